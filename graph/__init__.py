@@ -1,0 +1,1 @@
+"""Links resolved as Obsidian resolves them, and the graph that they form."""

@@ -1,0 +1,19 @@
+"""The errors that a person can act on. The command line prints them as one line and exits 2."""
+
+
+class VaultError(Exception):
+    """Something could not be done. The message names the cause, the file and the way out."""
+
+
+class UnreadableError(VaultError):
+    """A file is not text, or is past a stated limit. The message is the reason, without the file's name."""
+
+
+class MissingExtraError(VaultError):
+    """A feature needs an optional dependency that is not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f"{feature} needs the '{extra}' extra. From the vault-kit checkout, run: "
+            f'pipx install --force ".[{extra}]" (or pip install ".[{extra}]")'
+        )

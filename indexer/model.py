@@ -1,0 +1,126 @@
+"""What is known about a note. Lines and columns count from 1; columns are in code points."""
+
+from typing import Any, Literal, NamedTuple
+
+LinkKind = Literal["link", "embed", "property"]
+LinkSyntax = Literal["wiki", "markdown", "card", "unquoted"]
+BlockKind = Literal["paragraph", "heading", "item", "row", "header", "code", "math", "html", "comment"]
+ProblemKind = Literal["invalid-frontmatter", "legacy-property", "unreadable-file"]
+
+
+class Link(NamedTuple):
+    """One link to something in the vault, before it is resolved."""
+
+    raw: str  # as typed, with any leading "!"; in a property, the string's value
+    path: str  # the file part, decoded and in NFC; "" means the note itself
+    subpath: str  # what follows the first "#": "Heading", "A#B" or "^block"; else ""
+    display: str  # the text after "|", or between a Markdown link's brackets
+    kind: LinkKind
+    syntax: LinkSyntax  # card: a Canvas file card; unquoted: `related: [[x]]`
+    line: int
+    column: int
+    key: str = ""  # the top-level property that holds it
+    commented: bool = False  # inside %% %%: an edge in Obsidian, but never reported
+    generated: bool = False  # inside a block that vault-kit wrote: never counts as inbound
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    line: int
+
+
+class Block(NamedTuple):
+    """A leaf of the document, from `line` to `end` inclusive.
+
+    An `item` is the first paragraph of a list item; `header` and `row` are the lines of a table; `comment`
+    is a `%%` block over several lines.
+    """
+
+    kind: BlockKind
+    line: int
+    end: int
+    quoted: bool = False  # inside a quote or a callout
+
+
+class Task(NamedTuple):
+    status: str  # the character between the brackets; anything but a space is done
+    text: str
+    line: int
+
+
+class Section(NamedTuple):
+    """The stretch from one heading to the next of any level, from `line` to `end` inclusive."""
+
+    heading: str  # "" before the first heading
+    trail: tuple[str, ...]  # the headings above it, outermost first
+    line: int
+    end: int
+
+
+class Problem(NamedTuple):
+    """Something wrong with the file itself. Lint reports it under the rule of the same name."""
+
+    kind: ProblemKind
+    message: str
+    line: int = 1
+    column: int = 1
+
+
+class NoteInfo(NamedTuple):
+    """The light part of a note, cheap to load for a whole vault."""
+
+    path: str
+    title: str  # the `title` property, else the file's name
+    summary: str  # one line of plain text: `summary` or `description`, else the first prose
+    properties: dict[str, Any]  # JSON values; dates stay the text that was written
+    aliases: list[str]
+    tags: list[str]  # without "#", once each, as first spelled
+    modified: float  # seconds since the epoch
+    digest: str  # of the file's bytes; keys the facts derived from them
+
+
+class Note(NamedTuple):
+    """A parsed note or Canvas file.
+
+    `text` is the whole file with LF line ends. For a Canvas it is the JSON with everything but the cards'
+    text blanked, each card on its line of the file, so that lines mean the same in both.
+    """
+
+    path: str
+    title: str
+    summary: str
+    properties: dict[str, Any]
+    aliases: list[str]
+    tags: list[str]
+    text: str
+    body_line: int  # the first line after the properties
+    property_lines: dict[str, int]  # the line of each top-level key
+    headings: list[Heading]
+    blocks: list[Block]
+    block_ids: dict[str, int]  # lower-case id, without "^", to its line
+    tasks: list[Task]
+    links: list[Link]  # in file order
+    problems: list[Problem]
+
+    def lines(self) -> list[str]:
+        """The file's lines: line N is at index N - 1."""
+        return self.text.split("\n")
+
+    def body(self) -> str:
+        """The text after the properties."""
+        parts = self.text.split("\n", self.body_line - 1)
+        return parts[-1] if len(parts) == self.body_line else ""
+
+    def sections(self) -> list[Section]:
+        """The body, cut at every heading. A note has at least one section, which may be empty."""
+        starts = [heading.line for heading in self.headings] + [self.text.count("\n") + 2]
+        sections = []
+        if not self.headings or (self.blocks and self.blocks[0].line < starts[0]):
+            sections.append(Section("", (), self.body_line, starts[0] - 1))
+        above: list[Heading] = []
+        for heading, following in zip(self.headings, starts[1:], strict=True):
+            above = [outer for outer in above if outer.level < heading.level]
+            sections.append(Section(heading.text, tuple(h.text for h in above), heading.line, following - 1))
+            above.append(heading)
+        return sections

@@ -1,0 +1,72 @@
+"""The command line. Each command is a module, and each group a package, imported only when called."""
+
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from indexer.errors import VaultError
+from vault_kit import __version__
+from vault_kit.cli._commands import Group
+from vault_kit.cli._session import Session
+
+SECTIONS = {
+    "Find": ("search", "ask", "show", "similar", "tags"),
+    "Link": ("links", "graph", "move"),
+    "Check": ("lint", "status", "index"),
+    "Write": ("capture", "new", "review", "history", "undo"),
+    "Wiki and memory": ("wiki", "memory"),
+    "Agents": ("agents", "git", "hook", "mcp"),
+    "Connect": ("init", "setup", "serve", "send"),
+}
+
+command = click.version_option(__version__, prog_name="vault-kit")(
+    Group(__name__, help="Search, check and grow an Obsidian vault.", sections=SECTIONS)
+)
+
+
+def main() -> NoReturn:
+    """Run one command, and turn what it raises into one message and an exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        code = _run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        code = silence_stdout()
+    sys.exit(code)
+
+
+def _run(args: list[str]) -> int:
+    try:
+        if (instruction := os.environ.get("_VK_COMPLETE")) is not None:
+            from click.shell_completion import shell_complete
+
+            return shell_complete(command, {"obj": Session()}, "vk", "_VK_COMPLETE", instruction)
+        with command.make_context("vk", args or ["--help"], obj=Session()) as context:
+            command.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
+    except (KeyboardInterrupt, click.Abort):
+        return 130
+    except BrokenPipeError:
+        raise
+    except VaultError as error:
+        click.echo(f"vk: {error}", err=True)
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        click.echo(f"vk: {where}{error.strerror or error}", err=True)
+    else:
+        return 0
+    return 2
+
+
+def silence_stdout() -> int:
+    """A closed pipe is not an error: send what is still buffered nowhere."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,83 @@
+"""One run of the command line: its options, its vault, and how it talks to the person."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from indexer.text import decode, readable
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+NO_MATCH = 1
+PENDING_REVIEW = 3
+Lines = Callable[[], Iterable[str]]
+
+
+class Session:
+    vault_path: str | None = None
+    today: str | None = None
+    quiet = False
+    json = False
+    chosen_format = "text"
+    dry_run = False
+    allow: tuple[str, ...] = ()
+
+    @property
+    def format(self) -> str:
+        return "json" if self.json else self.chosen_format
+
+    @cached_property
+    def vault(self) -> "Vault":
+        from vault_kit.cli._progress import Terminal
+        from vault_kit.locate import find_vault
+        from vault_kit.vault import Vault
+
+        return Vault(
+            find_vault(self.vault_path), today=self.today, workers=True, observer=Terminal(self.quiet)
+        )
+
+    @property
+    def interactive(self) -> bool:
+        """Whether a person is there to answer a prompt."""
+        return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+    @property
+    def colour(self) -> bool:
+        return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+    def style(self, text: str, **style: Any) -> str:
+        return click.style(text, **style) if self.colour else text
+
+    def text_argument(self, words: Iterable[str]) -> str:
+        """A command's free text: its words, or stdin when they are just `-`."""
+        text = " ".join(words)
+        if text == "-":
+            text = decode(sys.stdin.buffer.read()).text
+        return readable(text)
+
+    def report(self, data: object, text: Lines, markdown: Lines | None = None) -> None:
+        """Print a result in the chosen format. `data` may hold dataclasses, named tuples and dates."""
+        if self.format == "json":
+            from vault_kit.jsonify import dumps
+
+            self.print(dumps(data, indent=2))
+        else:
+            lines = markdown if markdown and self.format == "markdown" else text
+            for line in lines():
+                self.print(line)
+
+    def print(self, line: str = "") -> None:
+        sys.stdout.write(f"{line}\n")
+
+    def note(self, message: str) -> None:
+        """A remark beside the result: it goes to stderr, and `--quiet` drops it."""
+        if not self.quiet:
+            click.echo(message, err=True)
+
+    def exit(self, code: int) -> NoReturn:
+        raise click.exceptions.Exit(code)

@@ -1,0 +1,66 @@
+"""Turn TOML values into settings dataclasses, naming the key of whatever does not fit."""
+
+import dataclasses
+import types
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+_WORDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+
+
+class SettingError(ValueError):
+    """A bad key or value. A dataclass's `__post_init__` raises it with the name of its own field."""
+
+    def __init__(self, key: tuple[str, ...], problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+def nearest(word: object, choices: Iterable[object]) -> str:
+    """A hint that names the closest choice, or all of them."""
+    from difflib import get_close_matches
+
+    names = [str(choice) for choice in choices]
+    close = get_close_matches(str(word).lower(), names, n=1, cutoff=0.5)
+    return f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(names)}"
+
+
+def convert(value: object, kind: Any, key: tuple[str, ...]) -> Any:
+    """`value` as the type `kind`: a scalar, Literal, optional, tuple, mapping or dataclass."""
+    origin, args = get_origin(kind), get_args(kind)
+    if origin in (Union, types.UnionType):
+        return convert(value, next(arg for arg in args if arg is not type(None)), key)
+    if origin is Literal:
+        if value not in args:
+            raise SettingError(key, f"cannot be {value!r}; {nearest(value, args)}")
+        return value
+    if origin is tuple:
+        items = [value] if isinstance(value, str) else value
+        if not isinstance(items, list):
+            raise SettingError(key, f'must be a list, such as ["a", "b"], not {value!r}')
+        return tuple(convert(item, args[0], key) for item in items)
+    if origin in (dict, Mapping):
+        return {name: convert(item, args[1], (*key, name)) for name, item in _table(value, key).items()}
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        return _build(_table(value, key), kind, key)
+    if type(value) is not kind and not (kind is float and type(value) is int):
+        raise SettingError(key, f"must be {_WORDS[kind]}, not {value!r}")
+    return kind(value)
+
+
+def _table(value: object, key: tuple[str, ...]) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise SettingError(key, f"must be a table, not {value!r}")
+    return value
+
+
+def _build(table: dict[str, object], kind: type, key: tuple[str, ...]) -> object:
+    hints = get_type_hints(kind)
+    for name in table:
+        if name not in hints:
+            raise SettingError((*key, name), f"is not a setting; {nearest(name, hints)}")
+    values = {name: convert(item, hints[name], (*key, name)) for name, item in table.items()}
+    try:
+        return kind(**values)
+    except SettingError as error:
+        raise SettingError((*key, *error.key), str(error)) from None

@@ -1,0 +1,10 @@
+"""`[zones]`: globs that say who may write where. What none of them covers is the person's."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ZonesSettings:
+    machine: tuple[str, ...] = ()
+    evidence: tuple[str, ...] = ()  # wins over `machine`
+    human: tuple[str, ...] = ()  # wins over both
