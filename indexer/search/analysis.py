@@ -1,0 +1,169 @@
+"""Text to terms. Notes, queries and highlights all pass through here, so they always agree.
+
+Tantivy is given finished terms. Its own tokenizers split neither identifiers nor Chinese, and a vault repeats
+its words so often that remembering each one's terms is faster than stemming them all.
+"""
+
+import re
+import string
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+from indexer.search.english import BASE_FORMS, STOP_WORDS
+from indexer.search.folding import Memo, classes, fold
+
+LONGEST_WORD = 128  # holds a SHA-512; the rest of a longer word is not indexed
+_SEPARATORS = bytes(c for c in range(128) if chr(c) not in f"{string.ascii_letters}{string.digits}_'+#")
+_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
+# Words in these scripts take their own stemmer, whichever language the setting names.
+_SCRIPT_STEMMERS = (
+    ("\u0370", "\u03ff", "greek"),
+    ("\u0400", "\u04ff", "russian"),
+    ("\u0600", "\u06ff", "arabic"),
+)
+
+
+class Word(NamedTuple):
+    """One word of a text, or one run of an unspaced script."""
+
+    text: str  # folded
+    term: str  # what it is indexed under; "" for a run
+    parts: tuple[str, ...] = ()  # the terms of an identifier's parts, or a run's characters
+
+    @property
+    def pairs(self) -> list[str]:
+        """A run's overlapping pairs of characters, which stand in for its words."""
+        return [first + second for first, second in pairwise(self.parts)]
+
+    def terms(self) -> list[str]:
+        return [*self.parts, self.term] if self.term else [*self.parts, *self.pairs]
+
+
+def chunks(text: str) -> list[bytes]:
+    """The text cut at ASCII spaces and punctuation: nearly always one word each, and quick to make."""
+    return text.encode("utf-8", "replace").translate(_TO_SPACES).split()
+
+
+class Analyzer:
+    def __init__(self, stemmer: str) -> None:
+        self._language = stemmer
+        self._irregular = BASE_FORMS if stemmer == "english" else {}
+        self._terms = Memo(self._terms_of)
+        self._spellings = Memo(_spellings_of)
+
+    def words(self, text: str) -> list[Word]:
+        return [word for chunk in chunks(text) for word in self._words_of(chunk.decode())]
+
+    def terms(self, text: str) -> list[str]:
+        return self.joined(chunks(text)).split()
+
+    def joined(self, pieces: list[bytes]) -> str:
+        """The terms of some chunks, with spaces between, as they are indexed."""
+        return " ".join(map(self._terms.__getitem__, pieces))
+
+    def spellings(self, pieces: list[bytes]) -> str:
+        """The distinct folded words of some chunks, unstemmed, for typos, prefixes and substrings."""
+        return " ".join(set(map(self._spellings.__getitem__, set(pieces))))
+
+    def is_stop_word(self, word: Word) -> bool:
+        return word.text in STOP_WORDS and self._language in ("english", "none")
+
+    def stem(self, folded: str) -> str:
+        folded = self._irregular.get(folded, folded)[:LONGEST_WORD]
+        language = self._language
+        if language == "none" or not folded.isalpha():
+            return folded
+        if not folded.isascii():
+            language = next((n for low, high, n in _SCRIPT_STEMMERS if low <= folded[0] <= high), language)
+        return "".join(_stemmer(language).analyze(folded)) or folded
+
+    def _terms_of(self, chunk: bytes) -> str:
+        if chunk.isalnum() and (chunk[1:].islower() or chunk.isdigit()):
+            return self.stem(chunk.decode().lower())
+        return " ".join([term for word in self._words_of(chunk.decode()) for term in word.terms()])
+
+    def _words_of(self, chunk: str) -> Iterator[Word]:
+        for kind, text in _runs(chunk):
+            if kind == "w":
+                yield from self._spaced_words(text)
+            elif folded := fold(text):
+                yield Word(folded, folded) if kind == "e" else Word(folded, "", _characters(folded))
+
+    def _spaced_words(self, text: str) -> Iterator[Word]:
+        for spelling in _split_at_symbols(text):
+            if not (folded := fold(spelling).replace(" ", "")):
+                continue
+            pieces = [
+                self.stem(part) for piece in _identifier_parts(spelling) for part in fold(piece).split()
+            ]
+            term = self.stem(folded.replace("_", ""))
+            if term:
+                yield Word(folded, term, () if pieces == [term] else tuple(pieces))
+
+
+@cache
+def analyzer(stemmer: str) -> Analyzer:
+    """The process's one analyzer for a language, so that its memory of words is shared."""
+    return Analyzer(stemmer)
+
+
+@cache
+def _stemmer(language: str) -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer(language)).build()
+
+
+def _runs(chunk: str) -> list[tuple[str, str]]:
+    """The stretches of one class of character, each with that class."""
+    if chunk.isascii():
+        return [("w", chunk)]
+    return [(m[0][0], chunk[m.start() : m.end()]) for m in re.finditer("w+|[um]+|e", classes(chunk))]
+
+
+def _characters(run: str) -> tuple[str, ...]:
+    """A run's letters, each with its marks."""
+    return tuple(run[m.start() : m.end()] for m in re.finditer("[^ ]m*", classes(run)))
+
+
+def _split_at_symbols(text: str) -> list[str]:
+    """Keep "don't", "C++" and "F#" whole, drop "'s", and cut at other apostrophes, pluses and hashes."""
+    if text.isalnum():
+        return [text]
+    text = re.sub(r"(?i)(?<=n)'(?=t\b)|(?<=\w)'s\b", "", text.replace("’", "'"))
+    words = re.findall(r"(?<!\w)[A-Za-z](?:\+\+|#)(?![A-Za-z])|[^'+#]+", text)
+    return [word.strip("_") for word in words]
+
+
+def _identifier_parts(word: str) -> list[str]:
+    """`parse_HTMLPage` gives parse, HTML and Page. The plural of an acronym, as in "PDFs", stays whole."""
+    if len(word) > 64:
+        return []  # encoded data, not a name
+    parts = word.rstrip("+#").split("_")
+    if word[1:].islower() or word.isupper():
+        return parts
+    return [piece for part in parts for piece in _humps(part)]
+
+
+def _humps(word: str) -> list[str]:
+    cuts = [
+        i
+        for i in range(1, len(word))
+        if word[i].isupper()
+        and (word[i - 1].islower() or (word[i + 1 : i + 2].islower() and word[i + 1 :] != "s"))
+    ]
+    return [word[start:end] for start, end in pairwise([0, *cuts, len(word)])]
+
+
+def _spellings_of(chunk: bytes) -> str:
+    if chunk.isalnum():
+        return chunk[:LONGEST_WORD].decode().lower()
+    return " ".join(spellings_in(fold(chunk.decode())))
+
+
+def spellings_in(folded: str) -> list[str]:
+    """The unbroken stretches of letters and digits in folded text, leaving out unspaced scripts."""
+    runs = (text for kind, text in _runs(folded) if kind == "w")
+    return [word[:LONGEST_WORD] for run in runs for word in re.findall(r"[^\0-/:-`{-\x7f]+", run)]

@@ -1,0 +1,88 @@
+"""What of a note is indexed: the whole of it, and its passages."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indexer.model import Note, Section
+from indexer.paths import name_of
+from indexer.search.analysis import analyzer, chunks
+
+PASSAGE_SIZE = 900  # characters; a longer section is cut between lines into even parts
+_MONTHS = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
+
+
+class PreparedPassage(NamedTuple):
+    line: int
+    end: int
+    heading: str
+    text: str
+
+
+class Prepared(NamedTuple):
+    """A note's terms, with spaces between, for each field."""
+
+    name: str  # file name, title and aliases
+    topics: str  # headings and tags
+    spellings: str
+    passages: list[PreparedPassage]
+
+
+def prepare(note: Note, stemmer: str) -> Prepared:
+    """Do the text work for one note. Pure, so that it can run in a worker process."""
+    analysis = analyzer(stemmer)
+    lines = note.lines()
+    name = analysis.joined(chunks(" ".join(names_of(note))))
+    seen = chunks("\n".join(lines[: note.body_line - 1]))
+    passages = []
+    for section, line, end in cut_passages(note, lines):
+        pieces = chunks("\n".join(lines[line - 1 : end]))
+        seen += pieces
+        heading = analysis.joined(chunks(" ".join((*section.trail, section.heading))))
+        passages.append(PreparedPassage(line, end, heading, analysis.joined(pieces)))
+    # The first passage speaks for the properties too, so that every word is in some passage.
+    values = (value for key, value in note.properties.items() if key.lower() not in ("title", "aliases"))
+    facts = analysis.joined(chunks(" ".join([*_scalars(list(values)), *_date_words(note)])))
+    passages[0] = passages[0]._replace(line=1, text=f"{name} {facts} {passages[0].text}")
+    topics = analysis.joined(chunks(" ".join([*(heading.text for heading in note.headings), *note.tags])))
+    return Prepared(name, topics, analysis.spellings(seen + chunks(name_of(note.path))), passages)
+
+
+def names_of(note: Note) -> list[str]:
+    """The file's name, the title and the aliases, once each."""
+    return list({name.lower(): name for name in (name_of(note.path), note.title, *note.aliases)}.values())
+
+
+def cut_passages(note: Note, lines: list[str]) -> Iterator[tuple[Section, int, int]]:
+    """Each section with its first and last line; a long one comes in several parts."""
+    for section in note.sections():
+        sizes = [len(text) for text in lines[section.line - 1 : section.end]]
+        total = sum(sizes)
+        start, size = section.line, 0
+        if total > PASSAGE_SIZE:
+            share = total / -(-total // PASSAGE_SIZE)
+            for number, length in enumerate(sizes, section.line):
+                if length and size >= share / 2 and size + length / 2 > share:
+                    yield section, start, number - 1
+                    start, size = number, 0
+                size += length
+        yield section, start, max(start, section.end)
+
+
+def _scalars(value: object) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _scalars(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)
+
+
+def _date_words(note: Note) -> list[str]:
+    """The note's date as people say it, so that "May 2023" finds the note of 2023-05-08."""
+    for written in (note.properties.get("date"), name_of(note.path), note.properties.get("created")):
+        if isinstance(written, str) and (date := re.search(r"\d{4}-(0[1-9]|1[0-2])-(\d\d)", written)):
+            return [str(int(date[2])), _MONTHS[int(date[1]) - 1], date[0][:4]]
+    return []

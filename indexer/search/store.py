@@ -1,0 +1,106 @@
+"""The two Tantivy indexes of a vault: one document for each note, and one for each passage.
+
+They are apart because BM25 takes its statistics from a whole index. Neither stores text: the catalog has it.
+"""
+
+import os
+from collections.abc import Callable
+
+from tantivy import Document, Index, IndexWriter, Schema, SchemaBuilder, Searcher
+
+from indexer.search.analysis import analyzer
+from indexer.search.documents import Prepared, prepare
+
+__all__ = ["FORMAT", "Prepared", "TextIndex", "TextWriter", "prepare"]
+
+FORMAT = 1  # raise it with any change to a schema, or to the terms that a text gives
+_BULK_HEAP = 48_000_000
+_SMALLEST_HEAP = 15_000_000
+
+
+def _note_schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_integer_field("note", indexed=True, fast=True)
+    for field in ("name", "topics", "text"):
+        builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("spellings", tokenizer_name="whitespace", index_option="basic")
+    return builder.build()
+
+
+def _passage_schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_integer_field("note", indexed=True, fast=True)
+    builder.add_integer_field("line", fast=True)
+    builder.add_integer_field("end", fast=True)
+    builder.add_text_field("heading", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("text", tokenizer_name="whitespace", index_option="position")
+    return builder.build()
+
+
+class TextWriter:
+    """One update of both indexes. The caller holds the cache's lock."""
+
+    def __init__(self, folder: str, stemmer: str, bulk: bool) -> None:
+        self._notes = _open_writer(os.path.join(folder, "notes"), _note_schema, bulk)
+        self._passages = _open_writer(os.path.join(folder, "passages"), _passage_schema, bulk)
+        self._open = [self._notes, self._passages]
+
+    def add(self, note_id: int, prepared: Prepared) -> None:
+        whole = Document()
+        whole.add_integer("note", note_id)
+        whole.add_text("name", prepared.name)
+        whole.add_text("topics", prepared.topics)
+        whole.add_text("spellings", prepared.spellings)
+        for passage in prepared.passages:
+            whole.add_text("text", passage.text)
+            part = Document()
+            part.add_integer("note", note_id)
+            part.add_integer("line", passage.line)
+            part.add_integer("end", passage.end)
+            part.add_text("heading", passage.heading)
+            part.add_text("text", passage.text)
+            self._passages.add_document(part)
+        self._notes.add_document(whole)
+
+    def delete(self, note_id: int) -> None:
+        for writer in self._open:
+            writer.delete_documents_by_term("note", note_id)
+
+    def commit(self) -> None:
+        for writer in self._open:
+            writer.commit()
+        self._release()
+
+    def abort(self) -> None:
+        for writer in self._open:
+            writer.rollback()
+        self._release()
+
+    def _release(self) -> None:
+        while self._open:
+            self._open.pop().wait_merging_threads()
+
+
+def _open_writer(folder: str, schema: Callable[[], Schema], bulk: bool) -> IndexWriter:
+    os.makedirs(folder, exist_ok=True)
+    writer = Index(schema(), folder).writer(_BULK_HEAP if bulk else _SMALLEST_HEAP, num_threads=1)
+    writer.garbage_collect_files()  # what a killed writer left behind can fail every later commit
+    return writer
+
+
+class Reader:
+    """One index as it was when opened."""
+
+    def __init__(self, folder: str) -> None:
+        index = Index.open(folder)
+        self.schema: Schema = index.schema
+        self.searcher: Searcher = index.searcher()
+
+
+class TextIndex:
+    """Both indexes, for reading. A later update needs a new one."""
+
+    def __init__(self, folder: str, stemmer: str) -> None:
+        self.analyzer = analyzer(stemmer)
+        self.notes = Reader(os.path.join(folder, "notes"))
+        self.passages = Reader(os.path.join(folder, "passages"))

@@ -1,0 +1,17 @@
+"""`[search]`: how words are folded, and whether meaning is searched too."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Mode = Literal["keyword", "hybrid"]
+Stemmer = Literal[
+    "english", "none", "arabic", "danish", "dutch", "finnish", "french", "german", "greek", "hungarian",
+    "italian", "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish", "tamil", "turkish",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    stemmer: Stemmer = "english"
+    mode: Mode = "keyword"
+    model: str = "Xenova/all-MiniLM-L6-v2"  # a name on Hugging Face, or a folder
