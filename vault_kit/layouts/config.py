@@ -3,22 +3,29 @@
 import os
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from indexer.errors import VaultError
-from indexer.paths import glob_matcher
+from indexer.paths import glob_matcher, is_inside, is_markdown
 from indexer.text import decode, readable
+from vault_kit.layouts import environment
 from vault_kit.layouts.checking import SettingError, convert, nearest
-from vault_kit.layouts.tables.paths import PathsSettings
-from vault_kit.layouts.tables.zones import ZonesSettings
+from vault_kit.layouts.roles import ROOT, Roles
+
+if TYPE_CHECKING:
+    from vault_kit.layouts.schemas import Schema
+    from vault_kit.layouts.tables.caps import CapsSettings
+    from vault_kit.layouts.tables.folders import FoldersSettings
+    from vault_kit.layouts.tables.formats import FormatsSettings
+    from vault_kit.layouts.tables.paths import PathsSettings
 
 CONFIG_NAME = "vault-kit.toml"
 CONFIG_VERSION = 1
 Zone = Literal["human", "machine", "evidence"]
 _HERE = os.path.dirname(__file__)
-_TOP_KEYS = ("version", "layout", "exclude")
+_TOP_KEYS = ("version", "layout", "exclude", "schemas")
 T = TypeVar("T")
 
 
@@ -30,13 +37,17 @@ class Config:
         if convert(values.get("version", CONFIG_VERSION), int, ("version",)) > CONFIG_VERSION:
             raise SettingError(("version",), "is newer than this vault-kit can read; upgrade vault-kit")
         self.layout: str | None = _layout_name(values)
-        values = _merge(_preset(self.layout), values) if self.layout else values
-        self.exclude: tuple[str, ...] = convert(values.get("exclude", []), tuple[str, ...], ("exclude",))
+        self._values = _merge(_preset(self.layout), values) if self.layout else values
         self._tables: dict[type, Any] = {}
+        self.exclude: tuple[str, ...] = convert(
+            self._values.get("exclude", []), tuple[str, ...], ("exclude",)
+        )
+        # What the person wrote is checked now. What only a preset gives is converted when first used.
         for name in values:
             if name not in _TOP_KEYS:
-                kind = _table_type(name)
-                self._tables[kind] = convert(values[name], kind, (name,))
+                self.get(_table_type(name))
+        if "schemas" in values:
+            self.schemas  # noqa: B018
 
     @classmethod
     def load(cls, root: str | os.PathLike[str]) -> "Config":
@@ -47,12 +58,19 @@ class Config:
             return cls()
         except (OSError, VaultError) as error:
             raise VaultError(f"cannot read {CONFIG_NAME}: {error}") from None
+        return cls.parse(text)
+
+    @classmethod
+    def parse(cls, text: str) -> "Config":
         import tomllib
 
         try:
             return cls(tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
-            raise VaultError(f"{CONFIG_NAME} is not valid TOML: {error}") from None
+            hint = _toml_hint(str(error), text)
+            raise VaultError(f"{CONFIG_NAME} is not valid TOML: {error}{hint}") from None
+        except RecursionError:
+            raise VaultError(f"{CONFIG_NAME} is nested too deeply to be settings") from None
         except SettingError as error:
             where = f"{CONFIG_NAME}:{_line_of(error.key, text)}"
             raise VaultError(f"{where}: '{'.'.join(error.key)}' {error}") from None
@@ -60,13 +78,69 @@ class Config:
     def get(self, table: type[T]) -> T:
         """One table of settings, such as `config.get(SearchSettings)`."""
         if table not in self._tables:
-            self._tables[table] = table()
+            name = table.__module__.rpartition(".")[2]
+            values = self._values.get(name, {})
+            if isinstance(values, dict):
+                values = values | environment.overrides(name)
+            self._tables[table] = self._with_paths(name, convert(values, table, (name,)))
         settings: T = self._tables[table]
         return settings
 
+    def _with_paths(self, name: str, settings: Any) -> Any:
+        """The three tables that hold nothing but paths have them expanded and checked."""
+        if name not in ("paths", "zones", "folders"):
+            return settings
+        roles = Roles(vars(settings if name == "paths" else self.paths))
+        expanded = {
+            key: roles.expand(value, (name, key), globs=name == "zones")
+            for key, value in vars(settings).items()
+        }
+        return type(settings)(**expanded)
+
     @property
-    def paths(self) -> PathsSettings:
-        return self.get(PathsSettings)
+    def paths(self) -> "PathsSettings":
+        return cast("PathsSettings", self._table("paths"))
+
+    @property
+    def folders(self) -> "FoldersSettings":
+        return cast("FoldersSettings", self._table("folders"))
+
+    @property
+    def formats(self) -> "FormatsSettings":
+        return cast("FormatsSettings", self._table("formats"))
+
+    @property
+    def caps(self) -> "CapsSettings":
+        return cast("CapsSettings", self._table("caps"))
+
+    def _table(self, name: str) -> Any:
+        return self.get(_table_class(name))
+
+    @cached_property
+    def schemas(self) -> dict[str, "Schema"]:
+        """The schemas in force, by name. One named like a built-in schema starts from that."""
+        from dataclasses import replace
+
+        from vault_kit.layouts.schemas import Schema
+
+        written = self._values.get("schemas", {})
+        if not written:
+            return {}
+        built_in = _read_toml("schemas.toml")
+        if isinstance(written, dict):
+            written = _merge({name: built_in[name] for name in written if name in built_in}, written)
+        roles = Roles(vars(self.paths))
+        schemas = {}
+        for name, schema in convert(written, dict[str, Schema], ("schemas",)).items():
+            if not {"folders", "note_types"} & set(written[name]):
+                raise SettingError(("schemas", name), "covers no notes; give it `folders` or `note_types`")
+            folders, skip = (
+                roles.expand(getattr(schema, key), ("schemas", name, key), globs=True)
+                for key in ("folders", "skip")
+            )
+            if folders or (schema.note_types and not schema.folders):
+                schemas[name] = replace(schema, folders=folders, skip=skip)
+        return schemas
 
     def require(self, role: str) -> str:
         """The path that plays `role`, for a command that cannot work without it."""
@@ -80,9 +154,38 @@ class Config:
     def zone(self, path: str) -> Zone:
         return next((zone for zone, covers in self._zones if covers(path)), "human")
 
+    def is_fixture(self, path: str) -> bool:
+        """Whether the note is part of the layout itself, such as the policy, an index, a log or the inbox."""
+        return path.lower() in self._fixtures
+
+    def is_wiki_page(self, path: str) -> bool:
+        """Whether the file is a page of the wiki: not its index, its log, a raw source or another role's."""
+        in_wiki, elsewhere = self._wiki
+        return is_markdown(path) and in_wiki(path) and not elsewhere(path)
+
+    @cached_property
+    def _role_paths(self) -> list[str]:
+        return [
+            path
+            for path in (*vars(self.paths).values(), *self.paths.pointers)
+            if isinstance(path, str) and path
+        ]
+
+    @cached_property
+    def _fixtures(self) -> frozenset[str]:
+        return frozenset(path.lower() for path in self._role_paths if is_markdown(path))
+
+    @cached_property
+    def _wiki(self) -> tuple[Callable[[str], bool], Callable[[str], bool]]:
+        wiki = self.paths.wiki
+        others = [path for path in self._role_paths if path != ROOT and not is_inside(wiki, path)]
+        return glob_matcher([wiki]), glob_matcher([*others, "README.md"])
+
     @cached_property
     def _zones(self) -> list[tuple[Zone, Callable[[str], bool]]]:
-        zones = self.get(ZonesSettings)
+        if "zones" not in self._values:
+            return []
+        zones = self._table("zones")
         return [
             ("human", glob_matcher(zones.human)),
             ("evidence", glob_matcher(zones.evidence)),
@@ -108,11 +211,15 @@ def _layout_name(values: dict[str, Any]) -> str | None:
 
 def _preset(name: str) -> dict[str, Any]:
     """A preset states only what differs from the default one."""
+    values = _read_toml("presets", f"{name}.toml")
+    return values if name == "default" else _merge(_preset("default"), values)
+
+
+def _read_toml(*path: str) -> dict[str, Any]:
     import tomllib
 
-    with open(os.path.join(_HERE, "presets", f"{name}.toml"), "rb") as file:
-        values = tomllib.load(file)
-    return values if name == "default" else _merge(_preset("default"), values)
+    with open(os.path.join(_HERE, *path), "rb") as file:
+        return tomllib.load(file)
 
 
 def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -127,6 +234,11 @@ def _table_type(name: str) -> type:
     tables = _names_in("tables", ".py")
     if name not in tables:
         raise SettingError((name,), f"is not a setting; {nearest(name, [*_TOP_KEYS, *tables])}")
+    return _table_class(name)
+
+
+@cache
+def _table_class(name: str) -> type:
     kind: type = getattr(import_module(f"vault_kit.layouts.tables.{name}"), f"{name.capitalize()}Settings")
     return kind
 
@@ -139,3 +251,16 @@ def _line_of(key: tuple[str, ...], text: str) -> int:
         if match := written.search(text, text.rfind("\n", 0, position) + 1):
             position = match.start(1)
     return text.count("\n", 0, position) + 1
+
+
+def _toml_hint(error: str, text: str) -> str:
+    """The usual slip behind a syntax error, where its line shows one."""
+    place = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if re.search("[“”‘’]", line):
+        return '; use straight quotes (")'
+    if "\\" in line:
+        return "; write paths with /"
+    if re.search(r"=\s*\[?\s*[^\W\d]", line):
+        return '; put text in quotes, as in key = "text", and write true and false in lower case'
+    return ""
