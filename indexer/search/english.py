@@ -13,7 +13,7 @@ you your yours yourself
 """
 STOP_WORDS = frozenset(_STOP.split())
 
-# Each word is followed by its irregular forms. Forms that are also other words (left, saw, rose) are not here.
+# Each word, then its irregular forms. Forms that are also other words (left, saw, rose) are not here.
 _IRREGULAR = """
 analysis analyses, appendix appendices, become became, begin began begun, break broke broken, bring brought,
 build built, buy bought, catch caught, child children, choose chose chosen, come came, criterion criteria,

@@ -1,5 +1,6 @@
 """Spellings that count as the same: case, accents, widths and invisible marks."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -23,7 +24,7 @@ _LETTERS = {
 _UNSPACED = (
     (0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1100, 0x11FF), (0x1780, 0x17FF), (0x3005, 0x3007),
     (0x3040, 0x30FF), (0x31F0, 0x31FF), (0x3400, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF),
-    (0x20000, 0x323AF),
+    (0xFF66, 0xFF9F), (0x20000, 0x323AF),
 )  # fmt: skip
 
 
@@ -71,7 +72,11 @@ def fold(text: str) -> str:
     """The text in lower case, without accents. Its lines stay the same; its length may not."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).translate(_FOLDED))
+    return re.sub(r"[^\0-\x7f]+", _fold_match, unicodedata.normalize("NFC", text)).lower()
+
+
+def _fold_match(match: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", match[0].translate(_FOLDED))
 
 
 def classes(text: str) -> str:
