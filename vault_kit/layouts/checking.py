@@ -45,7 +45,7 @@ def convert(value: object, kind: Any, key: tuple[str, ...]) -> Any:
         return _build(_table(value, key), kind, key)
     if type(value) is not kind and not (kind is float and type(value) is int):
         raise SettingError(key, f"must be {_WORDS[kind]}, not {value!r}")
-    return kind(value)
+    return float(value) if kind is float else value  # type: ignore[arg-type]
 
 
 def _table(value: object, key: tuple[str, ...]) -> dict[str, object]:
@@ -54,7 +54,7 @@ def _table(value: object, key: tuple[str, ...]) -> dict[str, object]:
     return value
 
 
-def _build(table: dict[str, object], kind: type, key: tuple[str, ...]) -> object:
+def _build(table: dict[str, object], kind: Any, key: tuple[str, ...]) -> object:
     hints = get_type_hints(kind)
     for name in table:
         if name not in hints:

@@ -1,0 +1,1 @@
+"""The wiki: raw sources go in once, and linked pages accumulate."""

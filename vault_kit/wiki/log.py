@@ -1,0 +1,122 @@
+"""The wiki's log, in both of its styles.
+
+## [2026-04-13] ingest | source.md | 7 pages touched
+
+## 2026-04-13
+- [codex] decision | subject — short description
+"""
+
+import datetime
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from indexer.dates import parse_date
+
+Style = Literal["heading", "list"]
+HEADER = "# Log\n\nOne entry for each operation on the wiki, oldest first.\n"
+KINDS = (
+    "init", "ingest", "update", "query", "query-filed", "gap-identified", "lint", "dream", "sync",
+    "sync-notion", "decision", "ship", "correction", "upgrade", "debrief", "observation",
+)  # fmt: skip
+_HEADING = r"\[?(?P<date>\d{4}-\d\d-\d\d)(?:[ T]\d\d:\d\d(?::\d\d)?)?\]?(?P<rest>.*)"
+_OPERATION = r"\s*(?P<kind>[\w-]+)\s*\|(?P<rest>.*)"
+_ITEM = rf"[-*+] \[(?P<agent>[^\[\]]+)\] {_OPERATION}"
+_AUTHOR = r"\s*\| by ([^|]+)\Z"
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    date: datetime.date
+    kind: str  # "" for a dated heading in words of its own
+    subject: str
+    detail: str = ""
+    agent: str = ""
+    line: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class BadLine:
+    """A line that stands where an entry should, and is not one."""
+
+    line: int
+    problem: str
+
+
+def read_log(text: str) -> list[LogEntry]:
+    """The entries of either style, in file order."""
+    return [entry for entry in _read(text) if isinstance(entry, LogEntry)]
+
+
+def check_log(text: str) -> list[BadLine]:
+    problems = []
+    for entry in _read(text):
+        if isinstance(entry, BadLine):
+            problems.append(entry)
+        elif not entry.kind:
+            problems.append(BadLine(entry.line, "names no operation"))
+        elif entry.kind not in KINDS:
+            problems.append(BadLine(entry.line, f"has the unknown operation '{entry.kind}'"))
+    return problems
+
+
+def lines_to_append(text: str | None, entry: LogEntry, style: Style) -> str:
+    """What adds `entry` to the end of a log that now reads `text`. Links in the entry stay links."""
+    subject, detail = _field(entry.subject), _field(entry.detail)
+    agent = re.sub(r"[\[\]|]", "", " ".join(entry.agent.split()))
+    if style == "heading":
+        parts = [subject, *([detail] if detail else []), *([f"by {agent}"] if agent else [])]
+        return f"\n## [{entry.date}] {entry.kind} | {' | '.join(parts)}\n"
+    headings = re.findall(r"^#{2,3} +(.*)", text or "", re.MULTILINE)
+    today = bool(headings) and headings[-1].strip("[] ") == str(entry.date)
+    described = " — ".join(filter(None, [subject.replace(" — ", " – "), detail]))
+    line = f"- [{agent or 'vk'}] {entry.kind} | {described}\n"
+    return line if today else f"\n## {entry.date}\n\n{line}"
+
+
+def _field(text: str) -> str:
+    return re.sub(r"(?<!\\)\|", r"\\|", " ".join(text.split()))
+
+
+def _read(text: str) -> Iterator[LogEntry | BadLine]:
+    day = None  # of the bare date heading that the line stands under
+    for number, line in _outside_fences(text):
+        if heading := re.match(r"(#{1,3}) +(.*)", line):
+            dated = re.match(_HEADING, heading[2].strip())
+            date = parse_date(dated["date"]) if dated else None
+            if dated and date:
+                day = None if dated["rest"].strip() else date
+                if not day:
+                    yield _heading_entry(date, dated["rest"], number)
+            elif dated or heading[1] == "##":
+                day = None
+                yield BadLine(number, "has an impossible date" if dated else "does not start with a date")
+        elif day and (item := re.match(_ITEM, line)):
+            subject, _, detail = item["rest"].replace("\\|", "|").partition(" — ")
+            yield LogEntry(day, item["kind"].lower(), subject.strip(), detail.strip(), item["agent"], number)
+        elif day and re.match(r"[-*+] ", line):
+            yield BadLine(number, "does not name its agent and operation")
+
+
+def _heading_entry(date: datetime.date, rest: str, number: int) -> LogEntry:
+    operation = re.match(_OPERATION, rest)
+    if not operation:
+        return LogEntry(date, "", rest.strip(" —–-:|"), line=number)
+    author = re.search(_AUTHOR, operation["rest"])
+    fields = re.split(
+        r"(?<!\\)\|(?![^\[]*\]\])", operation["rest"][: author.start() if author else None], maxsplit=1
+    )
+    subject, detail = (part.strip().replace("\\|", "|") for part in [*fields, ""][:2])
+    return LogEntry(date, operation["kind"].lower(), subject, detail, author[1] if author else "", number)
+
+
+def _outside_fences(text: str) -> Iterator[tuple[int, str]]:
+    """Logs often show their own format in a code block."""
+    fence = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        mark = re.match(r" {0,3}(`{3,}|~{3,})", line)
+        if mark and (not fence or mark[1].startswith(fence)):
+            fence = "" if fence else mark[1]
+        elif not fence:
+            yield number, line
