@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NamedTuple
 
+from indexer.paths import name_of
+
 LinkKind = Literal["link", "embed", "property"]
 LinkSyntax = Literal["wiki", "markdown", "card", "unquoted"]
 BlockKind = Literal["paragraph", "heading", "item", "row", "header", "code", "math", "html", "comment"]
@@ -124,3 +126,8 @@ class Note(NamedTuple):
             sections.append(Section(heading.text, tuple(h.text for h in above), heading.line, following - 1))
             above.append(heading)
         return sections
+
+
+def empty_note(path: str, *problems: Problem) -> Note:
+    """A note with nothing in it, such as one that could not be read."""
+    return Note(path, name_of(path), "", {}, [], [], "", 1, {}, [], [], {}, [], [], list(problems))

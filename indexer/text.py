@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from bisect import bisect_right
 from typing import NamedTuple
 
 from indexer.errors import UnreadableError
@@ -98,3 +99,17 @@ def line_end_of(text: str) -> str:
     """The line end that the text uses first."""
     match = re.search(_LINE_END, text)
     return match.group() if match else "\n"
+
+
+class Positions:
+    """Turns offsets in a text into lines and columns. Nothing is computed until it is asked."""
+
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self._text = text
+        self._first_line = first_line
+        self._starts: list[int] = []
+
+    def at(self, offset: int) -> tuple[int, int]:
+        self._starts = self._starts or line_starts(self._text)
+        index = max(bisect_right(self._starts, offset) - 1, 0)
+        return index + self._first_line, offset - self._starts[index] + 1

@@ -134,7 +134,9 @@ class _Parser:
         if sign not in '"“„/' or (at and not query[at - 1].isspace() and query[at - 1] not in '([:-"'):
             return None
         if sign == "/":
-            match = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\]){0,200}\]|[^/\\]){1,1000}+/(?![^\s)\]:])").match(query, at)
+            match = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\]){0,200}\]|[^/\\]){1,1000}+/(?![^\s)\]:])").match(
+                query, at
+            )
         else:
             match = re.compile(rf".(?:\\.|[^{_CLOSING_QUOTES[sign]}\\]){{0,2000}}+[\"”“]").match(query, at)
         return match.end() - 1 if match else None

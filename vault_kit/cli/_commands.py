@@ -104,7 +104,7 @@ class Group(click.Group):
             return None
         from vault_kit.layouts.checking import nearest
 
-        ctx.fail(f"No such command '{cmd_name}'; {nearest(cmd_name, names)}")
+        raise click.UsageError(f"No such command '{cmd_name}'; {nearest(cmd_name, names)}", ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if self._sections is None:

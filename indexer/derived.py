@@ -1,0 +1,67 @@
+"""Costly facts, such as claims and vectors, kept by the hash of the content that they came from.
+
+Nothing here is needed: a damaged or busy store behaves as an empty one.
+"""
+
+import contextlib
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+
+_FILE = "derived-v1.sqlite"
+_BATCH = 500
+
+
+class Derived:
+    """`kind` names the fact and its version ("claims-3"); change it when the fact's meaning changes."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def get_many(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
+        wanted = list(keys)
+        found: dict[str, bytes] = {}
+        with contextlib.suppress(sqlite3.Error), self._open() as db:
+            for start in range(0, len(wanted), _BATCH):
+                batch = wanted[start : start + _BATCH]
+                marks = ",".join("?" * len(batch))
+                query = f"SELECT key, value, crc FROM facts WHERE kind = ? AND key IN ({marks})"
+                found.update((k, v) for k, v, crc in db.execute(query, [kind, *batch]) if _crc(v) == crc)
+        return found
+
+    def put_many(self, kind: str, values: Mapping[str, bytes]) -> None:
+        rows = [(kind, key, value, _crc(value)) for key, value in values.items()]
+        with contextlib.suppress(sqlite3.Error), self._open() as db:
+            db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", rows)
+
+    def keep_only(self, kind: str, keys: Iterable[str]) -> None:
+        """Drop the facts of this kind whose content is gone."""
+        live = set(keys)
+        with contextlib.suppress(sqlite3.Error), self._open() as db:
+            stored = db.execute("SELECT kind, key FROM facts WHERE kind = ?", [kind]).fetchall()
+            db.executemany(
+                "DELETE FROM facts WHERE kind = ? AND key = ?", [r for r in stored if r[1] not in live]
+            )
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        os.makedirs(self._folder, mode=0o700, exist_ok=True)
+        path = os.path.join(self._folder, _FILE)
+        try:
+            with contextlib.closing(sqlite3.connect(path, timeout=10)) as db, db:
+                db.execute("PRAGMA synchronous = OFF")
+                db.execute(
+                    "CREATE TABLE IF NOT EXISTS facts (kind, key, value, crc, PRIMARY KEY (kind, key))"
+                )
+                yield db
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                with contextlib.suppress(OSError):
+                    os.remove(path)
+            raise
+
+
+def _crc(value: object) -> int | None:
+    from zlib import crc32
+
+    return crc32(value) if isinstance(value, bytes) else None

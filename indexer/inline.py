@@ -1,0 +1,171 @@
+"""Links and tags in a run of inline Markdown, with their exact places.
+
+markdown-it's inline tokens have no position and cost seconds a megabyte, so this reads the raw text in one
+linear pass, stepping over code, maths and HTML. The tests hold it to markdown-it's full parse.
+"""
+
+import html
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from indexer.model import Link
+from indexer.paths import normalise
+
+TAG = r"""[^\s!"#$%&'()*+,.:;<=>?@\[\\\]^`{|}~\u2000-\u206f\u2e00-\u2e7f]+"""
+_PUNCTUATION = r"[!-/:-@\[-`{-~]"
+_WIKILINK = r"\[\[(?P<inside>(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]"
+_ATTRIBUTE = r"""\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?+"""
+_HTML = rf"<(?:[A-Za-z][\w-]*+(?:{_ATTRIBUTE})*+\s*+/?|[A-Za-z][\w+.-]{{1,31}}:[^\s<>]*+)>"
+# Every branch starts with a plain character, so that the search skips other text at C speed.
+_TOKEN = re.compile(rf"\\{_PUNCTUATION}|``*+|\$\$?|<!--|{_HTML}|{_WIKILINK}|\[|\]|%%|#{TAG}")
+_BARE = r"[^\s()\\]++|\\."
+_NESTED = rf"\((?:{_BARE}|\((?:{_BARE}|\((?:{_BARE})*+\))*+\))*+\)"
+_TITLE = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|\((?:[^()\\]++|\\.)*+\)"""
+_DESTINATION = re.compile(
+    rf"\(\s*+(?:<(?P<angled>(?:[^<>\n\\]++|\\.)*+)>|(?!<)(?P<bare>(?:{_BARE}|{_NESTED})*+))"
+    rf"(?:\s++(?:{_TITLE}))?+\s*+\)"
+)
+# Prices are not maths: no space may stand just inside either sign, and no digit after the second.
+_REST_OF_MATH = re.compile(r"(?!\s)(?:[^$\\]++|\\.)++(?<!\s)\$(?!\d)", re.DOTALL)
+_CLOSERS = {"$$": "$$", "<!--": "-->"}
+_BACKTICKS = re.compile("`+")
+_ESCAPE = re.compile(rf"\\({_PUNCTUATION})|&#?\w{{1,32}};")
+_RESERVED_ESCAPE = re.compile(r"%(?=2[346BCFbcf]|3[ABDFabdf]|40)")
+_BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
+
+
+class Found(NamedTuple):
+    links: list[tuple[int, Link]]  # with their offsets; line and column are left at 0
+    tags: list[str]
+
+
+def scan(text: str, start: int, end: int) -> Found:
+    """The links and tags of `text[start:end]`, which is one paragraph, heading or table cell."""
+    return _Scanner(text, start, end).run()
+
+
+def whole_link(value: str) -> Link | None:
+    """The link that a property's value is, if it is one link and nothing else."""
+    links = scan(value, 0, len(value)).links
+    return links[-1][1] if links and links[-1][1].raw == value else None
+
+
+def wikilink(raw: str) -> Link:
+    """Read `[[path#subpath|display]]`, with or without a leading `!`."""
+    embed = raw.startswith("!")
+    inside = raw[2 + embed : -2].strip()
+    target, display = inside, ""
+    if (pipe := inside.find("|")) > 0:
+        target, display = inside[:pipe].strip(), inside[pipe + 1 :].strip()
+    path, _, subpath = normalise(target.removesuffix("\\")).partition("#")
+    return Link(raw, path.strip(), subpath, display, "embed" if embed else "link", "wiki", 0, 0)
+
+
+def _markdown_link(raw: str, display: str, destination: str) -> Link | None:
+    if not destination or (":" in destination and not destination.startswith(("./", "../"))):
+        return None
+    embed = raw.startswith("!")
+    destination = _ESCAPE.sub(lambda match: match[1] or html.unescape(match[0]), destination)
+    decoded = _decode_uri(destination)
+    if decoded is None and not embed:
+        return None
+    path, _, subpath = normalise(decoded or destination).partition("#")
+    return Link(raw, path.strip(), subpath, display, "embed" if embed else "link", "markdown", 0, 0)
+
+
+def _decode_uri(destination: str) -> str | None:
+    """JavaScript's decodeURI: escapes of reserved characters stay, and a malformed one fails."""
+    if _BAD_ESCAPE.search(destination):
+        return None
+    try:
+        return unquote(_RESERVED_ESCAPE.sub("%25", destination), errors="strict")
+    except UnicodeDecodeError:
+        return None
+
+
+class _Scanner:
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self._text, self._start, self._end = text, start, end
+        self._found = Found([], [])
+        self._openers: list[int] = []
+        self._unclosed: set[str] = set()  # what has no closer from here on is not searched for twice
+        self._backticks: dict[int, list[int]] | None = None
+        self._commented = False
+        self._escaped = -1  # the offset of the last character that followed a backslash
+
+    def run(self) -> Found:
+        position = self._start
+        while match := _TOKEN.search(self._text, position, self._end):
+            token, at, position = match.group(), match.start(), match.end()
+            first = token[0]
+            if first == "[":
+                if token == "[":
+                    self._openers.append(at)
+                else:
+                    at = self._with_bang(at)
+                    self._add(at, wikilink(self._text[at:position]))
+            elif first == "]":
+                position = self._close_bracket(position)
+            elif first == "#":
+                self._tag(at, token[1:])
+            elif first == "%":
+                self._commented = not self._commented
+            elif first == "\\":
+                self._escaped = at + 1
+            else:
+                position = self._step_over(token, position)
+        self._found.links.sort(key=lambda placed: placed[0])
+        return self._found
+
+    def _add(self, at: int, link: Link) -> None:
+        self._found.links.append((at, link._replace(commented=True) if self._commented else link))
+
+    def _with_bang(self, at: int) -> int:
+        return at - 1 if at > self._start and self._text[at - 1] == "!" and self._escaped != at - 1 else at
+
+    def _close_bracket(self, position: int) -> int:
+        if not self._openers:
+            return position
+        opener = self._openers.pop()
+        match = _DESTINATION.match(self._text, position, self._end)
+        if match is None:
+            return position
+        at = self._with_bang(opener)
+        if at == opener:  # a link may hold an image, but not another link
+            self._openers.clear()
+        else:
+            del self._openers[:-1]
+        raw, display = self._text[at : match.end()], self._text[opener + 1 : position - 1]
+        if link := _markdown_link(raw, display, match["angled"] or match["bare"] or ""):
+            self._add(at, link)
+        return match.end()
+
+    def _tag(self, at: int, tag: str) -> None:
+        before = self._text[max(self._start, at - 4) : at]
+        opened = before.rstrip("*_~=")  # **#tag** starts the text within the emphasis
+        if (not opened or opened[-1].isspace()) and not tag.isdigit():
+            self._found.tags.append(tag.rstrip("_") if before.endswith("_") else tag)
+
+    def _step_over(self, token: str, position: int) -> int:
+        """The position after the code, maths or comment that `token` opens."""
+        if token[0] == "`":
+            return self._after_code(len(token), position)
+        if token == "$":
+            math = _REST_OF_MATH.match(self._text, position, self._end)
+            return math.end() if math else position
+        if token in _CLOSERS and token not in self._unclosed:
+            if (found := self._text.find(_CLOSERS[token], position, self._end)) >= 0:
+                return found + len(_CLOSERS[token])
+            self._unclosed.add(token)
+        return position
+
+    def _after_code(self, length: int, position: int) -> int:
+        if self._backticks is None:
+            self._backticks = {}
+            for run in reversed(list(_BACKTICKS.finditer(self._text, position, self._end))):
+                self._backticks.setdefault(len(run.group()), []).append(run.end())
+        closers = self._backticks.get(length, [])
+        while closers and closers[-1] <= position:
+            closers.pop()
+        return closers.pop() if closers else position

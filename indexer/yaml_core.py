@@ -1,0 +1,159 @@
+"""YAML as Obsidian reads it: the 1.2 core schema, where `no`, `14:30` and dates stay text.
+
+Values are built from the C parser's events, which also give each scalar's place and let the limits be
+checked before anything is expanded.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+import yaml
+from frontmatter.default_handlers import SafeLoader, YAMLHandler
+
+from indexer import limits
+from indexer.errors import UnreadableError
+
+_CONSTANTS: dict[str, bool | None] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+# Longer numbers stay text: they are identifiers, and JSON readers would round them.
+_INTEGER = re.compile(r"[-+]?[0-9]{1,18}|0o[0-7]{1,20}|0x[0-9a-fA-F]{1,15}")
+_FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]{1,18}(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,2})?")
+
+
+class YamlError(ValueError):
+    def __init__(self, problem: str, offset: int) -> None:
+        super().__init__(problem)
+        self.offset = offset
+
+
+class Scalar(NamedTuple):
+    key: str  # the top-level key that it stands under
+    text: str
+    start: int
+    end: int
+
+
+class Document(NamedTuple):
+    value: Any
+    keys: dict[str, int]  # the offset of each top-level key
+    scalars: list[Scalar]  # every value that is not a collection, in order
+
+
+def load(source: str) -> Document:
+    """Raises YamlError for invalid YAML and UnreadableError past a limit."""
+    if len(source) > limits.YAML_CHARS:
+        raise UnreadableError(f"its properties are over the limit of {limits.YAML_CHARS:,} characters")
+    try:
+        document: Document = YAMLHandler().load(source, Loader=_Loader)
+    except yaml.MarkedYAMLError as error:
+        unclosed = "scanning" in (error.context or "") or "flow" in (error.context or "")
+        mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
+        raise YamlError(error.problem or "invalid YAML", mark.index if mark else 0) from None
+    except yaml.reader.ReaderError as error:
+        offset = max(source.find(chr(error.character)), 0) if error.character > 0 else 0
+        raise YamlError("a control character is not allowed", offset) from None
+    return document
+
+
+def _plain_value(text: str) -> Any:
+    if text in _CONSTANTS:
+        return _CONSTANTS[text]
+    if text[0] in "0123456789+-.":
+        if _INTEGER.fullmatch(text):
+            return int(text, 0 if text[1:2] in ("o", "x") else 10)
+        if _FLOAT.fullmatch(text):
+            return float(text)
+    return text
+
+
+class _Loader:
+    """What `yaml.load` needs of a loader."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        parser: Any = SafeLoader(source)
+        self._next = parser.get_event
+        self.dispose = parser.dispose
+        self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, depth
+        self._size = 0
+        self._deepest = 0
+        self._key = ""
+        self._keys: dict[str, int] = {}
+        self._scalars: list[Scalar] = []
+
+    def get_single_data(self) -> Document:
+        self._next()
+        if isinstance(self._next(), yaml.StreamEndEvent):
+            return Document(None, {}, [])
+        value = self._value(self._next(), 0)
+        self._next()
+        if not isinstance(extra := self._next(), yaml.StreamEndEvent):
+            raise YamlError("text follows the end of the document", extra.start_mark.index)
+        return Document(value, self._keys, self._scalars)
+
+    def _value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, depth)
+        before = self._size
+        if isinstance(event, yaml.ScalarEvent):
+            self._grow(len(event.value) + 1, depth)
+            self._scalars.append(Scalar(self._key, event.value, _start(event), _end(event)))
+            as_text = event.style or (event.tag or "").endswith(":str")
+            value = event.value if as_text else _plain_value(event.value)
+        else:
+            self._grow(8, depth)
+            mapping = isinstance(event, yaml.MappingStartEvent)
+            value = self._mapping(event, depth) if mapping else self._list(depth)
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._size - before, self._deepest - depth)
+        return value
+
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            raise YamlError(f"*{event.anchor} names no anchor; quote the value", _start(event))
+        value, size, height = self._anchors[event.anchor]
+        self._grow(size, depth + height)
+        return value
+
+    def _grow(self, size: int, depth: int) -> None:
+        self._size += size
+        self._deepest = max(self._deepest, depth)
+        if self._size > limits.YAML_EXPANDED:
+            raise UnreadableError(f"its YAML expands past the limit of {limits.YAML_EXPANDED:,} characters")
+        if depth > limits.YAML_DEPTH:
+            raise UnreadableError(f"its YAML nests deeper than the limit of {limits.YAML_DEPTH} levels")
+
+    def _list(self, depth: int) -> list[Any]:
+        items = []
+        while not isinstance(event := self._next(), yaml.SequenceEndEvent):
+            items.append(self._value(event, depth + 1))
+        return items
+
+    def _mapping(self, opening: Any, depth: int) -> Any:
+        mapping: dict[str, Any] = {}
+        while not isinstance(event := self._next(), yaml.MappingEndEvent):
+            if isinstance(event, yaml.ScalarEvent) and not event.anchor:
+                key = event.value
+                self._grow(len(key), depth)
+            else:
+                key = str(self._value(event, depth + 1))
+            if key in mapping:
+                raise YamlError(f"the key '{key}' appears twice", _start(event))
+            if depth == 0:
+                self._key = key
+                self._keys[key] = _start(event)
+            mapping[key] = self._value(self._next(), depth + 1)
+        if self._source.startswith("{{", _start(opening)):  # a template's {{date}}
+            return self._source[_start(opening) : _end(event)]
+        return mapping
+
+
+def _start(event: Any) -> int:
+    return int(event.start_mark.index)
+
+
+def _end(event: Any) -> int:
+    return int(event.end_mark.index)
