@@ -44,8 +44,7 @@ def prepare(note: Note, stemmer: str) -> Prepared:
         heading = analysis.joined(chunks(" ".join((*section.trail, section.heading))))
         passages.append(PreparedPassage(line, end, heading, analysis.joined(pieces)))
     # The first passage speaks for the properties too, so that every word is in some passage.
-    values = (value for key, value in note.properties.items() if key.lower() not in ("title", "aliases"))
-    facts = analysis.joined(chunks(" ".join([*_scalars(list(values)), *_date_words(note)])))
+    facts = analysis.joined(chunks(" ".join([*_property_words(note), *_date_words(note)])))
     passages[0] = passages[0]._replace(line=1, text=f"{name} {facts} {passages[0].text}")
     topics = analysis.joined(chunks(" ".join([*(heading.text for heading in note.headings), *note.tags])))
     return Prepared(name, topics, analysis.spellings(seen + chunks(name_of(note.path))), passages)
@@ -70,6 +69,15 @@ def cut_passages(note: Note, lines: list[str]) -> Iterator[tuple[Section, int, i
                     start, size = number, 0
                 size += length
         yield section, start, max(start, section.end)
+
+
+def _property_words(note: Note) -> Iterator[str]:
+    """Keys and values. Obsidian's own keys are in most notes, and would spoil a search for "tags"."""
+    for key, value in note.properties.items():
+        if key.lower() not in ("title", "aliases", "tags", "cssclasses"):
+            yield key
+        if key.lower() not in ("title", "aliases"):  # these are among the names
+            yield from _scalars(value)
 
 
 def _scalars(value: object) -> Iterator[str]:

@@ -3,17 +3,19 @@
 They are apart because BM25 takes its statistics from a whole index. Neither stores text: the catalog has it.
 """
 
+import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
-from tantivy import Document, Index, IndexWriter, Schema, SchemaBuilder, Searcher
+from tantivy import Document, Index, IndexWriter, Query, Schema, SchemaBuilder, Searcher
 
 from indexer.search.analysis import analyzer
 from indexer.search.documents import Prepared, prepare
 
-__all__ = ["FORMAT", "Prepared", "TextIndex", "TextWriter", "prepare"]
+__all__ = ["FORMAT", "Prepared", "Reader", "TextIndex", "TextWriter", "prepare"]
 
-FORMAT = 1  # raise it with any change to a schema, or to the terms that a text gives
+FORMAT = 2  # raise it with any change to a schema, or to the terms that a text gives
 _BULK_HEAP = 48_000_000
 _SMALLEST_HEAP = 15_000_000
 
@@ -88,13 +90,43 @@ def _open_writer(folder: str, schema: Callable[[], Schema], bulk: bool) -> Index
     return writer
 
 
+class Found(NamedTuple):
+    total: int
+    rows: list[tuple[Any, ...]]
+
+
 class Reader:
-    """One index as it was when opened."""
+    """One index as it was when opened, with the queries that depend on its schema."""
 
     def __init__(self, folder: str) -> None:
         index = Index.open(folder)
         self.schema: Schema = index.schema
         self.searcher: Searcher = index.searcher()
+
+    def term(self, term: str, field: str = "text") -> Query:
+        return Query.term_query(self.schema, field, term, index_option="freq")
+
+    def among(self, notes: Iterable[int]) -> Query:
+        """The documents of these notes, with no score."""
+        return Query.const_score_query(Query.term_set_query(self.schema, "note", list(notes)), 0.0)
+
+    def count(self, term: str, field: str = "text") -> int:
+        """How many documents have the term. Tantivy's own frequency also counts deleted ones."""
+        if not self.searcher.doc_freq(field, term):
+            return 0
+        return self.best(self.term(term, field), 1, ()).total
+
+    def best(self, query: Query, limit: int | None = None, fields: tuple[str, ...] = ("note",)) -> Found:
+        """The best matches, or all of them, as rows of a score and the numbers in `fields`."""
+        size = self.searcher.num_docs
+        found: Any = self.searcher.search(query, max(1, size if limit is None else min(limit, size)))
+        hits = found.hits
+        addresses = [address for _, address in hits]
+        columns = [self.searcher.fast_field_values(field, addresses) for field in fields]
+        return Found(found.count, list(zip([score for score, _ in hits], *columns, strict=True)))
+
+    def notes_matching(self, query: Query) -> set[int]:
+        return {note for _, note in self.best(Query.const_score_query(query, 0.0)).rows}
 
 
 class TextIndex:
@@ -104,3 +136,8 @@ class TextIndex:
         self.analyzer = analyzer(stemmer)
         self.notes = Reader(os.path.join(folder, "notes"))
         self.passages = Reader(os.path.join(folder, "passages"))
+
+    def idf(self, term: str) -> float:
+        """BM25's weight for a term: high when few notes have it."""
+        having = self.notes.count(term)
+        return math.log(1 + (self.notes.searcher.num_docs - having + 0.5) / (having + 0.5))

@@ -1,0 +1,213 @@
+"""The set of files that a query's filters let through.
+
+The index narrows each filter to the notes that could pass, and only those are read and tested.
+"""
+
+import datetime
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
+
+from tantivy import Query
+
+from indexer.catalog import Catalog
+from indexer.paths import is_note, name_of
+from indexer.search.analysis import spellings_in
+from indexer.search.folding import fold
+from indexer.search.matching import Matcher, holds
+from indexer.search.ranges import date_test
+from indexer.search.store import TextIndex
+from indexer.search.syntax import (
+    SUPPLIED_OPERATORS,
+    TEXT_OPERATORS,
+    Group,
+    Node,
+    Not,
+    Operator,
+    Property,
+    Text,
+    Words,
+    walk,
+)
+from indexer.search.terms import all_of, read_terms
+
+Supplier = Callable[[str, str], Collection[str]]  # an operator and its argument, to paths
+_WORTH_A_SCAN = 500  # more notes than this are read in one pass
+_WORTH_NARROWING = 30
+_LONGEST_PART = 24  # Tantivy refuses the automaton for a much longer substring
+
+
+class Filter:
+    """Evaluates the filters of one query."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        index: TextIndex,
+        paths: dict[int, str],
+        supplier: Supplier,
+        today: datetime.date,
+        require_all: bool,
+    ) -> None:
+        self._catalog = catalog
+        self._index = index
+        self._paths = paths
+        self._supplier = supplier
+        self._today = today
+        self._require_all = require_all
+        self._notices: list[str] = []
+        self.matcher = Matcher(today, lambda node, path: bool(self.select(node, {path})))
+
+    @property
+    def notices(self) -> list[str]:
+        problems = [pattern.problem for pattern in self.matcher.patterns.values() if pattern.problem]
+        return list(dict.fromkeys(self._notices + problems))
+
+    def select(self, node: Node, among: set[str]) -> set[str]:
+        """Those of `among` that satisfy `node`."""
+        if not among:
+            return among
+        if isinstance(node, Words):
+            return self._with_words(node, among)
+        if isinstance(node, Not):
+            return among - self.select(node.inner, among)
+        if isinstance(node, Group):
+            return self._group(node, among)
+        if isinstance(node, Property):
+            return self._with_property(node, among)
+        if isinstance(node, Text):
+            pattern = self.matcher.patterns[node]
+            named = {path for path in among if pattern.in_name(name_of(path))}
+            return named | self._with_text(node, among - named, names_count=True)
+        if node.name in TEXT_OPERATORS:
+            return self._in_scope(node, among)
+        leaves = {text: self._test(node.name, text) for text in walk(node) if isinstance(text, Text)}
+        if isinstance(node.inner, Text):
+            return set(filter(leaves[node.inner], among))
+        return {path for path in among if holds(node.inner, lambda text: leaves[text](path))}  # noqa: B023
+
+    def _group(self, node: Group, among: set[str]) -> set[str]:
+        if node.join == "or":
+            found: set[str] = set()
+            for member in node.members:
+                found |= self.select(member, among - found)
+            return found
+        # Beside a phrase, bare words only rank. Beside other filters, they are what is being filtered.
+        optional = not self._require_all and any(map(_asks_for_words, node.members))
+        for member in sorted(node.members, key=_cost):
+            if not (optional and isinstance(member, Words)):
+                among = self.select(member, among)
+        return among
+
+    def _with_words(self, node: Words, among: set[str]) -> set[str]:
+        terms = read_terms(self._index, node.text)
+        if not terms.concepts:
+            return among  # stray punctuation asks for nothing
+        return self._matching(terms.matching(self._index, self._require_all)) & among
+
+    def _matching(self, query: Query) -> set[str]:
+        return set(map(self._paths.__getitem__, self._index.notes.notes_matching(query) & self._paths.keys()))
+
+    def _with_text(self, node: Text, among: set[str], names_count: bool = False) -> set[str]:
+        candidates = self._candidates(node, among)
+        folded = fold(node.text)
+        plain = node.kind == "word" and not node.match_case and _searchable(folded) == [folded]
+        if plain and names_count and len(among) > _WORTH_NARROWING:
+            return candidates  # the index of spellings has settled it
+        pattern = self.matcher.patterns[node]
+        return {path for path, text in self._texts(candidates) if pattern.first_line(text) is not None}
+
+    def _in_scope(self, node: Operator, among: set[str]) -> set[str]:
+        if node.name == "content" and isinstance(node.inner, Text):
+            return self._with_text(node.inner, among)
+        candidates = self._candidates(node.inner, among)
+        if node.name.startswith("task"):
+            candidates = {
+                path for path, text in self._texts(candidates) if re.search(r"\s\[.\](?:\s|$)", text)
+            }
+        notes = filter(None, map(self._catalog.note, candidates))
+        return {note.path for note in notes if self.matcher.line_of(node, note) is not None}
+
+    def _with_property(self, node: Property, among: set[str]) -> set[str]:
+        among = self._candidates(node.key, among)
+        if len(among) > _WORTH_A_SCAN:
+            infos = [info for path, info in self._catalog.infos().items() if path in among]
+        else:
+            infos = list(filter(None, map(self._catalog.info, among)))
+        return {info.path for info in infos if self.matcher.matching_key(node, info.properties) is not None}
+
+    def _candidates(self, node: Node, among: set[str]) -> set[str]:
+        """The notes that have the words without which `node` cannot match."""
+        if isinstance(node, Group) and node.join == "or":
+            return set().union(*(self._candidates(member, among) for member in node.members))
+        if isinstance(node, Group):
+            for member in node.members:
+                among = self._candidates(member, among)
+        elif isinstance(node, Text) and node.kind != "regex" and len(among) > _WORTH_NARROWING:
+            if needed := self._needed(node):
+                return self._matching(all_of(needed)) & among
+        return set(filter(is_note, among))
+
+    def _needed(self, node: Text) -> list[Query]:
+        notes, words = self._index.notes, _searchable(fold(node.text))
+        if node.kind == "phrase":
+            return [notes.term(word, "spellings") for word in words]
+        return [Query.regex_query(notes.schema, "spellings", f".*{word}.*") for word in words[:1]]
+
+    def _texts(self, paths: set[str]) -> Iterator[tuple[str, str]]:
+        if len(paths) > max(_WORTH_A_SCAN, len(self._paths) / 10):
+            return ((path, text) for path, text in self._catalog.texts() if path in paths)
+        return ((note.path, note.text) for note in filter(None, map(self._catalog.note, paths)))
+
+    def _test(self, operator: str, text: Text) -> Callable[[str], bool]:
+        """A test of paths, for an operator that does not read the text."""
+        if operator in SUPPLIED_OPERATORS:
+            return self._supplier(operator, text.text).__contains__
+        if operator == "modified":
+            return self._modified(text.text)
+        pattern = self.matcher.patterns[text]
+        if operator == "tag" and text.kind == "regex":
+            infos = self._catalog.infos().values()
+            return {info.path for info in infos if any(map(pattern.in_name, info.tags))}.__contains__
+        if operator == "tag":
+            return set(self._catalog.tagged(text.text.lstrip("#").rstrip("/"))).__contains__
+        return (
+            pattern.in_name if operator == "path" else lambda path: pattern.in_name(path.rpartition("/")[2])
+        )
+
+    def _modified(self, written: str) -> Callable[[str], bool]:
+        test = date_test(written, self._today)
+        if test is None:
+            self._notices.append(f"'{written}' is not a date; try modified:2025-03, >2025-03-01, a..b or 7d")
+            return lambda path: False
+        return lambda path: path in self._times and test(self._times[path])
+
+    @cached_property
+    def _times(self) -> dict[str, str]:
+        stamp = datetime.datetime.fromtimestamp
+        return {
+            path: stamp(max(info.modified, 86400)).isoformat() for path, info in self._catalog.infos().items()
+        }
+
+
+def _searchable(folded: str) -> list[str]:
+    """The spellings that the index can look for, longest first."""
+    return sorted(
+        (word for word in spellings_in(folded) if len(word) <= _LONGEST_PART), key=len, reverse=True
+    )
+
+
+def _asks_for_words(node: Node) -> bool:
+    """Whether the node is a phrase, or a choice between words and phrases."""
+    if isinstance(node, Group) and node.join == "or":
+        return all(isinstance(member, Words) or _asks_for_words(member) for member in node.members)
+    return isinstance(node, Text) and node.kind == "phrase"
+
+
+def _cost(node: Node) -> int:
+    """Cheap filters go first, so that the dear ones read fewer notes."""
+    if isinstance(node, Not):
+        return _cost(node.inner) + 1
+    if isinstance(node, Words) or (isinstance(node, Operator) and node.name not in TEXT_OPERATORS):
+        return 0
+    return 4 if any(isinstance(part, Text) and part.kind == "regex" for part in walk(node)) else 2

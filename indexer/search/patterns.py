@@ -1,0 +1,104 @@
+"""Find a word, a phrase or a regex in text, with Obsidian's meaning of each."""
+
+import re
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from indexer.errors import VaultError
+from indexer.search.folding import classes, fold
+from indexer.search.syntax import Text
+
+REGEX_SECONDS = 5.0  # for one regex over the whole vault
+_MOST_REPEATS = 100_000  # the engine unrolls counted repeats when it compiles
+
+
+class Pattern:
+    def __init__(self, node: Text) -> None:
+        self.node = node
+        self.problem = ""  # why a regex is searched as plain text instead
+        self._needle = node.text if node.match_case else fold(node.text)
+        self._regex = self._compile() if node.kind == "regex" else None
+        self._seconds_left = REGEX_SECONDS
+        words = self._needle.split() if node.kind == "phrase" else []
+        # A phrase may be wrapped over two lines.
+        self._wrapped = re.compile(r"\s+".join(map(re.escape, words))) if len(words) > 1 else None
+
+    def _compile(self) -> Any:
+        import regex  # unlike `re`, it can be interrupted, and reads JavaScript's (?<name>…) and \p{L}
+
+        repeats = 1
+        for count in re.findall(r"(?<!\\)\{(\d{1,12})", self.node.text):
+            repeats *= max(1, int(count))
+        if repeats > _MOST_REPEATS:
+            raise VaultError(f"/{self.node.text}/ repeats too much. Use + or * in place of the large counts.")
+        source = re.sub(r"\\k<(\w+)>", r"\\g<\1>", self.node.text).replace("[^]", r"[\s\S]")
+        try:
+            return regex.compile(source, regex.MULTILINE | (0 if self.node.match_case else regex.IGNORECASE))
+        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+            self.problem = f"/{self.node.text}/ is not a regex ({error}); searched for it as text"
+            return None
+
+    def in_name(self, name: str) -> bool:
+        """In a name or a path, even a phrase may be part of a word."""
+        if self._regex:
+            return self._search(name, 0) is not None
+        return self._needle in self._prepared(name)
+
+    def equals(self, text: str) -> bool:
+        return self._needle == self._prepared(text)
+
+    def first_line(self, text: str) -> int | None:
+        """The line of the first match, from 0."""
+        text = self._prepared(text)
+        return next((text.count("\n", 0, start) for start, _ in self._find(text)), None)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Every match in a short text, by its offsets there."""
+        prepared = self._prepared(text)
+        if len(prepared) == len(text):
+            return [(start, end) for start, end in self._find(prepared) if end > start]
+        pieces = [fold(character) for character in text]
+        origins = [at for at, piece in enumerate(pieces) for _ in piece]
+        return [(origins[s], origins[e - 1] + 1) for s, e in self._find("".join(pieces)) if e > s]
+
+    def _prepared(self, text: str) -> str:
+        return text if self._regex or self.node.match_case else fold(text)
+
+    def _find(self, text: str) -> Iterator[tuple[int, int]]:
+        at = 0
+        while at <= len(text) and (span := self._search(text, at)):
+            if self.node.kind != "phrase" or not (_splits_word(text, span[0]) or _splits_word(text, span[1])):
+                yield span
+                at = max(span[1], span[0] + 1)
+            else:
+                at = span[0] + 1
+
+    def _search(self, text: str, at: int) -> tuple[int, int] | None:
+        if self._regex:
+            return self._timed_search(text, at)
+        if self._wrapped:
+            match = self._wrapped.search(text, at)
+            return match.span() if match else None
+        start = text.find(self._needle, at)
+        return (start, start + len(self._needle)) if start >= 0 else None
+
+    def _timed_search(self, text: str, at: int) -> tuple[int, int] | None:
+        started = time.process_time()
+        try:
+            match = self._regex.search(text, at, timeout=max(self._seconds_left, 0.001))
+        except (TimeoutError, MemoryError):
+            self._seconds_left = 0
+        self._seconds_left -= time.process_time() - started
+        if self._seconds_left <= 0:
+            raise VaultError(
+                f"/{self.node.text}/ ran for more than {REGEX_SECONDS:g} seconds. "
+                "Simplify it, or add a word or a path: to narrow the search."
+            )
+        return match.span() if match else None
+
+
+def _splits_word(text: str, at: int) -> bool:
+    """Whether there are letters on both sides of `at`, in a script that puts spaces between its words."""
+    around = text[at - 1 : at + 1] if at else ""
+    return len(around) == 2 and classes(around) == "ww" and not any(c in "_'’+#" for c in around)

@@ -1,0 +1,125 @@
+"""Score notes in two steps: BM25 over whole notes picks a pool, then their passages are scored.
+
+A note that is about the question as a whole and one that answers it in a paragraph both do well.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from tantivy import Occur, Query
+
+from indexer.search.store import Reader, TextIndex
+from indexer.search.terms import Terms, any_of
+
+_PASSAGES_PER_NOTE = 10  # fetched in one round, on average
+
+
+class Weights(NamedTuple):
+    """docs/benchmarks-ranking.md says how these were chosen."""
+
+    note: float = 0.5
+    name: float = 0.3
+    topics: float = 0.15
+    coverage: float = 0.0
+    passage: float = 0.5
+    heading: float = 0.2
+    proximity: float = 0.15
+    slop: int = 2
+    second_passage: float = 0.1
+
+
+WEIGHTS = Weights()
+
+
+class Span(NamedTuple):
+    """A scored passage."""
+
+    score: float
+    line: int
+    end: int
+
+
+class Scored(NamedTuple):
+    note: int
+    parts: dict[str, float]  # what the score is the sum of
+    spans: list[Span]  # best first
+
+
+def best_notes(
+    index: TextIndex, terms: Terms, matching: Query, excluded: Collection[int], limit: int
+) -> tuple[int, dict[int, float]]:
+    """How many notes are `matching`, and the scores of the best of them as wholes."""
+    clauses = [(Occur.Must, Query.const_score_query(matching, 0.0))]
+    clauses += [(Occur.Should, query) for query in _note_queries(index, terms.weights)]
+    if excluded:
+        clauses.append((Occur.MustNot, index.notes.among(excluded)))
+    total, rows = index.notes.best(Query.boolean_query(clauses), limit)
+    return total, {note: score for score, note in rows}
+
+
+def with_passages(index: TextIndex, terms: Terms, pool: dict[int, float]) -> list[Scored]:
+    """Add to each note's score that of its best passages."""
+    spans = _best_spans(index.passages, any_of(_passage_queries(index, terms)), set(pool))
+    scored = []
+    for note, score in pool.items():
+        found = spans.get(note, [])
+        parts = {"whole note": score}
+        if found:
+            parts["best passage"] = found[0].score
+        if found[1:]:
+            parts["second passage"] = WEIGHTS.second_passage * found[1].score
+        scored.append(Scored(note, parts, found))
+    return scored
+
+
+def term_scores(index: TextIndex, terms: Terms, notes: Iterable[int]) -> dict[int, dict[str, float]]:
+    """What each word of the query adds to each note's score as a whole."""
+    scores: dict[int, dict[str, float]] = {note: {} for note in notes}
+    among = index.notes.among(scores)
+    for concept in terms.concepts:
+        query = any_of(_note_queries(index, concept.weights)).and_must_match(among)
+        for score, note in index.notes.best(query, len(scores)).rows:
+            scores[note][concept.text] = score
+    return scores
+
+
+def _note_queries(index: TextIndex, weights: dict[str, float]) -> list[Query]:
+    fields = {"text": WEIGHTS.note, "name": WEIGHTS.name, "topics": WEIGHTS.topics}
+    queries = _field_queries(index.notes, weights, fields)
+    if len(weights) > 1 and WEIGHTS.coverage:
+        # Having a word at all earns a share that no length of note can dilute.
+        queries += [
+            Query.const_score_query(index.notes.term(term), WEIGHTS.coverage * weight * index.idf(term))
+            for term, weight in weights.items()
+        ]
+    return queries
+
+
+def _passage_queries(index: TextIndex, terms: Terms) -> list[Query]:
+    reader = index.passages
+    fields = {"text": WEIGHTS.passage, "heading": WEIGHTS.heading}
+    queries = _field_queries(reader, terms.weights, fields)
+    for first, second, between in terms.pairs:
+        near = Query.phrase_query(reader.schema, "text", [first, second], slop=between + WEIGHTS.slop)
+        queries.append(Query.boost_query(near, WEIGHTS.proximity))
+    return queries
+
+
+def _field_queries(reader: Reader, weights: dict[str, float], fields: dict[str, float]) -> list[Query]:
+    return [
+        Query.boost_query(reader.term(term, field), weight * boost)
+        for term, weight in weights.items()
+        for field, boost in fields.items()
+    ]
+
+
+def _best_spans(reader: Reader, query: Query, notes: set[int]) -> dict[int, list[Span]]:
+    """Each note's best passages. A huge note can fill a round, so the others get another."""
+    spans: dict[int, list[Span]] = {}
+    while notes:
+        limited = query.and_must_match(reader.among(notes))
+        total, rows = reader.best(limited, _PASSAGES_PER_NOTE * len(notes), ("note", "line", "end"))
+        for score, note, line, end in rows:
+            spans.setdefault(note, []).append(Span(score, line, end))
+        notes = notes - spans.keys() if total > len(rows) else set()
+    return spans

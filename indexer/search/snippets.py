@@ -1,0 +1,143 @@
+"""The line of a note to show for a hit, and the words to highlight in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from indexer.model import Note
+from indexer.search.analysis import Analyzer, chunks
+from indexer.search.folding import classes, fold
+
+if TYPE_CHECKING:
+    from indexer.search.patterns import Pattern
+
+SNIPPET_SIZE = 200
+_LEAD = 50  # characters kept before the first highlight
+_SHORT_LINE = 60  # a shorter line is shown with those after it
+_LONG_LINE = 2000  # a longer one is cut down before it is tidied
+_MARKERS = r"^(?:\s*(?:>|#{1,6}(?=\s)|[-*+](?=\s)|\[![\w-]+\][-+]?))+"
+_LINKS = r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()\s]*\)|\*\*|==|`+|</?[a-z][^<>]*>"
+
+Range = tuple[int, int]
+
+
+class Snippet(NamedTuple):
+    heading: str
+    line: int
+    text: str
+    highlights: list[Range]
+
+
+class Highlighter:
+    def __init__(self, analyzer: Analyzer, weights: dict[str, float], patterns: Sequence["Pattern"]) -> None:
+        self._analyzer = analyzer
+        self._weights = weights
+        self._patterns = patterns
+
+    def snippet(self, note: Note, first: int, last: int) -> Snippet:
+        """The best line from `first` to `last`, or the start of that stretch when none has a match."""
+        lines = note.lines()
+        last = min(last, len(lines))
+        line = self._best_line(note, lines, first, last)
+        at = bisect_right(note.headings, line, key=lambda heading: heading.line)
+        heading = note.headings[at - 1] if at else None
+        end = note.headings[at].line - 1 if at < len(note.headings) else len(lines)
+        shown = lines[line - 1 : line if line < note.body_line else min(end, line + 8)]
+        text, highlights = self._excerpt(shown)
+        return Snippet(heading.text if heading else "", line, text, highlights)
+
+    def _best_line(self, note: Note, lines: list[str], first: int, last: int) -> int:
+        if first == last:
+            return first
+        best, most = 0, 0.0
+        for number in range(first, last + 1):
+            if lines[number - 1]:
+                # Prose says more than a property that has the same words.
+                worth = self._worth(lines[number - 1]) * (0.45 if number < note.body_line else 1)
+                if worth > most:
+                    best, most = number, worth
+        if best:
+            return best
+        prose = (b.line for b in note.blocks if b.line >= first and b.kind not in ("html", "comment"))
+        return next(prose, min(max(first, note.body_line), len(lines)))
+
+    def _worth(self, text: str) -> float:
+        return sum(map(self._weights.__getitem__, self._weights.keys() & self._analyzer.terms(text)))
+
+    def _excerpt(self, lines: list[str]) -> tuple[str, list[Range]]:
+        raw = self._near_match(lines[0])
+        text = _tidy(raw)
+        # The match may be in what tidying drops, such as a link's address.
+        if text != raw and (self._worth(text) < self._worth(raw) or self._found(text) < self._found(raw)):
+            text = " ".join(raw.split())
+        for following in lines[1:]:
+            if len(text) < _SHORT_LINE or not (
+                text.endswith((".", "!", "?", "。")) or len(text) > SNIPPET_SIZE
+            ):
+                text = f"{text} {_tidy(following[:_LONG_LINE])}".strip()
+        return _window(text, self._highlights(text))
+
+    def _found(self, text: str) -> int:
+        return sum(pattern.first_line(text) is not None for pattern in self._patterns)
+
+    def _near_match(self, line: str) -> str:
+        if len(line) <= _LONG_LINE:
+            return line
+        pieces = (line[at : at + _LONG_LINE] for at in range(0, len(line), _LONG_LINE - SNIPPET_SIZE))
+        return max(pieces, key=lambda piece: (self._found(piece), self._worth(piece)))
+
+    def _highlights(self, text: str) -> list[Range]:
+        ranges = [span for pattern in self._patterns for span in pattern.spans(text)]
+        at = 0
+        for chunk in chunks(text):
+            written = chunk.decode()
+            at = text.find(written, at)
+            if not self._weights.keys().isdisjoint(self._analyzer.joined([chunk]).split()):
+                ranges += [(at + start, at + end) for start, end in self._inside(written)]
+            at += len(written)
+        merged: list[Range] = []
+        for start, end in sorted(ranges):
+            if merged and start <= merged[-1][1]:
+                merged[-1] = merged[-1][0], max(end, merged[-1][1])
+            else:
+                merged.append((start, end))
+        return merged
+
+    def _inside(self, chunk: str) -> list[Range]:
+        """The words of a chunk that match; of an unspaced run, the characters."""
+        if chunk.isascii():
+            return [(len(chunk) - len(chunk.lstrip("'#_")), len(chunk.rstrip("'_")))]
+        units = [match.span() for match in re.finditer("w+|[um]m*|e", classes(chunk))]
+        ranges = [(s, e) for s, e in units if self._worth(chunk[s:e])]
+        pairs = ((first[0], second[1]) for first, second in zip(units, units[1:], strict=False))
+        return ranges + [(s, e) for s, e in pairs if fold(chunk[s:e]) in self._weights]
+
+
+def _tidy(line: str) -> str:
+    """A line as it reads, without the commonest markup."""
+    line = re.sub(_MARKERS, "", line)
+    if any(sign in line for sign in "[*=`<"):
+        line = re.sub(_LINKS, lambda match: match[1] or match[2] or "", line)
+    return " ".join(line.split())
+
+
+def _window(text: str, ranges: list[Range]) -> tuple[str, list[Range]]:
+    """At most SNIPPET_SIZE characters, around the most highlights, cut between words."""
+    if len(text) <= SNIPPET_SIZE:
+        return text, ranges
+
+    def variety(start: int) -> int:
+        return len({text[s:e].lower() for s, e in ranges if start <= s and e <= start + SNIPPET_SIZE - _LEAD})
+
+    anchor = max((start for start, _ in ranges[:50]), key=variety, default=0)
+    start = max(0, min(anchor - _LEAD, len(text) - SNIPPET_SIZE))
+    if start:
+        start = text.find(" ", start, anchor) + 1 or start
+    end = min(len(text), start + SNIPPET_SIZE)
+    if end < len(text):
+        end = max(text.rfind(" ", end - 30, end + 1), 0) or end
+    before, after = "…" if start else "", "…" if end < len(text) else ""
+    shift = len(before) - start
+    kept = [(max(s, start) + shift, min(e, end) + shift) for s, e in ranges if s < end and e > start]
+    return f"{before}{text[start:end]}{after}", kept
