@@ -39,6 +39,17 @@ class Matcher:
         lines = note.lines()
         return self._find(node, note, lines, (1, len(lines)))
 
+    def locate(self, node: Node, note: Note, preferred: Lines | None) -> int | None:
+        """A line to show for a note that matches: where a filter does, in the `preferred` lines if it can."""
+        lines = note.lines()
+        parts = list(_placed(node))
+        for scope in filter(None, (preferred, (1, len(lines)))):
+            for part in parts:
+                if not isinstance(part, Property) and (line := self._find(part, note, lines, scope)):
+                    return line
+        keys = (self.matching_key(part, note.properties) for part in parts if isinstance(part, Property))
+        return None if preferred else next((note.property_lines.get(key) for key in keys if key), None)
+
     def _find(self, node: Node, note: Note, lines: list[str], scope: Lines) -> int | None:
         if isinstance(node, Text):
             found = self.patterns[node].first_line("\n".join(lines[scope[0] - 1 : scope[1]]))
@@ -95,6 +106,15 @@ class Matcher:
         if test and (test(written) or is_range(text.text)):
             return test(written)
         return self.patterns[text].first_line(written) is not None
+
+
+def _placed(node: Node) -> Iterator[Node]:
+    """The filters that match at some line of a note."""
+    if isinstance(node, Group):
+        for member in node.members:
+            yield from _placed(member)
+    elif isinstance(node, Text | Property) or (isinstance(node, Operator) and node.name in TEXT_OPERATORS):
+        yield node
 
 
 def _scopes(node: Operator, note: Note, within: Lines) -> Iterator[Lines]:

@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from indexer.errors import VaultError
 from indexer.search.folding import classes, fold
-from indexer.search.syntax import Text
+from indexer.search.syntax import QueryError, Text
 
 REGEX_SECONDS = 5.0  # for one regex over the whole vault
 _MOST_REPEATS = 100_000  # the engine unrolls counted repeats when it compiles
@@ -31,7 +30,7 @@ class Pattern:
         for count in re.findall(r"(?<!\\)\{(\d{1,12})", self.node.text):
             repeats *= max(1, int(count))
         if repeats > _MOST_REPEATS:
-            raise VaultError(f"/{self.node.text}/ repeats too much. Use + or * in place of the large counts.")
+            raise QueryError(f"/{self.node.text}/ repeats too much. Use + or * in place of the large counts.")
         source = re.sub(r"\\k<(\w+)>", r"\\g<\1>", self.node.text).replace("[^]", r"[\s\S]")
         try:
             return regex.compile(source, regex.MULTILINE | (0 if self.node.match_case else regex.IGNORECASE))
@@ -91,7 +90,7 @@ class Pattern:
             self._seconds_left = 0
         self._seconds_left -= time.process_time() - started
         if self._seconds_left <= 0:
-            raise VaultError(
+            raise QueryError(
                 f"/{self.node.text}/ ran for more than {REGEX_SECONDS:g} seconds. "
                 "Simplify it, or add a word or a path: to narrow the search."
             )

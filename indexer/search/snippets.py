@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.model import Note
+from indexer.model import Heading, Note
 from indexer.search.analysis import Analyzer, chunks
 from indexer.search.folding import classes, fold
 
@@ -38,18 +38,23 @@ class Highlighter:
     def snippet(self, note: Note, first: int, last: int) -> Snippet:
         """The best line from `first` to `last`, or the start of that stretch when none has a match."""
         lines = note.lines()
-        last = min(last, len(lines))
-        line = self._best_line(note, lines, first, last)
-        at = bisect_right(note.headings, line, key=lambda heading: heading.line)
-        heading = note.headings[at - 1] if at else None
-        end = note.headings[at].line - 1 if at < len(note.headings) else len(lines)
-        shown = lines[line - 1 : line if line < note.body_line else min(end, line + 8)]
-        text, highlights = self._excerpt(shown)
-        return Snippet(heading.text if heading else "", line, text, highlights)
+        line = self._best_line(note, lines, first, min(last, len(lines)))
+        return self.at_line(note, line or _first_prose(note, first, last))
+
+    def opening(self, note: Note) -> Snippet:
+        """The start of a note, for one that was found by its name or by no word at all."""
+        return self.at_line(note, _first_prose(note, 1, note.text.count("\n") + 1))
+
+    def at_line(self, note: Note, line: int) -> Snippet:
+        lines = note.lines()
+        line = min(line, len(lines))
+        end = line
+        if line >= note.body_line:
+            following = bisect_right(note.headings, line, key=_line)
+            end = min([line + 8, *(heading.line - 1 for heading in note.headings[following : following + 1])])
+        return Snippet(heading_at(note, line), line, *self._excerpt(lines[line - 1 : end]))
 
     def _best_line(self, note: Note, lines: list[str], first: int, last: int) -> int:
-        if first == last:
-            return first
         best, most = 0, 0.0
         for number in range(first, last + 1):
             if lines[number - 1]:
@@ -57,10 +62,7 @@ class Highlighter:
                 worth = self._worth(lines[number - 1]) * (0.45 if number < note.body_line else 1)
                 if worth > most:
                     best, most = number, worth
-        if best:
-            return best
-        prose = (b.line for b in note.blocks if b.line >= first and b.kind not in ("html", "comment"))
-        return next(prose, min(max(first, note.body_line), len(lines)))
+        return best
 
     def _worth(self, text: str) -> float:
         return sum(map(self._weights.__getitem__, self._weights.keys() & self._analyzer.terms(text)))
@@ -112,6 +114,23 @@ class Highlighter:
         ranges = [(s, e) for s, e in units if self._worth(chunk[s:e])]
         pairs = ((first[0], second[1]) for first, second in zip(units, units[1:], strict=False))
         return ranges + [(s, e) for s, e in pairs if fold(chunk[s:e]) in self._weights]
+
+
+def heading_at(note: Note, line: int) -> str:
+    """The heading of the section that holds a line."""
+    above = bisect_right(note.headings, line, key=_line)
+    return note.headings[above - 1].text if above else ""
+
+
+def _line(heading: Heading) -> int:
+    return heading.line
+
+
+def _first_prose(note: Note, first: int, last: int) -> int:
+    shown = (
+        b for b in note.blocks if first <= b.line <= last and b.kind not in ("html", "comment", "heading")
+    )
+    return next((block.line for block in shown), max(first, note.body_line))
 
 
 def _tidy(line: str) -> str:

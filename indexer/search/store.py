@@ -6,7 +6,7 @@ They are apart because BM25 takes its statistics from a whole index. Neither sto
 import math
 import os
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tantivy import Document, Index, IndexWriter, Query, Schema, SchemaBuilder, Searcher
 
@@ -18,6 +18,7 @@ __all__ = ["FORMAT", "Prepared", "Reader", "TextIndex", "TextWriter", "prepare"]
 FORMAT = 2  # raise it with any change to a schema, or to the terms that a text gives
 _BULK_HEAP = 48_000_000
 _SMALLEST_HEAP = 15_000_000
+T = TypeVar("T")
 
 
 def _note_schema() -> Schema:
@@ -136,6 +137,14 @@ class TextIndex:
         self.analyzer = analyzer(stemmer)
         self.notes = Reader(os.path.join(folder, "notes"))
         self.passages = Reader(os.path.join(folder, "passages"))
+        self._kept: dict[object, Any] = {}
+
+    def kept(self, key: object, compute: Callable[[], T]) -> T:
+        """A fact about the vault that holds until the next update, worked out once."""
+        if key not in self._kept:
+            self._kept[key] = compute()
+        value: T = self._kept[key]
+        return value
 
     def idf(self, term: str) -> float:
         """BM25's weight for a term: high when few notes have it."""

@@ -18,6 +18,10 @@ _OPERATORS = (*TEXT_OPERATORS, *FILE_OPERATORS, *SUPPLIED_OPERATORS, *_CASE_OPER
 _CLOSING_QUOTES = {'"': '"', "“": "”", "„": "“"}
 
 
+class QueryError(VaultError):
+    """A query is past a stated limit."""
+
+
 class Words(NamedTuple):
     """Bare words: optional, stemmed and ranked."""
 
@@ -56,12 +60,12 @@ Node: TypeAlias = Words | Text | Not | Group | Operator | Property
 
 def parse(query: str, plain: bool = False) -> Node:
     if len(query) > LONGEST_QUERY:
-        raise VaultError(f"the query is longer than {LONGEST_QUERY:,} characters. Search for a part of it.")
+        raise QueryError(f"the query is longer than {LONGEST_QUERY:,} characters. Search for a part of it.")
     if plain or not (any(sign in query for sign in '"“„:[/') or "OR" in query or "-" in query):
         return Words(query)
     node = _Parser(query).alternatives(_Place(len(query)))
     if sum(isinstance(part, Text) for part in walk(node)) > MOST_FILTERS:
-        raise VaultError(f"the query has more than {MOST_FILTERS} filters. For pasted text, use --plain.")
+        raise QueryError(f"the query has more than {MOST_FILTERS} filters. For pasted text, use --plain.")
     return node
 
 

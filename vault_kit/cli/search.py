@@ -1,0 +1,108 @@
+"""`vk search`."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import click
+
+from indexer.errors import VaultError
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._hits import as_json, limit_option, mode_option, report_hits
+from vault_kit.cli._session import Session
+
+if TYPE_CHECKING:
+    from vault_kit.searching.results import SearchResults
+
+EXAMPLES = """\
+vk search how do I requeen a hive
+vk search '"oxalic acid" tag:treatment -path:Archive'
+vk search 'task-todo:order modified:30d' --format markdown"""
+
+
+class _QueryCommand(click.Command):
+    """Reads `-draft` as a negated word. Click would take it for five short options."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        known = {name for option in options for name in option.opts}
+        valued = {name for option in options if not option.is_flag for name in option.opts}
+        chosen, words, remaining = [], [], iter(args)
+        for arg in remaining:
+            if arg == "--":
+                words += remaining
+            elif arg in known or (arg.startswith("--") and " " not in arg.partition("=")[0]):
+                chosen += [arg, *islice(remaining, arg in valued)]
+            else:
+                words.append(arg)
+        if chosen and chosen[-1] in valued and args[-1] == chosen[-1]:
+            return super().parse_args(ctx, chosen)  # so that click reports the missing value
+        return super().parse_args(ctx, [*chosen, "--", *words])
+
+
+@vk_command("search", reports=True, example=EXAMPLES, cls=_QueryCommand)
+@click.argument("words", metavar="QUERY", nargs=-1)
+@limit_option
+@mode_option
+@click.option("--all", "require_all", is_flag=True, help="Require every bare word.")
+@click.option("--plain", is_flag=True, help="Read the query as words, with no syntax.")
+@click.option("--explain", is_flag=True, help="Show what each score is made of.")
+@click.option("--open", "open_best", is_flag=True, help="Open the best result in Obsidian.")
+@click.option("--batch", is_flag=True, help="Read one plain query a line; write one JSON result a line.")
+@click.option("--no-refresh", is_flag=True, help="Trust the cache, as beside `vk index --watch`.")
+def command(
+    session: Session,
+    words: tuple[str, ...],
+    limit: int,
+    mode: str | None,
+    require_all: bool,
+    plain: bool,
+    explain: bool,
+    open_best: bool,
+    batch: bool,
+    no_refresh: bool,
+) -> None:
+    """Find the notes that best match QUERY (`-` reads it from stdin).
+
+    Bare words are optional and ranked. The rest is required: "a phrase", a OR b, -word, /regex/,
+    [property:value], and the operators file: path: tag: content: line: block: section: task: task-todo:
+    task-done: match-case: zone: links-to: linked-from: modified:
+    """
+    if batch and (open_best or words not in ((), ("-",))):
+        raise click.UsageError("--batch reads its queries from stdin, and takes no QUERY and no --open.")
+    query = "" if batch else session.text_argument(words).strip()
+    if not batch and not query:
+        raise VaultError('there is nothing to search for. Try: vk search "some words"')
+    vault = session.vault
+    search = partial(vault.search, limit=limit, mode=mode, require_all=require_all, explain=explain)
+    if batch:
+        if not no_refresh:
+            vault.refresh()
+        _answer_lines(session, partial(search, plain=True, refresh=False))
+        return
+    found = search(query, plain=plain, refresh=not no_refresh)
+    report_hits(session, found, f"No note matches {query[:80]!r}.")
+    if open_best and found.results and click.launch(found.results[0].uri):
+        raise VaultError(f"could not start Obsidian. Open this address yourself: {found.results[0].uri}")
+
+
+def _answer_lines(session: Session, search: Callable[[str], "SearchResults"]) -> None:
+    """Answer each line as it comes, so that another program can hold a conversation with this one."""
+    from indexer.search.syntax import QueryError
+    from indexer.text import decode, readable
+    from vault_kit.jsonify import dumps
+
+    stdin = sys.stdin.buffer
+    for raw in stdin:
+        # UTF-16, as PowerShell saves it, cannot be cut into lines before it is decoded.
+        wide = b"\0" in raw or raw[:2] in (b"\xff\xfe", b"\xfe\xff")
+        text = readable(decode(raw + stdin.read() if wide else raw).text)
+        for query in text.removesuffix("\n").split("\n"):
+            try:
+                answer = as_json(search(query.strip()))
+            except QueryError as error:
+                answer = {"query": query, "total": 0, "results": [], "notices": [str(error)]}
+            session.print(dumps(answer))
+            sys.stdout.flush()

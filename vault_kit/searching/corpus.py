@@ -1,0 +1,107 @@
+"""The notes that can be found, and what the vault knows about them beyond their words."""
+
+import math
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from indexer.errors import VaultError
+from indexer.paths import link_key
+from indexer.search.ranking import Scored, Span
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+ZONES = ("human", "machine", "evidence")
+# What someone wrote or distilled comes before the raw material for it, and before what it replaced.
+_EVIDENCE = 0.7
+_SUPERSEDED = 0.5
+
+
+class Candidate:
+    """A file on its way to being a result."""
+
+    __slots__ = ("factors", "note", "parts", "path", "spans")
+
+    def __init__(self, path: str, note: int | None, parts: dict[str, float], spans: list[Span]) -> None:
+        self.path = path
+        self.note = note  # None for an attachment
+        self.parts = parts
+        self.spans = spans
+        self.factors: dict[str, float] = {}
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values()) * math.prod(self.factors.values())
+
+
+def best_first(candidates: Collection[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: (-round(candidate.score, 4), candidate.path))
+
+
+class Corpus:
+    def __init__(self, vault: "Vault") -> None:
+        self.vault = vault
+        self.index = vault.text_index
+        self.catalog = vault.catalog
+        self.notices: list[str] = []
+
+    @property
+    def ids(self) -> dict[str, int]:
+        """Every note that search may return."""
+
+        def visible() -> dict[str, int]:
+            hidden = self.vault.hidden_paths()
+            return {path: note for path, note in self.catalog.ids().items() if path not in hidden}
+
+        return self.index.kept("ids", visible)
+
+    @property
+    def paths(self) -> dict[int, str]:
+        return self.index.kept("paths", lambda: {note: path for path, note in self.ids.items()})
+
+    @property
+    def hidden(self) -> list[int]:
+        return self.index.kept("hidden", lambda: list(self.catalog.ids(self.vault.hidden_paths()).values()))
+
+    def files(self) -> set[str]:
+        """The notes and the attachments."""
+        return {path for path in self.catalog.paths() if not self.vault.is_hidden(path)}
+
+    def candidates(self, scored: list[Scored]) -> list[Candidate]:
+        paths = self.catalog.paths_of([entry.note for entry in scored])
+        return [Candidate(paths[note], note, parts, spans) for note, parts, spans in scored if note in paths]
+
+    def with_priors(self, candidates: Collection[Candidate], limit: int) -> list[Candidate]:
+        """The best `limit` once priors are applied. Those only lower a score, so few notes need reading."""
+        kept: list[Candidate] = []
+        unchanged = 0
+        for candidate in best_first(candidates):
+            if unchanged == limit:
+                break
+            priors = self._priors(candidate.path)
+            candidate.factors |= priors
+            unchanged += not priors
+            kept.append(candidate)
+        return best_first(kept)[:limit]
+
+    def _priors(self, path: str) -> dict[str, float]:
+        factors = {"evidence": _EVIDENCE} if self.vault.config.zone(path) == "evidence" else {}
+        info = self.catalog.info(path)
+        properties = info.properties if info else {}
+        if properties.get("superseded_by") or str(properties.get("status")).lower() == "superseded":
+            factors["superseded"] = _SUPERSEDED
+        return factors
+
+    def supply(self, operator: str, argument: str) -> Collection[str]:
+        """The paths for `zone:`, `links-to:` and `linked-from:`."""
+        if operator == "zone":
+            if argument.lower() not in ZONES:
+                self.notices.append(f"there is no zone '{argument}'; the zones are {', '.join(ZONES)}")
+            return {path for path in self.files() if self.vault.config.zone(path) == argument.lower()}
+        try:
+            path = self.vault.find(argument)
+        except VaultError as error:
+            unwritten = self._linking_to_unwritten(argument) if operator == "links-to" else set()
+            self.notices += [] if unwritten else [f"{operator}: {error}"]
+            return unwritten
+        return self.linking_to(path) if operator == "links-to" else self.linked_from(path)

@@ -1,0 +1,217 @@
+"""From a query to ranked notes or passages."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from indexer.errors import VaultError
+from indexer.search import ranking
+from indexer.search.snippets import Highlighter
+from indexer.search.syntax import Group, Node, Operator, Text, Words, parse, sought, walk
+from indexer.search.terms import Terms, any_of, content_words, read_terms
+from vault_kit.layouts.tables.search import SearchSettings
+from vault_kit.searching import names
+from vault_kit.searching.corpus import Candidate, Corpus, best_first
+from vault_kit.searching.presenting import Presenter, passages_of
+from vault_kit.searching.results import Passage, SearchResults
+
+if TYPE_CHECKING:
+    from indexer.search.filters import Filter
+    from vault_kit.vault import Vault
+
+POOL = 40  # notes whose passages are scored, beyond those asked for
+Within = Callable[[str], bool] | None
+
+
+def search(
+    vault: "Vault",
+    query: str,
+    *,
+    limit: int = 10,
+    mode: str | None = None,
+    plain: bool = False,
+    require_all: bool = False,
+    explain: bool = False,
+    within: Within = None,
+) -> SearchResults:
+    """The best notes for a query, each at its best section."""
+    run = _Search(vault, query, plain, require_all, within)
+    total, best = run.rank(checked_limit(limit), is_hybrid(vault, mode))
+    hits = run.presenter().hits(best, run.terms if explain else None)
+    return SearchResults(query, total, hits, run.notices())
+
+
+def passages(
+    vault: "Vault",
+    question: str,
+    *,
+    limit: int = 20,
+    per_note: int = 3,
+    mode: str | None = None,
+    within: Within = None,
+) -> list[Passage]:
+    """The best passages for plain text, at most `per_note` from each note."""
+    run = _Search(vault, question, True, False, within)
+    _, best = run.rank(checked_limit(limit), is_hybrid(vault, mode))
+    found = [passage for candidate in best for passage in passages_of(vault, candidate, per_note)]
+    return sorted(found, key=lambda passage: -passage.score)[:limit]
+
+
+def terms(vault: "Vault", text: str) -> list[str]:
+    """Every term of a text, in order, as it would be indexed."""
+    return vault.text_index.analyzer.terms(text)
+
+
+def term_weights(vault: "Vault", text: str) -> dict[str, float]:
+    """The IDF of each term that a search for `text` would look for."""
+    index = vault.text_index
+    words = content_words(index, index.analyzer.words(text))
+    wanted = (term for word in words for term in ([word.term] if word.term else word.pairs or word.parts))
+    return {term: index.idf(term) for term in dict.fromkeys(wanted)}
+
+
+def is_hybrid(vault: "Vault", mode: str | None) -> bool:
+    if mode not in (None, "keyword", "hybrid"):
+        raise VaultError(f"there is no search mode '{mode}'. Use keyword or hybrid.")
+    return (mode or vault.config.get(SearchSettings).mode) == "hybrid"
+
+
+def checked_limit(limit: int) -> int:
+    if limit < 0:
+        raise VaultError(f"the limit cannot be {limit}. Use 0 or more.")
+    return limit
+
+
+class _Search:
+    """One query against one state of the cache."""
+
+    def __init__(self, vault: "Vault", query: str, plain: bool, require_all: bool, within: Within) -> None:
+        self._corpus = Corpus(vault)
+        self._index = self._corpus.index
+        self._query = query
+        self._require_all = require_all
+        self._within = within
+        self._node = parse(query, plain)
+        self._bare = " ".join(part.text for part in sought(self._node) if isinstance(part, Words)).strip()
+        self.terms = read_terms(self._index, self._bare)
+        if isinstance(self._node, Words) and self._bare and not self.terms.concepts and not plain:
+            self._node = Text("word", self._bare)  # only punctuation, such as "->"
+        self._literals = [part for part in sought(self._node) if isinstance(part, Text) and part.text]
+        self._wording = " ".join([self._bare, *(t.text for t in self._literals if t.kind != "regex")]).strip()
+        if self._literals:
+            more = read_terms(self._index, self._wording[len(self._bare) :], guess=False)
+            self.terms = Terms(
+                self.terms.concepts + more.concepts, self.terms.pairs + more.pairs, self.terms.notices
+            )
+        self._filter = None if isinstance(self._node, Words) and within is None else self._new_filter()
+
+    def _new_filter(self) -> "Filter":
+        from indexer.search.filters import Filter
+
+        corpus = self._corpus
+        return Filter(
+            corpus.catalog, self._index, corpus.paths, corpus.supply, corpus.vault.today, self._require_all
+        )
+
+    def notices(self) -> list[str]:
+        filtering = self._filter.notices if self._filter else []
+        return list(dict.fromkeys(self.terms.notices + filtering + self._corpus.notices))
+
+    def presenter(self) -> Presenter:
+        matcher = self._filter.matcher if self._filter and not isinstance(self._node, Words) else None
+        patterns = [matcher.patterns[text] for text in self._literals] if matcher else []
+        highlighter = Highlighter(self._index.analyzer, self._highlight_weights(), patterns)
+        return Presenter(self._corpus, highlighter, partial(matcher.locate, self._node) if matcher else None)
+
+    def _highlight_weights(self) -> dict[str, float]:
+        return {term: weight * self._index.idf(term) for term, weight in self.terms.weights.items()}
+
+    def rank(self, limit: int, hybrid: bool) -> tuple[int, list[Candidate]]:
+        """How many files match, and the best of them."""
+        if isinstance(self._node, Words) and not self.terms.concepts:
+            allowed: set[str] | None = set()
+        else:
+            allowed = self._allowed(self._node)
+        named = self._named(allowed)
+        if allowed is not None:
+            allowed |= named.keys()
+        if self.terms.concepts:
+            total, candidates = self._by_words(allowed, named, limit + POOL)
+        else:
+            total, candidates = len(allowed or ()), self._by_path(allowed or set(), named, limit)
+        if hybrid and self.terms.concepts:
+            total, candidates = self._with_meaning(total, candidates, allowed)
+        named = names.nearly_named(self._bare, best_first(candidates)) | named
+        names.put_first(candidates, named)
+        if not self.terms.concepts:
+            return total, candidates[:limit]
+        return total, self._corpus.with_priors(candidates, limit)
+
+    def _allowed(self, node: Node | None) -> set[str] | None:
+        """The files that pass the filters; None when there are none to pass."""
+        if self._filter is None:
+            return None
+        # As in Obsidian, a query about names also finds attachments.
+        about_files = node is not None and any(
+            isinstance(part, Operator) and part.name in ("file", "path", "linked-from")
+            for part in walk(node, negated=False)
+        )
+        among = self._corpus.files() if about_files else set(self._corpus.ids)
+        passed = among if node is None else self._filter.select(node, among)
+        return set(filter(self._within, passed)) if self._within else passed
+
+    def _named(self, allowed: set[str] | None) -> dict[str, int]:
+        """A name wins even where it reads as syntax, as "[WIP] Plan" does."""
+        named = names.named_by(self._corpus, self._query)
+        if allowed is not None and self._wording != self._query.strip():
+            inside = names.named_by(self._corpus, self._wording)
+            named = {path: closeness for path, closeness in inside.items() if path in allowed} | named
+        return {
+            path: closeness for path, closeness in named.items() if not self._within or self._within(path)
+        }
+
+    def _by_words(
+        self, allowed: set[str] | None, named: dict[str, int], size: int
+    ) -> tuple[int, list[Candidate]]:
+        corpus, index = self._corpus, self._index
+        first = corpus.catalog.ids(named).values() if named else ()
+        if allowed is None:
+            matching = self.terms.matching(index, self._require_all)
+            matching = any_of([matching, index.notes.among(first)]) if first else matching
+            total, pool = ranking.best_notes(index, self.terms, matching, corpus.hidden, size)
+        else:
+            matching = index.notes.among(map(corpus.ids.__getitem__, allowed & corpus.ids.keys()))
+            total, pool = len(allowed), ranking.best_notes(index, self.terms, matching, (), size)[1]
+        if missing := [note for note in first if note not in pool]:
+            pool |= ranking.best_notes(index, self.terms, index.notes.among(missing), (), len(missing))[1]
+        candidates = corpus.candidates(ranking.with_passages(index, self.terms, pool))
+        attachments = sorted(allowed - corpus.ids.keys())[:size] if allowed else []
+        return total, candidates + [Candidate(path, None, {}, []) for path in attachments]
+
+    def _by_path(self, allowed: set[str], named: dict[str, int], limit: int) -> list[Candidate]:
+        """With no words to rank by: notes and then attachments, in the order of their paths."""
+        ids = self._corpus.ids
+        order = sorted(allowed, key=lambda path: (-named.get(path, 0), path not in ids, path.lower(), path))
+        return [Candidate(path, ids.get(path), {}, []) for path in order[:limit]]
+
+    def _with_meaning(
+        self, total: int, candidates: list[Candidate], allowed: set[str] | None
+    ) -> tuple[int, list[Candidate]]:
+        """A note that is near in meaning needs none of the bare words, but must pass every filter."""
+        from vault_kit.searching.hybrid import fuse
+
+        corpus = self._corpus
+        matched = allowed
+        if matched is None:
+            notes = self._index.notes.notes_matching(self.terms.matching(self._index, self._require_all))
+            matched = {corpus.paths[note] for note in notes & corpus.paths.keys()}
+        eligible = matched if self._require_all else self._allowed(_without_bare_words(self._node))
+        fused = fuse(corpus, self._wording, self.terms, candidates, eligible)
+        known = matched | {candidate.path for candidate in candidates}
+        return total + sum(candidate.path not in known for candidate in fused), fused
+
+
+def _without_bare_words(node: Node) -> Node | None:
+    if isinstance(node, Group) and node.join == "and":
+        return Group("and", tuple(member for member in node.members if not isinstance(member, Words)))
+    return None if isinstance(node, Words) else node

@@ -1,0 +1,58 @@
+"""The notes most like a given one."""
+
+import math
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from indexer.errors import VaultError
+from indexer.model import Note
+from indexer.search import ranking
+from indexer.search.documents import names_of
+from indexer.search.snippets import Highlighter
+from indexer.search.store import TextIndex
+from indexer.search.terms import Concept, Terms
+from vault_kit.searching.corpus import Corpus
+from vault_kit.searching.finding import POOL, checked_limit, is_hybrid
+from vault_kit.searching.presenting import Presenter
+from vault_kit.searching.results import SearchResults
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+_MOST_TERMS = 25
+_READ = 50_000  # characters of a note that say what it is about
+
+
+def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = None) -> SearchResults:
+    """Search with a note's most telling words and, in hybrid mode, with its meaning."""
+    corpus = Corpus(vault)
+    index, note = corpus.index, corpus.catalog.note(path)
+    if note is None:
+        raise VaultError(f"{path} is not a note, so it has no text to compare. Name a note or a canvas.")
+    terms = _telling_terms(index, note)
+    excluded = [*corpus.hidden, *corpus.catalog.ids([path]).values()]
+    size = checked_limit(limit) + POOL
+    total, pool = ranking.best_notes(index, terms, terms.matching(index, False), excluded, size)
+    candidates = corpus.candidates(ranking.with_passages(index, terms, pool))
+    if is_hybrid(vault, mode):
+        from vault_kit.searching.hybrid import fuse
+
+        candidates = fuse(corpus, note, terms, candidates, corpus.ids.keys() - {path})
+        total = max(total, len(candidates))
+    presenter = Presenter(corpus, Highlighter(index.analyzer, terms.weights, ()))
+    return SearchResults(path, total, presenter.hits(corpus.with_priors(candidates, limit)), [])
+
+
+def _telling_terms(index: TextIndex, note: Note) -> Terms:
+    """The terms that are frequent in the note and rare elsewhere, but not in it alone."""
+    about = " ".join([*names_of(note), *note.tags])
+    words = index.analyzer.words(f"{about} {about} {note.summary} {note.body()[:_READ]}")
+    counts = Counter(
+        term
+        for word in words
+        if not index.analyzer.is_stop_word(word) and not word.text.isdigit()
+        for term in ([word.term] if word.term else word.pairs or word.parts)
+    )
+    weights = {term: 1 + math.log(count) for term, count in counts.items() if index.notes.count(term) > 1}
+    best = sorted(weights, key=lambda term: (-weights[term] * index.idf(term), term))[:_MOST_TERMS]
+    return Terms([Concept(term, {term: weights[term]}, [(term,)], []) for term in best], [], [])
