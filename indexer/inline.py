@@ -144,7 +144,8 @@ class _Scanner:
     def _tag(self, at: int, tag: str) -> None:
         before = self._text[max(self._start, at - 4) : at]
         opened = before.rstrip("*_~=")  # **#tag** starts the text within the emphasis
-        if (not opened or opened[-1].isspace()) and not tag.isdigit():
+        starts_text = not opened or opened[-1].isspace() or self._escaped == at - 1
+        if starts_text and not tag.isdigit():
             self._found.tags.append(tag.rstrip("_") if before.endswith("_") else tag)
 
     def _step_over(self, token: str, position: int) -> int:

@@ -22,6 +22,7 @@ _ATX = re.compile(r"(#{1,6})(?:[ \t]++|\Z)")
 _TASK = re.compile(r"\[(.)\](?:[ \t]++(.*)|$)", re.MULTILINE)
 _INDENTED_TASK = re.compile(rf"^[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++{_TASK.pattern}", re.MULTILINE)
 _SUMMARY_LABEL = re.compile(r"(?:summary|tl;?dr|description|abstract)\s*:+\s*", re.IGNORECASE)
+_ONLY_WEB_LINKS = re.compile(r"(?:<[^<>]*+>|!?\[[^\[\]]*+\]\(http[^()]*+\)|[\s|·]++)*+")  # badges, footers
 _FIELD = re.compile(r"[^\W\d][\w -]{0,24}::?(?: |$)|https?://\S+$|#\S+(?: #\S+)*$")
 
 
@@ -135,7 +136,7 @@ class _Body:
         prose = (b for b in self._leaves if b.kind in ("paragraph", "item") and b.line not in self._generated)
         for leaf, _ in zip(prose, range(12), strict=False):
             raw = self._source[leaf.start : min(leaf.end, leaf.start + 2000)]
-            if (raw.startswith("%%") and raw.rstrip().endswith("%%")) or (raw.startswith("![") and fallback):
+            if _ONLY_WEB_LINKS.fullmatch(raw) or (raw.startswith("%%") and raw.rstrip().endswith("%%")):
                 continue
             text = plain_text(raw)
             if label := _SUMMARY_LABEL.match(text):

@@ -51,9 +51,9 @@ def is_note(path: str) -> bool:
 
 
 def is_inside(path: str, folder: str) -> bool:
-    """Whether `path` is `folder` or lies below it, ignoring case. Everything is inside ""."""
+    """Whether `path` is `folder` or lies below it, ignoring case. The root is "" or "."."""
     folder = folder.strip("/").lower()
-    return not folder or f"{path.lower()}/".startswith(f"{folder}/")
+    return folder in ("", ".") or f"{path.lower()}/".startswith(f"{folder}/")
 
 
 def glob_matcher(globs: Iterable[str]) -> Callable[[str], bool]:

@@ -1,3 +1,35 @@
-"""vault-kit: search, links and lint for an Obsidian vault."""
+"""vault-kit: search, links and lint for an Obsidian vault.
+
+The names in `__all__` are the public API, described in docs/api.md. They are imported on first use, so
+that the command line pays only for what it runs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from indexer.errors import VaultError
+    from lint.findings import Finding
+    from vault_kit.searching.results import Hit, SearchResults
+    from vault_kit.vault import Vault
+    from vault_kit.views import NoteLinks, NoteView
 
 __version__ = "0.1.0"
+__all__ = ["Finding", "Hit", "NoteLinks", "NoteView", "SearchResults", "Vault", "VaultError"]
+
+_HOMES = {
+    "Finding": "lint.findings",
+    "Hit": "vault_kit.searching.results",
+    "NoteLinks": "vault_kit.views",
+    "NoteView": "vault_kit.views",
+    "SearchResults": "vault_kit.searching.results",
+    "Vault": "vault_kit.vault",
+    "VaultError": "indexer.errors",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'vault_kit' has no attribute '{name}'")
+        return getattr(import_module(_HOMES[name]), name)

@@ -74,6 +74,9 @@ class Session:
     def print(self, line: str = "") -> None:
         sys.stdout.write(f"{line}\n")
 
+    def flush(self) -> None:
+        sys.stdout.flush()
+
     def note(self, message: str) -> None:
         """A remark beside the result: it goes to stderr, and `--quiet` drops it."""
         if not self.quiet:

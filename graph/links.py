@@ -1,0 +1,86 @@
+"""A vault's links, resolved. Questions about one note read only that note's rows of the catalog."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from graph.resolve import Resolver
+from indexer.catalog import Catalog
+from indexer.model import Link
+from indexer.paths import link_key
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str | None  # None when the link reaches no file
+    link: Link
+
+
+class LinkGraph:
+    """The graph of one state of the catalog.
+
+    `is_listing` marks the indexes and logs, which link to everything and so say nothing of what matters.
+    """
+
+    def __init__(self, catalog: Catalog, is_listing: Callable[[str], bool] = lambda path: False) -> None:
+        self.catalog = catalog
+        self.resolver = Resolver(lookup=catalog.files_named)
+        self._is_listing = is_listing
+
+    def resolve(self, linkpath: str, source: str = "") -> str | None:
+        return self.resolver.resolve(linkpath, source) or None
+
+    def outgoing(self, path: str) -> list[Edge]:
+        """The note's links, in file order."""
+        links = self.catalog.links([path]).get(path, [])
+        return [Edge(path, self.resolve(link.path, path), link) for link in links]
+
+    def backlinks(self, path: str) -> list[Edge]:
+        """The links to the file from other notes, but not from reports or generated blocks."""
+        return [
+            Edge(source, path, link)
+            for source, link in self.catalog.links_named(link_key(path))
+            if source != path
+            and not link.generated
+            and source not in self.generated
+            and self.resolve(link.path, source) == path
+        ]
+
+    @cached_property
+    def generated(self) -> set[str]:
+        """Reports and other notes that vault-kit wrote whole: they are not part of the graph."""
+        return self.catalog.generated()
+
+    @cached_property
+    def edges(self) -> dict[str, list[Edge]]:
+        """Every note of the graph, sorted, with its links in file order."""
+        self.resolver = Resolver(self.catalog.paths())  # one query instead of one for each name
+        resolve = self.resolver.resolve
+        return {
+            source: [Edge(source, resolve(link.path, source), link) for link in links]
+            for source, links in self.catalog.links().items()
+            if source not in self.generated
+        }
+
+    def all_edges(self) -> Iterator[Edge]:
+        """The links that people and agents wrote, resolved or not."""
+        return (edge for edges in self.edges.values() for edge in edges if not edge.link.generated)
+
+    def counts_as_inbound(self, source: str) -> bool:
+        return source not in self.generated and not self._is_listing(source)
+
+    @cached_property
+    def neighbours(self) -> dict[str, set[str]]:
+        """For each note, the other files that its links count towards."""
+        return {
+            source: {e.target for e in edges if e.target and e.target != source and not e.link.generated}
+            if self.counts_as_inbound(source)
+            else set()
+            for source, edges in self.edges.items()
+        }
+
+    @cached_property
+    def inbound(self) -> Counter[str]:
+        """For each file, how many other notes link to it."""
+        return Counter(target for targets in self.neighbours.values() for target in targets)

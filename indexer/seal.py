@@ -1,0 +1,101 @@
+"""The record of what the cache holds, and the proof that it is whole.
+
+An update breaks the seal before it writes and makes a new one afterwards, listing every file of the cache
+with its size and times. So a cache that was half written, damaged or partly deleted is noticed by a few
+`stat` calls, and is rebuilt.
+"""
+
+import marshal
+import os
+import time
+import zlib
+from typing import NamedTuple
+
+from indexer.observer import Observer
+from indexer.scan import Stamp
+
+_FILE = "seal"
+
+
+class Setup(NamedTuple):
+    """Which vault is cached where, and how."""
+
+    root: str
+    folder: str
+    key: str
+    stemmer: str
+    workers: bool
+    observer: Observer
+
+
+class Changes(NamedTuple):
+    """How many files an update found added, changed and removed."""
+
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+
+
+class Seal(NamedTuple):
+    key: str  # the formats and settings that the cache was built with
+    generation: str  # the folder that holds it; a rebuild makes a new one, so that open readers go on
+    files: dict[str, Stamp]  # of that folder; empty while an update runs
+    stamps: dict[str, Stamp]  # of the vault
+    spellings: dict[str, str]
+    unlisted: dict[str, str]  # folders that could not be listed, with the reason
+    unread: dict[str, str]  # notes that could not be read, with the reason
+
+    def holds(self, folder: str) -> bool:
+        return bool(self.files) and self.files == stamp_files(os.path.join(folder, self.generation))
+
+
+def seal_stamp(folder: str) -> tuple[int, ...] | None:
+    """Changes whenever the seal does, so that a long-lived process need not read it again."""
+    try:
+        stat = os.stat(os.path.join(folder, _FILE))
+    except OSError:
+        return None
+    return stat.st_ino, stat.st_size, stat.st_mtime_ns
+
+
+def read_seal(folder: str, key: str) -> Seal | None:
+    """None if it is missing, damaged, or from another version."""
+    try:
+        with open(os.path.join(folder, _FILE), "rb") as file:
+            data = file.read()
+        if zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
+            return None
+        seal = Seal(*marshal.loads(data[4:]))
+    except (OSError, ValueError, EOFError, TypeError):
+        return None
+    return seal if seal.key == key else None
+
+
+def write_seal(folder: str, seal: Seal) -> None:
+    """The caller holds the cache's lock."""
+    data = marshal.dumps(tuple(seal))
+    path = os.path.join(folder, _FILE)
+    with open(f"{path}.new", "wb") as file:
+        file.write(zlib.crc32(data).to_bytes(4) + data)
+    for attempt in range(1, 21):
+        try:
+            return os.replace(f"{path}.new", path)
+        except PermissionError:  # Windows, while a reader has the file open
+            if attempt == 20:
+                raise
+            time.sleep(0.01 * attempt)
+    return None
+
+
+def stamp_files(folder: str, prefix: str = "") -> dict[str, Stamp]:
+    stamps = {}
+    try:
+        for entry in list(os.scandir(folder)):
+            if entry.is_dir():
+                stamps |= stamp_files(entry.path, f"{prefix}{entry.name}/")
+            elif not entry.name.endswith(".lock"):
+                stat = os.stat(entry.path)  # on Windows a listing's times can lag
+                stamps[prefix + entry.name] = (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+    except OSError:
+        return {}
+    return stamps

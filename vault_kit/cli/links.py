@@ -1,0 +1,55 @@
+"""`vk links`."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+if TYPE_CHECKING:
+    from vault_kit.views import Backlink, NoteLinks
+
+
+@vk_command("links", reports=True, example='vk links "Hive inspection"\nvk links Varroa --mentions')
+@click.argument("note")
+@click.option("--mentions", is_flag=True, help="Also list where its name or an alias stands unlinked.")
+def command(session: Session, note: str, mentions: bool) -> None:
+    """List a note's outgoing links and backlinks.
+
+    NOTE is a path, a [[wikilink]], a name or an alias.
+    """
+    links = session.vault.links(session.text_argument([note]), mentions=mentions)
+    inbound = {"Backlinks": links.backlinks} | ({"Unlinked mentions": links.mentions} if mentions else {})
+    session.report(
+        links, lambda: _text(session, links, inbound), lambda: markdown(session.vault.wikilink, links, inbound)
+    )
+
+
+def _text(session: Session, links: "NoteLinks", inbound: dict[str, list["Backlink"]]) -> Iterator[str]:
+    yield session.style(links.path, bold=True)
+    yield session.style(f"\nOutgoing ({len(links.outgoing)})", bold=True)
+    for link in links.outgoing:
+        target = link.target or session.style("(unresolved)", fg="yellow")
+        yield f"  {link.line:>4}  {' '.join(link.raw.split())} -> {target}"
+    for title, places in inbound.items():
+        yield session.style(f"\n{title} ({len(places)})", bold=True)
+        for place in places:
+            yield f"  {session.style(f'{place.path}:{place.line}', fg='cyan')}  {place.context}"
+
+
+def markdown(
+    wikilink: Callable[[str], str], links: "NoteLinks", inbound: dict[str, list["Backlink"]]
+) -> Iterator[str]:
+    from indexer.plain import plain_text
+    from vault_kit.changes.prose import inline
+
+    yield f"## Links from {wikilink(links.path)}\n"
+    for link in links.outgoing:
+        shown = wikilink(link.target) if link.target else f"{inline(link.raw)} (unresolved)"
+        yield f"- {shown}, line {link.line}"
+    for title, places in inbound.items():
+        yield f"\n## {title}\n"
+        for place in places:
+            yield f"- {wikilink(place.path)}, line {place.line}: {inline(plain_text(place.context))}"

@@ -1,0 +1,84 @@
+"""What a note is for, from the layout, Obsidian's settings and the names that people commonly use."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from indexer.catalog import Catalog
+from indexer.obsidian_settings import read_settings
+from indexer.paths import folder_of, is_inside, name_of
+from vault_kit.layouts.config import Config
+
+# A folder's name may have a number or a symbol in front: "01 Templates", "_archive", "🗄 Archives".
+_FOLDER = r"(?i)(?:^|/)[\W\d_]*(?:z+[\W_]+)?(?:{})[\W_]*/"
+_TEMPLATES = _FOLDER.format("templates?|templater|vorlagen|modèles|plantillas|模板|テンプレート|шаблоны")
+_ARCHIVES = _FOLDER.format("archives?|archived|archiv|archivo|归档|アーカイブ|архив")
+_JOURNALS = _FOLDER.format("daily|dailies|daily[ _-]notes|journals?|diary|日记")
+_PERIOD = r"\d{4}(?:[-_. ]?(?:0[1-9]|1[0-2])[-_. ]?[0-3]\d(?!\d)|-(?:W\d\d|Q[1-4]|\d\d)$)|\d\d[-.]\d\d[-.]\d{4}"
+# An agent-kept wiki has these names even when it has no layout.
+WIKI_FOLDER, INDEX_NAME, _LOG_NAME = "wiki", "index.md", "log.md"
+
+
+class Conventions:
+    def __init__(self, root: Path, config: Config, catalog: Catalog) -> None:
+        self._root, self._config, self._catalog = root, config, catalog
+
+    def is_template(self, path: str) -> bool:
+        return bool(re.search(_TEMPLATES, path)) or any(is_inside(path, f) for f in self._template_places)
+
+    def is_archive(self, path: str) -> bool:
+        """Archived notes and raw evidence: records of the past, which nobody is expected to tend."""
+        archive = self._config.paths.archive
+        in_role = bool(archive) and is_inside(path, archive)
+        return in_role or bool(re.search(_ARCHIVES, path)) or self._config.zone(path) == "evidence"
+
+    def is_daily(self, path: str) -> bool:
+        """Daily and other periodic notes."""
+        if re.match(_PERIOD, name_of(path)) or re.search(_JOURNALS, path):
+            return True
+        return bool(self._daily_folder) and is_inside(path, self._daily_folder)
+
+    def is_listing(self, path: str) -> bool:
+        """An index or a log: it links to every page, so its links never count as inbound."""
+        return path.lower() in self._listings
+
+    def is_entry_point(self, path: str) -> bool:
+        """A note that is opened directly, and so needs no link to it."""
+        return self.is_listing(path) or self._config.is_fixture(path) or path in self._index_notes
+
+    @cached_property
+    def _listings(self) -> set[str]:
+        listings = []
+        if self._config.layout or self._config.paths.wiki:
+            paths = self._config.paths
+            listings = [paths.wiki_index, paths.wiki_log, paths.wiki_sources, paths.wiki_overview]
+            listings += [paths.memory_index, paths.memory_changes]
+        for log in self._catalog.files_named(name_of(_LOG_NAME)):
+            if log in (_LOG_NAME, f"{WIKI_FOLDER}/{_LOG_NAME}"):
+                listings += [log, log.removesuffix(_LOG_NAME) + INDEX_NAME]
+        return {path.lower() for path in listings if path}
+
+    @cached_property
+    def _index_notes(self) -> set[str]:
+        from indexer.markers import begin_marker
+
+        indexes = self._catalog.texts(self._catalog.files_named(name_of(INDEX_NAME)))
+        return {path for path, text in indexes if not folder_of(path) or begin_marker("index") in text}
+
+    @cached_property
+    def _daily_folder(self) -> str:
+        return _folder(read_settings(self._root, "daily-notes.json").get("folder"))
+
+    @cached_property
+    def _template_places(self) -> list[str]:
+        daily = _folder(read_settings(self._root, "daily-notes.json").get("template"))
+        places = [
+            _folder(read_settings(self._root, "templates.json").get("folder")),
+            _folder(read_settings(self._root, "plugins/templater-obsidian/data.json").get("templates_folder")),
+            f"{daily.removesuffix('.md')}.md" if daily else "",
+        ]
+        return [place for place in places if place]
+
+
+def _folder(setting: object) -> str:
+    return setting.strip().strip("/").removeprefix(".") if isinstance(setting, str) else ""

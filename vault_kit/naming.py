@@ -1,0 +1,67 @@
+"""Which file a person means by a path, a link, a name or an alias."""
+
+import os
+
+from graph.links import LinkGraph
+from indexer.errors import VaultError
+from indexer.paths import name_of, normalise
+
+_LISTED = 10
+
+
+class UnknownNoteError(VaultError):
+    """No file has that path, name or alias."""
+
+
+def find_note(root: str, graph: LinkGraph, reference: str) -> tuple[str, str]:
+    """The vault path that `reference` names, and what follows its `#`."""
+    text = normalise(reference.strip())
+    if text.startswith(("[[", "![[")) and text.endswith("]]"):
+        text = text.removeprefix("!")[2:-2].partition("|")[0].strip().removesuffix("\\")
+    # A file's own name may hold "#", so the longest name is tried first.
+    cuts = [len(text), *(at for at in reversed(range(len(text))) if text[at] == "#")]
+    for cut in cuts[:1] + cuts[1:][-_LISTED:]:
+        if matches := _matches(root, graph, text[:cut].strip()):
+            if len(matches) > 1:
+                listed = "".join(f"\n  {path}" for path in sorted(matches)[:_LISTED])
+                raise VaultError(f"'{text[:cut]}' could be {len(matches)} notes; give the path of one:{listed}")
+            return matches[0], text[cut + 1 :]
+    raise UnknownNoteError(f"there is no note '{reference}'{_suggestion(graph, text.partition('#')[0])}")
+
+
+def _matches(root: str, graph: LinkGraph, name: str) -> list[str]:
+    if not name:
+        return []
+    inside = vault_path_of(root, name)
+    for path in [inside] if os.path.isabs(name) and inside else [name, name.replace("\\", "/"), inside]:
+        matches = graph.resolver.matches(path, "") if path else []
+        if matches:
+            return [match for match in matches if match in (path, f"{path}.md")] or matches
+    return graph.catalog.named(name)
+
+
+def vault_path_of(root: str, file: str) -> str | None:
+    """The vault path of a file named absolutely or from the working directory; None if it lies outside."""
+    try:
+        absolute = os.path.abspath(os.path.expanduser(file))
+        # Only the part that leads to the vault is resolved, as the vault may hold symlinked folders.
+        folder, below = absolute, ""
+        while os.path.realpath(folder) != root:
+            folder, name = os.path.split(folder)
+            if not name:
+                return None
+            below = f"{name}/{below}"
+    except (OSError, ValueError):
+        return None
+    return normalise(below.rstrip("/"))
+
+
+def _suggestion(graph: LinkGraph, name: str) -> str:
+    from rapidfuzz import fuzz, process
+
+    paths = graph.catalog.paths()
+    names = [name_of(path).lower() for path in paths]
+    close = process.extract(name_of(name).lower()[:200], names, scorer=fuzz.ratio, limit=3, score_cutoff=50)
+    if not close:
+        return "; try `vk search`"
+    return f". The nearest: {', '.join(paths[index] for _, _, index in close)}"

@@ -1,0 +1,249 @@
+"""`Vault`: one folder of Markdown, opened. Features take a Vault, so this stays small."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+from indexer.cache import Cache
+from indexer.errors import VaultError
+from indexer.observer import Observer
+from indexer.obsidian_settings import excluded_files
+from vault_kit.layouts.config import Config
+from vault_kit.layouts.tables.search import SearchSettings
+
+if TYPE_CHECKING:
+    from graph.links import LinkGraph
+    from graph.rank import Measure, Ranked
+    from indexer.catalog import Catalog
+    from indexer.derived import Derived
+    from indexer.seal import Changes
+    from indexer.search.store import TextIndex
+    from lint.findings import Finding
+    from vault_kit.changes.apply import Applied
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.conventions import Conventions
+    from vault_kit.searching.results import SearchResults
+    from vault_kit.views import NoteLinks, NoteView, TagCount
+
+
+class Vault:
+    """A vault. `search`, `similar`, `show`, `links`, `tags`, `rank` and `lint` always see its current files.
+
+    Those, `root`, `refresh` and `close` are the public API; the rest serves vault-kit's own features.
+    `workers=True` parses large changes on every core, which needs the `if __name__ == "__main__"` guard.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        today: datetime.date | str | None = None,
+        workers: bool = False,
+        observer: Observer | None = None,
+    ) -> None:
+        self.root = Path(os.path.realpath(os.path.expanduser(path)))
+        if not self.root.is_dir():
+            raise VaultError(f"{os.fspath(path)} is not a folder. Name the vault's folder with --vault PATH.")
+        self.config = Config.load(self.root)
+        self.observer = observer or Observer()
+        self._today = _date(today or os.environ.get("VK_TODAY"))
+        self._workers = workers
+        self._view: _View | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the cache's files. The vault opens them again if it is used again."""
+        self.cache.close()
+
+    def refresh(self, *, rebuild: bool = False) -> Changes:
+        """Bring the cache up to date with the files."""
+        changes = self.cache.refresh(rebuild=rebuild)
+        self.__dict__.pop("_excluded", None)
+        return changes
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        mode: Literal["keyword", "hybrid"] | None = None,
+        plain: bool = False,
+        require_all: bool = False,
+        explain: bool = False,
+        within: Callable[[str], bool] | None = None,
+        refresh: bool = True,
+    ) -> SearchResults:
+        """The best notes for `query`, each with its best section."""
+        from vault_kit import searching
+
+        if refresh:
+            self.refresh()
+        else:
+            self.cache.reopen()
+        return searching.search(
+            self, query, limit=limit, mode=mode, plain=plain, require_all=require_all, explain=explain, within=within
+        )
+
+    def similar(
+        self, note: str, *, limit: int = 10, mode: Literal["keyword", "hybrid"] | None = None
+    ) -> SearchResults:
+        """The notes most like `note`."""
+        from vault_kit import searching
+
+        self.refresh()
+        return searching.similar(self, self.find(note), limit=limit, mode=mode)
+
+    def show(self, note: str) -> NoteView:
+        """A note, or with `note#Heading` or `note#^block` one part of it."""
+        from vault_kit.naming import find_note
+        from vault_kit.views import note_view
+
+        self.refresh()
+        return note_view(self.catalog, *find_note(str(self.root), self.graph, note))
+
+    def links(self, note: str, *, mentions: bool = False) -> NoteLinks:
+        """A note's outgoing links and backlinks, and on request its unlinked mentions."""
+        from vault_kit.views import note_links, unlinked_mentions
+
+        self.refresh()
+        links = note_links(self.graph, self.find(note))
+        if mentions:
+            return links._replace(mentions=unlinked_mentions(self.catalog, links.path, self.is_hidden))
+        return links
+
+    def tags(self) -> list[TagCount]:
+        """Every tag with the number of notes that carry it, most used first."""
+        from vault_kit.views import tag_counts
+
+        self.refresh()
+        return tag_counts(info for path, info in self.catalog.infos().items() if not self.is_hidden(path))
+
+    def rank(self, *, by: Measure = "inbound", limit: int | None = None) -> list[Ranked]:
+        """The notes, most linked first."""
+        from graph.rank import rank
+
+        self.refresh()
+        return rank(self.graph, (path for path in self.graph.edges if not self.is_hidden(path)), by)[:limit]
+
+    def lint(
+        self, paths: Iterable[str] = (), *, select: Iterable[str] = (), ignore: Iterable[str] = ()
+    ) -> list[Finding]:
+        """What is wrong in these notes and folders, or in all. `select` and `ignore` take rules and groups."""
+        from vault_kit.linting import lint
+
+        self.refresh()
+        return lint(self, paths, select=select, ignore=ignore)
+
+    def apply(self, changeset: Changeset, *, allow: Iterable[str] = (), dry_run: bool = False) -> Applied:
+        from vault_kit.changes.apply import apply
+
+        return apply(self.root, self.config, changeset, allow=tuple(allow), dry_run=dry_run)
+
+    # What follows reads the cache as the last refresh left it.
+
+    @property
+    def today(self) -> datetime.date:
+        return self._today or datetime.date.today()
+
+    @cached_property
+    def cache(self) -> Cache:
+        stemmer = self.config.get(SearchSettings).stemmer
+        return Cache(
+            str(self.root), exclude=self.config.exclude, stemmer=stemmer, workers=self._workers, observer=self.observer
+        )
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.cache.catalog
+
+    @property
+    def text_index(self) -> TextIndex:
+        return self.cache.text_index
+
+    @cached_property
+    def derived(self) -> Derived:
+        from indexer.derived import Derived
+
+        return Derived(self.cache.folder)
+
+    @property
+    def graph(self) -> LinkGraph:
+        return self._current().graph
+
+    @property
+    def conventions(self) -> Conventions:
+        return self._current().conventions
+
+    def find(self, note: str) -> str:
+        """The path that a path, link, name or alias means. Raises VaultError with the nearest names."""
+        from vault_kit.naming import find_note
+
+        return find_note(str(self.root), self.graph, note)[0]
+
+    def is_hidden(self, path: str) -> bool:
+        """Obsidian's excluded files and vault-kit's reports are link targets, but leave search and lint."""
+        return path in self.graph.generated or (self._excluded is not None and self._excluded(path))
+
+    def hidden_paths(self) -> set[str]:
+        excluded = filter(self._excluded, self.catalog.paths()) if self._excluded else ()
+        return {*self.graph.generated, *excluded}
+
+    def uri(self, path: str, heading: str = "") -> str:
+        """The address that opens the note in Obsidian."""
+        from urllib.parse import quote
+
+        vault, file = (quote(os.fsencode(self.root.name), safe=""), quote(path + _anchor(heading), safe=""))
+        return f"obsidian://open?vault={vault}&file={file}"
+
+    def wikilink(self, path: str, heading: str = "") -> str:
+        """A link that reaches the file from any note."""
+        target = self.graph.resolver.link_text(path)
+        if any(part in target for part in ("#", "|", "[[", "]]", "\n")) or target.endswith("]"):
+            label = "".join(f"\\{c}" if c in "[]\\#|<" else c for c in " ".join(path.split()))
+            return f"[{label}]({self.uri(path)})"  # no wikilink can spell this name
+        return f"[[{target}{_anchor(heading)}]]"
+
+    @cached_property
+    def _excluded(self) -> Callable[[str], bool] | None:
+        return excluded_files(self.root)
+
+    def _current(self) -> _View:
+        catalog, view = self.catalog, self._view
+        if view is None or view.graph.catalog is not catalog:
+            view = self._view = _View(self, catalog)
+        return view
+
+
+class _View:
+    """What is computed from one state of the catalog."""
+
+    def __init__(self, vault: Vault, catalog: Catalog) -> None:
+        from graph.links import LinkGraph
+        from vault_kit.conventions import Conventions
+
+        self.conventions = Conventions(vault.root, vault.config, catalog)
+        self.graph = LinkGraph(catalog, self.conventions.is_listing)
+
+
+def _anchor(heading: str) -> str:
+    from graph.subpaths import heading_link_text
+
+    text = heading_link_text(heading) if heading else ""
+    return f"#{text}" if text else ""
+
+
+def _date(value: datetime.date | str | None) -> datetime.date | None:
+    try:
+        return datetime.date.fromisoformat(str(value)[:10] if isinstance(value, datetime.date) else value) if value else None
+    except ValueError:
+        raise VaultError(f"'{value}' is not a date; give --today or VK_TODAY as YYYY-MM-DD") from None
