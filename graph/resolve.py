@@ -46,10 +46,14 @@ class Resolver:
         # Obsidian breaks the remaining ties by load order, which cannot be known; the name is stable.
         return sorted(fitting, key=lambda path: (not path.lower().startswith(folder), len(path), path))
 
+    def namesakes(self, path: str) -> list[str]:
+        """Every file with this file's name, in any folder."""
+        return self._named(path.lower())
+
     def link_text(self, target: str, source: str = "") -> str:
         """What to write between `[[` and `]]` in `source`: the bare name if it is unique, else the path."""
         name = target.rpartition("/")[2]
-        unique = len(self._named(name.lower())) <= 1
+        unique = len(self.namesakes(target)) <= 1
         for text in ([without_md(name), name] if unique else []) + [without_md(target), target]:
             if self.resolve(text, source) == target:
                 return text

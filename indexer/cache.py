@@ -28,7 +28,9 @@ def cache_folder(root: str) -> str:
         base = user_cache_dir("vault-kit", appauthor=False)
     path = os.fsencode(root)
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(root))[:32]
-    return os.path.join(os.path.abspath(os.path.expanduser(base)), f"{name}-{zlib.crc32(path):08x}{zlib.adler32(path):08x}")
+    return os.path.join(
+        os.path.abspath(os.path.expanduser(base)), f"{name}-{zlib.crc32(path):08x}{zlib.adler32(path):08x}"
+    )
 
 
 class Cache:

@@ -216,10 +216,15 @@ class CatalogWriter:
     def put_note(self, note_id: int, row: Row) -> None:
         run = self._db.execute
         run("DELETE FROM labels WHERE id = ?", (note_id,))
-        run("REPLACE INTO notes VALUES (?, ?, ?, ?, ?)", (note_id, row.digest, row.generated, row.problems, row.info))
+        run(
+            "REPLACE INTO notes VALUES (?, ?, ?, ?, ?)",
+            (note_id, row.digest, row.generated, row.problems, row.info),
+        )
         run("REPLACE INTO links VALUES (?, ?)", (note_id, row.links))
         run("REPLACE INTO contents VALUES (?, ?, ?)", (note_id, row.structure, row.text))
-        self._db.executemany("INSERT INTO labels VALUES (?, ?, ?)", [(*label, note_id) for label in row.labels])
+        self._db.executemany(
+            "INSERT INTO labels VALUES (?, ?, ?)", [(*label, note_id) for label in row.labels]
+        )
 
     def remove(self, path: str) -> int | None:
         found = self._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()

@@ -8,7 +8,7 @@ from indexer import limits
 from indexer.catalog import Row, row_of
 from indexer.errors import UnreadableError
 from indexer.model import Problem, empty_note
-from indexer.text import decode, digest
+from indexer.text import decode, digest_of
 
 if TYPE_CHECKING:
     from indexer.search.store import Prepared
@@ -95,7 +95,7 @@ def _read(job: Job) -> Outcome:
     content, skipped = "", ""
     try:
         data = read_bytes(job.file)
-        content = digest(data)
+        content = digest_of(data)
         if content == job.known_digest:
             return Outcome(job.path)
         from indexer.parse import parse_note

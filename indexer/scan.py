@@ -89,7 +89,9 @@ def _list(
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
-    junction = os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == 0xA0000003
+    junction = (
+        os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == 0xA0000003
+    )
     return entry.is_symlink() or junction
 
 

@@ -69,7 +69,10 @@ class _Update:
         with contextlib.closing(Catalog(self._file)) as catalog:
             known = {} if self._new else catalog.digests(notes)
         root, on_disk = self._setup.root, self._found.spellings
-        return [Job(p, os.path.join(root, on_disk.get(p, p)), known.get(p, ""), self._setup.stemmer) for p in notes]
+        return [
+            Job(p, os.path.join(root, on_disk.get(p, p)), known.get(p, ""), self._setup.stemmer)
+            for p in notes
+        ]
 
     def _write(self, jobs: list[Job]) -> None:
         with contextlib.closing(CatalogWriter(self._file, self._new)) as catalog:

@@ -14,7 +14,9 @@ _FOLDER = r"(?i)(?:^|/)[\W\d_]*(?:z+[\W_]+)?(?:{})[\W_]*/"
 _TEMPLATES = _FOLDER.format("templates?|templater|vorlagen|modèles|plantillas|模板|テンプレート|шаблоны")
 _ARCHIVES = _FOLDER.format("archives?|archived|archiv|archivo|归档|アーカイブ|архив")
 _JOURNALS = _FOLDER.format("daily|dailies|daily[ _-]notes|journals?|diary|日记")
-_PERIOD = r"\d{4}(?:[-_. ]?(?:0[1-9]|1[0-2])[-_. ]?[0-3]\d(?!\d)|-(?:W\d\d|Q[1-4]|\d\d)$)|\d\d[-.]\d\d[-.]\d{4}"
+_PERIOD = (
+    r"\d{4}(?:[-_. ]?(?:0[1-9]|1[0-2])[-_. ]?[0-3]\d(?!\d)|-(?:W\d\d|Q[1-4]|\d\d)$)|\d\d[-.]\d\d[-.]\d{4}"
+)
 # An agent-kept wiki has these names even when it has no layout.
 WIKI_FOLDER, INDEX_NAME, _LOG_NAME = "wiki", "index.md", "log.md"
 
@@ -74,7 +76,9 @@ class Conventions:
         daily = _folder(read_settings(self._root, "daily-notes.json").get("template"))
         places = [
             _folder(read_settings(self._root, "templates.json").get("folder")),
-            _folder(read_settings(self._root, "plugins/templater-obsidian/data.json").get("templates_folder")),
+            _folder(
+                read_settings(self._root, "plugins/templater-obsidian/data.json").get("templates_folder")
+            ),
             f"{daily.removesuffix('.md')}.md" if daily else "",
         ]
         return [place for place in places if place]

@@ -26,7 +26,9 @@ def find_vault(named: str | None = None) -> str:
 def vault_around(folder: str) -> str | None:
     """The nearest folder, from `folder` upwards, that holds vault-kit's or Obsidian's settings."""
     while True:
-        if os.path.isfile(os.path.join(folder, CONFIG_NAME)) or os.path.isdir(os.path.join(folder, CONFIG_FOLDER)):
+        if os.path.isfile(os.path.join(folder, CONFIG_NAME)) or os.path.isdir(
+            os.path.join(folder, CONFIG_FOLDER)
+        ):
             return folder
         folder, name = os.path.split(folder)
         if not name:

@@ -24,7 +24,9 @@ def find_note(root: str, graph: LinkGraph, reference: str) -> tuple[str, str]:
         if matches := _matches(root, graph, text[:cut].strip()):
             if len(matches) > 1:
                 listed = "".join(f"\n  {path}" for path in sorted(matches)[:_LISTED])
-                raise VaultError(f"'{text[:cut]}' could be {len(matches)} notes; give the path of one:{listed}")
+                raise VaultError(
+                    f"'{text[:cut]}' could be {len(matches)} notes; give the path of one:{listed}"
+                )
             return matches[0], text[cut + 1 :]
     raise UnknownNoteError(f"there is no note '{reference}'{_suggestion(graph, text.partition('#')[0])}")
 

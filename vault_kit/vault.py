@@ -91,7 +91,14 @@ class Vault:
         else:
             self.cache.reopen()
         return searching.search(
-            self, query, limit=limit, mode=mode, plain=plain, require_all=require_all, explain=explain, within=within
+            self,
+            query,
+            limit=limit,
+            mode=mode,
+            plain=plain,
+            require_all=require_all,
+            explain=explain,
+            within=within,
         )
 
     def similar(
@@ -159,7 +166,11 @@ class Vault:
     def cache(self) -> Cache:
         stemmer = self.config.get(SearchSettings).stemmer
         return Cache(
-            str(self.root), exclude=self.config.exclude, stemmer=stemmer, workers=self._workers, observer=self.observer
+            str(self.root),
+            exclude=self.config.exclude,
+            stemmer=stemmer,
+            workers=self._workers,
+            observer=self.observer,
         )
 
     @property
@@ -244,6 +255,10 @@ def _anchor(heading: str) -> str:
 
 def _date(value: datetime.date | str | None) -> datetime.date | None:
     try:
-        return datetime.date.fromisoformat(str(value)[:10] if isinstance(value, datetime.date) else value) if value else None
+        return (
+            datetime.date.fromisoformat(str(value)[:10] if isinstance(value, datetime.date) else value)
+            if value
+            else None
+        )
     except ValueError:
         raise VaultError(f"'{value}' is not a date; give --today or VK_TODAY as YYYY-MM-DD") from None

@@ -121,4 +121,6 @@ def tag_counts(notes: Iterable[NoteInfo]) -> list[TagCount]:
     shown: dict[str, str] = {}
     for tag, count in spellings.most_common():
         counts[shown.setdefault(tag.lower(), tag)] += count
-    return [TagCount(*entry) for entry in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0].lower()))]
+    return [
+        TagCount(*entry) for entry in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0].lower()))
+    ]

@@ -13,7 +13,9 @@ def changes_in(folder: Path, stop: threading.Event | None = None) -> Iterator[No
     from watchfiles import watch
 
     def visible(_change: object, path: str) -> bool:
-        return not any(part.startswith(".") and part != "." for part in Path(os.path.relpath(path, folder)).parts)
+        return not any(
+            part.startswith(".") and part != "." for part in Path(os.path.relpath(path, folder)).parts
+        )
 
     quiet_ms = _RESCAN_MS  # so the first time-out yields, and covers what changed before the watch began
     for events in watch(

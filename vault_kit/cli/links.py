@@ -23,7 +23,9 @@ def command(session: Session, note: str, mentions: bool) -> None:
     links = session.vault.links(session.text_argument([note]), mentions=mentions)
     inbound = {"Backlinks": links.backlinks} | ({"Unlinked mentions": links.mentions} if mentions else {})
     session.report(
-        links, lambda: _text(session, links, inbound), lambda: markdown(session.vault.wikilink, links, inbound)
+        links,
+        lambda: _text(session, links, inbound),
+        lambda: markdown(session.vault.wikilink, links, inbound),
     )
 
 

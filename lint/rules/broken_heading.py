@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from graph.links import Edge
+from graph.subpaths import heading_link_text, locate
+from indexer.model import Note
+from indexer.paths import is_markdown
+from lint.context import Context
+from lint.findings import Fault, Place
+from lint.nearest import Names
+from lint.rule import rule
+
+
+@rule("broken-heading", "links", "warning")
+def broken_heading(context: Context) -> Iterator[Fault]:
+    """A link names a heading or block that its note does not have.
+
+    The link still opens the note, but at the top, and an embed shows an error. Case and most punctuation
+    are ignored, as in Obsidian; a slug such as `#my-heading` does not match "My heading".
+    """
+    by_target: dict[str, list[Edge]] = {}
+    for edge in context.written_links():
+        if edge.link.subpath and edge.target and is_markdown(edge.target):
+            by_target.setdefault(edge.target, []).append(edge)
+    for note in context.catalog.notes(by_target):
+        # What was never read has no known headings, and a drawing's parts are its plugin's business.
+        if (note.problems and not note.text) or note.path in context.unreadable or _is_drawing(note):
+            continue
+        for source, _, link in by_target[note.path]:
+            if locate(note, link.subpath) is None:
+                cause = f"{note.path}#{link.subpath.lower()}"
+                yield Fault(
+                    source,
+                    link.line,
+                    link.column,
+                    _message(note, link.subpath),
+                    (Place(note.path),),
+                    cause=cause,
+                )
+
+
+def _is_drawing(note: Note) -> bool:
+    return "excalidraw-plugin" in note.properties
+
+
+def _message(note: Note, subpath: str) -> str:
+    if subpath.startswith("^"):
+        return f"{note.path} has no block '{subpath}'"
+    last = subpath.rpartition("#")[2]
+    nearest = Names(heading_link_text(heading.text) for heading in note.headings).nearest(last)
+    return f"{note.path} has no heading '{subpath}'" + (f"; did you mean '{nearest}'?" if nearest else "")

@@ -1,0 +1,37 @@
+"""`vk wiki index`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+
+@vk_command(
+    "index", reports=True, writes=True, example="vk wiki index\nvk wiki index --folder Projects --limit 10"
+)
+@click.option("--folder", metavar="FOLDER", help="Index this folder instead, with index.md in it.")
+@click.option(
+    "--limit", type=click.IntRange(min=1), metavar="N", help="How many pages to list.  [default: 30]"
+)
+def command(session: Session, folder: str | None, limit: int | None) -> None:
+    """Write index.md: the most linked pages, grouped by type.
+
+    It covers the wiki's folder or, where there is none, the whole vault. Only a marked block of the file is
+    written; your own text around it stays.
+    """
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.cli._writing import write
+    from vault_kit.wiki.index import build_index, render, write_index
+
+    vault = session.vault
+    vault.refresh()
+    index = build_index(vault, folder, limit)
+    changeset = Changeset(vault.root, "wiki index")
+    write_index(vault, changeset, index)
+    applied = write(session, changeset)
+    state = "is up to date with" if not applied.changed else "would list" if session.dry_run else "lists"
+    session.report(
+        {**index._asdict(), **applied.summary()},
+        lambda: [f"{index.path} {state} {len(index.pages)} of {index.total:,} pages."],
+        lambda: [render(vault, index)],
+    )

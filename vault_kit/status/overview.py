@@ -1,0 +1,50 @@
+"""Notes, links, the cache and health."""
+
+from collections import Counter
+
+from indexer.seal import stamp_files
+from lint.reports.grouping import counted
+from vault_kit.changes.history import pending
+from vault_kit.linting import lint
+from vault_kit.status import Section
+from vault_kit.vault import Vault
+
+_HEALTH_RULES = ("broken-link", "orphan", "invalid-frontmatter", "unreadable-file")
+
+
+def section(vault: Vault) -> Section:
+    notes, files = len(vault.catalog.note_paths()), len(vault.catalog.paths())
+    links = sum(1 for _ in vault.graph.all_edges())
+    counts = Counter(finding.rule for finding in lint(vault, select=_HEALTH_RULES))
+    broken, orphans, invalid, unreadable = (counts[rule] for rule in _HEALTH_RULES)
+    size = sum(size for size, _, _ in stamp_files(vault.cache.folder).values())
+    interrupted = pending(vault.root)
+    notices = [interrupted.notice()] if interrupted else []
+    if invalid or unreadable:
+        notices.append(
+            f"{counted(invalid + unreadable, 'file')} cannot be read in full: `vk lint --select files`"
+        )
+    if not notes:
+        notices.append("There are no notes here. Check --vault, or start a vault with `vk init`.")
+    data = {
+        "vault": str(vault.root),
+        "layout": vault.config.layout,
+        "notes": notes,
+        "attachments": files - notes,
+        "links": links,
+        "broken_links": broken,
+        "orphans": orphans,
+        "invalid_frontmatter": invalid,
+        "unreadable": unreadable,
+        "cache": {"path": vault.cache.folder, "bytes": size},
+        "interrupted_change": interrupted is not None,
+    }
+    rows = {
+        "Vault": str(vault.root),
+        "Layout": vault.config.layout or "none (`vk init` adds the wiki and memory)",
+        "Notes": f"{notes:,}, and {counted(files - notes, 'attachment')}",
+        "Links": f"{links:,}, of which {broken:,} broken",
+        "Orphans": f"{orphans:,}",
+        "Cache": f"up to date, {size / 1e6:.1f} MB in {vault.cache.folder}",
+    }
+    return Section(0, data, rows, notices)

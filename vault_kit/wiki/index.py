@@ -1,0 +1,87 @@
+"""index.md: the most linked pages, grouped by type, in a marked block of that file."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from graph.rank import rank
+from indexer.errors import VaultError
+from indexer.model import NoteInfo
+from indexer.paths import is_inside, is_markdown, name_of
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.prose import inline
+from vault_kit.conventions import INDEX_NAME, WIKI_FOLDER
+from vault_kit.naming import vault_path_of
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+BLOCK = "index"
+_HEADER = "# Index\n"
+_UNTYPED = "note"
+
+
+class Entry(NamedTuple):
+    path: str
+    type: str
+    summary: str
+    inbound: int
+
+
+class Index(NamedTuple):
+    path: str  # of the index file
+    pages: list[Entry]  # best first
+    total: int  # pages that could have been listed
+
+
+def build_index(vault: "Vault", folder: str | None = None, limit: int | None = None) -> Index:
+    """The index of `folder`; by default of the wiki, or of the whole vault where there is none."""
+    config, conventions = vault.config, vault.conventions
+    infos = vault.catalog.infos()
+    if folder is None and config.paths.wiki:
+        path = config.paths.wiki_index or f"{config.paths.wiki}/{INDEX_NAME}".removeprefix("./")
+        covered = [page for page in infos if config.is_wiki_page(page)]
+    else:
+        place = _folder(vault, folder, list(infos))
+        path = f"{place}/{INDEX_NAME}".lstrip("/")
+        covered = [page for page in infos if is_inside(page, place) and is_markdown(page)]
+    left_out = (vault.is_hidden, conventions.is_entry_point, conventions.is_template)
+    pages = [
+        page
+        for page in covered
+        if page.lower() != path.lower()
+        and config.zone(page) != "evidence"
+        and not any(test(page) for test in left_out)
+    ]
+    best = rank(vault.graph, pages)[: (config.caps.index_pages if limit is None else limit) or None]
+    return Index(path, [_entry(infos[page.path], page.inbound) for page in best], len(pages))
+
+
+def _folder(vault: "Vault", named: str | None, notes: list[str]) -> str:
+    """The folder as the vault spells it."""
+    place = WIKI_FOLDER if named is None else vault_path_of(str(vault.root), str(vault.root / named))
+    if place is None:
+        raise VaultError(f"{named} is outside the vault; give --folder a folder inside it")
+    spelled = next((path[: len(place)] for path in notes if is_inside(path, place) and path != place), None)
+    if spelled is None and named is not None and not (vault.root / place).is_dir():
+        raise VaultError(f"the vault has no folder '{named}'; check --folder")
+    return spelled if spelled is not None else "" if named is None else place
+
+
+def _entry(info: NoteInfo, inbound: int) -> Entry:
+    written = info.properties.get("type")
+    first = written[0] if isinstance(written, list) and written else written
+    kind = name_of(first.strip("[] ").partition("|")[0]).lower() if isinstance(first, str) else ""
+    return Entry(info.path, " ".join(kind.split()) or _UNTYPED, info.summary or info.title, inbound)
+
+
+def render(vault: "Vault", index: Index) -> str:
+    """The block's text. Types stand in the order of their best page."""
+    groups: dict[str, list[str]] = {}
+    for page in index.pages:
+        line = f"- {vault.wikilink(page.path)} — {inline(page.summary)} ({inline(page.type)})"
+        groups.setdefault(page.type, []).append(line)
+    sections = [f"## {inline(kind.capitalize())}\n\n" + "\n".join(lines) for kind, lines in groups.items()]
+    return "\n\n".join(sections) or "No pages yet."
+
+
+def write_index(vault: "Vault", changeset: Changeset, index: Index) -> None:
+    changeset.write_block(index.path, BLOCK, render(vault, index), header=_HEADER)
