@@ -90,7 +90,7 @@ class Cache:
             return self._whole_seal() is not None
 
     def reopen(self) -> None:
-        """Take up what other processes have indexed, without looking at the vault unless there is no cache."""
+        """Take up what other processes have indexed. The vault is read only if there is no cache."""
         if not self.is_built():
             self.refresh()
 

@@ -113,3 +113,10 @@ class Positions:
         self._starts = self._starts or line_starts(self._text)
         index = max(bisect_right(self._starts, offset) - 1, 0)
         return index + self._first_line, offset - self._starts[index] + 1
+
+
+def digest_of(data: bytes) -> str:
+    """The hash by which a file's content is known to the catalog and to changesets."""
+    from hashlib import sha256
+
+    return sha256(data).hexdigest()[:32]
