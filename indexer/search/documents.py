@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from indexer.dates import parse_date
 from indexer.model import Note, Section
 from indexer.paths import name_of
 from indexer.search.analysis import analyzer, chunks
@@ -91,6 +92,6 @@ def _scalars(value: object) -> Iterator[str]:
 def _date_words(note: Note) -> list[str]:
     """The note's date as people say it, so that "May 2023" finds the note of 2023-05-08."""
     for written in (note.properties.get("date"), name_of(note.path), note.properties.get("created")):
-        if isinstance(written, str) and (date := re.search(r"\d{4}-(0[1-9]|1[0-2])-(\d\d)", written)):
-            return [str(int(date[2])), _MONTHS[int(date[1]) - 1], date[0][:4]]
+        if isinstance(written, str) and re.search(r"\d{4}", written) and (date := parse_date(written)):
+            return [str(date.day), _MONTHS[date.month - 1], str(date.year)]
     return []

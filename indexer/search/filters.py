@@ -5,7 +5,7 @@ The index narrows each filter to the notes that could pass, and only those are r
 
 import datetime
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 from tantivy import Query
@@ -32,8 +32,7 @@ from indexer.search.syntax import (
 from indexer.search.terms import all_of, read_terms
 
 Supplier = Callable[[str, str], Collection[str]]  # an operator and its argument, to paths
-_WORTH_A_SCAN = 500  # more notes than this are read in one pass
-_WORTH_NARROWING = 30
+_WORTH_NARROWING = 30  # fewer notes are quicker read than looked up
 _LONGEST_PART = 24  # Tantivy refuses the automaton for a much longer substring
 
 
@@ -115,7 +114,9 @@ class Filter:
         if plain and names_count and len(among) > _WORTH_NARROWING:
             return candidates  # the index of spellings has settled it
         pattern = self.matcher.patterns[node]
-        return {path for path, text in self._texts(candidates) if pattern.first_line(text) is not None}
+        return {
+            path for path, text in self._catalog.texts(candidates) if pattern.first_line(text) is not None
+        }
 
     def _in_scope(self, node: Operator, among: set[str]) -> set[str]:
         if node.name == "content" and isinstance(node.inner, Text):
@@ -123,17 +124,13 @@ class Filter:
         candidates = self._candidates(node.inner, among)
         if node.name.startswith("task"):
             candidates = {
-                path for path, text in self._texts(candidates) if re.search(r"\s\[.\](?:\s|$)", text)
+                path for path, text in self._catalog.texts(candidates) if re.search(r"\s\[.\](?:\s|$)", text)
             }
-        notes = filter(None, map(self._catalog.note, candidates))
+        notes = self._catalog.notes(candidates)
         return {note.path for note in notes if self.matcher.line_of(node, note) is not None}
 
     def _with_property(self, node: Property, among: set[str]) -> set[str]:
-        among = self._candidates(node.key, among)
-        if len(among) > _WORTH_A_SCAN:
-            infos = [info for path, info in self._catalog.infos().items() if path in among]
-        else:
-            infos = list(filter(None, map(self._catalog.info, among)))
+        infos = self._catalog.infos(self._candidates(node.key, among)).values()
         return {info.path for info in infos if self.matcher.matching_key(node, info.properties) is not None}
 
     def _candidates(self, node: Node, among: set[str]) -> set[str]:
@@ -154,11 +151,6 @@ class Filter:
             return [notes.term(word, "spellings") for word in words]
         return [Query.regex_query(notes.schema, "spellings", f".*{word}.*") for word in words[:1]]
 
-    def _texts(self, paths: set[str]) -> Iterator[tuple[str, str]]:
-        if len(paths) > max(_WORTH_A_SCAN, len(self._paths) / 10):
-            return ((path, text) for path, text in self._catalog.texts() if path in paths)
-        return ((note.path, note.text) for note in filter(None, map(self._catalog.note, paths)))
-
     def _test(self, operator: str, text: Text) -> Callable[[str], bool]:
         """A test of paths, for an operator that does not read the text."""
         if operator in SUPPLIED_OPERATORS:
@@ -170,7 +162,7 @@ class Filter:
             infos = self._catalog.infos().values()
             return {info.path for info in infos if any(map(pattern.in_name, info.tags))}.__contains__
         if operator == "tag":
-            return set(self._catalog.tagged(text.text.lstrip("#").rstrip("/"))).__contains__
+            return set(self._catalog.tagged(text.text)).__contains__
         return (
             pattern.in_name if operator == "path" else lambda path: pattern.in_name(path.rpartition("/")[2])
         )

@@ -4,6 +4,8 @@ import datetime
 import re
 from collections.abc import Callable
 
+from indexer.dates import parse_date
+
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 _NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)"
@@ -16,7 +18,7 @@ def is_range(written: str) -> bool:
 
 
 def date_test(written: str, today: datetime.date) -> Test | None:
-    """A test for ISO dates, or None when `written` is neither a period nor a range of periods.
+    """A test for dates, or None when `written` is neither a period nor a range of periods.
 
     A year, a month or a day stands for all of it. `7d` is the day seven days ago, and alone means "since then".
     """
@@ -30,8 +32,11 @@ def date_test(written: str, today: datetime.date) -> Test | None:
     closed = ends[2]
 
     def test(value: str) -> bool:
-        if not re.match(r"\d{4}-\d\d", value):
-            return False
+        if not re.match(r"\d{4}-\d\d-\d\d", value):
+            day = parse_date(value) or parse_date(f"{value}-01")
+            if day is None:
+                return False
+            value = day.isoformat()
         value = value.replace(" ", "T", 1)
         start, end = value[: len(low)], value[: len(high)]
         return (not low or start > low or (closed and start == low)) and (

@@ -1,11 +1,11 @@
 """The notes that can be found, and what the vault knows about them beyond their words."""
 
 import math
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, TypeVar
 
 from indexer.errors import VaultError
-from indexer.paths import link_key
+from indexer.paths import link_key, normalise
 from indexer.search.ranking import Scored, Span
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ ZONES = ("human", "machine", "evidence")
 # What someone wrote or distilled comes before the raw material for it, and before what it replaced.
 _EVIDENCE = 0.7
 _SUPERSEDED = 0.5
+T = TypeVar("T")
 
 
 class Candidate:
@@ -44,28 +45,28 @@ class Corpus:
         self.index = vault.text_index
         self.catalog = vault.catalog
         self.notices: list[str] = []
+        # Obsidian's excluded files can change while the index does not, so they key what is kept.
+        self.hidden = frozenset(vault.hidden_paths())
+
+    def kept(self, name: str, compute: Callable[[], T]) -> T:
+        return self.index.kept((name, self.hidden), compute)
 
     @property
     def ids(self) -> dict[str, int]:
         """Every note that search may return."""
-
-        def visible() -> dict[str, int]:
-            hidden = self.vault.hidden_paths()
-            return {path: note for path, note in self.catalog.ids().items() if path not in hidden}
-
-        return self.index.kept("ids", visible)
+        return self.kept("ids", lambda: {p: n for p, n in self.catalog.ids().items() if p not in self.hidden})
 
     @property
     def paths(self) -> dict[int, str]:
-        return self.index.kept("paths", lambda: {note: path for path, note in self.ids.items()})
+        return self.kept("paths", lambda: {note: path for path, note in self.ids.items()})
 
     @property
-    def hidden(self) -> list[int]:
-        return self.index.kept("hidden", lambda: list(self.catalog.ids(self.vault.hidden_paths()).values()))
+    def hidden_ids(self) -> list[int]:
+        return self.kept("hidden", lambda: list(self.catalog.ids(self.hidden).values()))
 
     def files(self) -> set[str]:
         """The notes and the attachments."""
-        return {path for path in self.catalog.paths() if not self.vault.is_hidden(path)}
+        return self.kept("files", lambda: set(self.catalog.paths()) - self.hidden)
 
     def candidates(self, scored: list[Scored]) -> list[Candidate]:
         paths = self.catalog.paths_of([entry.note for entry in scored])
@@ -98,10 +99,17 @@ class Corpus:
             if argument.lower() not in ZONES:
                 self.notices.append(f"there is no zone '{argument}'; the zones are {', '.join(ZONES)}")
             return {path for path in self.files() if self.vault.config.zone(path) == argument.lower()}
+        graph = self.vault.graph
         try:
             path = self.vault.find(argument)
         except VaultError as error:
             unwritten = self._linking_to_unwritten(argument) if operator == "links-to" else set()
             self.notices += [] if unwritten else [f"{operator}: {error}"]
             return unwritten
-        return self.linking_to(path) if operator == "links-to" else self.linked_from(path)
+        if operator == "links-to":
+            return {edge.source for edge in graph.backlinks(path)}
+        return {edge.target for edge in graph.outgoing(path) if edge.target and edge.target != path}
+
+    def _linking_to_unwritten(self, name: str) -> set[str]:
+        links = self.catalog.links_named(link_key(normalise(name).removeprefix("[[").removesuffix("]]")))
+        return {source for source, link in links if self.vault.graph.resolve(link.path, source) is None}

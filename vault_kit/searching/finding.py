@@ -178,7 +178,7 @@ class _Search:
         if allowed is None:
             matching = self.terms.matching(index, self._require_all)
             matching = any_of([matching, index.notes.among(first)]) if first else matching
-            total, pool = ranking.best_notes(index, self.terms, matching, corpus.hidden, size)
+            total, pool = ranking.best_notes(index, self.terms, matching, corpus.hidden_ids, size)
         else:
             matching = index.notes.among(map(corpus.ids.__getitem__, allowed & corpus.ids.keys()))
             total, pool = len(allowed), ranking.best_notes(index, self.terms, matching, (), size)[1]

@@ -73,7 +73,7 @@ def _prepare(corpus: Corpus) -> tuple[Embedder, Vectors]:
         embedder = load_embedder(model, os.fspath(vault.root), vault.derived)
         return embedder, load_vectors(corpus.ids, corpus.catalog, vault.derived, embedder, vault.observer)
 
-    return corpus.index.kept(("vectors", model), load)
+    return corpus.kept("vectors", load)
 
 
 def _scored(corpus: Corpus, terms: Terms, paths: set[str]) -> list[Candidate]:

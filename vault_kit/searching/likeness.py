@@ -30,7 +30,7 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
     if note is None:
         raise VaultError(f"{path} is not a note, so it has no text to compare. Name a note or a canvas.")
     terms = _telling_terms(index, note)
-    excluded = [*corpus.hidden, *corpus.catalog.ids([path]).values()]
+    excluded = [*corpus.hidden_ids, *corpus.catalog.ids([path]).values()]
     size = checked_limit(limit) + POOL
     total, pool = ranking.best_notes(index, terms, terms.matching(index, False), excluded, size)
     candidates = corpus.candidates(ranking.with_passages(index, terms, pool))

@@ -23,7 +23,7 @@ def named_by(corpus: Corpus, text: str) -> dict[str, int]:
     for name in dict.fromkeys(
         (text, without_md(linked), name_of(linked) if linked.endswith(".md") else text)
     ):
-        if paths := [path for path in corpus.catalog.named(name) if not corpus.vault.is_hidden(path)]:
+        if paths := [path for path in corpus.catalog.named(name) if path not in corpus.hidden]:
             return {path: _closeness(name_of(path), name) for path in paths}
     return {}
 

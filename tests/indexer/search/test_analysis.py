@@ -1,0 +1,65 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.search.analysis import analyzer, chunks
+from indexer.search.folding import fold
+
+english = analyzer("english")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Café", "cafe"),
+        (unicodedata.normalize("NFD", "crème brûlée"), "creme brulee"),
+        ("swarming", "swarms"),
+        ("bought", "buying"),
+        ("children", "child"),
+        ("Straße", "STRASSE"),
+        ("Ann’s", "ann"),
+        ("don’t", "dont"),
+        ("ＡＢＣ", "abc"),
+        ("ｶﾞｲﾄﾞ", "ガイド"),
+        ("ёлка", "елки"),
+        ("достопримечательностями", "достопримечательности"),
+        ("الكِتَاب", "كتاب"),
+        ("İstanbul", "istanbul"),
+        ("co\u00adoperate", "cooperate"),
+        ("Obsidian™", "obsidian"),
+        ("__init__", "init"),
+        (unicodedata.normalize("NFD", "도서관"), "도서관"),
+    ],
+)
+def test_spellings_of_one_word_give_the_same_terms(one, other):
+    assert english.terms(one) == english.terms(other) != []
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("hive_log", ["hive", "log", "hivelog"]),
+        ("readHTMLFile", ["read", "html", "file", "readhtmlfil"]),
+        ("PDFs", ["pdfs"]),
+        ("C++ C# a+b #tag", ["c", "c++", "c", "c#", "a", "b", "tag"]),
+        ("图书馆abc", ["图", "书", "馆", "图书", "书馆", "abc"]),
+        ("हिन्दी", ["हिन्दी"]),
+        ("bees🐝—wax", ["bee", "🐝", "wax"]),
+    ],
+)
+def test_terms(text, terms):
+    assert english.terms(text) == terms
+
+
+def test_a_setting_picks_the_stemmer():
+    assert analyzer("german").terms("Häuser") == analyzer("german").terms("Haus")
+    assert analyzer("none").terms("running went") == ["running", "went"]
+
+
+@given(st.text(st.sampled_from("aAbBsn't_+#1é\u0301’图书ที่й 🐝.-\n")) | st.text())
+def test_a_query_gives_the_terms_that_were_indexed(text):
+    assert [term for word in english.words(text) for term in word.terms()] == english.terms(text)
+    assert fold(text).count("\n") == text.count("\n")
+    assert all(spelling == fold(spelling) for spelling in english.spellings(chunks(text)).split())
