@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from indexer.errors import VaultError
-from indexer.paths import glob_matcher, is_inside, is_markdown
+from indexer.paths import folder_of, glob_matcher, is_inside, is_markdown
 from indexer.text import decode, readable
 from vault_kit.layouts import environment
 from vault_kit.layouts.checking import SettingError, convert, nearest
@@ -37,7 +37,7 @@ class Config:
         if convert(values.get("version", CONFIG_VERSION), int, ("version",)) > CONFIG_VERSION:
             raise SettingError(("version",), "is newer than this vault-kit can read; upgrade vault-kit")
         self.layout: str | None = _layout_name(values)
-        self._values = _merge(_preset(self.layout), values) if self.layout else values
+        self._values = _over_preset(self.layout, values) if self.layout else values
         self._tables: dict[type, Any] = {}
         self.exclude: tuple[str, ...] = convert(
             self._values.get("exclude", []), tuple[str, ...], ("exclude",)
@@ -163,6 +163,12 @@ class Config:
         in_wiki, elsewhere = self._wiki
         return is_markdown(path) and in_wiki(path) and not elsewhere(path)
 
+    def type_in(self, path: str, choices: Iterable[str]) -> str | None:
+        """The first of these types of note that the layout keeps in the folder of `path`."""
+        homes = {**self.folders.memories, **self.folders.notes, **self.folders.pages}
+        folder = folder_of(path).lower()
+        return next((kind for kind in choices if kind in homes and homes[kind].lower() == folder), None)
+
     @cached_property
     def _role_paths(self) -> list[str]:
         return [
@@ -207,6 +213,27 @@ def _layout_name(values: dict[str, Any]) -> str | None:
     if name is not None and name not in layout_names():
         raise SettingError(("layout",), f"cannot be {name!r}; {nearest(name, layout_names())}")
     return name
+
+
+def _over_preset(name: str, values: dict[str, Any]) -> dict[str, Any]:
+    """The person's values replace the preset's, except that their globs are added to its globs."""
+    preset = _preset(name)
+    merged = _merge(preset, values)
+    merged["exclude"] = _joined(preset.get("exclude", []), values.get("exclude", []))
+    if isinstance(zones := values.get("zones"), dict):
+        merged["zones"] |= {zone: _joined(preset["zones"].get(zone, []), zones[zone]) for zone in zones}
+    return merged
+
+
+def _joined(base: list[str], more: object) -> object:
+    more = [more] if isinstance(more, str) else more
+    return base + more if isinstance(more, list) else more
+
+
+def layout_signs(name: str) -> dict[str, Any]:
+    """A preset's `[recognise]` table: how `vk init` knows a vault that already follows it."""
+    signs: dict[str, Any] = _read_toml("presets", f"{name}.toml").get("recognise", {})
+    return signs
 
 
 def _preset(name: str) -> dict[str, Any]:

@@ -2,14 +2,14 @@
 
 import datetime
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from vault_kit.layouts.checking import SettingError
 
-NameFormat = Literal["journal", "episode", "memory_note", "digest", "claude_memory", "claude_plan"]
+NameFormat = Literal["page", "journal", "episode", "memory_note", "digest", "claude_memory", "claude_plan"]
 _FIELD = r"\{(?:date(?::(?:%[Ymd]|[-_. ])+)?|name|slug|number(?::0\d)?)\}"
-_NAME_FORMATS = ("journal", "episode", "memory_note", "digest", "claude_memory", "claude_plan")
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class FormatsSettings:
     links: Literal["wikilink", "filename"] = "wikilink"  # in `related` and its kin: "[[page]]" or page.md
     log: Literal["heading", "list"] = "heading"  # a heading for each entry, or a list under each date
     updated: str = "updated"  # the property that dates a wiki page's last change
+    page: str = "{name}"  # the name of a wiki page
     journal: str = "{date} journal"  # the name of a day's journal
     episode: str = "{date} {name}"  # the name of an episodic note
     memory_note: str = "{name}"  # the name of any other memory note
@@ -25,7 +26,7 @@ class FormatsSettings:
     claude_plan: str = "{name}"  # the name of a note taken from one of its plans
 
     def __post_init__(self) -> None:
-        for key in _NAME_FORMATS:
+        for key in get_args(NameFormat):
             pattern = getattr(self, key)
             rest, fields = re.subn(_FIELD, "", pattern)
             if not fields or re.search(r'[{}<>:"/\\|?*#^\[\]]', rest):
@@ -43,6 +44,17 @@ class FormatsSettings:
     def is_numbered(self, kind: NameFormat) -> bool:
         """Whether notes of this kind take the next free number, and keep it for good."""
         return "{number" in getattr(self, kind)
+
+    def next_number(self, kind: NameFormat, names: Iterable[str]) -> int:
+        """One more than the highest number among these note names. Give every name, archived ones too."""
+        parts = re.split(f"({_FIELD})", getattr(self, kind))
+        pattern = "".join(
+            r"(\d+)" if part.startswith("{number") else ".*" if part.startswith("{") else re.escape(part)
+            for part in parts
+        )
+        numbered = re.compile(pattern, re.IGNORECASE)
+        matches = (numbered.fullmatch(name) for name in names) if numbered.groups else ()
+        return 1 + max((int(match[1]) for match in matches if match), default=0)
 
     def reference(self, link_text: str) -> str:
         """A page as a value of `related`, `sources`, `supersedes` or `superseded_by`."""

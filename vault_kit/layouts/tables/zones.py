@@ -1,4 +1,4 @@
-"""`[zones]`: globs that say who may write where. What none of them covers is the person's."""
+"""`[zones]`: globs that say who may write where. They add to the preset's; the rest is the person's."""
 
 from dataclasses import dataclass
 
