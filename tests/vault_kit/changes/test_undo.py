@@ -1,0 +1,239 @@
+"""Undo, and what happens when a changeset is stopped halfway."""
+
+import errno
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from indexer.errors import VaultError
+from tests.support import REPOSITORY, snapshot, write_files
+from vault_kit.changes.apply import recover
+from vault_kit.changes.history import history, pending
+from vault_kit.changes.undo import undo
+
+FILES = {
+    "wiki/a.md": b"\xef\xbb\xbfa\r\n",
+    "wiki/b.md": b"b \xe9",
+    "wiki/f/c.md": b"c\n",
+    "wiki/log.md": b"log",
+}
+DISK_CALLS = ("replace", "link", "fsync", "unlink", "mkdir")
+
+
+def everything(cs):
+    cs.set_property("wiki/a.md", "k", 1)
+    for old, new in (("a.md", "t.md"), ("b.md", "a.md"), ("t.md", "b.md"), ("f", "g/F")):
+        cs.move(f"wiki/{old}", f"wiki/{new}")
+    cs.trash("wiki/g/F/c.md")
+    cs.create("wiki/f/c.md", "c\n")
+    cs.create("wiki/g/F/new/d.md", "d\n")
+    cs.append("wiki/log.md", "line")
+    cs.append("memory/new.md", "line", header="# New")
+
+
+def state(root):
+    return snapshot(root), {p.relative_to(root) for p in root.rglob("*") if ".vault-kit" not in p.parts}
+
+
+def test_undo_restores_every_byte_and_folder_and_can_be_undone(make_vault, change):
+    root = make_vault(FILES)
+    before = state(root)
+    change(root, everything)
+    after = state(root)
+    assert undo(root, dry_run=True).changed and state(root) == after
+    undone = undo(root)
+    assert state(root) == before
+    with pytest.raises(VaultError, match="nothing to undo"):
+        undo(root)
+    with pytest.raises(VaultError, match="already undone"):
+        undo(root, "1")
+    undo(root, undone.id)
+    assert snapshot(root) == after[0]
+    assert [(entry.id, by) for entry, by in history(root)] == [("3", None), ("2", "3"), ("1", None)]
+
+
+PATH = st.sampled_from(
+    ["wiki/a.md", "wiki/A.md", "wiki/b.md", "wiki/f", "wiki/f/c.md", "wiki/g", "wiki/g/c.md"]
+)
+OPERATION = st.one_of(
+    st.tuples(st.just("move"), PATH, PATH),
+    st.tuples(st.just("trash"), PATH),
+    st.tuples(
+        st.sampled_from(["create", "append", "rewrite", "mirror"]), PATH, st.sampled_from(["", "c\n", "c\né"])
+    ),
+    st.tuples(st.just("set_property"), PATH, st.just("k"), st.integers(0, 2)),
+)
+
+
+@settings(max_examples=150, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.lists(OPERATION, min_size=1, max_size=6), min_size=1, max_size=3))
+def test_any_changesets_do_what_they_showed_and_undo_to_the_same_bytes(tmp_path_factory, change, runs):
+    root = write_files(tmp_path_factory.mktemp("vault"), FILES)
+    earlier = []
+    for operations in runs:
+        shown = {}
+
+        def plan(cs, operations=operations, shown=shown):
+            for name, *arguments in operations:
+                with suppress(VaultError):
+                    getattr(cs, name)(*arguments)
+            shown.update({path: cs.read_bytes(path) for path in cs.files()})
+
+        before = snapshot(root)
+        earlier += [before] if change(root, plan).changed else []
+        assert snapshot(root) == shown
+    for before in reversed(earlier):
+        undo(root)
+        assert snapshot(root) == before
+
+
+@pytest.mark.parametrize("path", ["wiki/b.md", "wiki/f/c.md", "wiki/log.md", "wiki/t.md"])
+def test_undo_refuses_to_lose_a_later_edit(make_vault, change, path):
+    root = make_vault(FILES)
+    change(root, everything)
+    (root / path).write_text("later")
+    after = snapshot(root)
+    with pytest.raises(VaultError, match=path):
+        undo(root)
+    assert snapshot(root) == after
+
+
+def test_appended_lines_are_taken_out_from_among_later_ones(make_vault, change):
+    root = make_vault({})
+    for line in ("one", "two", "three"):
+        change(root, lambda cs, line=line: cs.append("wiki/log.md", line, header="# Log"))
+    undo(root, "1")
+    undo(root, "2")
+    assert snapshot(root) == {"wiki/log.md": b"# Log\nthree\n"}
+
+
+def interfere(patch, at, action):
+    """Run `action` in place of the disk call with this number."""
+    calls = count()
+    for name in DISK_CALLS:
+        real = getattr(os, name)
+        patch.setattr(os, name, lambda *a, real=real, **k: action() if next(calls) == at else real(*a, **k))
+
+
+def killed_at(at, work):
+    """Do the work in a child that dies, without any clean-up, at a disk call. False if it finished first."""
+    if (child := os.fork()) == 0:
+        try:
+            interfere(pytest.MonkeyPatch(), at, lambda: os._exit(9))
+            work()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert code in (0, 9)
+    return code == 9
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_kill_at_any_step_leaves_all_or_nothing(make_vault, change):
+    whole = make_vault(FILES, "whole")
+    before = state(whole)
+    change(whole, everything)
+    interruptions = 0
+    for at in count():
+        root = make_vault(FILES, f"vault{at}")
+        if not killed_at(at, lambda root=root: change(root, everything)):
+            break
+        interruptions += pending(root) is not None
+        killed_at(at % 7, lambda root=root: recover(root))
+        change(root, lambda cs: None)
+        assert state(root) == (state(whole) if history(root) else before)
+        assert pending(root) is None
+    assert interruptions > 20
+
+
+def test_a_full_disk_at_any_step_leaves_all_or_nothing(make_vault, change, monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    whole = make_vault(FILES, "whole")
+    before = state(whole)
+    change(whole, everything)
+    refusals = 0
+    for at in range(70):
+        root = make_vault(FILES, f"vault{at}")
+        with monkeypatch.context() as patch:
+            interfere(patch, at, full)
+            try:
+                change(root, everything)
+                expected = state(whole)
+            except VaultError as error:
+                assert "No space left" in str(error)
+                expected, refusals = before, refusals + 1
+        assert state(root) == expected and pending(root) is None
+    assert refusals > 20
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_an_edit_made_after_a_kill_survives_the_rollback(make_vault, change, monkeypatch):
+    for at in count():
+        root = make_vault({"wiki/a.md": "old"}, f"vault{at}")
+        assert killed_at(at, lambda root=root: change(root, lambda cs: cs.rewrite("wiki/a.md", "new")))
+        if snapshot(root)["wiki/a.md"] == b"new":
+            break
+    (root / "wiki/a.md").write_text("new, and mine")
+    with monkeypatch.context() as patch:
+        patch.setenv("MEMORY_SYNC_DEVICE_ID", "another")
+        assert recover(root) == []
+    assert "vk test" in pending(root).notice()
+    kept = undo(root).warnings[1].rpartition(" ")[2]
+    assert (snapshot(root), (root / kept).read_text()) == ({"wiki/a.md": b"new, and mine"}, "old")
+
+
+APPENDER = """
+import sys
+from vault_kit.changes.apply import apply
+from vault_kit.changes.changeset import Changeset
+from vault_kit.layouts.config import Config
+for number in range(25):
+    changeset = Changeset(sys.argv[1], "capture")
+    changeset.append("memory/pending.md", f"- {sys.argv[2]} {number}", header="# Inbox")
+    apply(sys.argv[1], Config({"layout": "default"}), changeset)
+heavy = {"yaml", "markdown_it", "difflib", "rich"} | ({"filelock"} if sys.platform != "win32" else set())
+assert not heavy & set(sys.modules)
+"""
+
+
+def test_appends_from_many_processes_all_arrive_without_heavy_imports(make_vault):
+    root = make_vault({})
+    writers = [
+        subprocess.Popen([sys.executable, "-c", APPENDER, root, name], cwd=REPOSITORY) for name in "abcd"
+    ]
+    assert [writer.wait() for writer in writers] == [0] * 4
+    lines = (root / "memory/pending.md").read_text().splitlines()
+    assert sorted(lines) == sorted(["# Inbox", *(f"- {name} {n}" for name in "abcd" for n in range(25))])
+    assert len(history(root)) == 100
+
+
+def test_the_journal_is_kept_30_days_and_the_trash_90(make_vault, change):
+    root = make_vault(FILES)
+    for name, days in (("a.md", 91), ("b.md", 31), ("log.md", 29)):
+        applied = change(root, lambda cs, name=name: cs.trash(f"wiki/{name}"))
+        for kept in root.glob(f".vault-kit/*/*/{applied.id}"):
+            os.utime(kept, (time.time() - days * 86400,) * 2)
+    change(root, lambda cs: cs.trash("wiki/f", purge=True))
+    assert [entry.id for entry, _ in history(root)] == ["4", "3"]
+    assert sorted(file.name for file in root.glob(".vault-kit/*/trash/**/*.md")) == ["b.md", "log.md"]
+    with pytest.raises(VaultError, match="no longer in the trash"):
+        undo(root)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_git_does_not_see_the_journal(make_vault, change):
+    root = make_vault({})
+    change(root, lambda cs: cs.create("wiki/a.md", "x"))
+    subprocess.run(["git", "init", "-q"], cwd=root, check=True)
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=root, text=True) == "?? wiki/\n"

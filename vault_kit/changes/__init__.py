@@ -1,0 +1,5 @@
+"""The only code that writes in a vault.
+
+A feature builds a `Changeset`, which holds its edits in memory. `apply` checks the zones, turns it into
+`steps`, records them in the `journal` and runs them; `undo` builds the changeset that reverses an entry.
+"""

@@ -1,0 +1,283 @@
+"""What a command wants to change, held in memory until it is applied."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+from indexer.edits import Edit, EditError, SetBlock, SetProperty, apply_edits, as_lines, carry_over
+from indexer.errors import UnreadableError, VaultError
+from indexer.markers import GENERATED_PROPERTY, is_generated
+from indexer.paths import is_inside, is_markdown, link_key, normalise
+from indexer.text import decode, digest_of, readable
+from vault_kit.changes.draft import Act, Draft, decoded, encoded
+from vault_kit.changes.errors import ConflictError
+from vault_kit.changes.names import legal_name
+from vault_kit.changes.redaction import redact
+from vault_kit.changes.tree import Node, Tree, fold, split_path
+
+
+class Relocation(NamedTuple):
+    """A move, in the disk's spelling. Without a `target` it goes to the trash."""
+
+    source: str
+    target: str | None
+    act: Act
+    leaving: list[tuple[str, str]]  # the path and the real path of each file
+    arriving: list[tuple[str, str]]
+    purge: bool = False
+
+
+class Changeset:
+    """Operations take effect at once on an in-memory view of the vault, so each sees those before it.
+
+    Text is given and returned with LF line ends; a file keeps its own line ends, mark and encoding. Secrets
+    are taken out of new text. Nothing touches the disk until `apply`, which also checks the zones.
+    """
+
+    def __init__(self, root: str | os.PathLike[str], command: str, *, author: str = "") -> None:
+        self.root = os.path.realpath(root)
+        self.command = command
+        self.author = author
+        self.redactions = 0
+        self.tree = Tree(self.root)
+        self.relocations: list[Relocation] = []
+        self.drafts: dict[Node, Draft] = {}
+        self.claimed: set[Node] = set()
+        self._reserved: set[str] = set()
+
+    # Reading
+
+    def exists(self, path: str) -> bool:
+        return self.tree.find(path) is not None
+
+    def files(self, folder: str = "") -> list[str]:
+        """The files at any depth below a folder, leaving out hidden ones."""
+        node = self.tree.find(folder)
+        return sorted(normalise(file.path) for file in self.tree.files(node)) if node else []
+
+    def read_bytes(self, path: str) -> bytes | None:
+        node = self.tree.find(path)
+        return self._draft(node).data(path) if node else None
+
+    def read(self, path: str) -> str | None:
+        data = self.read_bytes(path)
+        return None if data is None else readable(decoded(path, data).text)
+
+    def properties(self, path: str) -> dict[str, Any]:
+        """Empty when the note is missing or its YAML is invalid."""
+        from indexer.property_edit import properties_of
+
+        return properties_of(self.read(path) or "")
+
+    def changed_paths(self) -> list[str]:
+        written = [node.path for node, draft in self.drafts.items() if draft.changed]
+        moved = [path for move in self.relocations for path, _ in move.leaving + move.arriving]
+        return sorted({normalise(path) for path in written + moved})
+
+    def expect(self, path: str, digest: str) -> None:
+        """Refuse to go on unless the file on the disk is the one that `digest` was taken from."""
+        node = self.tree.find(path)
+        before = self._draft(node).before if node else None
+        if before is None or digest_of(before) != digest:
+            raise ConflictError(path)
+
+    def can_generate(self, path: str) -> bool:
+        """Whether the path is free, or holds a file that vault-kit generated."""
+        data = self.read_bytes(path)
+        if not data:
+            return True
+        if GENERATED_PROPERTY.encode() not in data.replace(b"\0", b""):
+            return False
+        return not is_markdown(path) or is_generated(self.properties(path))
+
+    def new_path(self, folder: str, title: str, suffix: str = ".md") -> str:
+        """A legal path whose name no file in the vault has, so that it takes no link from another."""
+        base = legal_name(title)
+        names = (f"{base} {number}{suffix}" if number else base + suffix for number in count())
+        paths = ("/".join([*split_path(folder), name]) for name in names)
+        path = next(p for p in paths if not self._name_is_taken(link_key(p)) and not self.exists(p))
+        self._reserved.add(link_key(path))
+        return path
+
+    # Writing
+
+    def create(
+        self,
+        path: str,
+        content: str | bytes,
+        properties: Mapping[str, object] | None = None,
+        *,
+        output: bool = False,
+    ) -> None:
+        """Add a file. `output` says that it is the command's own named result, which any zone accepts."""
+        if node := self.tree.find(path):
+            raise VaultError(f"{normalise(node.path)} already exists, and is never overwritten")
+        if isinstance(content, str):
+            content = _with_properties(content, properties)
+        data, found = _redacted(content)
+        self.put(path, data, "output" if output else "add")
+        self.redactions += found
+
+    def append(self, path: str, text: str, *, header: str = "", output: bool = False) -> None:
+        """Add whole lines after whatever the file holds by then. A new file starts with `header`."""
+        if text:
+            draft = self._draft(self._node(path))
+            lines, found = redact(as_lines(text, "\n"))
+            self.redactions += found
+            draft.header = draft.header or redact(header)[0]
+            draft.appended.append(lines)
+            draft.acts.add("output" if output else "add")
+
+    def edit(self, path: str, *edits: Edit) -> None:
+        if self.read_bytes(path) is None:
+            raise VaultError(f"cannot change {path}: there is no such file")
+        self._change(path, lambda text: apply_edits(text, edits), "edit")
+
+    def set_property(self, path: str, key: str, value: object) -> None:
+        self.edit(path, SetProperty(key, value))
+
+    def rewrite(self, path: str, text: str) -> None:
+        """Make the file read as `text`. Lines that stay keep their bytes."""
+        act: Act = "edit" if self.exists(path) else "add"
+        self._change(path, lambda old: carry_over(old, readable(text)), act)
+
+    def write_block(self, path: str, name: str, text: str, *, header: str = "") -> None:
+        """Fill the tool's marked block, leaving the text around it. A new file starts with `header`."""
+        act: Act = "block" if self.exists(path) else "output"
+        self._change(path, lambda old: apply_edits(old or readable(header), [SetBlock(name, text)]), act)
+
+    def write_generated(
+        self, path: str, text: str, kind: str, properties: Mapping[str, object] | None = None
+    ) -> None:
+        """Write a whole output. A file of the person's at that path is replaced only if they allow it."""
+        act: Act = "output" if self.can_generate(path) else "overwrite"
+        if is_markdown(path):
+            text = _with_properties(text, {**(properties or {}), GENERATED_PROPERTY: kind})
+        self._change(path, lambda old: carry_over(old, readable(text)), act)
+
+    def mirror(self, path: str, content: str | bytes) -> None:
+        """Create or refresh the copy of a file that is still growing at its source."""
+        data, found = _redacted(content)
+        if data != self.read_bytes(path):
+            self.put(path, data, "mirror")
+            self.redactions += found
+
+    def write_setting(self, path: str, text: str) -> None:
+        """Write a settings file for a setup command. It may hold the person's own tokens, so those stay."""
+        self._change(path, lambda old: carry_over(old, readable(text)), "setting")
+
+    def claim(self, path: str) -> None:
+        """Record that the tool wrote this file, which keeps it the tool's until someone else edits it."""
+        self.claimed.add(self._existing(path))
+
+    def move(self, old: str, new: str) -> None:
+        """Move a file or folder, leaving links as they are."""
+        node = self._existing(old)
+        target = "/".join(split_path(new))
+        if normalise(node.path) == normalise(target):
+            return
+        if (taken := self.tree.find(target)) not in (None, node):
+            raise VaultError(f"cannot move {old}: {taken.path or '/'} already exists. Choose another name.")
+        if is_inside(fold(target), fold(node.path)) and taken is None:
+            raise VaultError(f"cannot move {old} into itself")
+        self._relocate(node, target, "move")
+
+    def trash(self, path: str, *, mirror: bool = False, purge: bool = False) -> None:
+        """Move a file or folder to the trash, or with `purge` delete it. `mirror` says it is only a copy."""
+        node = self._existing(path)
+        for file in self.tree.files(node, hidden=True):
+            self.drafts.pop(file, None)
+        self._relocate(node, None, "mirror" if mirror else "move", purge)
+
+    def put(self, path: str, data: bytes, act: Act) -> None:
+        """Set a file's bytes as given. For this package only: features use the operations above."""
+        draft = self._draft(self._node(path))
+        if data != draft.data(path):
+            draft.set(data)
+            draft.acts.add(act)
+
+    def _change(self, path: str, change: Callable[[str], str], act: Act) -> None:
+        source = decoded(path, self.read_bytes(path) or b"")
+        try:
+            text = change(source.text)
+        except EditError as error:
+            raise EditError(f"cannot change {path}: {error}") from None
+        found = 0
+        if act != "setting" and text != source.text:
+            text, found = redact(text, known=source.text)
+        if text != source.text:
+            self.redactions += found
+        self.put(path, encoded(path, source, text), act)
+
+    def _relocate(self, node: Node, target: str | None, act: Act, purge: bool = False) -> None:
+        files = list(self.tree.files(node)) or [node]
+        if node.origin is None and any(file.origin for file in files):
+            raise VaultError(f"cannot move {node.path} in the run that made it")
+        source, name, parent = node.path, node.name, node.parent
+        leaving = [(file.path, self.tree.real_path(file)) for file in files]
+        arriving = []
+        self.tree.detach(node)
+        if target is not None:
+            try:
+                self.tree.place(node, target)
+            except VaultError:
+                node.name = name
+                self.tree.attach(node, parent or self.tree.top)
+                raise
+            above = self.tree.real_path(node.parent or self.tree.top)
+            below = [file.path[len(node.path) :] for file in files]
+            arriving = [(node.path + rest, os.path.join(above, node.name + rest)) for rest in below]
+            self._reserved.add(link_key(node.path))
+        if node.origin is not None:
+            self.relocations.append(Relocation(source, target and node.path, act, leaving, arriving, purge))
+
+    def _existing(self, path: str) -> Node:
+        node = self.tree.find(path)
+        if node is None or node is self.tree.top:
+            raise VaultError(f"there is no file or folder '{path}' in the vault")
+        return node
+
+    def _node(self, path: str) -> Node:
+        node = self.tree.find(path)
+        if node is None:
+            node = Node("", None, None, is_folder=False)
+            self.tree.place(node, path)
+            self._reserved.add(link_key(node.path))
+        return node
+
+    def _draft(self, node: Node) -> Draft:
+        if node.is_folder:
+            raise VaultError(f"{node.path or 'the vault'} is a folder, not a file")
+        if node not in self.drafts:
+            self.drafts[node] = Draft(node.origin and os.path.join(self.root, node.origin))
+        return self.drafts[node]
+
+    def _name_is_taken(self, key: str) -> bool:
+        return key in self._reserved or key in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return {link_key(normalise(file.name)) for file in self.tree.files(self.tree.top)}
+
+
+def _redacted(content: str | bytes) -> tuple[bytes, int]:
+    """Bytes are searched too, when they are text. A PDF is not: its offsets would not survive."""
+    if isinstance(content, str):
+        text, found = redact(readable(content))
+        return text.encode(), found
+    try:
+        source = decode(content)
+    except UnreadableError:
+        return content, 0
+    text, found = ("", 0) if content.startswith(b"%PDF") else redact(source.text)
+    return (source.encode(text) if found else content), found
+
+
+def _with_properties(text: str, properties: Mapping[str, object] | None) -> str:
+    if not properties:
+        return text
+    from indexer.property_edit import with_properties
+
+    return with_properties(readable(text), properties)

@@ -1,0 +1,91 @@
+"""One file's bytes as they were read and as they are to be."""
+
+import os
+import stat
+from typing import Literal
+
+from indexer.edits import as_lines, line_break_needed
+from indexer.errors import UnreadableError, VaultError
+from indexer.text import Decoded, decode, line_end_of
+from vault_kit.files import read_or_none
+
+# What an operation does to a file, as far as zones care. `zones.py` says who may do which, and where.
+Act = Literal["add", "edit", "move", "mirror", "block", "output", "overwrite", "setting"]
+_DATALESS = 0x40000000  # macOS: the content is in iCloud, and reading would wait for it
+
+
+class Draft:
+    """A file that was only appended to keeps its lines in `appended`, to follow whatever it holds by then.
+
+    Any other change sets `after`, and stands only if the file still equals `before`.
+    """
+
+    __slots__ = ("_before", "_location", "acts", "after", "appended", "header", "was_read")
+
+    def __init__(self, location: str | None) -> None:
+        self._location = location
+        self.was_read = False
+        self._before: bytes | None = None
+        self.after: bytes | None = None
+        self.appended: list[str] = []
+        self.header = ""
+        self.acts: set[Act] = set()
+
+    @property
+    def before(self) -> bytes | None:
+        if not self.was_read and self._location:
+            self._before, self.was_read = read_file(self._location), True
+        return self._before
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.appended) or (self.after is not None and self.after != self.before)
+
+    def data(self, path: str) -> bytes | None:
+        """The bytes with everything pending."""
+        data = self.before if self.after is None else self.after
+        return (data or b"") + b"".join(self.addition(path, data)) if self.appended else data
+
+    def set(self, data: bytes) -> None:
+        self.after, self.appended = data, []
+
+    def addition(self, path: str, data: bytes | None) -> tuple[bytes, bytes]:
+        """What to write after `data`: the header or a missing line break, and then the appended lines."""
+        source = decoded(path, data or b"")
+        line_end = line_end_of(source.text)
+        lead = line_break_needed(source.text) if source.text else as_lines(self.header, line_end)
+        unmarked = source._replace(bom=b"")
+        return encoded(path, unmarked, lead), encoded(
+            path, unmarked, as_lines("".join(self.appended), line_end)
+        )
+
+
+def read_file(location: str) -> bytes | None:
+    try:
+        status = os.stat(location)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        raise VaultError(f"{location} is not an ordinary file")
+    if getattr(status, "st_flags", 0) & _DATALESS:
+        raise VaultError(
+            f"{location} is not downloaded from iCloud. Download it, then run the command again."
+        )
+    return read_or_none(location)
+
+
+def decoded(path: str, data: bytes) -> Decoded:
+    try:
+        return decode(data)
+    except UnreadableError as error:
+        raise VaultError(f"cannot read {path} as text: {error}") from None
+
+
+def encoded(path: str, source: Decoded, text: str) -> bytes:
+    try:
+        return source.encode(text)
+    except UnicodeEncodeError as error:
+        raise VaultError(
+            f"{path} is saved as {source.encoding}, which has no {error.object[error.start]!r}. "
+            "Save it as UTF-8, then run the command again."
+        ) from None

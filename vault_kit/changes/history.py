@@ -1,0 +1,38 @@
+"""Read the journal. Nothing here writes."""
+
+import os
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from vault_kit.changes.journal import PRIVATE, Entry, Journal
+from vault_kit.changes.lock import BusyError, vault_lock
+
+
+class Recorded(NamedTuple):
+    entry: Entry
+    undone_by: str | None
+
+
+def history(root: str | os.PathLike[str], limit: int | None = None) -> list[Recorded]:
+    """This device's changesets, newest first."""
+    return list(islice(recorded(root), limit))
+
+
+def recorded(root: str | os.PathLike[str]) -> Iterator[Recorded]:
+    undone: dict[str, str] = {}
+    for entry in Journal(root).entries() if os.path.isdir(os.path.join(root, PRIVATE)) else ():
+        if entry.undoes and entry.id not in undone:  # an undo that was itself undone no longer counts
+            undone[entry.undoes] = entry.id
+        yield Recorded(entry, undone.get(entry.id))
+
+
+def pending(root: str | os.PathLike[str]) -> Entry | None:
+    """The changeset that was interrupted and is not yet rolled back. One that is still running is not."""
+    if not os.path.isdir(os.path.join(root, PRIVATE)) or Journal(root).pending() is None:
+        return None
+    try:
+        with vault_lock(root, patience=0):
+            return Journal(root).pending()
+    except BusyError:
+        return None

@@ -1,0 +1,219 @@
+"""What this device has changed in a vault, with what is needed to take it back. See docs/changes.md.
+
+An entry is written as `pending` before the first step runs, and renamed into `journal/` after the last.
+That rename is the commit: whoever finds `pending` without a live writer rolls it back.
+"""
+
+import json
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import VaultError
+from vault_kit import files
+from vault_kit.changes.steps import Step, phases, remove_empty, revert_phase, run_phase
+from vault_kit.device import device_id
+
+PRIVATE = ".vault-kit"
+VERSION = 1
+JOURNAL_DAYS = 30
+TRASH_DAYS = 90
+
+
+class FileChange(NamedTuple):
+    path: str
+    action: str  # created, edited, appended, moved, trashed or restored
+    source: str | None = None  # where a moved file was
+
+
+class Entry(NamedTuple):
+    """One changeset in the journal."""
+
+    id: str
+    time: str  # ISO 8601, local, with its offset
+    command: str
+    author: str
+    files: list[FileChange]
+    folders: list[str]  # those that it made
+    undoes: str | None = None
+
+    def notice(self) -> str:
+        """What to tell the person about an entry that is still pending."""
+        return (
+            f"`vk {self.command}` was interrupted on {self.time[:16].replace('T', ' at ')}. "
+            "The next command that writes, or `vk undo`, rolls it back."
+        )
+
+
+def private_folder(root: files.AnyPath) -> Path:
+    folder = Path(root, PRIVATE)
+    if not (folder / ".gitignore").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            files.write_new(folder / ".gitignore", b"*\n")
+    return folder
+
+
+def device_folder(root: files.AnyPath, create: bool = True) -> Path:
+    """`.vault-kit/DEVICE`. Cloud sync may copy it to other devices, which leave it alone."""
+    folder = Path(root, PRIVATE, device_id())
+    if create:
+        private_folder(root)
+        folder.mkdir(mode=0o700, exist_ok=True)  # it holds copies of notes whose own modes may be strict
+    return folder
+
+
+class Journal:
+    """The methods that write need the vault's lock."""
+
+    def __init__(self, root: files.AnyPath) -> None:
+        self.root = os.path.realpath(root)
+        self.folder = device_folder(self.root, create=False)
+        self._pending = self.folder / "pending"
+        self._progress = self.folder / "progress"  # its size is the number of phases that are done
+
+    def ids(self) -> list[str]:
+        """Newest first."""
+        return sorted(_numbered(self.folder / "journal"), key=int, reverse=True)
+
+    def next_id(self) -> str:
+        used = [*_numbered(self.folder / "journal"), *_numbered(self.folder / "trash")]
+        return str(max(map(int, used), default=0) + 1)
+
+    def entries(self) -> Iterator[Entry]:
+        for id in self.ids():
+            with suppress(FileNotFoundError):  # pruned by another process just now
+                yield _read(self.folder / "journal" / id, with_steps=False)[0]
+
+    def load(self, id: str) -> tuple[Entry, list[Step]]:
+        return _read(self.folder / "journal" / id)
+
+    def pending(self) -> Entry | None:
+        try:
+            return _read(self._pending, with_steps=False)[0]
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def trash_path(self, id: str, path: str) -> str:
+        return f"{PRIVATE}/{self.folder.name}/trash/{id}/{path}"
+
+    def commit(self, entry: Entry, steps: Sequence[Step]) -> None:
+        """Run the steps: all of them or, whatever happens, none."""
+        try:
+            self._begin(entry, steps)
+            for done, phase in enumerate(phases(steps)):
+                if done:
+                    self._set_progress(done)
+                run_phase(self.root, phase, self._tag(entry))
+            files.replace(self._pending, self.folder / "journal" / entry.id)
+        except BaseException as error:
+            self._abandon(entry, error)
+            raise
+        files.sync_folder(self.folder / "journal")
+        with suppress(OSError):
+            self._prune(entry.id)
+
+    def recover(self) -> tuple[Entry, list[str]] | None:
+        """Roll back an interrupted changeset. Returns it, with the old versions that went to the trash."""
+        if not self._pending.exists():
+            return None
+        entry, steps = _read(self._pending)
+        done = self._progress.stat().st_size if self._progress.exists() else 0
+        rescued = []
+        for index, phase in reversed(list(enumerate(phases(steps)[: done + 1]))):
+            if index < done:
+                self._set_progress(index)
+            for step in revert_phase(self.root, phase, self._tag(entry)):
+                rescued.append(self.trash_path(entry.id, step.path))
+                files.write_atomically(os.path.join(self.root, rescued[-1]), step.saved)
+            if phase[0].kind != "move":
+                remove_empty(self.root, entry.folders)  # before a move carries them off
+        remove_empty(self.root, entry.folders)
+        self._pending.unlink()
+        return entry, rescued
+
+    def _begin(self, entry: Entry, steps: Sequence[Step]) -> None:
+        (device_folder(self.root) / "journal").mkdir(exist_ok=True)
+        files.discard(self._progress)
+        described = [{**step._asdict(), "saved": len(step.saved), "data": None} for step in steps]
+        lines = [{"version": VERSION, **entry._asdict()}, [_without_blanks(step) for step in described]]
+        staged = self.folder / "pending.tmp"
+        files.discard(staged)
+        try:
+            files.stage(
+                staged, *(f"{json.dumps(line)}\n".encode() for line in lines), *(s.saved for s in steps)
+            )
+            files.replace(staged, self._pending)
+        finally:
+            files.discard(staged)
+        files.sync_folder(self.folder)
+
+    def _abandon(self, entry: Entry, error: BaseException) -> None:
+        cause = str(error)
+        if isinstance(error, OSError):
+            where = error.filename2 or error.filename or self.root
+            where = os.path.dirname(where) if os.path.basename(where).startswith(".vk-") else where
+            cause = f"cannot write in {where}: {error.strerror}"
+        try:
+            self.recover()
+        except OSError:
+            raise VaultError(f"{cause}. {entry.notice()}") from None
+        if isinstance(error, OSError):
+            raise VaultError(f"{cause}. Nothing was changed; put that right and run it again.") from None
+
+    def _set_progress(self, done: int) -> None:
+        # A size needs no free block, so this still works on a full disk.
+        with open(self._progress, "ab") as file:
+            file.truncate(done)
+            os.fsync(file.fileno())
+
+    def _tag(self, entry: Entry) -> str:
+        return f"{self.folder.name}-{entry.id}"
+
+    def _prune(self, newest: str) -> None:
+        for name, days in (("journal", JOURNAL_DAYS), ("trash", TRASH_DAYS)):
+            for id in sorted(_numbered(self.folder / name), key=int):
+                path = self.folder / name / id
+                if id == newest or path.stat().st_mtime > time.time() - days * 86400:
+                    break
+                delete(path)
+
+
+def delete(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        import shutil
+
+        shutil.rmtree(path)
+    else:
+        path.unlink()
+
+
+def _numbered(folder: Path) -> list[str]:
+    try:
+        return [name for name in os.listdir(folder) if name.isdecimal()]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _without_blanks(step: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in step.items() if value is not None and value != ""}
+
+
+def _read(path: Path, with_steps: bool = True) -> tuple[Entry, list[Step]]:
+    with open(path, "rb") as file:
+        try:
+            header = json.loads(file.readline())
+            if header.pop("version") != VERSION:
+                raise VaultError(f"{path} was written by a newer vault-kit. Upgrade to read it.")
+            entry = Entry(**{**header, "files": [FileChange(*change) for change in header["files"]]})
+            steps = []
+            for step in json.loads(file.readline()) if with_steps else []:
+                steps.append(Step(**{**step, "saved": file.read(step["saved"])}))
+                if len(steps[-1].saved) != step["saved"]:
+                    raise ValueError
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise VaultError(f"the journal entry {path} is damaged. Move it out of that folder.") from None
+    return entry, steps

@@ -1,0 +1,57 @@
+"""State that devices share: append-only JSONL, one file for each device, so that no sync ever conflicts."""
+
+import datetime
+import json
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from indexer.errors import VaultError
+from vault_kit.changes.changeset import Changeset
+from vault_kit.device import device_id
+from vault_kit.layouts.config import Config
+
+DEFAULT_STATE = "vault-kit state"  # in a vault without a layout
+
+
+class Ledger:
+    def __init__(self, root: str | os.PathLike[str], config: Config, name: str, version: int = 1) -> None:
+        self._root = root
+        self._version = version
+        self.folder = f"{config.paths.state or DEFAULT_STATE}/{name}"
+
+    @property
+    def path(self) -> str:
+        """This device's file."""
+        return f"{self.folder}/{device_id()}.jsonl"
+
+    def add(self, changeset: Changeset, record: Mapping[str, Any]) -> None:
+        """Append a record of JSON values and dates, which gains `v`, `at` and `device` if it lacks them."""
+        device = device_id()
+        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        stamped = {"v": self._version, "at": now, "device": device, **record}
+        line = json.dumps(stamped, ensure_ascii=False, default=lambda date: date.isoformat())
+        changeset.append(f"{self.folder}/{device}.jsonl", line, output=True)
+
+    def read(self, changeset: Changeset | None = None) -> list[dict[str, Any]]:
+        """Every device's records, oldest first; with a changeset, those that it adds too."""
+        view = changeset or Changeset(self._root, "")
+        records: list[dict[str, Any]] = []
+        seen: set[str] = set()  # a sync's conflict copy repeats the lines of another file
+        for path in view.files(self.folder):
+            if path.endswith(".jsonl"):
+                lines = (view.read(path) or "").split("\n")
+                records += self._parse(path, [line for line in lines if line not in seen])
+                seen.update(lines)
+        return sorted(records, key=lambda record: str(record.get("at", "")))
+
+    def _parse(self, path: str, lines: list[str]) -> Iterator[dict[str, Any]]:
+        for line in lines:
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError):  # blank, a merge marker, or still being synced
+                continue
+            if isinstance(record, dict):
+                if isinstance(version := record.get("v"), int) and version > self._version:
+                    raise VaultError(f"{path} was written by a newer vault-kit. Upgrade to read it.")
+                yield record

@@ -1,0 +1,61 @@
+"""Users' text, written into a page so that it stays text: no link, tag, comment, markup or marker.
+
+Escapes are backslashes, which Obsidian hides when it shows the page. Emphasis is harmless and is left alone.
+"""
+
+import re
+
+from indexer.text import readable
+
+_ACTIVE = r"""(?x)
+    \\(?=[!-/:-@\[-`{-~]|$) | [\[\]`$] | <(?=[A-Za-z/!?%]) | (?<=%)% | %(?=%) | &(?=\#?\w+;)
+  | (?<![^\s*_~=>|])\#(?=[^\s\#]) | (?<!\S)\^(?=[A-Za-z0-9-]+\s*$) | (?<=:):
+"""
+# What would make a line a heading, a rule, a fence or a quote, also inside a list item.
+_BLOCK_START = r"^([ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)*?)(?=#|>|~~~|[-=_*][-=_* \t]*$)"
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """The text on one line, cut at a word to at most `limit` characters. Nothing is escaped."""
+    line = " ".join(re.sub(r"[\x00-\x08\x0e-\x1f\x7f]", " ", readable(text)).split())
+    if limit is None or len(line) <= limit:
+        return line
+    cut = line[:limit]
+    words = cut.rpartition(" ")[0]
+    return (words if len(words) > limit // 2 else cut[:-1]).rstrip(" ,;:") + "…"
+
+
+def inline(text: str, limit: int | None = None) -> str:
+    """One line of plain text, for a list item, a heading or a sentence."""
+    return _escaped(one_line(text, limit))
+
+
+def cell(text: str, limit: int | None = None) -> str:
+    return inline(text, limit).replace("|", "\\|")
+
+
+def block(text: str) -> str:
+    """Plain text that keeps its lines."""
+    return "\n".join(_escaped(line) for line in readable(text).strip("\n").split("\n"))
+
+
+def quote(text: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in block(text).split("\n"))
+
+
+def fenced(text: str, language: str = "") -> str:
+    """The text exactly as it is, in a code fence that it cannot close."""
+    text = readable(text).removesuffix("\n")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def unescape(text: str) -> str:
+    """What was given to `inline`, `cell` or `block`."""
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
+
+
+def _escaped(line: str) -> str:
+    line = re.sub(_ACTIVE, r"\\\g<0>", line)
+    start = re.match(_BLOCK_START, line[:200])
+    return f"{start[1]}\\{line[start.end() :]}" if start else line

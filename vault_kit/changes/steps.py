@@ -1,0 +1,137 @@
+"""The four things that are ever done to the disk, and how each is taken back.
+
+Taking a step back looks at the disk first, so it is safe whether the step ran wholly, partly or not at all.
+"""
+
+import errno
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from indexer.errors import VaultError
+from indexer.text import digest_of
+from vault_kit import files
+from vault_kit.changes.errors import ConflictError
+
+
+class Step(NamedTuple):
+    kind: Literal["move", "create", "replace", "append"]
+    path: str  # in the disk's spelling
+    source: str = ""  # move: where from
+    saved: bytes = b""  # what the journal keeps. replace: the old bytes; append: the added ones
+    digest: str = ""  # create, replace: of the new bytes
+    offset: int | None = None  # append: the old size, or None if there was no file
+    lead: int = 0  # append: how much of `saved` is a header or a missing line break
+    data: bytes = b""  # create, replace: the new bytes, which the journal does not keep
+
+
+def phases(steps: Sequence[Step]) -> list[list[Step]]:
+    """Each move alone, as a later one may reuse its path; then all the writes, which are independent."""
+    writes = [step for step in steps if step.kind != "move"]
+    return [[step] for step in steps if step.kind == "move"] + ([writes] if writes else [])
+
+
+def run_phase(root: str, phase: Sequence[Step], tag: str) -> None:
+    if phase[0].kind == "move":
+        _move(root, phase[0].source, phase[0].path)
+        return
+    # Everything is staged first, so that a full disk shows before any file has changed.
+    places = _places(root, phase, tag)
+    for step, (real, staged) in zip(phase, places, strict=True):
+        if step.kind == "replace":
+            files.stage(staged, step.data, like=real)
+        elif step.kind == "create" or step.offset is None:
+            os.makedirs(os.path.dirname(real), exist_ok=True)
+            files.stage(staged, step.data or step.saved)
+    for step, (real, staged) in zip(phase, places, strict=True):
+        _write(step, real, staged)
+    for folder in {os.path.dirname(real) for real, _ in places}:
+        files.sync_folder(folder)
+
+
+def revert_phase(root: str, phase: Sequence[Step], tag: str) -> list[Step]:
+    """Take a phase back. Returns the replacements left alone, since someone has edited their files."""
+    if phase[0].kind == "move":
+        if _is_listed(root, phase[0].path) and not _is_listed(root, phase[0].source):
+            _move(root, phase[0].path, phase[0].source)
+        return []
+    places = _places(root, phase, tag)
+    for _, staged in places:
+        files.discard(staged)
+    return [step for step, place in zip(phase, places, strict=True) if not _revert_write(step, *place)]
+
+
+def remove_empty(root: str, folders: Iterable[str]) -> None:
+    for folder in sorted(folders, key=len, reverse=True):
+        with suppress(OSError):
+            os.rmdir(os.path.join(root, folder))
+
+
+def _places(root: str, phase: Sequence[Step], tag: str) -> list[tuple[str, str]]:
+    """Each step's real file, and the hidden one beside it in which its bytes are staged."""
+    reals = [os.path.realpath(os.path.join(root, step.path)) for step in phase]
+    return [(real, os.path.join(os.path.dirname(real), f".vk-{tag}-{n}.tmp")) for n, real in enumerate(reals)]
+
+
+def _write(step: Step, real: str, staged: str) -> None:
+    if step.kind == "replace":
+        if (
+            files.read_or_none(real) != step.saved
+        ):  # editors ignore our lock, so look again at the last moment
+            raise ConflictError(step.path)
+        files.replace(staged, real)
+    elif step.kind == "append" and step.offset is not None:
+        with open(os.open(real, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)), "ab") as file:
+            file.write(step.saved)
+            file.flush()
+            os.fsync(file.fileno())
+    else:
+        try:
+            files.publish(staged, real)
+        except FileExistsError:
+            raise ConflictError(step.path) from None
+
+
+def _revert_write(step: Step, real: str, staged: str) -> bool:
+    current = files.read_or_none(real)
+    if current is None:
+        return step.kind != "replace"
+    if step.kind == "replace":
+        if digest_of(current) != step.digest:
+            return current == step.saved
+        files.stage(staged, step.saved, like=real)
+        files.replace(staged, real)
+    elif step.offset is not None:
+        if len(current) > step.offset and step.saved.startswith(current[step.offset :]):
+            os.truncate(real, step.offset)
+    elif digest_of(current) == (step.digest or digest_of(step.saved)):
+        os.unlink(real)
+    return True
+
+
+def _move(root: str, source: str, target: str) -> None:
+    old, new = os.path.join(root, source), os.path.join(root, target)
+    if not os.path.lexists(old):
+        raise ConflictError(source)
+    # A disk that ignores case shows the file itself under its new name.
+    if os.path.lexists(new) and (_is_listed(root, target) or not os.path.samefile(old, new)):
+        raise ConflictError(target)
+    os.makedirs(os.path.dirname(new), exist_ok=True)
+    try:
+        files.replace(old, new)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        if os.path.isdir(old):
+            raise VaultError(f"cannot move the folder {source} to another disk. Move its files.") from None
+        with open(old, "rb") as file:
+            files.write_new(new, file.read(), like=old)
+        os.unlink(old)
+    files.sync_folder(os.path.dirname(new))
+
+
+def _is_listed(root: str, path: str) -> bool:
+    """Whether the file is there under exactly this name."""
+    folder, name = os.path.split(os.path.join(root, path))
+    return os.path.lexists(os.path.join(folder, name)) and name in os.listdir(folder)

@@ -1,0 +1,102 @@
+"""Who may change what. Zones are enforced here and nowhere else."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from indexer.paths import glob_matcher, normalise
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.claims import Claims
+from vault_kit.changes.draft import Act
+from vault_kit.changes.errors import ZoneError
+from vault_kit.changes.journal import PRIVATE
+from vault_kit.layouts.config import CONFIG_NAME, Config
+
+Verdict = Literal["yes", "ask", "never"]
+_RULES: dict[Act, dict[str, Verdict]] = {
+    "add": {"machine": "yes", "evidence": "yes", "human": "ask"},
+    "mirror": {"machine": "yes", "evidence": "yes", "human": "ask"},
+    "edit": {"machine": "yes", "evidence": "never", "human": "ask"},
+    "move": {"machine": "yes", "evidence": "ask", "human": "ask"},
+    "block": {"machine": "yes", "evidence": "never", "human": "yes"},
+    "output": {"machine": "yes", "evidence": "yes", "human": "yes"},
+    "overwrite": {"machine": "ask", "evidence": "never", "human": "ask"},
+}
+
+
+def needing_permission(
+    config: Config, changeset: Changeset, allow: Iterable[str], claims: Claims
+) -> list[str]:
+    """The files that only the person can open to this changeset. Raises ZoneError where not even they can."""
+    allowed = glob_matcher(allow)
+    asked = []
+    for act, named, location in _acts(changeset):
+        path, real = normalise(named), _inside(changeset.root, location)
+        if act == "setting":
+            verdicts = {_setting_verdict(path, real)}
+        else:
+            _refuse_hidden(path, real)
+            # Through a symbolic link a file has two paths, and the stricter one decides.
+            verdicts = {_RULES[act][config.zone(path)], _RULES[act][config.zone(real)] if real else "ask"}
+        if "never" in verdicts:
+            raise ZoneError(
+                f"{real or path} is evidence, which is never rewritten. Change a note that cites it.",
+                [real or path],
+            )
+        if "ask" in verdicts and not allowed(real or path):
+            is_ours = real and config.zone(real) == "human" and claims.holds_file(location)
+            if not is_ours:
+                asked.append(real or path)
+    return sorted(set(asked))
+
+
+def refusal(root: str, paths: list[str]) -> ZoneError:
+    import shlex
+
+    globs = paths if len(paths) <= 3 else sorted({path.partition("/")[0] for path in paths})
+    options = " ".join(f"--allow {shlex.quote(glob)}" for glob in (globs if len(globs) <= 5 else ["**"]))
+    names = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
+    outside = [path for path in paths[:3] if not _inside(root, os.path.realpath(os.path.join(root, path)))]
+    reason = f"{outside[0]} leads outside the vault" if outside else "outside the machine zone"
+    return ZoneError(
+        f"changing {names} needs your permission ({reason}), so nothing was written. "
+        f"See the changes with --dry-run, and accept them with {options}",
+        paths,
+    )
+
+
+def _acts(changeset: Changeset) -> Iterator[tuple[Act, str, str]]:
+    for move in changeset.relocations:
+        yield from ((move.act, path, real) for path, real in move.leaving)
+        yield from (("add", path, real) for path, real in move.arriving)
+    for node, draft in changeset.drafts.items():
+        if draft.changed:
+            acts = draft.acts
+            if node.origin is None:  # editing what this run creates is still creating it
+                acts = (acts & {"output", "setting"}) or {"add"}
+            yield from ((act, node.path, changeset.tree.real_path(node)) for act in sorted(acts))
+
+
+def _inside(root: str, location: str) -> str | None:
+    """The vault path of a real location, or None if it lies outside."""
+    prefix = os.path.join(root, "")
+    if not os.path.normcase(location).startswith(os.path.normcase(prefix)):
+        return None
+    return normalise(location[len(prefix) :].replace(os.sep, "/"))
+
+
+def _is_hidden(path: str) -> bool:
+    return "/." in f"/{path}"
+
+
+def _refuse_hidden(*paths: str | None) -> None:
+    for path in paths:
+        if path and _is_hidden(path):
+            raise ZoneError(f"{path} is hidden from Obsidian by its leading dot, and is left alone.", [path])
+
+
+def _setting_verdict(path: str, real: str | None) -> Verdict:
+    for spelling in (path, real or path):
+        if {".git", PRIVATE} & set(spelling.lower().split("/")):
+            raise ZoneError(f"{spelling} is not a settings file, and is left alone.", [spelling])
+    return "yes" if real and (_is_hidden(real) or real == CONFIG_NAME) else "ask"

@@ -1,0 +1,57 @@
+"""`vk history`"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+if TYPE_CHECKING:
+    from vault_kit.changes.history import Recorded
+
+
+@vk_command("history", reports=True, example="vk history\nvk history --files --limit 3")
+@click.option("--limit", "-n", type=click.IntRange(1, 10**9), default=20, metavar="N", help="Default: 20.")
+@click.option("--files", is_flag=True, help="List every file of each change.")
+def command(session: Session, limit: int, files: bool) -> None:
+    """List what vault-kit changed in this vault from this device, newest first."""
+    from vault_kit.changes.history import history, pending
+
+    records = history(session.vault.root, limit)
+    if interrupted := pending(session.vault.root):
+        session.note(f"warning: {interrupted.notice()}")
+    changesets = [
+        {**{k: v for k, v in entry._asdict().items() if k != "folders"}, "undone_by": undone_by}
+        for entry, undone_by in records
+    ]
+    session.report({"changesets": changesets}, lambda: _text(records, files), lambda: _markdown(records))
+
+
+def _row(record: "Recorded") -> list[str]:
+    from vault_kit.cli._writing import counted, described
+
+    entry, undone_by = record
+    what = described(entry.files[0]) if len(entry.files) == 1 else counted(entry.files)
+    state = f" (undone by {undone_by})" if undone_by else ""
+    return [entry.id, entry.time[:16].replace("T", " "), entry.author, entry.command, what + state]
+
+
+def _text(records: "list[Recorded]", files: bool) -> Iterator[str]:
+    from vault_kit.cli._writing import described
+
+    if not records:
+        yield "No changes yet."
+    rows = [_row(record) for record in records]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row, (entry, _) in zip(rows, records, strict=True):
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+        yield from (f"    {described(change)}" for change in entry.files if files)
+
+
+def _markdown(records: "list[Recorded]") -> Iterator[str]:
+    from vault_kit.changes.prose import cell
+
+    yield "| id | time | author | command | files |\n|---|---|---|---|---|"
+    yield from (f"| {' | '.join(map(cell, _row(record)))} |" for record in records)

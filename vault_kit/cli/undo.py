@@ -1,0 +1,25 @@
+"""`vk undo`"""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+
+@vk_command("undo", reports=True, writes=True, example="vk undo\nvk undo 42 --dry-run")
+@click.argument("id", required=False)
+def command(session: Session, id: str | None) -> None:
+    """Take a change back, byte for byte: the one with this ID in `vk history`, or else the newest.
+
+    It refuses where that would lose a later edit. Run it again to go further back.
+    """
+    from vault_kit.changes.undo import undo
+    from vault_kit.cli._writing import show
+    from vault_kit.locate import find_vault
+
+    # Not through the Vault: undo must work when the change it takes back has broken vault-kit.toml.
+    applied = undo(find_vault(session.vault_path), id, dry_run=session.dry_run)
+    if applied.undid and session.format != "json":
+        verb = "Would undo" if session.dry_run else "Undid"
+        session.print(f"{verb} change {applied.undid.id} (vk {applied.undid.command}).")
+    show(session, applied, report=True)

@@ -1,0 +1,108 @@
+"""Writing one file so that a crash leaves its old bytes or its new ones, never a mixture."""
+
+import os
+import stat
+import sys
+import time
+from contextlib import suppress
+
+AnyPath = str | os.PathLike[str]
+
+
+def write_atomically(path: AnyPath, data: bytes) -> None:
+    """Create or replace a file outside the vault. A symbolic link stays one."""
+    real = os.path.realpath(path)
+    os.makedirs(os.path.dirname(real), exist_ok=True)
+    temporary = _beside(real)
+    try:
+        stage(temporary, data, like=real)
+        replace(temporary, real)
+    finally:
+        discard(temporary)
+
+
+def write_new(path: AnyPath, data: bytes, like: AnyPath | None = None) -> None:
+    """Create a file whole, or raise FileExistsError."""
+    temporary = _beside(path)
+    try:
+        stage(temporary, data, like=like)
+        publish(temporary, path)
+    finally:
+        discard(temporary)
+
+
+def stage(temporary: AnyPath, *chunks: bytes, like: AnyPath | None = None) -> None:
+    """Write a file through to the disk, with the mode, owner and attributes of the one it is to replace."""
+    with open(temporary, "xb") as file:
+        if like is not None and os.path.exists(like):
+            _copy_metadata(like, temporary)
+        file.writelines(chunks)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def publish(temporary: AnyPath, path: AnyPath) -> None:
+    """Give a staged file a name that nothing has, or raise FileExistsError."""
+    try:
+        os.link(temporary, path)
+    except OSError:  # the name is taken, or the disk has no hard links
+        if os.path.lexists(path):
+            raise FileExistsError(17, "File exists", os.fspath(path)) from None
+        os.rename(temporary, path)
+    discard(temporary)
+
+
+def replace(source: AnyPath, target: AnyPath) -> None:
+    """`os.replace`, tried again while a virus scanner or a sync client holds the file open."""
+    for pause in (0.02, 0.1, 0.5):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(source, target)
+
+
+def discard(path: AnyPath) -> None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        os.unlink(path)
+
+
+def read_or_none(path: AnyPath) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def sync_folder(path: AnyPath) -> None:
+    """Make the names in a folder survive a power cut, where the system offers that."""
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _beside(path: AnyPath) -> str:
+    return os.path.join(os.path.dirname(path), f".vk-{os.urandom(6).hex()}.tmp")
+
+
+def _copy_metadata(source: AnyPath, target: AnyPath) -> None:
+    status = os.stat(source)
+    if sys.platform != "win32":
+        for owner in (status.st_uid, -1):  # whoever may not give a file away may still set its group
+            with suppress(OSError):
+                os.chown(target, owner, status.st_gid)
+                break
+    with suppress(OSError):  # FAT and some network disks have no modes
+        os.chmod(target, stat.S_IMODE(status.st_mode))
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for name in os.listxattr(source):
+                os.setxattr(target, name, os.getxattr(source, name))
+    if sys.platform == "darwin":
+        # macOS pulls the creation time back to an earlier modification time, which the write renews.
+        with suppress(OSError):
+            os.utime(target, (status.st_birthtime, status.st_birthtime))
