@@ -9,7 +9,7 @@ from indexer.text import readable
 
 _ACTIVE = r"""(?x)
     \\(?=[!-/:-@\[-`{-~]|$) | [\[\]`$] | <(?=[A-Za-z/!?%]) | (?<=%)% | %(?=%) | &(?=\#?\w+;)
-  | (?<![^\s*_~=>|])\#(?=[^\s\#]) | (?<!\S)\^(?=[A-Za-z0-9-]+\s*$) | (?<=:):
+  | (?<![^\W_])(?<![/&\#])\#(?=[^\s\#]) | (?<!\S)\^(?=[A-Za-z0-9-]+\s*$) | (?<=:):
 """
 # What would make a line a heading, a rule, a fence or a quote, also inside a list item.
 _BLOCK_START = r"^([ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)*?)(?=#|>|~~~|[-=_*][-=_* \t]*$)"
