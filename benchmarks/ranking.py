@@ -1,8 +1,7 @@
 """Ranking quality, measured through `Vault.search` with every document or conversation as a note.
 
-python benchmarks/ranking.py DATA [--split test] [--modes plain,keyword,hybrid] [--sets cranfield,locomo,help,names]
-
-DATA holds labelled.tar.gz and vaults/help.tar.gz and vaults/hub.tar.gz. docs/benchmarks-ranking.md has the results.
+DATA is the folder that holds labelled.tar.gz, vaults/help.tar.gz and vaults/hub.tar.gz.
+docs/benchmarks-ranking.md has the method and the results.
 """
 
 import argparse

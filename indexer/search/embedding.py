@@ -6,15 +6,12 @@ import os
 from functools import cache
 from typing import Any, NamedTuple
 
-from indexer.derived import Derived
-from indexer.errors import MissingExtraError, VaultError
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
 
-try:
-    import numpy as np
-    import onnxruntime
-    from tokenizers import Tokenizer
-except ImportError:
-    raise MissingExtraError("Hybrid search", "semantic") from None
+from indexer.derived import Derived
+from indexer.errors import VaultError
 
 Vector = np.ndarray[Any, np.dtype[np.float32]]
 MOST_TOKENS = 256
@@ -56,7 +53,7 @@ class Embedder:
         return self._embed(self._prefixes[1] + text)
 
     def _embed(self, text: str) -> Vector:
-        """One text at a time: on a CPU a batch is no faster, and it makes a vector depend on its neighbours."""
+        """One text at a time: on a CPU a batch is no faster, and makes vectors depend on each other."""
         ids = np.array([self._tokenizer.encode(text[: 16 * MOST_TOKENS]).ids], dtype=np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         try:
@@ -105,11 +102,8 @@ def _files_in(folder: str) -> ModelFiles:
 
 
 def _download(model: str) -> ModelFiles:
-    try:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-        from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
-    except ImportError:
-        raise MissingExtraError("Hybrid search", "semantic") from None
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
     def fetch(names: tuple[str, ...]) -> str:
         for name in names:

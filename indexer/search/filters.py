@@ -140,13 +140,12 @@ class Filter:
         if isinstance(node, Group):
             for member in node.members:
                 among = self._candidates(member, among)
-        elif isinstance(node, Text) and node.kind != "regex" and len(among) > _WORTH_NARROWING:
-            if needed := self._needed(node):
-                return self._matching(all_of(needed)) & among
+        elif isinstance(node, Text) and len(among) > _WORTH_NARROWING and (needed := self._needed(node)):
+            return self._matching(all_of(needed)) & among
         return set(filter(is_note, among))
 
     def _needed(self, node: Text) -> list[Query]:
-        notes, words = self._index.notes, _searchable(fold(node.text))
+        notes, words = self._index.notes, [] if node.kind == "regex" else _searchable(fold(node.text))
         if node.kind == "phrase":
             return [notes.term(word, "spellings") for word in words]
         return [Query.regex_query(notes.schema, "spellings", f".*{word}.*") for word in words[:1]]

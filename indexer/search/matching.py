@@ -8,7 +8,7 @@ from typing import Any
 from indexer.model import Note
 from indexer.search.folding import Memo
 from indexer.search.patterns import Pattern
-from indexer.search.ranges import is_range, value_test
+from indexer.search.ranges import Test, is_range, value_test
 from indexer.search.syntax import TEXT_OPERATORS, Group, Node, Not, Operator, Property, Text
 
 Lines = tuple[int, int]  # the first and the last
@@ -31,7 +31,7 @@ class Matcher:
     def __init__(self, today: datetime.date, elsewhere: Callable[[Node, str], bool]) -> None:
         """`elsewhere` decides, for a path, the parts of a query that do not depend on the text."""
         self.patterns = Memo(Pattern)
-        self._ranges = Memo(lambda written: value_test(written, today))
+        self._ranges: Memo[str, Test | None] = Memo(lambda written: value_test(written, today))
         self._elsewhere = elsewhere
 
     def line_of(self, node: Node, note: Note) -> int | None:
@@ -99,10 +99,7 @@ class Matcher:
         if value is None:
             return False
         written = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        ranged = text.kind == "word" and (
-            is_range(text.text) or text.text in ("today", "yesterday", "tomorrow")
-        )
-        test = self._ranges[text.text] if ranged else None
+        test = self._ranges[text.text] if text.kind == "word" else None
         if test and (test(written) or is_range(text.text)):
             return test(written)
         return self.patterns[text].first_line(written) is not None

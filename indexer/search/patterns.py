@@ -17,7 +17,7 @@ class Pattern:
         self.node = node
         self.problem = ""  # why a regex is searched as plain text instead
         self._needle = node.text if node.match_case else fold(node.text)
-        self._regex = self._compile() if node.kind == "regex" else None
+        self._regex: Any = self._compile() if node.kind == "regex" else None
         self._seconds_left = REGEX_SECONDS
         words = self._needle.split() if node.kind == "phrase" else []
         # A phrase may be wrapped over two lines.

@@ -20,7 +20,7 @@ def is_range(written: str) -> bool:
 def date_test(written: str, today: datetime.date) -> Test | None:
     """A test for dates, or None when `written` is neither a period nor a range of periods.
 
-    A year, a month or a day stands for all of it. `7d` is the day seven days ago, and alone means "since then".
+    A year, a month or a day stands for all of it. `7d` is seven days ago, and alone means "since then".
     """
     if re.fullmatch(r"\d+[dwmy]", written):
         written = f"{written}..today"
@@ -48,6 +48,8 @@ def date_test(written: str, today: datetime.date) -> Test | None:
 
 def value_test(written: str, today: datetime.date) -> Test | None:
     """A test for a property's values: numbers against numbers, dates against dates."""
+    if re.fullmatch(r"\d+[dwmy]", written):
+        return None  # in a property, "6m" is more likely the value itself
     low, high, closed = _ends(written)
     dates = date_test(written, today)
     if not (low or high) or not all(re.fullmatch(_NUMBER, end) for end in (low, high) if end):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.model import Heading, Note
@@ -112,7 +113,7 @@ class Highlighter:
             return [(len(chunk) - len(chunk.lstrip("'#_")), len(chunk.rstrip("'_")))]
         units = [match.span() for match in re.finditer("w+|[um]m*|e", classes(chunk))]
         ranges = [(s, e) for s, e in units if self._worth(chunk[s:e])]
-        pairs = ((first[0], second[1]) for first, second in zip(units, units[1:], strict=False))
+        pairs = ((first[0], second[1]) for first, second in pairwise(units))
         return ranges + [(s, e) for s, e in pairs if fold(chunk[s:e]) in self._weights]
 
 

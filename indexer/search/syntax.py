@@ -219,11 +219,16 @@ class _Parser:
         return Operator(name, self._term(inner))
 
     def _word(self, place: _Place) -> Node:
+        word = self._up_to_space(place)
+        if place.in_property and word in ("<", ">", "<=", ">=") and self._skip_spaces(place):
+            word += self._up_to_space(place)
+        return _word_node(word, place)
+
+    def _up_to_space(self, place: _Place) -> str:
         start = self._at
-        self._at += 1
         while self._at < place.end and not self._query[self._at].isspace():
             self._at += 1
-        return _word_node(self._query[start : self._at], place)
+        return self._query[start : self._at]
 
 
 def _word_node(text: str, place: _Place) -> Node:

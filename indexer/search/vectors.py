@@ -9,13 +9,15 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from indexer.catalog import Catalog
 from indexer.derived import Derived
 from indexer.model import Note
 from indexer.observer import Observer
 from indexer.plain import plain_text
 from indexer.search.documents import cut_passages, names_of
-from indexer.search.embedding import Embedder, Vector, np, unit
+from indexer.search.embedding import Embedder, Vector, unit
 from indexer.search.ranking import Span
 
 _FORMAT = 1  # raise it with any change to the rows, or to the text that is embedded
@@ -56,10 +58,8 @@ class Vectors:
 
     def by_note(self, closeness: Vector) -> tuple[Vector, Vector]:
         """For each note, the closeness of its best passage and the mean of them all."""
-        starts = self._starts[:-1]
-        return np.maximum.reduceat(closeness, starts), np.add.reduceat(closeness, starts) / np.diff(
-            self._starts
-        )
+        starts, sizes = self._starts[:-1], np.diff(self._starts).astype(np.float32)
+        return np.maximum.reduceat(closeness, starts), np.add.reduceat(closeness, starts) / sizes
 
     def spans(self, path: str, closeness: Vector) -> list[Span]:
         """A note's passages, closest first."""

@@ -12,6 +12,7 @@ from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._hits import as_json, limit_option, mode_option, report_hits
 from vault_kit.cli._session import Session
+from vault_kit.layouts.tables.search import Mode
 
 if TYPE_CHECKING:
     from vault_kit.searching.results import SearchResults
@@ -29,7 +30,9 @@ class _QueryCommand(click.Command):
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         known = {name for option in options for name in option.opts}
         valued = {name for option in options if not option.is_flag for name in option.opts}
-        chosen, words, remaining = [], [], iter(args)
+        chosen: list[str] = []
+        words: list[str] = []
+        remaining = iter(args)
         for arg in remaining:
             if arg == "--":
                 words += remaining
@@ -56,7 +59,7 @@ def command(
     session: Session,
     words: tuple[str, ...],
     limit: int,
-    mode: str | None,
+    mode: Mode | None,
     require_all: bool,
     plain: bool,
     explain: bool,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from indexer.errors import VaultError
+from indexer.errors import MissingExtraError, VaultError
 from indexer.search import ranking
 from indexer.search.snippets import Highlighter
 from indexer.search.syntax import Group, Node, Operator, Text, Words, parse, sought, walk
@@ -73,7 +73,13 @@ def term_weights(vault: "Vault", text: str) -> dict[str, float]:
 def is_hybrid(vault: "Vault", mode: str | None) -> bool:
     if mode not in (None, "keyword", "hybrid"):
         raise VaultError(f"there is no search mode '{mode}'. Use keyword or hybrid.")
-    return (mode or vault.config.get(SearchSettings).mode) == "hybrid"
+    if (mode or vault.config.get(SearchSettings).mode) == "keyword":
+        return False
+    from importlib.util import find_spec
+
+    if not all(map(find_spec, ("numpy", "onnxruntime", "tokenizers", "huggingface_hub"))):
+        raise MissingExtraError("Hybrid search", "semantic")
+    return True
 
 
 def checked_limit(limit: int) -> int:
@@ -124,7 +130,10 @@ class _Search:
         return Presenter(self._corpus, highlighter, partial(matcher.locate, self._node) if matcher else None)
 
     def _highlight_weights(self) -> dict[str, float]:
-        return {term: weight * self._index.idf(term) for term, weight in self.terms.weights.items()}
+        """Only terms that make a match: not the single characters of a run, which merely add to a score."""
+        weights = self.terms.weights
+        matching = {term for concept in self.terms.concepts for way in concept.loosely for term in way}
+        return {term: weights[term] * self._index.idf(term) for term in matching}
 
     def rank(self, limit: int, hybrid: bool) -> tuple[int, list[Candidate]]:
         """How many files match, and the best of them."""

@@ -8,14 +8,16 @@ from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from indexer.model import Note
 from indexer.search import ranking
-from indexer.search.embedding import Embedder, load_embedder, np
+from indexer.search.embedding import Embedder, load_embedder
 from indexer.search.ranking import Span
 from indexer.search.terms import Terms
 from indexer.search.vectors import Vectors, load_vectors
 from vault_kit.layouts.tables.search import SearchSettings
-from vault_kit.searching.corpus import Candidate, Corpus, best_first
+from vault_kit.searching.corpus import Candidate, Corpus
 
 _NEAREST = 40  # notes that join the pool by meaning alone
 _UNRELATED = 0.25  # below this cosine, a note with none of the words is no result

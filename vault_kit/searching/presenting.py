@@ -29,15 +29,12 @@ class Presenter:
         if explained is None:
             return hits
         notes = [candidate.note for candidate in candidates if candidate.note is not None]
-        words: dict[int | None, dict[str, float]] = {**term_scores(self._corpus.index, explained, notes)}
-        return [
-            hit._replace(
-                explanation=Explanation(
-                    _rounded(c.parts), _rounded(c.factors), _rounded(words.get(c.note, {}))
-                )
-            )
-            for hit, c in zip(hits, candidates, strict=True)
-        ]
+        words = term_scores(self._corpus.index, explained, notes)
+        for at, candidate in enumerate(candidates):
+            by_word = {} if candidate.note is None else words[candidate.note]
+            why = Explanation(_rounded(candidate.parts), _rounded(candidate.factors), _rounded(by_word))
+            hits[at] = hits[at]._replace(explanation=why)
+        return hits
 
     def _hit(self, candidate: Candidate) -> Hit:
         vault, path = self._corpus.vault, candidate.path

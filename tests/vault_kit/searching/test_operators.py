@@ -34,8 +34,10 @@ Wax is pale.
 
 See [[Mites]], [[Unwritten]] and ![[photo.png]].
 """,
-    "wiki/Mites.md": "---\nstatus: draft\nframes: 9\ndue: 5 April 2025\n---\nA brood\nbox with Varroa. #pests\n\n# Later\nhoney 2024-07 Café\n",
-    "raw/Talk.md": "The box of brood has been moved. #beeswax\n\n| a | b |\n|---|---|\n| wax | x |\n| y | honey |\n\n明天去图书馆 [[Hive]]",
+    "wiki/Mites.md": "---\nstatus: draft\nframes: 9\ndue: 5 April 2025\n---\n"
+    "A brood\nbox with Varroa. #pests\n\n# Later\nhoney 2024-07 Café\n",
+    "raw/Talk.md": "The box of brood has been moved. #beeswax\n\n"
+    "| a | b |\n|---|---|\n| wax | x |\n| y | honey |\n\n明天去图书馆 [[Hive]]",
     "photo.png": "",
 }
 

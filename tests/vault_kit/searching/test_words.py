@@ -22,7 +22,8 @@ def marked(hit):
 
 
 def test_a_hit_is_the_best_section_of_a_note(vault_of):
-    text = "---\ntags: [bees]\n---\n# Care\nFeed them.\n\n## Mites\n\nCount weekly.\nUse **oxalic** [[Acids|acid]] now.\n"
+    text = "---\ntags: [bees]\n---\n# Care\nFeed them.\n\n"
+    text += "## Mites\n\nCount weekly.\nUse **oxalic** [[Acids|acid]] now.\n"
     found = vault_of({"Hive care.md": text}).search("which acid is oxalic?")
     (hit,) = found.results
     assert (found.total, hit.title, hit.heading, hit.line, hit.zone) == (1, "Hive care", "Mites", 10, "human")
@@ -64,8 +65,8 @@ def test_neighbouring_words_outrank_scattered_ones(vault_of):
     ("name", "query"),
     [
         ("Queen", "queen"), ("Queen", "[[Queen]]"), ("Queen", "Queen.md"), ("Queen", "her majesty"),
-        ("The Who", "the who"), ("[WIP] Plan -a", "[WIP] Plan -a"), ("Café notes", "cafe-notes"), ("$$", "$$"),
-        ("Queen", "queen path:n/"), ("A OR B", "A OR B"),
+        ("The Who", "the who"), ("[WIP] Plan -a", "[WIP] Plan -a"), ("Café notes", "cafe-notes"),
+        ("$$", "$$"), ("Queen", "queen path:n/"), ("A OR B", "A OR B"),
     ],
 )  # fmt: skip
 def test_a_name_or_alias_comes_first(vault_of, name, query):
