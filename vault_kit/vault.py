@@ -45,11 +45,12 @@ class Vault:
         today: datetime.date | str | None = None,
         workers: bool = False,
         observer: Observer | None = None,
+        config: Config | None = None,
     ) -> None:
         self.root = Path(os.path.realpath(os.path.expanduser(path)))
         if not self.root.is_dir():
             raise VaultError(f"{os.fspath(path)} is not a folder. Name the vault's folder with --vault PATH.")
-        self.config = Config.load(self.root)
+        self.config = config or Config.load(self.root)
         self.observer = observer or Observer()
         self._today = _date(today or os.environ.get("VK_TODAY"))
         self._workers = workers
