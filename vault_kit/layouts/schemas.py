@@ -39,8 +39,10 @@ _TYPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "kebab-list": ("a list of words in kebab-case", _is_kebab),
     "staleness": (
         'a period such as "High - 1 month"',
-        lambda value: end_of_period(datetime.date.min, value) is not None
-        or str(value).lower() in ("never", "none", "evergreen"),
+        lambda value: (
+            end_of_period(datetime.date.min, value) is not None
+            or str(value).lower() in ("never", "none", "evergreen")
+        ),
     ),
 }
 
@@ -59,7 +61,9 @@ class Schema:
     required: tuple[str, ...] = ()  # properties that must be present
     values: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # allowed values, by property
     types: Mapping[str, PropertyType] = field(default_factory=dict)  # the type of each property
-    defaults: Mapping[str, str] = field(default_factory=dict)  # what new notes start with; "{title}" is theirs
+    defaults: Mapping[str, str] = field(
+        default_factory=dict
+    )  # what new notes start with; "{title}" is theirs
     unknown: str = ""  # a value that is legal everywhere, such as "Unknown"
 
     def covers(self, path: str, properties: Mapping[str, Any]) -> bool:
@@ -84,7 +88,9 @@ class Schema:
             elif allowed := self.values.get(key):
                 for item in _as_list(value):
                     if str(item).lower() not in map(str.lower, allowed):
-                        yield Fault("value", key, f"'{key}' cannot be {_shown(item)}; {nearest(item, allowed)}")
+                        yield Fault(
+                            "value", key, f"'{key}' cannot be {_shown(item)}; {nearest(item, allowed)}"
+                        )
 
     def starting_values(self, title: str, today: datetime.date) -> dict[str, object]:
         """A value for each required property of a new note; None where only the writer can know it."""

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+# The public vaults and labelled sets that the benchmarks read; see docs/benchmarks.md.
+DATA ?= ../shared/data
+
+.PHONY: demo test check bench
+
+demo: $(VENV)/.installed
+	$(BIN)/vk --vault sample_vault search "how do we stop a swarm" --limit 3
+	$(BIN)/vk --vault sample_vault links "Swarm control"
+	$(BIN)/vk --vault sample_vault lint
+
+test: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest -n auto
+
+check: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python benchmarks/speed.py $(DATA)
+	$(BIN)/python benchmarks/ranking.py $(DATA)
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ $(VENV)/.installed

@@ -1,0 +1,195 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from indexer import limits
+from indexer.errors import UnreadableError
+from indexer.parse import parse_note
+
+
+def parse(text):
+    return parse_note("dir/Note.md", text)
+
+
+def test_a_note_gives_its_facts_with_their_places():
+    note = parse(
+        '---\ntitle: Bees\nup: "[[Top]]"\n---\n# One #head\n\n🐝 [[A#B|c]] ^Id-1\n\n- [x] done #a/b\n- [ ] open\n'
+        "\nTwo\n---\n"
+    )
+    assert (note.title, note.body_line, note.property_lines) == ("Bees", 5, {"title": 2, "up": 3})
+    assert [(k.raw, k.kind, k.line, k.column) for k in note.links] == [
+        ("[[Top]]", "property", 3, 6),
+        ("[[A#B|c]]", "link", 7, 3),
+    ]
+    assert note.links[1][1:4] == ("A", "B", "c")
+    assert note.headings == [(1, "One #head", 5), (2, "Two", 12)]
+    assert note.tasks == [("x", "done #a/b", 9), (" ", "open", 10)]
+    assert (note.tags, note.block_ids) == (["head", "a/b"], {"id-1": 7})
+    assert [(s.heading, s.trail, s.line) for s in note.sections()] == [
+        ("One #head", (), 5),
+        ("Two", ("One #head",), 12),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("#a, #b. (#c) d#e #1984 #y1984 #蜂蜜 #🐝", ["a", "b", "y1984", "蜂蜜", "🐝"]),
+        ("`#a` $#b$ <!-- #c --> \\#d https://x.org/#e [[x #f]] [t](u#g)", []),
+        ("```\n#a\n```\n\n$$\n#b\n$$\n\n%%\n#c\n%%\n\n    #d", []),
+        ("**#a** %% #b %% #A", ["a", "b"]),
+        ("|#a|b|\n|-|-|\n|c|#d|", ["a", "d"]),
+        ('text <span style="color: #fff">x</span>', []),
+    ],
+)
+def test_tags(text, tags):
+    assert parse(text).tags == tags
+
+
+@pytest.mark.parametrize(
+    ("text", "raws"),
+    [
+        ("[[__init__ notes]]", ["[[__init__ notes]]"]),
+        ("[desk](mailto: x@example.org)", []),
+        ("`[[ -d backup ]]`\n\n~~~\n[[ -d backup ]]\n~~~", []),
+        ("[![alt](p.png)](a.md)", ["[![alt](p.png)](a.md)", "![alt](p.png)"]),
+        ("[t](a(1).md) [bad](a%zz.md) ![kept](a%zz.png)", ["[t](a(1).md)", "![kept](a%zz.png)"]),
+        ("\\![[a]]", ["[[a]]"]),
+        ("$5 for [[a]] and $y$", ["[[a]]"]),
+        ("a ` b [[a]]", ["[[a]]"]),
+        ("%% never closed\n\n[[a]]", ["[[a]]"]),
+        ("- a\n\n\t\t\t- far [[a]]", ["[[a]]"]),
+        ("[^1]: one\n\n    two [[a]]", ["[[a]]"]),
+        ("".join(f"{'  ' * n}- x\n" for n in range(30)) + "\n[[a]]", ["[[a]]"]),
+    ],
+)
+def test_links_are_neither_missed_nor_invented(text, raws):
+    assert [link.raw for link in parse(text).links] == raws
+
+
+@pytest.mark.parametrize(
+    ("text", "summary"),
+    [
+        ("---\nsummary: Stated here.\n---\nProse.", "Stated here."),
+        ("# T\n\n%% hi %%\n\nSee **the** [[a|big hive]] at `noon`. Then more.", "See the big hive at noon."),
+        ("**Summary**: A cohort shares quota.\n\nOther text here.", "A cohort shares quota."),
+        ("[Edit](https://x.org) | [Copy](https://y.org)\n\n- only a list", "only a list"),
+        ("", ""),
+    ],
+)
+def test_summary(text, summary):
+    assert parse(text).summary == summary
+
+
+FULL = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("reference")
+PREFIXES = ["", "", "", "> ", "- ", "  ", "1. ", "# ", "> - ", "\t"]
+PIECES = [
+    "word",
+    " ",
+    "[t](a.md)",
+    "![i](b.png)",
+    "`",
+    "``",
+    "[",
+    "]",
+    "\\[",
+    "<b>",
+    "<!-- ",
+    " -->",
+    "(c.md)",
+    "*",
+]
+LINES = st.builds(
+    lambda prefix, pieces: prefix + "".join(pieces),
+    st.sampled_from(PREFIXES),
+    st.lists(st.sampled_from(PIECES), max_size=6),
+) | st.sampled_from(["", "", "```", "~~~", "---", "===", "<div>", "|a|b|\n|-|-|", "> ```"])
+
+
+def destinations(tokens):
+    for token in tokens:
+        if token.type in ("link_open", "image"):
+            yield token.attrs.get("href") or token.attrs.get("src")
+        yield from destinations(token.children or [])
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(LINES, max_size=8).map("\n".join).filter(lambda text: "[[" not in text and "\t* " not in text)
+)
+def test_the_fast_parse_agrees_with_markdown_it(body):
+    text = f"start\n\n{body}\n"
+    note, tokens = parse(text), FULL.parse(text)
+    assert sorted(link.path for link in note.links) == sorted(destinations(tokens))
+    expected = [(int(t.tag[1]), t.map[0] + 1) for t in tokens if t.type == "heading_open" and t.level == 0]
+    assert [(heading.level, heading.line) for heading in note.headings] == expected
+
+
+@settings(max_examples=400)
+@given(st.text("[]()!#|\\`$%<>-^ \n\t:*a=\"'{}&", max_size=60), st.sampled_from(["", "---\n", "---\na: "]))
+def test_any_text_parses_and_each_link_is_where_it_is_said_to_be(text, start):
+    note = parse(start + text)
+    lines = note.lines()
+    for link in note.links:
+        if link.kind != "property":
+            assert "\n".join(lines[link.line - 1 :])[link.column - 1 :].startswith(link.raw)
+    assert parse((start + text).replace("\n", "\r\n")) == note
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("> # a\nb\n" * 4000, "work limit"),
+        (">" * 500 + " deep", "nests deeper"),
+        ("\n" * (limits.NOTE_LINES + 1), "lines"),
+    ],
+    ids=["tangled", "deep", "long"],
+)
+def test_notes_past_a_limit_are_refused(text, reason):
+    with pytest.raises(UnreadableError, match=reason):
+        parse(text)
+
+
+def test_a_canvas_gives_its_cards():
+    nodes = [
+        {"id": "1", "type": "text", "text": '# Plan\nSee "[[A]]" #tag\n```\n[[Not]]\n```'},
+        {"id": "2", "type": "file", "file": "x/C#.md", "subpath": "#Part"},
+        {"id": "3", "type": "group", "label": "Things", "background": "bg.png"},
+        {"id": "4", "type": "link", "url": "https://example.org"},
+    ]
+    source = '{"nodes":[\n' + ",\n".join(map(json.dumps, nodes)) + "\n]}"
+    note = parse_note("Map.canvas", source)
+    assert [(k.path, k.subpath, k.line) for k in note.links] == [
+        ("A", "", 2),
+        ("x/C#.md", "Part", 3),
+        ("bg.png", "", 4),
+    ]
+    assert source.split("\n")[1][note.links[0].column - 1 :].startswith("[[A]]")
+    assert note.tags == ["tag"]
+    assert "Plan" in note.lines()[1] and note.lines()[3] == "Things" and "nodes" not in note.text
+
+
+@pytest.mark.parametrize("source", ["{", "[1]", '{"nodes": 3}', "[" * 100_000], ids=range(4))
+def test_a_damaged_canvas_is_refused(source):
+    with pytest.raises(UnreadableError):
+        parse_note("Map.canvas", source)
+
+
+def test_we_parse_as_obsidian_did(shared_data):
+    dumps = list((shared_data("vaults/tasks-demo") / "tasks-demo.cache").glob("*.json"))
+    assert len(dumps) > 80
+    for dump in (json.loads(path.read_text(encoding="utf-8")) for path in dumps):
+        note, theirs = parse_note(dump["filePath"], dump["fileContents"]), dump["cachedMetadata"]
+        links = [link for key in ("links", "embeds", "frontmatterLinks") for link in theirs.get(key, [])]
+        assert sorted(link.raw for link in note.links) == sorted(link["original"] for link in links)
+        assert [heading.text for heading in note.headings] == [
+            h["heading"] for h in theirs.get("headings", [])
+        ]
+        assert [task.status for task in note.tasks] == [
+            i["task"] for i in theirs.get("listItems", []) if "task" in i
+        ]
+        assert note.properties == (theirs.get("frontmatter") or {})
+        assert note.problems or {f"#{tag}" for tag in note.tags} == set(dump["getAllTags"])

@@ -1,0 +1,89 @@
+import os
+import subprocess
+import sys
+
+import click
+import pytest
+
+from tests.support import REPOSITORY, snapshot, vk, vk_json
+from vault_kit.cli import SECTIONS, command
+
+FILES = {"Hive.md": "# Hive\n\n蜂蜜 [[Queen]] [[gone]] #bees", "Queen.md": "She lays eggs."}
+
+
+def commands(group=command, prefix=()):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        found = group.get_command(context, name)
+        yield from (
+            commands(found, (*prefix, name)) if isinstance(found, click.Group) else [((*prefix, name), found)]
+        )
+
+
+def test_every_command_is_in_the_help_and_has_an_example():
+    listed = {name for names in SECTIONS.values() for name in names}
+    for path, found in commands():
+        assert path[0] in listed
+        assert found.help and f"vk {' '.join(path)}" in found.epilog, path
+    assert len(vk(None, "--help").stdout.splitlines()) <= 24
+
+
+def test_links_json_has_the_documented_shape(make_vault):
+    root = make_vault(FILES)
+    links = vk_json(None, "links", "-", "--vault", root, stdin="Hive\n")
+    assert [(k["raw"], k["target"], k["line"], k["kind"]) for k in links["outgoing"]] == [
+        ("[[Queen]]", "Queen.md", 3, "link"),
+        ("[[gone]]", None, 3, "link"),
+    ]
+    assert vk_json(root, "links", "Queen")["backlinks"] == [
+        {"path": "Hive.md", "line": 3, "context": "蜂蜜 [[Queen]] [[gone]] #bees"}
+    ]
+
+
+@pytest.mark.parametrize(
+    "args", ["links Hive --mentions", "show Hive", "tags", "status", "graph rank", "lint", "index"]
+)
+def test_reading_commands_speak_every_format_and_change_nothing(make_vault, args):
+    root = make_vault(FILES)
+    for options in ([], ["--format", "markdown"]):
+        result = vk(root, *args.split(), *options, env={"PYTHONIOENCODING": "cp1252", "LC_ALL": "C"})
+        assert result.stdout.strip() and not result.stderr and "\x1b" not in result.stdout
+    assert isinstance(vk_json(root, *args.split()), dict)
+    assert sorted(os.listdir(root)) == sorted(FILES)
+    assert snapshot(root) == {name: text.encode() for name, text in FILES.items()}
+
+
+def test_exit_codes_and_messages(make_vault, tmp_path):
+    root = make_vault(FILES)
+    vk(root, "lint", "--fail-on", "warning", expect=1)
+    assert "did you mean 'search'" in vk(root, "serch", expect=2).stderr
+    assert "YYYY-MM-DD" in vk(root, "--today", "soon", "lint", expect=2).stderr
+    assert "not a folder" in vk(tmp_path / "none", "tags", expect=2).stderr
+    assert "--vault" in vk(None, "tags", cwd=tmp_path, expect=2).stderr
+
+
+def test_a_closed_pipe_is_not_an_error(make_vault):
+    root = make_vault({"a.md": "line\n" * 100_000})
+    arguments = [sys.executable, "-m", "vault_kit", "--vault", root, "show", "a"]
+    with subprocess.Popen(
+        arguments, cwd=REPOSITORY, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_graph_py_in_the_working_directory_is_not_imported(make_vault):
+    root = make_vault(FILES | dict.fromkeys(["graph.py", "lint.py", "indexer.py"], "raise SystemExit(7)"))
+    assert "orphan" in vk(root, "lint", cwd=root).stdout
+
+
+@pytest.mark.parametrize("args", [("search", "eggs"), ("links", "Queen")])
+def test_a_query_on_an_unchanged_vault_imports_nothing_heavy(make_vault, args):
+    root = make_vault(FILES)
+    for path in root.iterdir():
+        os.utime(path, (1, 1))
+    vk(root, "index")
+    imported = vk(root, *args, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    modules = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
+    assert "click" in modules
+    assert not modules & {"networkx", "markdown_it", "frontmatter", "yaml", "rich", "filelock", "numpy"}

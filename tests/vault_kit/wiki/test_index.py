@@ -1,0 +1,56 @@
+from tests.support import snapshot, vk, vk_json
+
+PAGES = {
+    "Bees.md": "---\ntype: concept\nsummary: Insects that make [[Honey]] for #fun\n---\n[[Honey]] [[Club]]",
+    "Honey.md": "---\ntype: concept\n---\n# Honey\n\nWhat bees store for winter. It is sweet.\n\n[[Bees]]",
+    "Club.md": "---\ntype: entity\n---\nWe meet on Mondays at the shed. [[Honey]]",
+    "alone.md": "",
+}
+
+
+def entries(path):
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line.startswith(("- ", "## "))]
+
+
+def test_pages_are_ranked_and_grouped_and_a_second_run_changes_nothing(make_vault):
+    root = make_vault(PAGES)
+    ranks = vk_json(root, "graph", "rank")["notes"]
+    vk(root, "wiki", "index")
+    listed = entries(root / "index.md")
+    assert listed[:2] == ["## Concept", "- [[Honey]] — What bees store for winter. (concept)"]
+    assert listed[2].startswith("- [[Bees]] — Insects that make Honey for ")
+    assert listed[3:] == [
+        "## Entity",
+        "- [[Club]] — We meet on Mondays at the shed. (entity)",
+        "## Note",
+        "- [[alone]] — alone (note)",
+    ]
+    before = snapshot(root)
+    assert "up to date" in vk(root, "wiki", "index").stdout
+    assert snapshot(root) == before
+    assert [n for n in vk_json(root, "graph", "rank")["notes"] if n["path"] != "index.md"] == ranks
+    assert vk_json(root, "tags")["tags"] == []
+    assert [f["path"] for f in vk_json(root, "lint", "--select", "orphan")["findings"]] == ["alone.md"]
+
+
+def test_the_persons_text_stays_around_the_block(make_vault):
+    root = make_vault(PAGES | {"index.md": b"\xef\xbb\xbfMine above\r\n"})
+    vk(root, "wiki", "index")
+    (root / "index.md").write_bytes((root / "index.md").read_bytes() + b"Mine below")
+    vk(root, "wiki", "index", "--limit", "1")
+    data = (root / "index.md").read_bytes()
+    assert data.startswith(b"\xef\xbb\xbfMine above\r\n") and data.endswith(b"\r\nMine below")
+    assert data.count(b"- [[") == 1
+
+
+def test_it_covers_the_wiki_folder_or_the_one_named(make_vault):
+    root = make_vault({"wiki/a.md": "", "Other/b.md": "", "c.md": ""})
+    before = snapshot(root)
+    assert "+- [[a]]" in vk(root, "wiki", "index", "--dry-run").stdout
+    assert snapshot(root) == before
+    vk(root, "wiki", "index")
+    vk(root, "wiki", "index", "--folder", "Other/")
+    assert entries(root / "wiki/index.md")[1:] == ["- [[a]] — a (note)"]
+    assert entries(root / "Other/index.md")[1:] == ["- [[b]] — b (note)"]
+    assert "no folder" in vk(root, "wiki", "index", "--folder", "nope", expect=2).stderr
+    assert "outside" in vk(root, "wiki", "index", "--folder", "..", expect=2).stderr
