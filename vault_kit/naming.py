@@ -35,7 +35,8 @@ def _matches(root: str, graph: LinkGraph, name: str) -> list[str]:
     if not name:
         return []
     inside = vault_path_of(root, name)
-    for path in [inside] if os.path.isabs(name) and inside else [name, name.replace("\\", "/"), inside]:
+    on_disk = os.path.isabs(name) or name.startswith(("./", "../", "~"))
+    for path in [f"/{inside}"] if on_disk and inside else [name, name.replace("\\", "/"), inside]:
         matches = graph.resolver.matches(path, "") if path else []
         if matches:
             return [match for match in matches if match in (path, f"{path}.md")] or matches

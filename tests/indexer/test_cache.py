@@ -16,9 +16,12 @@ from tests.support import REPOSITORY, snapshot, vk, vk_json
 from vault_kit import Vault
 
 
-class Warnings(Observer, list):
+class Warnings(Observer):
+    def __init__(self):
+        self.messages = []
+
     def warn(self, message):
-        self.append(message)
+        self.messages.append(message)
 
 
 def found(vault, query):
@@ -215,7 +218,7 @@ def test_a_failed_read_is_not_a_deletion(make_vault, monkeypatch):
         broken.setattr(scan, "_list", denied)
         assert (found(vault, "apple"), found(vault, "walnut")) == (["a.md"], ["x/b.md"])
         assert [finding.path for finding in vault.lint(select=["unreadable-file"])] == ["a.md", "x"]
-    assert len(warnings) == 2
+    assert len(warnings.messages) == 2
     assert (found(vault, "melon"), vault.cache.unreadable) == (["a.md"], {})
 
 

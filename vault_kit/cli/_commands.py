@@ -9,8 +9,9 @@ A command is a module that defines `command`:
 
 import os
 from collections.abc import Callable, Mapping
+from functools import wraps
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -57,17 +58,26 @@ def vk_command(
     *,
     example: str,
     reports: bool = False,
-    writes: bool = False,
+    writes: bool | Literal["on request"] = False,
     formats: tuple[str, ...] = FORMATS,
     **attributes: Any,
 ) -> Callable[[Callable[..., None]], click.Command]:
-    """Declare a command whose first argument is the Session. `example` holds one example a line."""
+    """Declare a command whose first argument is the Session. `example` holds one example a line.
+
+    A command that `writes` first recovers from an interrupted change. One that writes only "on request", such
+    as `lint --fix`, sets `session.writes` itself before it opens the vault.
+    """
 
     def declare(function: Callable[..., None]) -> click.Command:
         examples = "\n".join(f"  {line}" for line in example.splitlines())
-        command = click.command(name, epilog=f"\b\nExample:\n{examples}", **attributes)(
-            click.pass_obj(function)
-        )
+
+        @wraps(function)
+        def run(**options: Any) -> None:
+            session = click.get_current_context().ensure_object(Session)
+            session.writes = writes is True
+            function(session, **options)
+
+        command = click.command(name, epilog=f"\b\nExample:\n{examples}", **attributes)(run)
         command.params += _report_options(formats) if reports else []
         command.params += _write_options() if writes else []
         command.params += _shared_options()

@@ -24,6 +24,7 @@ class Session:
     quiet = False
     json = False
     chosen_format = "text"
+    writes = False
     dry_run = False
     allow: tuple[str, ...] = ()
 
@@ -37,9 +38,14 @@ class Session:
         from vault_kit.locate import find_vault
         from vault_kit.vault import Vault
 
-        return Vault(
-            find_vault(self.vault_path), today=self.today, workers=True, observer=Terminal(self.quiet)
-        )
+        observer = Terminal(self.quiet)
+        vault = Vault(find_vault(self.vault_path), today=self.today, workers=True, observer=observer)
+        if self.writes and not self.dry_run:  # so that the command plans on whole files
+            from vault_kit.changes.apply import recover
+
+            for warning in recover(vault.root):
+                observer.warn(warning)
+        return vault
 
     @property
     def interactive(self) -> bool:
