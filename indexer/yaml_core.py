@@ -21,6 +21,13 @@ _CONSTANTS: dict[str, bool | None] = {
 # Longer numbers stay text: they are identifiers, and JSON readers would round them.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}|0o[0-7]{1,20}|0x[0-9a-fA-F]{1,15}")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]{1,18}(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,2})?")
+# The parser's words for the slips that people make most, and ours.
+_ADVICE = {
+    "cannot start any token": "put a value that starts with @, ` or % in quotes, and indent with spaces",
+    "mapping values are not allowed": "put a value that holds ': ' in quotes",
+    "could not find expected ':'": "write each property as `name: value`",
+    "unexpected end of stream": "a quote is not closed",
+}
 
 
 class YamlError(ValueError):
@@ -51,7 +58,9 @@ def load(source: str) -> Document:
     except yaml.MarkedYAMLError as error:
         unclosed = "scanning" in (error.context or "") or "flow" in (error.context or "")
         mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
-        raise YamlError(error.problem or "invalid YAML", mark.index if mark else 0) from None
+        problem = error.problem or "invalid YAML"
+        advice = next((plain for phrase, plain in _ADVICE.items() if phrase in problem), problem)
+        raise YamlError(advice, mark.index if mark else 0) from None
     except yaml.reader.ReaderError as error:
         offset = max(source.find(chr(error.character)), 0) if error.character > 0 else 0
         raise YamlError("a control character is not allowed", offset) from None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @vk_command("links", reports=True, example='vk links "Hive inspection"\nvk links Varroa --mentions')
-@click.argument("note")
+@click.argument("note", shell_complete=complete_note)
 @click.option("--mentions", is_flag=True, help="Also list where its name or an alias stands unlinked.")
 def command(session: Session, note: str, mentions: bool) -> None:
     """List a note's outgoing links and backlinks.

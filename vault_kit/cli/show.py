@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @vk_command("show", reports=True, example='vk show Varroa\nvk show "Varroa#Treatment" --json')
-@click.argument("note", metavar="NOTE[#HEADING]")
+@click.argument("note", shell_complete=complete_note, metavar="NOTE[#HEADING]")
 def command(session: Session, note: str) -> None:
     """Print a note, or one section or block of it."""
     view = session.vault.show(session.text_argument([note]))
