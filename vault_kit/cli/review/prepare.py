@@ -1,0 +1,25 @@
+"""`vk review prepare`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import NO_MATCH, Session
+
+
+@vk_command("prepare", reports=True, formats=("json",), example="vk review prepare > pack.json")
+@click.argument("pack_id", metavar="[ID]", required=False)
+def command(session: Session, pack_id: str | None) -> None:
+    """Print a pack as JSON: the oldest one, unless you name it.
+
+    It holds the candidates, their evidence, related notes, instructions and the schema of the answer.
+    """
+    from vault_kit.jsonify import dumps
+    from vault_kit.review.answering import NothingWaiting, prepare
+
+    try:
+        pack = prepare(session.vault, pack_id)
+    except NothingWaiting:
+        session.note("No pack is waiting for review.")
+        session.exit(NO_MATCH)
+    session.print(dumps(pack.as_json(), indent=1))
+    session.note(f"Next: write the answer to a file, then run: vk review apply {pack.id} FILE")

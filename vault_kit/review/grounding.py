@@ -1,0 +1,149 @@
+"""Holding an answer against its pack. Nothing that fails here is written."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from indexer.errors import VaultError
+from indexer.text import digest_of, readable
+from vault_kit.changes.claims import Claims
+from vault_kit.changes.prose import one_line
+from vault_kit.review.kind import D, Kind
+from vault_kit.review.packs import Candidate, Decision, Pack
+from vault_kit.review.quotes import Quotable
+from vault_kit.review.specifics import unsupported
+
+if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+
+MAX_ANSWER_CHARACTERS = 2_000_000
+_MOST_NAMED = 20
+
+
+class Fault(NamedTuple):
+    candidate_id: str
+    field: str
+    reason: str
+
+    def __str__(self) -> str:
+        where = [f"decision {self.candidate_id}" if self.candidate_id else "the answer", self.field]
+        return f"{', '.join(filter(None, where))}: {self.reason}"
+
+
+class Rejected(VaultError):
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        self.faults = list(faults)
+        lines = [f"  {fault}" for fault in faults[:_MOST_NAMED]]
+        lines += [f"  and {len(faults) - _MOST_NAMED} more"] if len(faults) > _MOST_NAMED else []
+        super().__init__("\n".join(["the answer was rejected, and nothing was written. Correct:", *lines]))
+
+
+class Grounding:
+    """The checks that a kind of pack runs on one decision."""
+
+    def __init__(self, run: Run, pack: Pack, candidate: Candidate, decisions: Mapping[str, Any]) -> None:
+        self.run = run
+        self.pack = pack
+        self.candidate = candidate
+        self.decisions = decisions
+        self.evidence = Quotable(candidate.text)
+        self.faults: list[Fault] = []
+
+    def reject(self, field: str, reason: str) -> None:
+        self.faults.append(Fault(self.candidate.id, field, reason))
+
+    def quote(self, field: str, quote: str) -> None:
+        if quote not in self.evidence:
+            self.reject(field, f'"{one_line(quote, 80)}" is not in the evidence; copy it word for word')
+
+    def prose(self, field: str, text: str, also: str = "") -> None:
+        """The reviewer's own words may hold no specifics but those of the evidence, and of `also`."""
+        if next(unsupported(text, self.evidence), None):
+            known = Quotable("\n\n".join([self.candidate.title, self.candidate.text, also]))
+            for what in dict.fromkeys(unsupported(text, known)):
+                self.reject(field, f"{what} is not in the evidence")
+
+    def target(self, field: str, path: str) -> None:
+        """A note that the decision would change or create."""
+        vault = self.run.vault
+        if re.search(r"^[/~]|^\w:|\\|(?:^|/)\.|\0", path):
+            self.reject(field, f"{path} is not a path in the vault")
+            return
+        try:
+            data = self.run.changeset.read_bytes(path)
+        except VaultError as error:
+            self.reject(field, str(error))
+            return
+        if vault.config.zone(path) != "machine" and not Claims(vault.root, vault.config).holds(data):
+            self.reject(field, f"{path} is outside the machine zone")
+        elif any(n.path == path and n.digest != digest_of(data or b"") for n in self.pack.related):
+            again = f"`vk review prepare {self.pack.id}` shows it as it is now"
+            self.reject(field, f"{path} changed since the pack was made; {again}")
+
+
+def parse(decision: type[D], answer: str | Mapping[str, Any]) -> list[D]:
+    """The decisions in a reviewer's reply, which may have a code fence or its thinking around it."""
+    data = _json_in(answer) if isinstance(answer, str) else answer
+    items = data.get("decisions") if isinstance(data, Mapping) else None
+    if not isinstance(items, list):
+        raise Rejected([Fault("", "decisions", 'expected an object like {"decisions": [...]}')])
+    decisions, faults = [], []
+    for number, item in enumerate(items, 1):
+        try:
+            decisions.append(msgspec.convert(_readable(item), decision))
+        except msgspec.ValidationError as error:
+            reason, _, field = str(error).partition(" - at `$.")
+            named = item.get("candidate_id") if isinstance(item, dict) else None
+            faults.append(Fault(one_line(str(named or f"#{number}"), 80), field.rstrip("`"), reason))
+    if faults:
+        raise Rejected(faults)
+    return decisions
+
+
+def check(run: Run, kind: Kind[D], pack: Pack, decisions: Sequence[D]) -> list[tuple[Candidate, D]]:
+    """Each candidate with its decision, or Rejected with every fault."""
+    faults = _uneven(pack, decisions)
+    by_id = {decision.candidate_id: decision for decision in decisions}
+    judged = [(candidate, by_id[candidate.id]) for candidate in pack.candidates if candidate.id in by_id]
+    for candidate, decision in judged:
+        ground = Grounding(run, pack, candidate, by_id)
+        kind.check(ground, decision)
+        faults += ground.faults
+    if faults:
+        raise Rejected(faults)
+    return judged
+
+
+def _uneven(pack: Pack, decisions: Sequence[Decision]) -> list[Fault]:
+    given = Counter(decision.candidate_id for decision in decisions)
+    asked = dict.fromkeys(candidate.id for candidate in pack.candidates)
+    reasons = {id: "missing; every candidate needs a decision" for id in asked if id not in given}
+    reasons |= {id: f"given {times} times" for id, times in given.items() if times > 1}
+    reasons |= {id: "the pack has no such candidate" for id in given if id not in asked}
+    return [Fault(one_line(id, 80), "candidate_id", reason) for id, reason in reasons.items()]
+
+
+def _json_in(reply: str) -> object:
+    if len(reply) > MAX_ANSWER_CHARACTERS:
+        raise Rejected([Fault("", "", f"longer than {MAX_ANSWER_CHARACTERS:,} characters")])
+    if not reply.lstrip().startswith("{") and "</think>" in reply:
+        reply = reply.partition("</think>")[2]
+    try:
+        return json.JSONDecoder(strict=False).raw_decode(reply, max(reply.find("{"), 0))[0]
+    except (ValueError, RecursionError) as error:
+        raise Rejected([Fault("", "", f"not valid JSON, or cut off ({error})")]) from None
+
+
+def _readable(value: Any, depth: int = 0) -> Any:
+    """JSON can spell half a character, which no file can hold."""
+    if depth < 10 and isinstance(value, dict):
+        return {readable(str(key)): _readable(item, depth + 1) for key, item in value.items()}
+    if depth < 10 and isinstance(value, list):
+        return [_readable(item, depth + 1) for item in value]
+    return readable(value) if isinstance(value, str) else value

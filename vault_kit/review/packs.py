@@ -1,0 +1,103 @@
+"""What a reviewer is given, and what it answers. See docs/review.md for the format."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from vault_kit.review.pending import VERSION
+from vault_kit.review.tokens import estimate
+
+
+class Candidate(Struct, omit_defaults=True):
+    """One thing to judge. `text` is its evidence, which starts at `line` of `path`."""
+
+    id: str
+    title: str
+    text: str
+    path: str = ""
+    line: int = 1
+    data: dict[str, Any] = {}
+    related: list[str] = []
+
+
+class Related(Struct):
+    """A note as it was when the pack was made. `text` may be only its start."""
+
+    path: str
+    title: str
+    text: str
+    digest: str
+
+
+class Skipped(Struct):
+    what: str
+    reason: str
+
+
+class Pack(Struct, kw_only=True):
+    version: int = VERSION
+    id: str
+    kind: str
+    created: str
+    instructions: str
+    guide: str = ""
+    context: dict[str, Any] = {}
+    candidates: list[Candidate]
+    related: list[Related] = []
+    skipped: list[Skipped] = []
+    answer_schema: dict[str, Any]
+    tokens: int = 0
+    problem: str = ""  # why the llm's answer could not be used
+
+    def as_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = msgspec.to_builtins(self)
+        return data
+
+
+class Decision(Struct, kw_only=True, forbid_unknown_fields=True):
+    candidate_id: Annotated[str, Meta(description="The id of the candidate that this decides.")]
+
+
+def tokens_of(value: object) -> int:
+    return estimate(msgspec.json.encode(value).decode())
+
+
+def answer_schema(decision: type[Decision]) -> dict[str, Any]:
+    """The JSON Schema of an answer, without references: not every model server follows them."""
+    (root,), definitions = msgspec.json.schema_components([decision], ref_template="{name}")
+
+    def inlined(node: Any) -> Any:
+        if isinstance(node, list):
+            return [inlined(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        if "$ref" in node:
+            named = {key: value for key, value in definitions[node["$ref"]].items() if key != "title"}
+            node = {**named, **{key: value for key, value in node.items() if key != "$ref"}}
+        return {key: inlined(value) for key, value in node.items()}
+
+    return {
+        "type": "object",
+        "properties": {"decisions": {"type": "array", "items": inlined(root)}},
+        "required": ["decisions"],
+        "additionalProperties": False,
+    }
+
+
+def strict(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema as OpenAI's strict mode wants it: all required, nothing optional, no defaults.
+
+    Lengths go too: llama.cpp unrolls them into a grammar that it then refuses. The answer is checked anyway.
+    """
+    node = {key: value for key, value in schema.items() if key not in ("default", "maxLength", "minLength")}
+    if "properties" in node:
+        fields = {name: strict(field) for name, field in node["properties"].items()}
+        node |= {"properties": fields, "required": list(fields), "additionalProperties": False}
+    if "items" in node:
+        node["items"] = strict(node["items"])
+    if "anyOf" in node:
+        node["anyOf"] = [strict(choice) for choice in node["anyOf"]]
+    if "enum" in node and all(isinstance(value, str) for value in node["enum"]):
+        node["type"] = "string"
+    return node

@@ -1,0 +1,79 @@
+"""Who judges on this device. The settings are the user's own, never a vault's."""
+
+import re
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta
+
+from indexer.errors import VaultError
+from vault_kit import device
+from vault_kit.layouts import environment
+from vault_kit.layouts.checking import nearest
+
+NAMES = ("rules", "agent", "llm")
+PROGRAMS = ("claude", "codex", "ollama")
+PACK_TOKENS = 12_000
+LOCAL_PACK_TOKENS = 6_000  # for an endpoint, which is often a small model with a small context
+
+
+class ReviewerSettings(msgspec.Struct, forbid_unknown_fields=True):
+    """The `[reviewer]` table of the user's config.toml."""
+
+    use: Literal["", "rules", "agent", "llm", "claude", "codex", "ollama"] = ""
+    model: str = ""
+    endpoint: str = ""
+    api_key_env: str = ""
+    command: list[str] = []
+    timeout: Annotated[float, Meta(gt=0, le=86_400)] = 300
+    pack_tokens: Annotated[int, Meta(ge=3000)] | None = None
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.use in PROGRAMS or self.endpoint or self.command)
+
+
+class Reviewer(NamedTuple):
+    name: str  # one of NAMES
+    settings: ReviewerSettings
+
+    @property
+    def label(self) -> str:
+        """What notes and reports say judged."""
+        if self.name != "llm":
+            return self.name
+        program = self.settings.use if self.settings.use in PROGRAMS else ""
+        model = re.sub(r"[^\w./-]+", "-", self.settings.model or program)
+        return f"llm:{model}" if model else "llm"
+
+    @property
+    def pack_tokens(self) -> int:
+        """0 for `rules`, which has no context to fill."""
+        if self.name == "rules":
+            return 0
+        is_local = self.name == "llm" and (self.settings.endpoint or self.settings.use == "ollama")
+        return self.settings.pack_tokens or (LOCAL_PACK_TOKENS if is_local else PACK_TOKENS)
+
+    @property
+    def part_tokens(self) -> int:
+        """How much evidence one candidate should hold, to leave room for all else in a pack."""
+        return self.pack_tokens // 3 or 1_000_000
+
+
+def choose_reviewer(name: str | None = None) -> Reviewer:
+    """The named reviewer, or else this device's: the one it is set to, its model if it has one, or `rules`."""
+    where = device.config_folder() / device.SETTINGS_NAME
+    try:
+        settings = msgspec.convert(device.read_settings().get("reviewer", {}), ReviewerSettings)
+    except msgspec.ValidationError as error:
+        raise VaultError(f"[reviewer] in {where} is not right: {error}") from None
+    usual = settings.use if settings.use in NAMES else "llm" if settings.has_model else "rules"
+    name = name or environment.read("device.reviewer") or usual
+    if name not in NAMES:
+        raise VaultError(f"there is no reviewer '{name}'; {nearest(name, NAMES)}")
+    if name == "llm" and not settings.has_model:
+        raise VaultError(
+            f'no llm is set up. Under [reviewer] in {where}, set use = "claude", "codex" or "ollama", '
+            'or endpoint = "URL" with a model, or command = ["program", "argument"].'
+        )
+    return Reviewer(name, settings)

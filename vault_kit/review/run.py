@@ -1,0 +1,187 @@
+"""A run: phases that share one reviewer and one changeset, and report what each did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from vault_kit.changes.apply import recover
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.lock import vault_lock
+from vault_kit.review import pending
+from vault_kit.review.backends import ModelError
+from vault_kit.review.grounding import Rejected, check
+from vault_kit.review.kind import D, Kind
+from vault_kit.review.packing import pack_up
+from vault_kit.review.packs import Candidate, Pack, Skipped
+from vault_kit.review.pending import PackInfo
+from vault_kit.review.reviewers import choose_reviewer
+
+if TYPE_CHECKING:
+    from vault_kit.changes.outcome import Applied
+    from vault_kit.vault import Vault
+
+Step = Callable[["Run"], None]
+
+
+class Phase(NamedTuple):
+    name: str
+    step: Step
+
+
+@dataclass
+class PhaseReport:
+    name: str
+    counts: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+class Outcome(NamedTuple):
+    applied: Applied
+    reviewer: str
+    phases: list[PhaseReport]
+    pending: list[PackInfo]
+
+    def summary(self) -> dict[str, Any]:
+        waits = self.pending and not self.applied.dry_run
+        return {
+            "status": "pending review" if self.pending else "done",
+            "reviewer": self.reviewer,
+            "phases": [vars(report) for report in self.phases],
+            "pending": [info._asdict() for info in self.pending],
+            "next": self.pending[0].next_command if waits else None,
+            **self.applied.summary(),
+        }
+
+
+class Run:
+    def __init__(self, vault: Vault, command: str, reviewer: str | None = None) -> None:
+        self.reviewer = choose_reviewer(reviewer)
+        for warning in recover(vault.root):
+            vault.observer.warn(warning)
+        vault.refresh()
+        self.vault = vault
+        self.changeset = Changeset(vault.root, command, author=self.reviewer.label)
+        self.reports: list[PhaseReport] = []
+        self._current: PhaseReport | None = None
+        self._last: dict[str, Step] = {}
+        self._queued: list[Pack] = []
+        self._awaited: dict[str, PackInfo] = {}  # older packs that hold some of this run's candidates
+        self._judged: set[tuple[str, str]] = set()
+        self._model_fault = ""
+
+    def phases(self, phases: Iterable[Phase]) -> None:
+        for name, step in phases:
+            with self.phase(name):
+                step(self)
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        outer, self._current = self._current, self._report(name)
+        try:
+            yield
+        finally:
+            self._current = outer
+
+    def count(self, what: str, n: int = 1) -> None:
+        if n:
+            counts = (self._current or self._report(self.changeset.command)).counts
+            counts[what] = counts.get(what, 0) + n
+
+    def note(self, line: str) -> None:
+        (self._current or self._report(self.changeset.command)).notes.append(line)
+
+    def skip(self, what: str, reason: str) -> None:
+        self.count("skipped")
+        self.note(f"skipped {what}: {reason}")
+
+    def last(self, name: str, step: Step) -> None:
+        """Have `step` run once, after all else and before the writing, however often it is asked for."""
+        self._last.setdefault(name, step)
+
+    def review(
+        self,
+        kind: Kind[D],
+        candidates: Sequence[Candidate],
+        *,
+        skipped: Sequence[Skipped] = (),
+        context: Mapping[str, Any] | None = None,
+    ) -> bool:
+        """Have the candidates judged and the decisions applied. False when some are left waiting."""
+        unique = list({candidate.id: candidate for candidate in candidates}.values())
+        fresh = self._not_waiting(kind, unique) if self.reviewer.name == "agent" else unique
+        waiting = len(unique) - len(fresh)
+        for pack in pack_up(self, kind, fresh, skipped, context or {}) if fresh else ():
+            if (judged := self._judge(kind, pack)) is None:
+                self._queued.append(pack)
+                waiting += len(pack.candidates)
+            else:
+                self.accept(kind, pack, judged)
+        self.count("waiting for review", waiting)
+        return not waiting
+
+    def accept(self, kind: Kind[D], pack: Pack, judged: list[tuple[Candidate, D]]) -> None:
+        """Apply decisions that have been checked."""
+        kind.apply(self, pack, judged)
+        self._judged.update((kind.name, candidate.id) for candidate, _ in judged)
+
+    def finish(
+        self, *, dry_run: bool = False, write: Callable[[Changeset], Applied] | None = None
+    ) -> Outcome:
+        """Write the changeset, then keep the packs that wait. `write` stands in for `Vault.apply`."""
+        while self._last:
+            name = next(iter(self._last))
+            self.phases([Phase(name, self._last.pop(name))])
+        applied = write(self.changeset) if write else self.vault.apply(self.changeset, dry_run=dry_run)
+        if not applied.dry_run and (self._queued or (self._judged and pending.stored(self.vault.root))):
+            with vault_lock(self.vault.root):
+                self._store_packs()
+        waiting = [*self._awaited.values(), *(pending.info_of(pack.as_json()) for pack in self._queued)]
+        return Outcome(applied, self.reviewer.label, self.reports, waiting)
+
+    def _judge(self, kind: Kind[D], pack: Pack) -> list[tuple[Candidate, D]] | None:
+        if self.reviewer.name == "rules":
+            return check(self, kind, pack, kind.rules(self, pack))
+        pack.problem = self._model_fault  # a model that could not be reached is not asked again
+        if self.reviewer.name == "agent" or pack.problem:
+            return None
+        from vault_kit.review import llm
+
+        try:
+            return llm.judge(self, kind, pack)
+        except ModelError as error:
+            pack.problem = self._model_fault = str(error)
+        except Rejected as error:
+            pack.problem = f"its answer was rejected twice: {error.faults[0]}"
+        self.vault.observer.warn(f"{self.reviewer.label}: {pack.problem}")
+        return None
+
+    def _not_waiting(self, kind: Kind[D], candidates: list[Candidate]) -> list[Candidate]:
+        ids = {candidate.id for candidate in candidates}
+        for pack in pending.stored(self.vault.root) if ids else ():
+            held = ids.intersection(candidate["id"] for candidate in pack["candidates"])
+            if pack["kind"] == kind.name and held:
+                self._awaited[pack["id"]] = pending.info_of(pack)
+                ids -= held
+        ids -= {c.id for pack in self._queued if pack.kind == kind.name for c in pack.candidates}
+        return [candidate for candidate in candidates if candidate.id in ids]
+
+    def _store_packs(self) -> None:
+        """A candidate waits in one pack at most, and in none once it is judged."""
+        root = self.vault.root
+        taken = self._judged | {(pack.kind, c.id) for pack in self._queued for c in pack.candidates}
+        for old in pending.stored(root):
+            left = [c for c in old["candidates"] if (old["kind"], c["id"]) not in taken]
+            if not left:
+                pending.close(root, old["id"])
+            elif left != old["candidates"]:
+                pending.save(root, {**old, "candidates": left})
+        for pack in self._queued:
+            pending.save(root, pack.as_json())
+
+    def _report(self, name: str) -> PhaseReport:
+        if not any(report.name == name for report in self.reports):
+            self.reports.append(PhaseReport(name))
+        return next(report for report in self.reports if report.name == name)
