@@ -6,6 +6,7 @@ The text keeps its own line ends throughout. Edits are written with LF and take 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from indexer.errors import VaultError
 from indexer.markers import begin_marker, end_marker, read_marker
@@ -174,6 +175,15 @@ def read_block(text: str, name: str) -> str | None:
     lines = split_lines(readable(text))
     found = _find_block(lines, name)
     return "".join(lines[found[0] + 1 : found[1]]) if found else None
+
+
+def outside_blocks(text: str) -> list[str]:
+    """The lines that are not between a pair of vault-kit's markers."""
+    lines = split_lines(text)
+    for (start, opening), (end, closing) in reversed(list(pairwise(_markers(lines)))):
+        if (opening, closing) == (("begin", opening[1]), ("end", opening[1])):
+            del lines[start + 1 : end]
+    return lines
 
 
 def _set_block(text: str, edit: SetBlock) -> str:

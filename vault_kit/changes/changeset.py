@@ -6,7 +6,16 @@ from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
-from indexer.edits import Edit, EditError, SetBlock, SetProperty, apply_edits, as_lines, carry_over
+from indexer.edits import (
+    Edit,
+    EditError,
+    SetBlock,
+    SetProperty,
+    apply_edits,
+    as_lines,
+    carry_over,
+    outside_blocks,
+)
 from indexer.errors import UnreadableError, VaultError
 from indexer.markers import GENERATED_PROPERTY, is_generated
 from indexer.paths import is_inside, is_markdown, link_key, normalise
@@ -100,6 +109,11 @@ class Changeset:
         path = next(p for p in paths if not self._name_is_taken(link_key(p)) and not self.exists(p))
         self._reserved.add(link_key(path))
         return path
+
+    def namesakes(self) -> list[str]:
+        """The new notes that share their name with a file that is already in the vault."""
+        new = [node.path for node in self.drafts if node.origin is None and is_markdown(node.name)]
+        return [normalise(path) for path in new if link_key(path) in self._names]
 
     # Writing
 
@@ -209,7 +223,15 @@ class Changeset:
             text, found = redact(text, known=source.text)
         if text != source.text:
             self.redactions += found
+            if act == "edit" and self._is_ours(path, source.text, text):
+                act = "block"
         self.put(path, encoded(path, source, text), act)
+
+    def _is_ours(self, path: str, old: str, new: str) -> bool:
+        """Whether an edit touches only what the tool generated, as when a move updates a link in index.md."""
+        if GENERATED_PROPERTY in old and self.can_generate(path):
+            return True
+        return "<!-- vault-kit:" in old and outside_blocks(old) == outside_blocks(new)
 
     def _relocate(self, node: Node, target: str | None, act: Act, purge: bool = False) -> None:
         files = list(self.tree.files(node)) or [node]
@@ -230,7 +252,7 @@ class Changeset:
             below = [file.path[len(node.path) :] for file in files]
             arriving = [(node.path + rest, os.path.join(above, node.name + rest)) for rest in below]
             self._reserved.add(link_key(node.path))
-        if node.origin is not None:
+        if node.origin is not None and (target is None or node.path != source):
             self.relocations.append(Relocation(source, target and node.path, act, leaving, arriving, purge))
 
     def _existing(self, path: str) -> Node:
@@ -259,7 +281,7 @@ class Changeset:
 
     @cached_property
     def _names(self) -> set[str]:
-        return {link_key(normalise(file.name)) for file in self.tree.files(self.tree.top)}
+        return {link_key(normalise(file.name)) for file in self.tree.files(self.tree.top) if file.origin}
 
 
 def _redacted(content: str | bytes) -> tuple[bytes, int]:

@@ -10,6 +10,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.journal import FileChange
 from vault_kit.changes.outcome import Applied
 from vault_kit.cli._session import Session
+from vault_kit.shadowing import captured_links
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _LISTED = 20  # files named in a text report
@@ -17,6 +18,13 @@ _LISTED = 20  # files named in a text report
 
 def write(session: Session, changeset: Changeset, *, report: bool = False) -> Applied:
     """Apply the changeset as the options say. With `report`, the outcome is the command's own result."""
+    applied = applied_as_asked(session, changeset)
+    show(session, applied, report=report)
+    return applied
+
+
+def applied_as_asked(session: Session, changeset: Changeset) -> Applied:
+    warnings = captured_links(session.vault, changeset)
     applied = apply(
         session.vault.root,
         session.vault.config,
@@ -25,13 +33,16 @@ def write(session: Session, changeset: Changeset, *, report: bool = False) -> Ap
         dry_run=session.dry_run,
         confirm=(lambda planned: _confirm(session, planned)) if session.interactive else None,
     )
-    show(session, applied, report=report)
+    applied.warnings += warnings
     return applied
 
 
-def show(session: Session, applied: Applied, *, report: bool) -> None:
-    for warning in applied.warnings:
+def show(session: Session, applied: Applied, *, report: bool, more: dict[str, object] | None = None) -> None:
+    """Print the outcome. `more` joins the JSON report."""
+    for warning in applied.warnings[:_LISTED]:
         session.note(f"warning: {warning}")
+    if len(applied.warnings) > _LISTED:
+        session.note(f"warning: and {len(applied.warnings) - _LISTED} more, which --json lists")
     if applied.dry_run and session.format == "markdown":
         from vault_kit.changes.prose import fenced
 
@@ -40,7 +51,8 @@ def show(session: Session, applied: Applied, *, report: bool) -> None:
         for line in _coloured(session, applied.diff):
             session.print(line)
     if report:
-        session.report(applied.summary(), lambda: _lines(applied, "{}"), lambda: _lines(applied, "- `{}`"))
+        summary = {**(more or {}), **applied.summary()}
+        session.report(summary, lambda: _lines(applied, "{}"), lambda: _lines(applied, "- `{}`"))
     else:
         session.note(_sentence(applied))
 

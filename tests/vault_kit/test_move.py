@@ -1,0 +1,233 @@
+import json
+import os
+import sys
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from indexer.errors import VaultError
+from tests.support import snapshot, vk, vk_json, write_files
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.undo import undo
+from vault_kit.move import plan_move, understand
+from vault_kit.shadowing import captured_links
+from vault_kit.vault import Vault
+
+
+def move(root, old, new, allow=("**",)):
+    with Vault(root) as vault:
+        vault.refresh()
+        changeset = Changeset(root, "move")
+        moved = plan_move(vault, changeset, dict([understand(vault, old, new)]))
+        vault.apply(changeset, allow=allow)
+    return moved
+
+
+def front(source):
+    return f"---\n{source}\n---\n"
+
+
+STYLES = [
+    (
+        "[[Hive]] ![[hive#Roof|the roof]] [[ Hive #^id]]",
+        "[[Ann's Box]] ![[Ann's Box#Roof|the roof]] [[ Ann's Box #^id]]",
+    ),
+    ("[[a/Hive.md]] [[/a/Hive]] [[./Hive]]", "[[b c/Ann's Box.md]] [[/b c/Ann's Box]] [[../b c/Ann's Box]]"),
+    ("| h |\n|---|\n| [[Hive\\|box]] |", "| h |\n|---|\n| [[Ann's Box\\|box]] |"),
+    (
+        '[Hive](Hive.md#A%20b "Hive") [x](<a/Hive.md>)',
+        "[Hive](Ann's%20Box.md#A%20b \"Hive\") [x](<b c/Ann's Box.md>)",
+    ),
+    ("[![](Hive.md)](../a/Hive.md)", "[![](Ann's%20Box.md)](../b%20c/Ann's%20Box.md)"),
+    (
+        "🐝 `[[Hive]]` %% [[Hive]] %%\n```\n[[Hive]]\n```",
+        "🐝 `[[Hive]]` %% [[Ann's Box]] %%\n```\n[[Hive]]\n```",
+    ),
+    (
+        front("up: '[[Hive|h]]' # c\nx: [\"[[Hive]]\"]"),
+        front("up: '[[Ann''s Box|h]]' # c\nx: [\"[[Ann's Box]]\"]"),
+    ),
+    (front("related: [[Hive]]\ntitle: Hive"), front("related: [[Ann's Box]]\ntitle: Hive")),
+    (
+        front("related: [Hive.md, Other]\nsources: Hive"),
+        front("related: [Ann's Box.md, Other]\nsources: Ann's Box"),
+    ),
+]
+
+
+@pytest.mark.parametrize(("line_end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-16")])
+def test_each_link_keeps_its_style(make_vault, line_end, encoding):
+    def notes(side):
+        return {
+            f"a/{n}.md": pair[side].replace("\n", line_end).encode(encoding) for n, pair in enumerate(STYLES)
+        }
+
+    root = make_vault({"a/Hive.md": "[[#Roof]]", **notes(0)})
+    move(root, "hive", "b c/Ann's Box")
+    assert snapshot(root) == {"b c/Ann's Box.md": b"[[#Roof]]", **notes(1)}
+
+
+def test_a_moved_notes_relative_links_follow_it(make_vault):
+    root = make_vault(
+        {"a/N.md": "![](img/p.png) [[./S]] [s](../a/S.md) [[S]] [[./gone]]", "a/S.md": "", "a/img/p.png": ""}
+    )
+    assert move(root, "a/N.md", "x/y/").links == 3
+    expected = "![](../../a/img/p.png) [[../../a/S]] [s](../../a/S.md) [[S]] [[./gone]]"
+    assert (root / "x/y/N.md").read_text() == expected
+
+
+def test_links_that_the_new_name_would_capture_are_pinned(make_vault):
+    root = make_vault({"far/Plan.md": "", "Draft.md": "", "n.md": "[[Plan]] [[Draft]]"})
+    move(root, "Draft", "Plan")
+    assert (root / "n.md").read_text() == "[[far/Plan]] [[Plan]]"
+
+
+def test_canvas_cards_follow(make_vault):
+    def canvas(path, name):
+        nodes = [
+            {"id": "1", "type": "file", "file": path, "subpath": "#Roof"},
+            {"id": "2", "type": "text", "text": f'"é"\n[[{name}]] and `[[Hive]]`'},
+        ]
+        return json.dumps({"nodes": nodes}, indent="\t", ensure_ascii=False)
+
+    root = make_vault({"Hive.md": "", "map.canvas": canvas("Hive.md", "Hive")})
+    move(root, "Hive.md", "a/")
+    assert (root / "map.canvas").read_text("utf-8") == canvas("a/Hive.md", "Hive")
+    move(root, "Hive", "Büx")
+    assert (root / "map.canvas").read_text("utf-8") == canvas("Büx.md", "Büx")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "result"),
+    [
+        ("a/hive.md", "a/Hive.md", "a/Hive.md"),
+        ("a", "A", "A/hive.md"),
+        ("a", "b", "b/a/hive.md"),
+        ("[[hive]]", "Dr. Finch", "Dr. Finch.md"),
+        ("hive", "B", "b/hive.md"),
+        ("hive", ".", "hive.md"),
+        ("a/hive.md", "A/hive.md", "a/hive.md"),
+    ],
+)
+def test_what_old_and_new_mean(make_vault, old, new, result):
+    root = make_vault({"a/hive.md": "x", "b/p.png": ""})
+    move(root, old, new)
+    assert snapshot(root) == {result: b"x", "b/p.png": b""}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("a/x.md", "Y.md", "already exists"),
+        ("a", "a/b", "into itself"),
+        ("a/x.md", "C# notes", "cannot link"),
+        ("a/x.md", "why?", "cannot hold"),
+        ("a/x.md", "../out.md", "outside the vault"),
+        ("a/x.md", ".trash/x.md", "cannot link"),
+        ("nothing", "z", "no note"),
+    ],
+)
+def test_a_bad_move_changes_nothing(make_vault, old, new, message):
+    root = make_vault({"a/x.md": "", "y.md": "[[x]]"})
+    with pytest.raises(VaultError, match=message):
+        move(root, old, new)
+    assert snapshot(root) == {"a/x.md": b"", "y.md": b"[[x]]"}
+
+
+def test_evidence_is_left_and_generated_links_need_no_permission(make_vault):
+    block = "Mine\n\n<!-- vault-kit:begin index v1 -->\n- [[{}]]\n<!-- vault-kit:end index -->\n"
+    files = {"wiki/a.md": "", "wiki/raw/r.md": "[[a]]", "index.md": block.format("a")}
+    root = make_vault({"vault-kit.toml": 'layout = "default"', **files})
+    assert "wiki/raw/r.md:1" in move(root, "a", "wiki/b", allow=()).warnings[0]
+    assert ((root / "wiki/raw/r.md").read_text(), (root / "index.md").read_text()) == (
+        "[[a]]",
+        block.format("b"),
+    )
+
+
+def test_a_move_sees_what_the_changeset_already_holds(make_vault):
+    root = make_vault({"a.md": "", "b.md": "[[a]]"})
+    with Vault(root) as vault:
+        vault.refresh()
+        changeset = Changeset(root, "dream")
+        changeset.create("new.md", "[[a]] [[b]]")
+        plan_move(vault, changeset, {"b.md": "c.md"})
+        plan_move(vault, changeset, {"a.md": "d.md"})
+        vault.apply(changeset, allow=["**"])
+    assert snapshot(root) == {"d.md": b"", "c.md": b"[[d]]", "new.md": b"[[d]] [[c]]"}
+
+
+def test_a_fixed_name_that_captures_links_is_warned_of(make_vault):
+    root = make_vault({"far/index.md": "", "n.md": "[[index]]"})
+    changeset = Changeset(root, "wiki index")
+    changeset.write_block("index.md", "index", "x")
+    with Vault(root) as vault:
+        assert "takes 1 link from far/index.md, as at n.md:1" in captured_links(vault, changeset)[0]
+
+
+FOLDER = st.sampled_from(["", "a/", "a/b/", "ba/", "é (x/"])
+PATH = st.builds(str.__add__, FOLDER, st.sampled_from(["N.md", "M, 1%.md", "p.png", "p.png.md"]))
+
+
+def spellings(path):
+    name = path.rpartition("/")[2]
+    return [path, name, f"./{name}", f"../{path}", f"/{path}", f"b/{name}"]
+
+
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(st.sets(PATH, min_size=2, max_size=7), st.data())
+def test_the_graph_is_the_same_after_any_move(tmp_path_factory, paths, data):
+    texts = [text for path in sorted(paths) for text in spellings(path)]
+    properties = json.dumps({"up": [f"[[{text}]]" for text in texts]}, ensure_ascii=False)
+    body = "\n".join(f"[[{t.removesuffix('.md')}#h|x]] ![](<{t.replace('%', '%25')}>)" for t in texts)
+    root = write_files(tmp_path_factory.mktemp("vault"), dict.fromkeys(paths, front(properties) + body))
+
+    def graph():
+        with Vault(root) as vault:
+            vault.refresh()
+            return {source: [edge.target for edge in edges] for source, edges in vault.graph.edges.items()}
+
+    files, before = snapshot(root), graph()
+    old = data.draw(st.sampled_from(sorted(paths | {p.partition("/")[0] for p in paths})))
+    new = data.draw(PATH.filter(lambda p: p not in paths and p[-3:] == old[-3:])) if old in paths else "z/b"
+    moved = move(root, old, new).files
+    after = graph()
+    for source, targets in before.items():
+        reached = zip(targets, after[moved.get(source, source)], strict=True)
+        assert all(now == moved.get(then, then) for then, now in reached if then)
+    undo(root)
+    assert snapshot(root) == files
+
+
+def test_move_history_and_undo_from_the_command_line(make_vault):
+    files = {"a.md": b"", "n.md": b"[[a]]\n"}
+    root = make_vault(files)
+    assert "--allow a.md --allow b.md --allow n.md" in vk(root, "move", "a", "b", expect=2).stderr
+    assert "-[[a]]\n+[[b]]\n" in vk(root, "move", "a", "b", "--dry-run").stdout
+    assert sorted(os.listdir(root)) == ["a.md", "n.md"]
+    result = vk_json(root, "move", "a", "b", "--allow", "*.md")
+    assert (result["id"], result["links"], result["files"][0]["source"]) == ("1", 1, "a.md")
+    assert "Undid change 1 (vk move)" in vk(root, "undo").stdout
+    assert snapshot(root) == files
+    listed = vk_json(root, "history")["changesets"]
+    assert [(entry["command"], entry["undone_by"]) for entry in listed] == [("undo 1", None), ("move", "2")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(("answer", "name"), [(b"y\n", "b.md"), (b"\n", "a.md")])
+def test_on_a_terminal_the_person_is_asked(make_vault, answer, name):
+    import pty
+    import subprocess
+
+    from tests.support import REPOSITORY
+
+    root = make_vault({"a.md": ""})
+    ours, theirs = pty.openpty()
+    os.write(ours, answer)
+    command = [sys.executable, "-m", "vault_kit", "--vault", root, "move", "a", "b"]
+    subprocess.run(command, stdin=theirs, stderr=theirs, cwd=REPOSITORY, timeout=60)
+    shown = os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+    assert b"rename to b.md" in shown and list(snapshot(root)) == [name]

@@ -1,0 +1,32 @@
+"""`vk move`"""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+EXAMPLES = """vk move "Queen rearing" "Guides/Raising queens" --dry-run
+vk move Inbox/photo.png Attachments/ --allow '**'
+vk move Projects/2024 Archive/2024"""
+
+
+@vk_command("move", reports=True, writes=True, example=EXAMPLES)
+@click.argument("old")
+@click.argument("new")
+def command(session: Session, old: str, new: str) -> None:
+    """Move or rename a note, attachment or folder, and keep every link working.
+
+    NEW is a path from the top of the vault, or a folder to move into.
+    """
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.cli._writing import applied_as_asked, show
+    from vault_kit.move import plan_move, understand
+
+    vault = session.vault
+    vault.refresh()
+    old, new = understand(vault, old, new)
+    changeset = Changeset(vault.root, "move")
+    moved = plan_move(vault, changeset, {old: new})
+    applied = applied_as_asked(session, changeset)
+    applied.warnings += moved.warnings
+    show(session, applied, report=True, more={"old": old, "new": new, "links": moved.links})

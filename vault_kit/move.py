@@ -1,0 +1,141 @@
+"""Move notes, attachments and folders so that every link still reaches the file that it reached."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from graph.relink import Relinker
+from indexer.edits import Replace, apply_edits
+from indexer.errors import UnreadableError, VaultError
+from indexer.link_edit import all_links, retarget
+from indexer.model import Link
+from indexer.paths import is_note, link_key, normalise
+from indexer.properties import PAGE_LIST_KEYS
+from indexer.references import page_names
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.tree import split_path
+from vault_kit.naming import vault_path_of
+from vault_kit.vault import Vault
+
+
+class Moved(NamedTuple):
+    files: dict[str, str]  # each file's old path and its new one
+    links: int  # how many were rewritten
+    warnings: list[str]
+
+
+def understand(vault: Vault, old: str, new: str) -> tuple[str, str]:
+    """The two vault paths that a person means. As with `mv`, NEW may be the folder to move into."""
+    tree = Changeset(vault.root, "move").tree
+    into = new.endswith(("/", "\\"))
+    old, new = _in_vault(vault, old), _in_vault(vault, new.removeprefix("[[").removesuffix("]]"))
+    node = tree.find(old) or tree.find(vault.find(old))
+    if node is None or node is tree.top:
+        raise VaultError("name a note, an attachment or a folder of the vault to move")
+    there = tree.find(new)
+    if into or (there and there.is_folder and there is not node):
+        return normalise(node.path), normalise("/".join([*split_path(new), node.name]))
+    # A dot in a note's name is no suffix ("Dr. Finch"), but an attachment may be given another.
+    suffix = "" if node.is_folder else os.path.splitext(node.name)[1]
+    has_own = not is_note(node.name) and re.search(r"\.[A-Za-z][A-Za-z0-9]{0,4}$", new)
+    new += "" if has_own or new.lower().endswith(suffix.lower()) else suffix
+    return normalise(node.path), normalise("/".join(split_path(new)))
+
+
+def plan_move(vault: Vault, changeset: Changeset, moves: Mapping[str, str]) -> Moved:
+    """Add the moves, and the edits to links that they call for. The vault must be freshly refreshed."""
+    if vault.cache.unreadable:
+        path, reason = min(vault.cache.unreadable.items())
+        raise VaultError(
+            f"cannot read {path or 'the vault'} ({reason}), so links there could break. "
+            "Nothing was moved; try again when it can be read."
+        )
+    touched = set(changeset.changed_paths())
+    pending = {path for path in touched if changeset.exists(path)}
+    paths = (set(vault.catalog.paths()) - touched) | pending
+    moved = _move_files(changeset, moves)
+    relinker = Relinker(sorted(paths.union(moved)), moved)
+    rewritten = 0
+    warnings = [
+        f"{path} was not checked for links: {problem.message}"
+        for path, problem in vault.catalog.problems()
+        if problem.kind == "unreadable-file"
+    ]
+    for source in sorted(filter(is_note, pending | (_sources(vault, relinker, moved) - touched))):
+        home = relinker.place_of(source)
+        try:
+            text = changeset.read(home) or ""
+            links = all_links(source, text)
+        except UnreadableError:
+            continue
+        changing = [link for link in links if _would_change(relinker, link, source)]
+        if changing and "evidence" in (vault.config.zone(source), vault.config.zone(home)):
+            warnings += [
+                f"{home}:{link.line} is evidence, which is never rewritten, so {link.raw} stays as it is"
+                for link in changing
+            ]
+        elif changing:
+            changeset.edit(home, *_checked_edits(relinker, source, text, links))
+            rewritten += len(changing)
+    return Moved(moved, rewritten, warnings)
+
+
+def _in_vault(vault: Vault, path: str) -> str:
+    if not os.path.isabs(os.path.expanduser(path)):
+        return path.replace("\\", "/")
+    if (inside := vault_path_of(str(vault.root), path)) is None:
+        raise VaultError(f"{path} is outside the vault {vault.root}")
+    return inside
+
+
+def _move_files(changeset: Changeset, moves: Mapping[str, str]) -> dict[str, str]:
+    tree = changeset.tree
+    nodes = [node for old in moves if (node := tree.find(old))]
+    places = {file: normalise(file.path) for node in nodes for file in tree.files(node)}
+    for old, new in moves.items():
+        names = split_path(new)
+        for depth, name in enumerate(names, 1):
+            is_new = name != old.rpartition("/")[2] and not changeset.exists("/".join(names[:depth]))
+            if is_new and (unsafe := re.search(r"[#^\[\]|]|%%|^\.", name)):
+                raise VaultError(
+                    f"Obsidian cannot link to a name with '{unsafe[0]}'. Choose another than {name}"
+                )
+        changeset.move(old, new)
+    return {old: normalise(file.path) for file, old in places.items() if old != normalise(file.path)}
+
+
+def _sources(vault: Vault, relinker: Relinker, moved: Mapping[str, str]) -> set[str]:
+    """The notes worth reading. Only a link in a moved note, or to an old or a new name, can be affected."""
+    keys = {link_key(path) for pair in moved.items() for path in pair}
+    links = [pair for key in keys for pair in vault.catalog.links_named(key)]
+    links += [(path, link) for path, own in vault.catalog.links(moved).items() for link in own]
+    sources = {source for source, link in links if _would_change(relinker, link, source)}
+    for path, info in vault.catalog.infos().items():
+        lists = (value for key, value in info.properties.items() if key.lower() in PAGE_LIST_KEYS)
+        if any(path in moved or link_key(name) in keys for value in lists for name in page_names(value)):
+            sources.add(path)
+    return sources
+
+
+def _would_change(relinker: Relinker, link: Link, source: str) -> bool:
+    return relinker.new_path(link, source) is not None or _is_astray(relinker, link, link, source)
+
+
+def _is_astray(relinker: Relinker, old: Link, new: Link, source: str) -> bool:
+    target = relinker.target(old, source)
+    return target is not None and relinker.after.resolve(new.path, relinker.place_of(source)) != target
+
+
+def _checked_edits(relinker: Relinker, source: str, text: str, links: Iterable[Link]) -> list[Replace]:
+    """The note is parsed again as it would be saved, and each link must reach what it did."""
+    edits = retarget(source, text, lambda link: relinker.new_path(link, source))
+    results = iter(all_links(source, apply_edits(text, edits)))
+    for old in links:
+        new = next(results, None)
+        if new is None or new.subpath != old.subpath or _is_astray(relinker, old, new, source):
+            raise VaultError(
+                f"{source}:{old.line}: {old.raw} cannot be written so that it still reaches its file. "
+                "Nothing was moved; choose a plainer name."
+            )
+    return edits
