@@ -1,0 +1,10 @@
+"""The edges as a table. `nodes-csv` is its other half."""
+
+from graph.formats._flat import flat, table
+from graph.network import Network
+
+
+def render(network: Network) -> str:
+    titles = {name: flat(node)["title"] for name, node in network.nodes(data=True)}
+    rows = [(a, b, weight, titles[a], titles[b]) for a, b, weight in network.edges(data="weight")]
+    return table([("source", "target", "weight", "source_title", "target_title"), *rows])

@@ -1,0 +1,54 @@
+"""`vk graph export`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from graph.formats import KIND, format_names, format_of, render
+from indexer.errors import VaultError
+from indexer.paths import is_markdown
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+from vault_kit.cli.graph._shared import save, selects
+
+if TYPE_CHECKING:
+    from graph.network import Network
+
+_EXAMPLE = """vk graph export --output vault.graphml
+vk graph export --folder Hives --format dot | dot -Tsvg > hives.svg
+vk graph export --around Varroa --depth 2 --output Varroa.canvas"""
+
+
+@vk_command("export", writes="on request", example=_EXAMPLE)
+@click.option(
+    "--format", "name", type=click.Choice(format_names()), help="Default: by the file's suffix, else json."
+)
+@click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
+@click.option("--output", "-o", default="-", metavar="FILE", help="Write this file instead of stdout.")
+@selects(extras=True)
+def command(
+    session: Session, selected: Callable[[], "Network"], name: str | None, as_json: bool, output: str
+) -> None:
+    """Write the graph for another program.
+
+    Nodes are the notes. An edge's weight is how often one links to the other.
+    """
+    name = "json" if as_json else name or ("json" if output == "-" else format_of(output))
+    if name is None:
+        raise VaultError(
+            f"the name {output} does not tell the format; add --format {'|'.join(format_names())}"
+        )
+    session.writes = output != "-"
+    network = selected()
+    text = render(network, name)
+    if output == "-":
+        session.print(text.removesuffix("\n"))
+        return
+    if is_markdown(output):
+        from vault_kit.changes.prose import fenced
+
+        text = fenced(text, name).rstrip("\n") + "\n"
+    target = save(session, output, text, KIND)
+    if not session.dry_run:
+        session.note(f"Exported {len(network):,} nodes and {network.number_of_edges():,} edges to {target}")

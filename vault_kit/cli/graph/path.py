@@ -1,0 +1,36 @@
+"""`vk graph path`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import NO_MATCH, Session
+
+_ARROWS = {"forward": "→", "backward": "←", "both": "↔"}
+
+
+@vk_command("path", reports=True, example='vk graph path Varroa "MQTT broker"')
+@click.argument("start", metavar="FROM")
+@click.argument("end", metavar="TO")
+@click.option("--directed", is_flag=True, help="Follow links forwards only, never a backlink.")
+def command(session: Session, start: str, end: str, directed: bool) -> None:
+    """Find the shortest chain of links between two notes."""
+    from graph.paths import shortest_path
+    from vault_kit.graphing.selection import node_of, whole_network
+
+    vault = session.vault
+    vault.refresh()
+    network = whole_network(vault)
+    start, end = (node_of(vault, network, session.text_argument([note])) for note in (start, end))
+    steps = shortest_path(network, start, end, directed=directed)
+    if steps is None:
+        session.report({"from": start, "to": end, "found": False, "path": [], "steps": []}, list)
+        session.note(f"No chain of links leads from {start} to {end}.")
+        session.exit(NO_MATCH)
+    notes = [start, *(step.target for step in steps)]
+    arrows = ["", *(_ARROWS[step.direction] for step in steps)]
+    chain = list(zip(arrows, notes, strict=True))
+    session.report(
+        {"from": start, "to": end, "found": True, "path": notes, "steps": steps},
+        lambda: (f"{arrow:1} {note}" for arrow, note in chain),
+        lambda: [" ".join(f"{arrow} {vault.wikilink(note)}" for arrow, note in chain).strip()],
+    )

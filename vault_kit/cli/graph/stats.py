@@ -1,0 +1,72 @@
+"""`vk graph stats`."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+from vault_kit.cli.graph._shared import selects
+
+if TYPE_CHECKING:
+    from graph.network import Network
+    from graph.stats import Stats
+
+Rows = list[tuple[str, str]]  # a figure, and the notes that it is about
+
+
+@vk_command("stats", reports=True, example="vk graph stats\nvk graph stats --folder Guides --limit 5")
+@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
+@selects(extras=False)
+def command(session: Session, selected: Callable[[], "Network"], limit: int) -> None:
+    """Describe the graph: its hubs, bridges, clusters and components."""
+    from graph.stats import stats
+
+    found = stats(selected(), limit)
+    session.report(found, lambda: _text(session, found), lambda: _markdown(session, found))
+
+
+def _summary(found: "Stats") -> str:
+    from lint.reports.grouping import counted
+
+    return (
+        f"{counted(found.notes, 'note')} and {counted(found.links, 'link')}: "
+        f"{counted(found.cluster_count, 'cluster')} in {counted(found.component_count, 'component')}, "
+        f"and {counted(found.unlinked, 'note')} with no link."
+    )
+
+
+def _sections(found: "Stats", named: Callable[[str], str], listed: Callable[[str], str]) -> dict[str, Rows]:
+    sections = {
+        "Hubs: the most linked notes": [
+            (f"{hub.inbound:,} in, {hub.outbound:,} out", named(hub.path)) for hub in found.hubs
+        ],
+        "Bridges: on the most shortest paths": [
+            (f"{b.betweenness:.1%}, {b.clusters} clusters", named(b.path)) for b in found.bridges
+        ],
+        "Clusters, by their central notes": [
+            (f"{cluster.size:,} notes", ", ".join(map(listed, cluster.central))) for cluster in found.clusters
+        ],
+        "Components: parts with no link between them": [
+            (f"{part.size:,} notes", named(part.central)) for part in found.components
+        ],
+    }
+    return {title: rows for title, rows in sections.items() if rows}
+
+
+def _text(session: Session, found: "Stats") -> Iterator[str]:
+    from indexer.paths import name_of
+
+    yield _summary(found)
+    for title, rows in _sections(found, str, name_of).items():
+        yield session.style(f"\n{title}", bold=True)
+        width = max(len(figure) for figure, _ in rows)
+        yield from (f"  {figure:>{width}}  {notes}" for figure, notes in rows)
+
+
+def _markdown(session: Session, found: "Stats") -> Iterator[str]:
+    yield _summary(found)
+    for title, rows in _sections(found, session.vault.wikilink, session.vault.wikilink).items():
+        yield f"\n## {title}\n"
+        yield from (f"- {notes} ({figure})" for figure, notes in rows)

@@ -1,0 +1,84 @@
+"""Which part of the vault a graph shows. The caller has refreshed the vault."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+from graph.clusters import add_clusters
+from graph.network import Extra, Network, build_network, part_of
+from graph.paths import around
+from indexer.errors import VaultError
+from indexer.paths import is_inside, is_note
+from vault_kit import searching
+from vault_kit.naming import vault_path_of
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+
+class Selection(NamedTuple):
+    """A note must pass every filter. Tags, attachments and unresolved targets come with their notes."""
+
+    query: str = ""
+    folders: tuple[str, ...] = ()
+    around: str = ""
+    depth: int = 1
+    include: tuple[Extra, ...] = ()
+
+
+def whole_network(vault: "Vault", include: Collection[Extra] = (), withheld: Collection[str] = ()) -> Network:
+    """Every note but the hidden and the withheld ones, without clusters."""
+    left_out = vault.hidden_paths().union(withheld)
+    return build_network(
+        vault.graph,
+        (info for path, info in vault.catalog.infos().items() if path not in left_out),
+        zone_of=vault.config.zone,
+        attachments={path for path in vault.catalog.paths() if not is_note(path)} - left_out,
+        include=include,
+    )
+
+
+def select(vault: "Vault", selection: Selection, withheld: Collection[str] = ()) -> Network:
+    """The selected nodes, with the links and the clusters among them."""
+    network = whole_network(vault, selection.include, withheld)
+    if selection.query or selection.folders or selection.around:
+        network = part_of(network, _kept(vault, selection, network))
+    add_clusters(network)
+    return network
+
+
+def node_of(vault: "Vault", network: Network, note: str) -> str:
+    """The node that a path, link, name or alias means."""
+    path = vault.find(note)
+    if path not in network:
+        why = "is excluded in Obsidian's settings or generated" if is_note(path) else "is an attachment"
+        raise VaultError(f"{path} {why}, so it is not in the graph. Name another note.")
+    return path
+
+
+def _kept(vault: "Vault", selection: Selection, network: Network) -> set[str]:
+    notes = {name for name, kind in network.nodes(data="kind") if kind == "note"}
+    extras = set(network) - notes
+    if selection.folders:
+        folders = [_folder(vault, folder) for folder in selection.folders]
+        notes = {path for path in notes if any(is_inside(path, folder) for folder in folders)}
+    if selection.query:
+        notes &= _matching(vault, selection.query)
+    if selection.around:
+        near = around(network, node_of(vault, network, selection.around), selection.depth)
+        notes, extras = notes & near, extras & near
+    return notes | {target for note in notes for target in network[note] if target in extras}
+
+
+def _matching(vault: "Vault", query: str) -> set[str]:
+    """As in Obsidian's graph filter, a note needs every word."""
+    found = searching.search(vault, query, limit=len(vault.catalog.paths()), mode="keyword", require_all=True)
+    for notice in found.notices:
+        vault.observer.warn(notice)
+    return {hit.path for hit in found.results}
+
+
+def _folder(vault: "Vault", named: str) -> str:
+    folder = vault_path_of(str(vault.root), str(vault.root / named.replace("\\", "/")))
+    if folder is None or not any(is_inside(path, folder) for path in vault.catalog.paths()):
+        raise VaultError(f"the vault has no folder '{named}' with files in it; check --folder")
+    return folder
