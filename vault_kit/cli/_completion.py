@@ -32,7 +32,9 @@ def complete_query(context: click.Context, parameter: click.Parameter, typed: st
     else:
         return complete_note(context, parameter, typed) if typed else []
     catalog = _catalog(context)
-    return _offer([prefix + tag for info in catalog.infos().values() for tag in info.tags] if catalog else [], typed)
+    return _offer(
+        [prefix + tag for info in catalog.infos().values() for tag in info.tags] if catalog else [], typed
+    )
 
 
 def _catalog(context: click.Context) -> "Catalog | None":
@@ -44,7 +46,12 @@ def _catalog(context: click.Context) -> "Catalog | None":
 
 
 def _offer(choices: list[str], typed: str) -> list[str]:
-    fitting = sorted({choice for choice in choices if choice.lower().startswith(typed.lower()) and choice.isprintable()})
+    fitting = sorted(
+        {choice for choice in choices if choice.lower().startswith(typed.lower()) and choice.isprintable()}
+    )
     if os.environ.get("_VK_COMPLETE", "").startswith("bash"):  # bash inserts a choice without quoting it
-        return ["".join(c if c.isalnum() or c in "/._-" else f"\\{c}" for c in choice) for choice in fitting[:_MOST]]
+        return [
+            "".join(c if c.isalnum() or c in "/._-" else f"\\{c}" for c in choice)
+            for choice in fitting[:_MOST]
+        ]
     return fitting[:_MOST]

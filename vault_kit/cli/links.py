@@ -1,6 +1,6 @@
 """`vk links`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -26,7 +26,7 @@ def command(session: Session, note: str, mentions: bool) -> None:
     session.report(
         links,
         lambda: _text(session, links, inbound),
-        lambda: markdown(session.vault.wikilink, links, inbound),
+        lambda: _markdown(session, links, inbound),
     )
 
 
@@ -42,17 +42,8 @@ def _text(session: Session, links: "NoteLinks", inbound: dict[str, list["Backlin
             yield f"  {session.style(f'{place.path}:{place.line}', fg='cyan')}  {place.context}"
 
 
-def markdown(
-    wikilink: Callable[[str], str], links: "NoteLinks", inbound: dict[str, list["Backlink"]]
-) -> Iterator[str]:
-    from indexer.plain import plain_text
-    from vault_kit.changes.prose import inline
+def _markdown(session: Session, links: "NoteLinks", inbound: dict[str, list["Backlink"]]) -> Iterator[str]:
+    from vault_kit.link_report import inbound_markdown, outgoing_markdown
 
-    yield f"## Links from {wikilink(links.path)}\n"
-    for link in links.outgoing:
-        shown = wikilink(link.target) if link.target else f"{inline(link.raw)} (unresolved)"
-        yield f"- {shown}, line {link.line}"
-    for title, places in inbound.items():
-        yield f"\n## {title}\n"
-        for place in places:
-            yield f"- {wikilink(place.path)}, line {place.line}: {inline(plain_text(place.context))}"
+    yield from outgoing_markdown(session.vault.wikilink, links)
+    yield from inbound_markdown(session.vault.wikilink, inbound)

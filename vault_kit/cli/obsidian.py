@@ -1,0 +1,19 @@
+"""`vk obsidian`: what the commands that `vk setup obsidian` installs call."""
+
+import sys
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+
+@vk_command("obsidian", example="echo varroa | vk obsidian search", hidden=True)
+@click.argument("action")
+def command(session: Session, action: str) -> None:
+    """Run one of Obsidian's commands, with its text on stdin. The output is for the Shell commands plugin."""
+    from vault_kit.obsidian.actions import ACTIONS, run
+
+    session.quiet = True
+    takes_text = action in ACTIONS and (ACTIONS[action].stdin or ACTIONS[action].prompt)
+    sys.stdout.write(run(session.vault, action, session.text_argument(["-"]) if takes_text else ""))

@@ -1,0 +1,60 @@
+"""`vk setup obsidian`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+_EXAMPLES = "vk setup obsidian\nvk setup obsidian --events --with colours --with bases --dry-run"
+_RELOAD = (
+    "If Obsidian is open, restart it now, before you change any of its settings: it keeps them in memory and "
+    "would overwrite these."
+)
+_OFFER = (
+    "Also on offer: --events (refresh at start, lint on save), and --with colours, attachments, types, bases "
+    "or all."
+)
+
+
+@vk_command("obsidian", reports=True, writes=True, example=_EXAMPLES)
+@click.option(
+    "--events", is_flag=True, help="Also refresh the index at start, and lint a note when it is saved."
+)
+@click.option(
+    "--with",
+    "extras",
+    multiple=True,
+    type=click.Choice(["colours", "attachments", "types", "bases", "all"]),
+    help="Also set graph colour groups, the attachment folder, property types, or Bases views.",
+)
+@click.option("--remove", is_flag=True, help="Take vault-kit's commands and colour groups out again.")
+def command(session: Session, events: bool, extras: tuple[str, ...], remove: bool) -> None:
+    """Add vault-kit's commands to Obsidian's Shell commands plugin, beside your own."""
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.cli._writing import write
+    from vault_kit.obsidian import shell_commands
+    from vault_kit.obsidian.extras import EXTRAS, remove_colour_groups
+
+    vault = session.vault
+    changeset = Changeset(vault.root, "setup obsidian")
+    titles: list[str] = []
+    if remove:
+        shell_commands.remove(changeset)
+        remove_colour_groups(changeset, vault.config)
+    else:
+        titles = shell_commands.install(changeset, events=events)
+        for name in (name for name in EXTRAS if {name, "all"} & set(extras)):
+            EXTRAS[name](changeset, vault.config)
+    applied = write(session, changeset)
+    advice = [
+        None if remove else shell_commands.plugin_advice(vault.root),
+        _RELOAD if applied.changed else None,
+        None if remove or events or extras else _OFFER,
+    ]
+    steps = [step for step in advice if step]
+    listed = (
+        ['In the command palette, type "vault-kit":', *(f"- {title}" for title in titles), ""]
+        if titles
+        else []
+    )
+    session.report({"commands": titles, "next": steps, **applied.summary()}, lambda: [*listed, *steps])

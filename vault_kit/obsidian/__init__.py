@@ -1,0 +1,1 @@
+"""At home in Obsidian: the Shell commands plugin, and the settings that suit a layout."""

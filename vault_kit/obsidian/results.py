@@ -1,0 +1,40 @@
+"""Results as a note with links to click. It has one stable path, and is left out of search and the graph."""
+
+import time
+from collections.abc import Iterable, Iterator
+
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.outcome import Applied
+from vault_kit.changes.prose import inline
+from vault_kit.searching.results import SearchResults
+from vault_kit.vault import Vault
+
+RESULTS, LINT_REPORT = "vault-kit results", "vault-kit lint report"
+MOST_HITS = 25
+_NOTICE_SECONDS = 0.8  # the plugin can only open a file once Obsidian has noticed it
+
+
+def show(vault: Vault, lines: Iterable[str], name: str = RESULTS) -> str:
+    """Write the note, and return what makes the plugin open it."""
+    changeset = Changeset(vault.root, f"obsidian {name.removeprefix('vault-kit ')}")
+    folder = vault.config.paths.reports
+    paths = (f"{folder}/{name}{f' {n}' * bool(n)}.md".lstrip("/") for n in range(100))
+    path = next(path for path in paths if changeset.can_generate(path))  # the person may have kept one
+    changeset.write_generated(path, "\n".join(lines) + "\n", "results")
+    return opened(vault.apply(changeset), path)
+
+
+def opened(applied: Applied, path: str) -> str:
+    if any(change.action == "created" for change in applied.files):
+        time.sleep(_NOTICE_SECONDS)
+    return path
+
+
+def hit_lines(vault: Vault, title: str, found: SearchResults) -> Iterator[str]:
+    from vault_kit.searching.markdown import hit_markdown
+
+    yield f"# {title}\n"
+    yield from (f"{inline(notice)}\n" for notice in found.notices)
+    yield from hit_markdown(vault, found.results) if found.results else ["No note matches."]
+    if found.total > len(found.results):
+        yield f"\nThe best {len(found.results)} of {found.total:,}."

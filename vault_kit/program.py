@@ -1,0 +1,28 @@
+"""How another program starts vk. Desktop apps and timers do not inherit the shell's PATH."""
+
+import os
+import shlex
+import shutil
+import sys
+import sysconfig
+
+
+def vk_arguments() -> list[str]:
+    """The absolute path of this installation's `vk`, or failing that its Python with `-m`."""
+    for folder in (os.path.dirname(sys.executable), sysconfig.get_path("scripts")):
+        script = os.path.join(folder, "vk.exe" if sys.platform == "win32" else "vk")
+        if os.path.isfile(script):
+            # pipx and uv put a link on the PATH, which outlives a reinstall under another Python.
+            linked = shutil.which("vk")
+            return [os.path.abspath(linked) if linked and os.path.samefile(linked, script) else script]
+    return [sys.executable, "-m", "vault_kit"]
+
+
+def for_sh(arguments: list[str]) -> str:
+    return shlex.join(arguments)
+
+
+def for_powershell(arguments: list[str]) -> str:
+    """PowerShell also takes curly single quotes for quotes."""
+    quoted = ("".join(c * 2 if c in "'‘’‚‛" else c for c in argument) for argument in arguments)
+    return "& " + " ".join(f"'{argument}'" for argument in quoted)
