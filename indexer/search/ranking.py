@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tantivy import Occur, Query
 
 from indexer.search.store import Reader, TextIndex
-from indexer.search.terms import Terms, any_of
+from indexer.search.terms import Terms, any_of, either
 
 _PASSAGES_PER_NOTE = 10  # fetched in one round, on average
 
@@ -18,14 +18,15 @@ class Weights(NamedTuple):
     """docs/benchmarks-ranking.md says how these were chosen."""
 
     note: float = 0.5
-    name: float = 0.3
-    topics: float = 0.15
-    coverage: float = 0.0
+    name: float = 0.4
+    topics: float = 0.2
     passage: float = 0.5
-    heading: float = 0.2
-    proximity: float = 0.15
-    slop: int = 2
+    heading: float = 0.1
+    proximity: float = 0.2
+    slop: int = 1
     second_passage: float = 0.1
+    coverage: float = 1.0
+    feedback: float = 0.35
 
 
 WEIGHTS = Weights()
@@ -72,6 +73,17 @@ def with_passages(index: TextIndex, terms: Terms, pool: dict[int, float]) -> lis
     return scored
 
 
+def coverage(index: TextIndex, terms: Terms, notes: Collection[int]) -> dict[int, float]:
+    """A factor below 1 for each note that lacks some of the words. In a short query, each counts for more."""
+    words = len(terms.concepts)
+    if words < 2 or not notes:
+        return {}
+    having = any_of(Query.const_score_query(either(index, c.loosely), 1.0) for c in terms.concepts)
+    rows = index.notes.best(having.and_must_match(index.notes.among(notes)), len(notes)).rows
+    most, power = rows[0][0] if rows else 0, max(0.25, WEIGHTS.coverage / words)
+    return {note: (count / most) ** power for count, note in rows if count < most}
+
+
 def term_scores(index: TextIndex, terms: Terms, notes: Iterable[int]) -> dict[int, dict[str, float]]:
     """What each word of the query adds to each note's score as a whole."""
     scores: dict[int, dict[str, float]] = {note: {} for note in notes}
@@ -85,14 +97,7 @@ def term_scores(index: TextIndex, terms: Terms, notes: Iterable[int]) -> dict[in
 
 def _note_queries(index: TextIndex, weights: dict[str, float]) -> list[Query]:
     fields = {"text": WEIGHTS.note, "name": WEIGHTS.name, "topics": WEIGHTS.topics}
-    queries = _field_queries(index.notes, weights, fields)
-    if len(weights) > 1 and WEIGHTS.coverage:
-        # Having a word at all earns a share that no length of note can dilute.
-        queries += [
-            Query.const_score_query(index.notes.term(term), WEIGHTS.coverage * weight * index.idf(term))
-            for term, weight in weights.items()
-        ]
-    return queries
+    return _field_queries(index.notes, weights, fields)
 
 
 def _passage_queries(index: TextIndex, terms: Terms) -> list[Query]:

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.model import Heading, Note
+from indexer.model import Block, Heading, Note
+from indexer.plain import plain_text
 from indexer.search.analysis import Analyzer, chunks
 from indexer.search.folding import classes, fold
 
@@ -17,8 +18,6 @@ SNIPPET_SIZE = 200
 _LEAD = 50  # characters kept before the first highlight
 _SHORT_LINE = 60  # a shorter line is shown with those after it
 _LONG_LINE = 2000  # a longer one is cut down before it is tidied
-_MARKERS = r"^(?:\s*(?:>|#{1,6}(?=\s)|[-*+](?=\s)|\[![\w-]+\][-+]?))+"
-_LINKS = r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()\s]*\)|\*\*|==|`+|</?[a-z][^<>]*>"
 
 Range = tuple[int, int]
 
@@ -49,18 +48,21 @@ class Highlighter:
     def at_line(self, note: Note, line: int) -> Snippet:
         lines = note.lines()
         line = min(line, len(lines))
-        end = line
-        if line >= note.body_line:
-            following = bisect_right(note.headings, line, key=_line)
-            end = min([line + 8, *(heading.line - 1 for heading in note.headings[following : following + 1])])
-        return Snippet(heading_at(note, line), line, *self._excerpt(lines[line - 1 : end]))
+        text = self._tidy(self._near_match(lines[line - 1]))
+        joint = " — " if _is_heading(note, line) else " "
+        for following in _continuation(note, lines, line):
+            if len(text) > SNIPPET_SIZE or (len(text) > _SHORT_LINE and text.endswith((".", "!", "?", "。"))):
+                break
+            if more := plain_text(following[:_LONG_LINE]):
+                text, joint = f"{text}{joint}{more}" if text else more, " "
+        return Snippet(heading_at(note, line), line, *_window(text, self._highlights(text)))
 
     def _best_line(self, note: Note, lines: list[str], first: int, last: int) -> int:
         best, most = 0, 0.0
         for number in range(first, last + 1):
-            if lines[number - 1]:
-                # Prose says more than a property that has the same words.
-                worth = self._worth(lines[number - 1]) * (0.45 if number < note.body_line else 1)
+            if lines[number - 1] and (worth := self._worth(lines[number - 1])) > most:
+                # Prose says more than a property with the same words, or a heading that is shown anyway.
+                worth *= 0.45 if number < note.body_line or _is_heading(note, number) else 1
                 if worth > most:
                     best, most = number, worth
         return best
@@ -68,18 +70,12 @@ class Highlighter:
     def _worth(self, text: str) -> float:
         return sum(map(self._weights.__getitem__, self._weights.keys() & self._analyzer.terms(text)))
 
-    def _excerpt(self, lines: list[str]) -> tuple[str, list[Range]]:
-        raw = self._near_match(lines[0])
-        text = _tidy(raw)
-        # The match may be in what tidying drops, such as a link's address.
-        if text != raw and (self._worth(text) < self._worth(raw) or self._found(text) < self._found(raw)):
-            text = " ".join(raw.split())
-        for following in lines[1:]:
-            if len(text) < _SHORT_LINE or not (
-                text.endswith((".", "!", "?", "。")) or len(text) > SNIPPET_SIZE
-            ):
-                text = f"{text} {_tidy(following[:_LONG_LINE])}".strip()
-        return _window(text, self._highlights(text))
+    def _tidy(self, line: str) -> str:
+        """The line as it reads, unless the match is in what that drops, such as a link's address."""
+        text = plain_text(line)
+        if text != line and (self._found(text) < self._found(line) or self._worth(text) < self._worth(line) / 2):
+            return " ".join(line.split())
+        return text
 
     def _found(self, text: str) -> int:
         return sum(pattern.first_line(text) is not None for pattern in self._patterns)
@@ -123,8 +119,8 @@ def heading_at(note: Note, line: int) -> str:
     return note.headings[above - 1].text if above else ""
 
 
-def _line(heading: Heading) -> int:
-    return heading.line
+def _line(part: Heading | Block) -> int:
+    return part.line
 
 
 def _first_prose(note: Note, first: int, last: int) -> int:
@@ -134,12 +130,19 @@ def _first_prose(note: Note, first: int, last: int) -> int:
     return next((block.line for block in shown), max(first, note.body_line))
 
 
-def _tidy(line: str) -> str:
-    """A line as it reads, without the commonest markup."""
-    line = re.sub(_MARKERS, "", line)
-    if any(sign in line for sign in "[*=`<"):
-        line = re.sub(_LINKS, lambda match: match[1] or match[2] or "", line)
-    return " ".join(line.split())
+def _is_heading(note: Note, line: int) -> bool:
+    above = bisect_right(note.headings, line, key=_line)
+    return above > 0 and note.headings[above - 1].line == line
+
+
+def _continuation(note: Note, lines: list[str], line: int) -> Iterator[str]:
+    """The next few lines of the same section that a reader sees."""
+    at = bisect_right(note.blocks, line, key=_line)
+    for block in note.blocks[max(at - 1, 0) : at + 3] if line >= note.body_line else ():
+        if block.kind == "heading" and block.line > line:
+            break
+        if block.kind not in ("html", "comment") or block.line <= line:
+            yield from lines[max(block.line - 1, line) : min(block.end, line + 12)]
 
 
 def _window(text: str, ranges: list[Range]) -> tuple[str, list[Range]]:

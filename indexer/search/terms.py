@@ -47,8 +47,8 @@ class Terms(NamedTuple):
     def matching(self, index: TextIndex, require_all: bool) -> Query:
         """The notes that have any of the words, or all of them."""
         if require_all:
-            return all_of(_either(index, ways) for concept in self.concepts for ways in concept.strictly)
-        return _either(index, [way for concept in self.concepts for way in concept.loosely])
+            return all_of(either(index, ways) for concept in self.concepts for ways in concept.strictly)
+        return either(index, [way for concept in self.concepts for way in concept.loosely])
 
 
 def any_of(queries: Iterable[Query]) -> Query:
@@ -59,7 +59,7 @@ def all_of(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Must, query) for query in queries])
 
 
-def _either(index: TextIndex, ways: Ways) -> Query:
+def either(index: TextIndex, ways: Ways) -> Query:
     term = index.notes.term
     return any_of(term(way[0]) if len(way) == 1 else all_of(map(term, way)) for way in dict.fromkeys(ways))
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
 POOL = 40  # notes whose passages are scored, beyond those asked for
+_QUESTION = 4  # words, stop words aside
+_FEEDBACK_FROM = 5  # notes
 Within = Callable[[str], bool] | None
 
 
@@ -194,6 +196,12 @@ class _Search:
         if missing := [note for note in first if note not in pool]:
             pool |= ranking.best_notes(index, self.terms, index.notes.among(missing), (), len(missing))[1]
         candidates = corpus.candidates(ranking.with_passages(index, self.terms, pool))
+        covered = ranking.coverage(index, self.terms, pool)
+        for candidate in candidates:
+            if candidate.note in covered:
+                candidate.factors["missing words"] = covered[candidate.note]
+        if len(self.terms.concepts) >= _QUESTION and len(candidates) > _FEEDBACK_FROM:
+            _add_feedback(corpus, candidates)
         attachments = sorted(allowed - corpus.ids.keys())[:size] if allowed else []
         return total, candidates + [Candidate(path, None, {}, []) for path in attachments]
 
@@ -218,6 +226,21 @@ class _Search:
         fused = fuse(corpus, self._wording, self.terms, candidates, eligible)
         known = matched | {candidate.path for candidate in candidates}
         return total + sum(candidate.path not in known for candidate in fused), fused
+
+
+def _add_feedback(corpus: Corpus, candidates: list[Candidate]) -> None:
+    from indexer.search.feedback import likeness
+
+    best = {c.path: c for c in best_first(candidates)[:_FEEDBACK_FROM] if c.spans}
+    top = max((candidate.score for candidate in best.values()), default=0)
+    read = []
+    for path, text in sorted(corpus.catalog.texts(best)):
+        _, line, end = best[path].spans[0]
+        read.append(("\n".join(text.split("\n", end)[line - 1 : end]), (best[path].score / top) ** 2))
+    shares = likeness(corpus.index, read, [c.note for c in candidates if c.note is not None])
+    for candidate in candidates:
+        if candidate.note in shares:
+            candidate.parts["like the best passages"] = ranking.WEIGHTS.feedback * top * shares[candidate.note]
 
 
 def _without_bare_words(node: Node) -> Node | None:
