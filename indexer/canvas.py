@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from indexer.errors import UnreadableError
+from indexer.markers import GENERATED_PROPERTY
 from indexer.model import Block, Link, Note, empty_note
 from indexer.paths import normalise
 from indexer.text import Positions, readable
@@ -18,7 +19,9 @@ _CONTENT_KEYS = {"text": ("text",), "file": ("file",), "group": ("label", "backg
 
 def parse_canvas(path: str, source: str, parse_card: Callable[[str], Note]) -> Note:
     note = empty_note(path)
-    nodes = _nodes(source)
+    canvas, nodes = _load(source)
+    if isinstance(kind := canvas.get(GENERATED_PROPERTY), str):
+        note.properties[GENERATED_PROPERTY] = readable(kind)
     places = _string_places(source)
     positions = Positions(source)
     shown: dict[int, list[str]] = defaultdict(list)
@@ -47,7 +50,7 @@ def parse_canvas(path: str, source: str, parse_card: Callable[[str], Note]) -> N
     return note._replace(text="\n".join(" ".join(shown.get(n, ())) for n in range(1, source.count("\n") + 2)))
 
 
-def _nodes(source: str) -> list[dict[str, Any]]:
+def _load(source: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     try:
         canvas = json.loads(source) if source.strip() else {}
     except RecursionError:
@@ -57,7 +60,7 @@ def _nodes(source: str) -> list[dict[str, Any]]:
     nodes = canvas.get("nodes") or [] if isinstance(canvas, dict) else None
     if not isinstance(nodes, list):
         raise UnreadableError("it is not a Canvas: there is no list of nodes")
-    return [node for node in nodes if isinstance(node, dict)]
+    return canvas, [node for node in nodes if isinstance(node, dict)]
 
 
 def _string_places(source: str) -> dict[tuple[str, str], deque[tuple[int, int]]]:
