@@ -1,0 +1,201 @@
+"""Whole processes on the hub vault, in turns with the floor and with whichever peers are on the PATH.
+
+DATA is the folder that holds vaults/hub.tar.gz. docs/benchmarks.md has the method and the results.
+"""
+
+import argparse
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+from large_vault import multiply
+
+from vault_kit import Vault
+from vault_kit.program import vk_arguments
+
+QUERY = "sync notes between devices"
+QUERIES = (QUERY, "dataview", "how do I make flashcards", "dark theme", "kanban board tasks", "zettelkasten")
+FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
+
+
+class Trial(NamedTuple):
+    name: str
+    command: list[str]
+    before: Callable[[], object] = lambda: None
+
+
+class Bench:
+    """One vault, with a throwaway home folder that also holds every program's index."""
+
+    def __init__(self, vault: Path, work: Path, peers: bool) -> None:
+        self.vault, self.home, self.peers = vault, work / "home", peers
+        self.home.mkdir(parents=True)
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "VK_", "PYTHONDONT"))}
+        self.env |= {"HOME": str(self.home), "USERPROFILE": str(self.home)}
+        self.vk = [*vk_arguments(), "--vault", str(vault)]
+        self.floor = [*FLOOR, str(vault), str(self.home / "floor")]
+        self.note = next(vault.rglob("Zettelkasten*.md"))
+        self.copy = str(shutil.copytree(vault, work / "copy")) if peers else ""
+
+    def run(self, command: list[str]) -> float:
+        started = time.perf_counter()
+        done = subprocess.run(
+            command, env=self.env, cwd=self.home, stdin=subprocess.DEVNULL, capture_output=True
+        )
+        if done.returncode > 1:
+            raise SystemExit(f"{command} failed: {done.stderr.decode()}")
+        return time.perf_counter() - started
+
+    def compare(self, title: str, rounds: int, *trials: Trial) -> dict[str, float]:
+        """Medians, and their ratio to the first trial's."""
+        here = [t for t in trials if t.command[0] in (self.vk[0], FLOOR[0]) or self._has(t.command[0])]
+        times: dict[str, list[float]] = {trial.name: [] for trial in here}
+        for _ in range(rounds):
+            for trial in here:
+                trial.before()
+                times[trial.name].append(self.run(trial.command))
+        medians = {name: median(seconds) for name, seconds in times.items()}
+        print(f"\n{title} (median of {rounds})")
+        for name, seconds in medians.items():
+            print(f"  {name:34}{seconds:8.3f} s{seconds / medians[here[0].name]:8.2f} x", flush=True)
+        return medians
+
+    def _has(self, program: str) -> bool:
+        return (self.peers or program == "rg") and shutil.which(program) is not None
+
+    def forget(self, *names: str) -> Callable[[], None]:
+        def remove() -> None:
+            for name in names:
+                for folder in list(self.home.rglob(name)):
+                    shutil.rmtree(folder, ignore_errors=True)
+
+        return remove
+
+    def edit(self) -> None:
+        for root in filter(None, (self.vault, self.copy)):
+            with (root / self.note.relative_to(self.vault)).open("a", encoding="utf-8") as file:
+                file.write(f"\nAn edit at {time.time()}.\n")
+        time.sleep(0.05)
+
+    def peak_memory(self) -> float:
+        """Of a cold index: the largest sum over the process and its workers, in MB."""
+        process = psutil.Popen([*self.vk, "index", "--rebuild"], env=self.env, stdout=subprocess.DEVNULL)
+        peak = 0
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(
+                    peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
+                )
+            time.sleep(0.02)
+        return peak / 1e6
+
+
+def measure(bench: Bench, rounds: int) -> dict[str, float]:
+    vk, copy = bench.vk, bench.copy
+    bench.run([*vk, "--help"])  # compiles the bytecode
+    figures = bench.compare(
+        "Cold index",
+        max(rounds // 5, 1),
+        Trial("floor, indexing", bench.floor, bench.forget("floor")),
+        Trial("vk index", [*vk, "index"], bench.forget("vault-kit")),
+        Trial("hvk scan", ["hvk", "--vault", copy, "scan"], bench.forget("hvk")),
+        Trial("qmd collection add", ["qmd", "collection", "add", copy, "--name", "hub"], bench.forget("qmd")),
+    )
+    figures["peak MB"] = bench.peak_memory()
+    print(
+        f"  peak memory of vk index: {figures['peak MB']:.0f} MB\n\nFirst lint: {bench.run([*vk, 'lint']):.1f} s"
+    )
+    floor = Trial("floor, searching", [*bench.floor, QUERY])
+    figures |= bench.compare(
+        "Queries",
+        rounds,
+        floor,
+        Trial("vk search", [*vk, "search", QUERY]),
+        Trial("vk links", [*vk, "links", str(bench.note)]),
+        Trial("vk search --no-refresh", [*vk, "search", "--no-refresh", QUERY]),
+        Trial("ripgrep", ["rg", "-il", "-F", QUERY, str(bench.vault)]),
+        Trial("hvk search", ["hvk", "--vault", copy, "search", QUERY]),
+        Trial("qmd search", ["qmd", "search", QUERY]),
+    )
+    figures |= bench.compare(
+        "Just after one edit",
+        rounds,
+        floor,
+        Trial("vk search, after an edit", [*vk, "search", QUERY], bench.edit),
+        Trial("hvk scan, without the search", ["hvk", "--vault", copy, "scan"]),
+        Trial("qmd update, without the search", ["qmd", "update"]),
+    )
+    bench.run([*vk, "lint"])
+    figures |= bench.compare(
+        "Lint, caches warm",
+        max(rounds // 3, 1),
+        floor,
+        Trial("vk lint", [*vk, "lint"]),
+        Trial("obsidian-wiki lint", ["obsidian-wiki", "lint", copy]),
+    )
+    return figures | {"in-process query": in_process(bench)}
+
+
+def in_process(bench: Bench) -> float:
+    os.environ["VK_CACHE_DIR"] = str(bench.home / "in-process")
+    with Vault(bench.vault, workers=True) as vault:
+        vault.refresh()
+        times = []
+        for query in QUERIES * 20:
+            started = time.perf_counter()
+            vault.search(query, refresh=False)
+            times.append(time.perf_counter() - started)
+    print(f"\nIn-process query: median {median(times) * 1000:.1f} ms over {len(times)}")
+    return median(times)
+
+
+def beside_watch(bench: Bench, rounds: int) -> None:
+    watch = subprocess.Popen(
+        [*bench.vk, "index", "--watch"], env=bench.env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    try:
+        time.sleep(5)
+        bench.compare(
+            "Beside vk index --watch",
+            rounds,
+            Trial("vk search --no-refresh", [*bench.vk, "search", "--no-refresh", QUERY]),
+            Trial("ripgrep", ["rg", "-il", "-F", QUERY, str(bench.vault)]),
+        )
+    finally:
+        watch.terminate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--large", action="store_true", help="also measure ten times the hub")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        with tarfile.open(options.data / "vaults" / "hub.tar.gz") as archive:
+            archive.extractall(work, filter="data")
+        small = measure(Bench(work / "hub", work / "small", not options.no_peers), options.rounds)
+        if options.large:
+            print("\n== Ten times the hub ==")
+            bench = Bench(multiply(work / "hub", work / "hub10", 10), work / "large", peers=False)
+            large = measure(bench, max(options.rounds // 2, 1))
+            beside_watch(bench, options.rounds)
+            print("\nGrowth")
+            for name in large:
+                print(f"  {name:34}{large[name] / small[name]:8.1f} x")
+
+
+if __name__ == "__main__":
+    main()
