@@ -5,8 +5,7 @@ its words so often that remembering each one's terms is faster than stemming the
 """
 
 import re
-import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from indexer.search.english import BASE_FORMS, STOP_WORDS
 from indexer.search.folding import Memo, classes, fold
 
 LONGEST_WORD = 128  # holds a SHA-512; the rest of a longer word is not indexed
-_SEPARATORS = bytes(c for c in range(128) if chr(c) not in f"{string.ascii_letters}{string.digits}_'+#")
+_SEPARATORS = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not in "_'+#\n")
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 # Words in these scripts take their own stemmer, whichever language the setting names.
 _SCRIPT_STEMMERS = (
@@ -43,9 +42,14 @@ class Word(NamedTuple):
         return [*self.parts, self.term] if self.term else [*self.parts, *self.pairs]
 
 
+def blank_separators(text: str) -> bytes:
+    """The text with a space for each ASCII character that parts words, but with its lines."""
+    return text.encode("utf-8", "replace").translate(_TO_SPACES)
+
+
 def chunks(text: str) -> list[bytes]:
     """The text cut at ASCII spaces and punctuation: nearly always one word each, and quick to make."""
-    return text.encode("utf-8", "replace").translate(_TO_SPACES).split()
+    return blank_separators(text).split()
 
 
 class Analyzer:
@@ -64,6 +68,15 @@ class Analyzer:
     def joined(self, pieces: list[bytes]) -> str:
         """The terms of some chunks, with spaces between, as they are indexed."""
         return " ".join(map(self._terms.__getitem__, pieces))
+
+    def having(self, pieces: list[bytes], terms: Set[str]) -> list[bytes]:
+        """The distinct chunks that give any of the terms."""
+        known = self._terms
+        return [
+            chunk
+            for chunk in set(pieces)
+            if (own := known[chunk]) in terms or (" " in own and not terms.isdisjoint(own.split()))
+        ]
 
     def spellings(self, pieces: list[bytes]) -> str:
         """The distinct folded words of some chunks, unstemmed, for typos, prefixes and substrings."""

@@ -20,7 +20,9 @@ _TELLING = 16  # terms that are searched for
 _READ = 2000  # characters of each passage
 
 
-def likeness(index: TextIndex, passages: Iterable[tuple[str, float]], notes: Collection[int]) -> dict[int, float]:
+def likeness(
+    index: TextIndex, passages: Iterable[tuple[str, float]], notes: Collection[int]
+) -> dict[int, float]:
     """For each note, from 0 to 1, how much it has of the telling terms of some weighted passages."""
     reader, stop_terms = index.notes, _stop_terms(index.analyzer)
     shares: dict[str, float] = {}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tantivy import Occur, Query
 
 from indexer.search.store import Reader, TextIndex
-from indexer.search.terms import Terms, any_of, either
+from indexer.search.terms import Terms, all_of, any_of, either
 
 _PASSAGES_PER_NOTE = 10  # fetched in one round, on average
 
@@ -60,7 +60,7 @@ def best_notes(
 
 def with_passages(index: TextIndex, terms: Terms, pool: dict[int, float]) -> list[Scored]:
     """Add to each note's score that of its best passages."""
-    spans = _best_spans(index.passages, any_of(_passage_queries(index, terms)), set(pool))
+    spans = _best_spans(index.passages, terms, set(pool))
     scored = []
     for note, score in pool.items():
         found = spans.get(note, [])
@@ -100,14 +100,14 @@ def _note_queries(index: TextIndex, weights: dict[str, float]) -> list[Query]:
     return _field_queries(index.notes, weights, fields)
 
 
-def _passage_queries(index: TextIndex, terms: Terms) -> list[Query]:
-    reader = index.passages
-    fields = {"text": WEIGHTS.passage, "heading": WEIGHTS.heading}
-    queries = _field_queries(reader, terms.weights, fields)
+def _passage_query(reader: Reader, terms: Terms, notes: set[int]) -> Query:
+    among = reader.among(notes)
+    queries = _field_queries(reader, terms.weights, {"text": WEIGHTS.passage, "heading": WEIGHTS.heading})
     for first, second, between in terms.pairs:
         near = Query.phrase_query(reader.schema, "text", [first, second], slop=between + WEIGHTS.slop)
-        queries.append(Query.boost_query(near, WEIGHTS.proximity))
-    return queries
+        # On its own, a phrase would read positions all through the index.
+        queries.append(Query.boost_query(all_of([among, near]), WEIGHTS.proximity))
+    return all_of([among, any_of(queries)])
 
 
 def _field_queries(reader: Reader, weights: dict[str, float], fields: dict[str, float]) -> list[Query]:
@@ -118,12 +118,12 @@ def _field_queries(reader: Reader, weights: dict[str, float], fields: dict[str, 
     ]
 
 
-def _best_spans(reader: Reader, query: Query, notes: set[int]) -> dict[int, list[Span]]:
+def _best_spans(reader: Reader, terms: Terms, notes: set[int]) -> dict[int, list[Span]]:
     """Each note's best passages. A huge note can fill a round, so the others get another."""
     spans: dict[int, list[Span]] = {}
     while notes:
-        limited = query.and_must_match(reader.among(notes))
-        total, rows = reader.best(limited, _PASSAGES_PER_NOTE * len(notes), ("note", "line", "end"))
+        query = _passage_query(reader, terms, notes)
+        total, rows = reader.best(query, _PASSAGES_PER_NOTE * len(notes), ("note", "line", "end"))
         for score, note, line, end in rows:
             spans.setdefault(note, []).append(Span(score, line, end))
         notes = notes - spans.keys() if total > len(rows) else set()

@@ -1,5 +1,6 @@
 """The line of a note to show for a hit, and the words to highlight in it."""
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.model import Block, Heading, Note
 from indexer.plain import plain_text
-from indexer.search.analysis import Analyzer, chunks
+from indexer.search.analysis import Analyzer, blank_separators, chunks
 from indexer.search.folding import classes, fold
 
 if TYPE_CHECKING:
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 
 SNIPPET_SIZE = 200
 _LEAD = 50  # characters kept before the first highlight
-_SHORT_LINE = 60  # a shorter line is shown with those after it
+_SHORT_LINE = 40  # a shorter line is shown with those after it
+_LONG_ENOUGH = 120
+_LINES_TRIED = 6
 _LONG_LINE = 2000  # a longer one is cut down before it is tidied
 
 Range = tuple[int, int]
@@ -38,8 +41,12 @@ class Highlighter:
     def snippet(self, note: Note, first: int, last: int) -> Snippet:
         """The best line from `first` to `last`, or the start of that stretch when none has a match."""
         lines = note.lines()
-        line = self._best_line(note, lines, first, min(last, len(lines)))
-        return self.at_line(note, line or _first_prose(note, first, last))
+        best = self._best_lines(note, lines, first, min(last, len(lines)))
+        for line in best:
+            if self._worth(text := _plain(self._near_match(lines[line - 1]))):
+                return self._from(note, lines, line, text)
+        # The match is only in what a reader does not see, such as a link's address.
+        return self.at_line(note, best[0] if best else _first_prose(note, first, last))
 
     def opening(self, note: Note) -> Snippet:
         """The start of a note, for one that was found by its name or by no word at all."""
@@ -48,34 +55,44 @@ class Highlighter:
     def at_line(self, note: Note, line: int) -> Snippet:
         lines = note.lines()
         line = min(line, len(lines))
-        text = self._tidy(self._near_match(lines[line - 1]))
+        return self._from(note, lines, line, self._tidy(self._near_match(lines[line - 1])))
+
+    def _from(self, note: Note, lines: list[str], line: int, text: str) -> Snippet:
+        """A snippet that starts with the `text` of a line, and goes on if that is short."""
         joint = " — " if _is_heading(note, line) else " "
-        for following in _continuation(note, lines, line):
-            if len(text) > SNIPPET_SIZE or (len(text) > _SHORT_LINE and text.endswith((".", "!", "?", "。"))):
+        for following, same_block in _continuation(note, lines, line):
+            # A sentence that is wrapped over lines is followed further than one that has ended.
+            unfinished = same_block and not text.endswith((".", "!", "?", "。"))
+            if len(text) > (_LONG_ENOUGH if unfinished else _SHORT_LINE) and joint == " ":
                 break
-            if more := plain_text(following[:_LONG_LINE]):
+            if more := _plain(following[: 3 * SNIPPET_SIZE]):
                 text, joint = f"{text}{joint}{more}" if text else more, " "
         return Snippet(heading_at(note, line), line, *_window(text, self._highlights(text)))
 
-    def _best_line(self, note: Note, lines: list[str], first: int, last: int) -> int:
-        best, most = 0, 0.0
-        for number in range(first, last + 1):
-            if lines[number - 1] and (worth := self._worth(lines[number - 1])) > most:
+    def _best_lines(self, note: Note, lines: list[str], first: int, last: int) -> list[int]:
+        ranked = []
+        analyzer, weights = self._analyzer, self._weights
+        cut = blank_separators("\n".join(lines[first - 1 : last]))
+        matching = set(analyzer.having(cut.split(), weights.keys()))
+        for number, text in enumerate(cut.split(b"\n"), first):
+            if text and (found := matching.intersection(text.split())):
+                worth = math.fsum(
+                    map(weights.__getitem__, weights.keys() & analyzer.joined(list(found)).split())
+                )
                 # Prose says more than a property with the same words, or a heading that is shown anyway.
                 worth *= 0.45 if number < note.body_line or _is_heading(note, number) else 1
-                if worth > most:
-                    best, most = number, worth
-        return best
+                ranked.append((-worth, number))
+        return [number for _, number in sorted(ranked)[:_LINES_TRIED]]
 
     def _worth(self, text: str) -> float:
-        return sum(map(self._weights.__getitem__, self._weights.keys() & self._analyzer.terms(text)))
+        return math.fsum(map(self._weights.__getitem__, self._weights.keys() & self._analyzer.terms(text)))
 
     def _tidy(self, line: str) -> str:
-        """The line as it reads, unless the match is in what that drops, such as a link's address."""
-        text = plain_text(line)
-        if text != line and (self._found(text) < self._found(line) or self._worth(text) < self._worth(line) / 2):
+        """The line as it reads, unless that loses the match."""
+        text = _plain(line)
+        if self._patterns and self._found(text) < self._found(line):
             return " ".join(line.split())
-        return text
+        return " ".join(line.split()) if not self._worth(text) and self._worth(line) else text
 
     def _found(self, text: str) -> int:
         return sum(pattern.first_line(text) is not None for pattern in self._patterns)
@@ -88,13 +105,13 @@ class Highlighter:
 
     def _highlights(self, text: str) -> list[Range]:
         ranges = [span for pattern in self._patterns for span in pattern.spans(text)]
-        at = 0
-        for chunk in chunks(text):
+        # Cutting keeps every character's place, so a chunk can be looked for between spaces.
+        cut = f" {blank_separators(text).decode()} "
+        for chunk in self._analyzer.having(chunks(text), self._weights.keys()):
             written = chunk.decode()
-            at = text.find(written, at)
-            if not self._weights.keys().isdisjoint(self._analyzer.joined([chunk]).split()):
-                ranges += [(at + start, at + end) for start, end in self._inside(written)]
-            at += len(written)
+            inside, at = self._inside(written), -1
+            while (at := cut.find(f" {written} ", at + 1)) >= 0:
+                ranges += [(at + start, at + end) for start, end in inside]
         merged: list[Range] = []
         for start, end in sorted(ranges):
             if merged and start <= merged[-1][1]:
@@ -130,19 +147,25 @@ def _first_prose(note: Note, first: int, last: int) -> int:
     return next((block.line for block in shown), max(first, note.body_line))
 
 
+def _plain(line: str) -> str:
+    has_markup = not line[:1].isalpha() or re.search(r"[\[*_`<%=~^]", line)
+    return plain_text(line) if has_markup else " ".join(line.split())
+
+
 def _is_heading(note: Note, line: int) -> bool:
     above = bisect_right(note.headings, line, key=_line)
     return above > 0 and note.headings[above - 1].line == line
 
 
-def _continuation(note: Note, lines: list[str], line: int) -> Iterator[str]:
-    """The next few lines of the same section that a reader sees."""
+def _continuation(note: Note, lines: list[str], line: int) -> Iterator[tuple[str, bool]]:
+    """The next few lines of the section that a reader sees, and whether each is in the block of `line`."""
     at = bisect_right(note.blocks, line, key=_line)
     for block in note.blocks[max(at - 1, 0) : at + 3] if line >= note.body_line else ():
         if block.kind == "heading" and block.line > line:
             break
         if block.kind not in ("html", "comment") or block.line <= line:
-            yield from lines[max(block.line - 1, line) : min(block.end, line + 12)]
+            following = lines[max(block.line - 1, line) : min(block.end, line + 12)]
+            yield from ((text, block.line <= line) for text in following)
 
 
 def _window(text: str, ranges: list[Range]) -> tuple[str, list[Range]]:

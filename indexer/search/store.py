@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from tantivy import Document, Index, IndexWriter, Query, Schema, SchemaBuilder, Searcher
+from tantivy import Document, Index, IndexWriter, Occur, Query, Schema, SchemaBuilder, Searcher
 
 from indexer.search.analysis import analyzer
 from indexer.search.documents import Prepared, prepare
@@ -18,6 +18,7 @@ __all__ = ["FORMAT", "Prepared", "Reader", "TextIndex", "TextWriter", "prepare"]
 FORMAT = 2  # raise it with any change to a schema, or to the terms that a text gives
 _BULK_HEAP = 48_000_000
 _SMALLEST_HEAP = 15_000_000
+_WORTH_A_SET = 150  # a set query takes half a millisecond to build
 T = TypeVar("T")
 
 
@@ -103,19 +104,23 @@ class Reader:
         index = Index.open(folder)
         self.schema: Schema = index.schema
         self.searcher: Searcher = index.searcher()
+        self._has_deletions = any(name.endswith(".del") for name in os.listdir(folder))
 
     def term(self, term: str, field: str = "text") -> Query:
         return Query.term_query(self.schema, field, term, index_option="freq")
 
     def among(self, notes: Iterable[int]) -> Query:
         """The documents of these notes, with no score."""
-        return Query.const_score_query(Query.term_set_query(self.schema, "note", list(notes)), 0.0)
+        wanted = list(notes)
+        if len(wanted) > _WORTH_A_SET:
+            return Query.const_score_query(Query.term_set_query(self.schema, "note", wanted), 0.0)
+        each = [(Occur.Should, Query.term_query(self.schema, "note", note, "basic")) for note in wanted]
+        return Query.const_score_query(Query.boolean_query(each), 0.0)
 
     def count(self, term: str, field: str = "text") -> int:
         """How many documents have the term. Tantivy's own frequency also counts deleted ones."""
-        if not self.searcher.doc_freq(field, term):
-            return 0
-        return self.best(self.term(term, field), 1, ()).total
+        count = self.searcher.doc_freq(field, term)
+        return self.best(self.term(term, field), 1, ()).total if count and self._has_deletions else count
 
     def best(self, query: Query, limit: int | None = None, fields: tuple[str, ...] = ("note",)) -> Found:
         """The best matches, or all of them, as rows of a score and the numbers in `fields`."""

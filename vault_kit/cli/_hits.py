@@ -1,7 +1,6 @@
 """How `vk search` and `vk similar` print their results."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,7 +8,7 @@ import click
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
-    from vault_kit.searching.results import Explanation, Hit, SearchResults
+    from vault_kit.searching.results import SearchResults
 
 limit_option = click.option(
     "--limit", type=click.IntRange(min=0), default=10, metavar="N", help="Show at most N notes. Default: 10."
@@ -53,39 +52,14 @@ def _text(session: Session, found: "SearchResults") -> Iterator[str]:
             place = f"\x1b]8;;{hit.uri}\x1b\\{place}\x1b]8;;\x1b\\"
         yield f"{place}  {hit.heading.translate(_CONTROLS)}".rstrip()
         if hit.snippet:
-            yield f"  {_highlighted(hit, mark, lambda text: text.translate(_CONTROLS))}"
+            yield f"  {hit.marked(mark, lambda text: text.translate(_CONTROLS))}"
         yield f"  {session.style(hit.uri, dim=True)}"
         if hit.explanation:
-            yield from (f"  {line}" for line in _explained(hit.score, hit.explanation))
+            yield from (f"  {line}" for line in hit.explanation.lines(hit.score))
         yield ""
 
 
 def _markdown(session: Session, found: "SearchResults") -> Iterator[str]:
-    for hit in found.results:
-        snippet = _highlighted(hit, lambda text: f"=={text}==", _as_text)
-        yield f"- {session.vault.wikilink(hit.path, hit.heading)}" + (f" — {snippet}" if snippet else "")
-        if hit.explanation:
-            yield from (f"    - {_as_text(line)}" for line in _explained(hit.score, hit.explanation))
+    from vault_kit.searching.markdown import hit_markdown
 
-
-def _as_text(text: str) -> str:
-    """Escaped, so that a pasted snippet adds no link, tag or markup to the note."""
-    return re.sub(r"[\\`*_\[\]<#$%=~^|]", r"\\\g<0>", text.translate(_CONTROLS))
-
-
-def _highlighted(hit: "Hit", mark: Callable[[str], str], escape: Callable[[str], str]) -> str:
-    pieces, at = [], 0
-    for start, end in hit.highlights:
-        pieces += [escape(hit.snippet[at:start]), mark(escape(hit.snippet[start:end]))]
-        at = end
-    return "".join(pieces) + escape(hit.snippet[at:])
-
-
-def _explained(score: float, why: "Explanation") -> Iterator[str]:
-    total = " + ".join(f"{name} {value:.2f}" for name, value in why.parts.items()) or "no word to rank by"
-    factors = "".join(f" × {name} {value:.2f}" for name, value in why.factors.items())
-    yield f"score {score:.2f} = ({total}){factors}" if factors else f"score {score:.2f} = {total}"
-    if why.words:
-        yield "words in the whole note: " + ", ".join(
-            f"{word} {value:.2f}" for word, value in why.words.items()
-        )
+    return hit_markdown(session.vault, found.results)

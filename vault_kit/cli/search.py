@@ -10,6 +10,7 @@ import click
 
 from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._completion import complete_query
 from vault_kit.cli._hits import as_json, limit_option, mode_option, report_hits
 from vault_kit.cli._session import Session
 from vault_kit.layouts.tables.search import Mode
@@ -46,7 +47,7 @@ class _QueryCommand(click.Command):
 
 
 @vk_command("search", reports=True, example=EXAMPLES, cls=_QueryCommand)
-@click.argument("words", metavar="QUERY", nargs=-1)
+@click.argument("words", metavar="QUERY", nargs=-1, shell_complete=complete_query)
 @limit_option
 @mode_option
 @click.option("--all", "require_all", is_flag=True, help="Require every bare word.")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, TypeVar
 
 from indexer.errors import VaultError
+from indexer.model import NoteInfo
 from indexer.paths import link_key, normalise
 from indexer.search.ranking import Scored, Span
 
@@ -74,22 +75,20 @@ class Corpus:
 
     def with_priors(self, candidates: Collection[Candidate], limit: int) -> list[Candidate]:
         """The best `limit` once priors are applied. Those only lower a score, so few notes need reading."""
-        kept: list[Candidate] = []
-        unchanged = 0
-        for candidate in best_first(candidates):
-            if unchanged == limit:
-                break
-            priors = self._priors(candidate.path)
-            candidate.factors |= priors
-            unchanged += not priors
-            kept.append(candidate)
-        return best_first(kept)[:limit]
+        ranked, unchanged, read = best_first(candidates), 0, 0
+        while unchanged < limit and read < len(ranked):
+            batch = ranked[read : read + limit - unchanged]
+            infos = self.catalog.infos(candidate.path for candidate in batch)
+            for candidate in batch:
+                priors = self._priors(infos[candidate.path]) if candidate.path in infos else {}
+                candidate.factors |= priors
+                unchanged += not priors
+            read += len(batch)
+        return (ranked if unchanged == read else best_first(ranked[:read]))[:limit]
 
-    def _priors(self, path: str) -> dict[str, float]:
-        factors = {"evidence": _EVIDENCE} if self.vault.config.zone(path) == "evidence" else {}
-        info = self.catalog.info(path)
-        properties = info.properties if info else {}
-        if properties.get("superseded_by") or str(properties.get("status")).lower() == "superseded":
+    def _priors(self, info: NoteInfo) -> dict[str, float]:
+        factors = {"evidence": _EVIDENCE} if self.vault.config.zone(info.path) == "evidence" else {}
+        if info.properties.get("superseded_by") or str(info.properties.get("status")).lower() == "superseded":
             factors["superseded"] = _SUPERSEDED
         return factors
 

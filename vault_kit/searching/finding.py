@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from indexer.search.filters import Filter
     from vault_kit.vault import Vault
 
-POOL = 40  # notes whose passages are scored, beyond those asked for
+POOL = 20  # notes whose passages are scored, beyond those asked for
 _QUESTION = 4  # words, stop words aside
 _FEEDBACK_FROM = 5  # notes
 Within = Callable[[str], bool] | None
@@ -240,7 +240,9 @@ def _add_feedback(corpus: Corpus, candidates: list[Candidate]) -> None:
     shares = likeness(corpus.index, read, [c.note for c in candidates if c.note is not None])
     for candidate in candidates:
         if candidate.note in shares:
-            candidate.parts["like the best passages"] = ranking.WEIGHTS.feedback * top * shares[candidate.note]
+            candidate.parts["like the best passages"] = (
+                ranking.WEIGHTS.feedback * top * shares[candidate.note]
+            )
 
 
 def _without_bare_words(node: Node) -> Node | None:

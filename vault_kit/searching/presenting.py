@@ -25,7 +25,8 @@ class Presenter:
         self._locate = locate
 
     def hits(self, candidates: list[Candidate], explained: Terms | None = None) -> list[Hit]:
-        hits = [self._hit(candidate) for candidate in candidates]
+        read = {note.path: note for note in self._corpus.catalog.notes(c.path for c in candidates)}
+        hits = [self._hit(candidate, read.get(candidate.path)) for candidate in candidates]
         if explained is None:
             return hits
         notes = [candidate.note for candidate in candidates if candidate.note is not None]
@@ -36,9 +37,8 @@ class Presenter:
             hits[at] = hits[at]._replace(explanation=why)
         return hits
 
-    def _hit(self, candidate: Candidate) -> Hit:
+    def _hit(self, candidate: Candidate, note: Note | None) -> Hit:
         vault, path = self._corpus.vault, candidate.path
-        note = self._corpus.catalog.note(path)
         shown = self._snippet(candidate, note) if note else Snippet("", 1, "", [])
         return Hit(
             path=path,

@@ -1,5 +1,6 @@
 """What a search returns."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 
@@ -9,6 +10,17 @@ class Explanation(NamedTuple):
     parts: dict[str, float]
     factors: dict[str, float]
     words: dict[str, float]  # what each word of the query adds to the "whole note" part
+
+    def lines(self, score: float) -> Iterator[str]:
+        total = (
+            " + ".join(f"{name} {value:.2f}" for name, value in self.parts.items()) or "no word to rank by"
+        )
+        factors = "".join(f" × {name} {value:.2f}" for name, value in self.factors.items())
+        yield f"score {score:.2f} = ({total}){factors}" if factors else f"score {score:.2f} = {total}"
+        if self.words:
+            yield "whole note, by word: " + ", ".join(
+                f"{word} {value:.2f}" for word, value in self.words.items()
+            )
 
 
 class Hit(NamedTuple):
@@ -24,6 +36,14 @@ class Hit(NamedTuple):
     uri: str
     highlights: list[tuple[int, int]]  # slices of `snippet`
     explanation: Explanation | None = None
+
+    def marked(self, mark: Callable[[str], str], escape: Callable[[str], str] = str) -> str:
+        """The snippet with `mark` applied to each highlight, and `escape` to all text before that."""
+        pieces, at = [], 0
+        for start, end in self.highlights:
+            pieces += [escape(self.snippet[at:start]), mark(escape(self.snippet[start:end]))]
+            at = end
+        return "".join(pieces) + escape(self.snippet[at:])
 
 
 class SearchResults(NamedTuple):
