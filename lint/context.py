@@ -1,16 +1,24 @@
 """What rules look at."""
 
 import datetime
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+import marshal
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from graph.links import Edge, LinkGraph
 from indexer.catalog import Catalog
 from indexer.derived import Derived
-from indexer.model import NoteInfo
+from indexer.model import Note, NoteInfo
 from indexer.observer import Observer
+from indexer.references import is_address, page_names
+
+if TYPE_CHECKING:
+    from indexer.search.store import TextIndex
+
+T = TypeVar("T")
+REFERENCE_KEYS = ("related", "sources", "supersedes", "superseded_by")
 
 
 class Roles(Protocol):
@@ -33,6 +41,13 @@ class Context:
     is_hidden: Callable[[str], bool]  # left out of lint altogether
     is_wanted: Callable[[str], bool]  # among the paths that were asked for, and not hidden
     unreadable: Mapping[str, str]  # what could not be read, with the reason
+    text_index: Callable[[], "TextIndex"]
+    limit: int = 50  # how many findings a rule that ranks them should give
+    dismissed: Callable[[], frozenset[str]] = frozenset  # the ids of findings that are known to be fine
+    is_two_way: Callable[[str], bool] = lambda path: False  # body links must be returned here
+    reference: Callable[[str], str] = lambda text: f"[[{text}]]"  # how `related` names a page
+    _facts: dict[str, dict[str, bytes]] = field(default_factory=dict)
+    _lines: dict[str, dict[str, int]] = field(default_factory=dict)
 
     @property
     def catalog(self) -> Catalog:
@@ -48,8 +63,46 @@ class Context:
         """The notes to check. The runner drops findings in any other, so this only saves work."""
         return {path: info for path, info in self.infos.items() if self.is_wanted(path)}
 
+    def is_tended(self, path: str) -> bool:
+        """Whether the note is living text, and not a template, an archive, a day's record or an index."""
+        return path not in self._untended
+
+    @cached_property
+    def _untended(self) -> set[str]:
+        roles = self.roles
+        tests = (roles.is_template, roles.is_archive, roles.is_daily, roles.is_entry_point)
+        return {path for test in tests for path in filter(test, self.infos)}
+
+    def text(self, path: str) -> str | None:
+        return next((text for _, text in self.catalog.texts([path])), None)
+
+    def line_of(self, path: str, key: str) -> int:
+        """The line of a property, or 1 where the note lacks it."""
+        if path not in self._lines:
+            note = self.catalog.note(path)
+            self._lines[path] = note.property_lines if note else {}
+        return self._lines[path].get(key, 1)
+
+    def named(self, path: str, key: str) -> dict[str, str | None]:
+        """What a property such as `related` names, in any spelling, with the file that each name reaches."""
+        names = page_names(self.infos[path].properties.get(key)) if path in self.infos else []
+        return {name: None if is_address(name) else self.graph.resolve(name, path) for name in names}
+
+    def facts(self, kind: str, compute: Callable[[Note], T], paths: Iterable[str]) -> dict[str, T]:
+        """A costly fact about each note, computed once for each content. `kind` ends in its version."""
+        digests = {path: self.infos[path].digest for path in paths}
+        known = self._facts.setdefault(kind, {})
+        known.update(self.derived.get_many(kind, set(digests.values()) - known.keys()))
+        if missing := [path for path, digest in digests.items() if digest not in known]:
+            notes = self.observer.track(self.catalog.notes(missing), len(missing), "Reading for lint")
+            new = {digests[note.path]: marshal.dumps(compute(note)) for note in notes}  # type: ignore[arg-type]
+            self.derived.put_many(kind, new)
+            self.derived.keep_only(kind, (info.digest for info in self.infos.values()))
+            known.update(new)
+        return {path: marshal.loads(known[digest]) for path, digest in digests.items() if digest in known}
+
     def written_links(self) -> Iterator[Edge]:
-        """The links to check: not those in comments, in generated blocks, or with a template's placeholder."""
+        """The links to check: not those in comments or generated blocks, or with a placeholder."""
         return iter(self._written_links)
 
     @cached_property

@@ -11,6 +11,7 @@ SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 class Place(NamedTuple):
     path: str
     line: int = 1
+    quote: str = ""  # what is said there, where the finding rests on it
 
 
 class Fix(NamedTuple):
@@ -31,6 +32,9 @@ class Fault(NamedTuple):
     related: tuple[Place, ...] = ()
     fix: Fix | None = None
     cause: str = ""  # faults of one rule with the same cause are shown as one group
+    id: str = ""  # set where the finding can be dismissed
+    quote: str = ""
+    severity: Severity | None = None  # where this one is milder than its rule
 
 
 class Finding(NamedTuple):
@@ -43,10 +47,17 @@ class Finding(NamedTuple):
     related: tuple[Place, ...] = ()
     fix: Fix | None = None
     cause: str = ""
+    id: str = ""
+    quote: str = ""
 
     @property
     def fixable(self) -> bool:
         return self.fix is not None
+
+    @property
+    def quoted(self) -> list[Place]:
+        """The places whose words the finding rests on, its own first."""
+        return [place for place in (Place(self.path, self.line, self.quote), *self.related) if place.quote]
 
 
 def reaches(findings: list[Finding], threshold: Severity) -> bool:

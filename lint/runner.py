@@ -2,8 +2,8 @@
 
 import pkgutil
 from collections.abc import Iterable
-from difflib import get_close_matches
 from importlib import import_module
+from importlib.util import find_spec
 
 from indexer.errors import VaultError
 from lint.context import Context
@@ -13,6 +13,8 @@ from lint.rule import Rule
 
 def rules_in(package: str) -> list[Rule]:
     """The rules that a package's modules declare. Adding a rule is adding a file."""
+    if find_spec(package.rpartition(".")[0]) is None or find_spec(package) is None:
+        return []
     names = (module.name for module in pkgutil.iter_modules(import_module(package).__path__))
     declared = (value for name in names for value in vars(import_module(f"{package}.{name}")).values())
     return sorted({value for value in declared if isinstance(value, Rule)}, key=lambda rule: rule.name)
@@ -32,20 +34,31 @@ def choose(rules: list[Rule], select: Iterable[str] = (), ignore: Iterable[str] 
 def _names(rules: list[Rule], written: Iterable[str]) -> set[str]:
     entries = [written] if isinstance(written, str) else written
     names = {name.strip().lower() for entry in entries for name in entry.split(",")} - {""}
-    known = sorted({"all"} | {name for rule in rules for name in (rule.name, rule.group)})
-    for name in sorted(names.difference(known)):
-        close = get_close_matches(name, known, n=1)
-        hint = f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(known)}"
-        raise VaultError(f"there is no lint rule or group '{name}'; {hint}")
+    for name in sorted(names):
+        if hint := hint_for_unknown(rules, name):
+            raise VaultError(f"there is no lint rule or group '{name}'; {hint}")
     return names
 
 
+def hint_for_unknown(rules: list[Rule], name: str) -> str:
+    """What to write instead of a name that is no rule and no group; "" for one that is."""
+    known = sorted({"all"} | {known for rule in rules for known in (rule.name, rule.group)})
+    if name in known:
+        return ""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(known)}"
+
+
 def run(rules: Iterable[Rule], context: Context) -> list[Finding]:
-    """The findings, by place."""
-    findings = [
-        Finding(rule.name, rule.severity, *fault)
-        for rule in rules
-        for fault in rule.check(context)
-        if context.is_wanted(fault.path)
-    ]
-    return sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule))
+    """The findings, by place; then those of ranked rules, best first."""
+    placed: list[Finding] = []
+    ranked: list[Finding] = []
+    for rule in rules:
+        (ranked if rule.ranked else placed).extend(
+            Finding._make((rule.name, fault.severity or rule.severity, *fault[:-1]))
+            for fault in rule.check(context)
+            if context.is_wanted(fault.path)
+        )
+    return sorted(placed, key=lambda f: (f.path, f.line, f.column, f.rule, f.message)) + ranked

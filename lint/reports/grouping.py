@@ -17,7 +17,7 @@ def summary(findings: list[Finding]) -> str:
     if not findings:
         return "No findings."
     counts = Counter(finding.severity for finding in findings)
-    parts = [counted(counts[s], "suggestion" if s == "info" else s) for s in SEVERITIES if counts[s]]
+    parts = [counted(counts[s], "remark" if s == "info" else s) for s in SEVERITIES if counts[s]]
     return f"{', '.join(parts)} in {counted(len({finding.path for finding in findings}), 'file')}."
 
 

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from lint.context import Context
 from lint.findings import Fault, Fix, Place
 from lint.nearest import Names
 from lint.rule import rule
+from lint.wanted import ATTACHMENT
 
 
 @rule("broken-link", "links", "warning")
@@ -17,6 +19,7 @@ def broken_link(context: Context) -> Iterator[Fault]:
     Obsidian resolves links by file name only: not by alias, title or heading. The finding names the note
     whose alias was used, or the nearest existing name. A link to a note that is not written yet is ordinary,
     so this is a warning. Links in `%% comments %%` and links with a template's placeholder are not reported.
+    `--fix` turns a link to an alias into `[[Note|Alias]]`.
     """
     guesses = _Guesses(context)
     for edge in context.written_links():
@@ -51,8 +54,10 @@ class _Guesses:
             return f"; it is an alias of [[{spell(owners[0])}]]", owners[0], len(owners) == 1
         elsewhere = self._context.catalog.files_named(link_key(linkpath))
         nearest = None if elsewhere else self._names.nearest(name_of(linkpath))
-        meant = min(elsewhere, default="") or self._files.get(nearest or "", "")
+        meant = min(elsewhere, default="") or (self._files[nearest] if nearest else "")
         meant = meant or min(self._context.catalog.named(linkpath), default="")
+        if re.search(ATTACHMENT, linkpath) and is_markdown(meant):
+            meant = ""
         return (f"; did you mean [[{spell(meant)}]]?" if meant else ""), meant, False
 
     @cached_property

@@ -15,7 +15,7 @@ def invalid_frontmatter(context: Context) -> Iterator[Fault]:
 
     Obsidian then ignores all of them, with their tags, aliases and links. The body is still searched and
     linked. Most often a value that holds `: ` or starts with `@` needs quotes. A template whose placeholders
-    are the cause is not reported.
+    are the cause is only information.
     """
     faults = list(_problems(context, "invalid-frontmatter"))
     texts = dict(context.catalog.texts(fault.path for fault in faults))
@@ -23,8 +23,10 @@ def invalid_frontmatter(context: Context) -> Iterator[Fault]:
         text = texts.get(fault.path, "")
         properties = text.partition("\n---")[0]
         line = "".join(text.split("\n")[fault.line - 1 : fault.line])
-        if not has_placeholder(properties if context.roles.is_template(fault.path) else line):
-            yield fault
+        if has_placeholder(properties if context.roles.is_template(fault.path) else line):
+            message = "the properties are not valid YAML until the template is filled in"
+            fault = fault._replace(message=message, cause="template", severity="info")
+        yield fault
 
 
 @rule("legacy-property", "files", "warning")

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from indexer.edits import AddToList
 from indexer.paths import is_markdown
-from indexer.references import is_address, page_names
 from lint.context import Context
 from lint.findings import Fault, Fix, Place
 from lint.rule import rule
@@ -14,7 +13,9 @@ _KEY = "related"
 def one_way_link(context: Context) -> Iterator[Fault]:
     """A note lists another under `related`, and the other does not list it back.
 
-    `related` says that two notes belong together, so a reader should find that from either side.
+    `related` says that two notes belong together, so a reader should find that from either side. In
+    the folders that `lint.two_way` names, links in the body must be returned too, by any kind of link.
+    `--fix` adds the missing `related` entry.
     """
     related = {
         path: _related(context, path) for path, info in context.infos.items() if _KEY in info.properties
@@ -28,20 +29,43 @@ def one_way_link(context: Context) -> Iterator[Fault]:
             continue
         for target in targets:
             if source not in related.get(target, ()) and not context.roles.is_archive(target):
-                back = f"[[{context.graph.resolver.link_text(source, target)}]]"
                 yield Fault(
                     source,
                     *_place(context, source, target),
                     f"{target} does not list this note under '{_KEY}'",
                     related=(Place(target),),
-                    fix=Fix(target, f"add {back} to '{_KEY}'", (AddToList(_KEY, back),)),
+                    fix=_link_back(context, source, target),
                     cause=target,
                 )
+    yield from _body_links(context, related)
+
+
+def _body_links(context: Context, related: dict[str, list[str]]) -> Iterator[Fault]:
+    notes = {
+        path
+        for path in filter(context.is_two_way, context.infos)
+        if is_markdown(path) and context.is_tended(path)
+    }
+    seen = {(source, target) for source, targets in related.items() for target in targets}
+    for source, target, link in context.written_links() if notes else ():
+        if target and target != source and {source, target} <= notes and (source, target) not in seen:
+            seen.add((source, target))
+            if source not in context.graph.neighbours[target] and source not in related.get(target, ()):
+                message, fix = f"{target} does not link back", _link_back(context, source, target)
+                yield Fault(source, link.line, link.column, message, (Place(target),), fix, target)
+
+
+def _link_back(context: Context, source: str, target: str) -> Fix | None:
+    name = context.graph.resolver.link_text(source, target)
+    note = context.catalog.note(target)
+    if note is None or set(name) & set("#|[]") or any(p.kind != "legacy-property" for p in note.problems):
+        return None
+    back = context.reference(name)
+    return Fix(target, f"add {back} to '{_KEY}'", (AddToList(_KEY, back),))
 
 
 def _related(context: Context, path: str) -> list[str]:
-    names = page_names(context.infos[path].properties[_KEY])
-    targets = (context.graph.resolve(name, path) for name in names if not is_address(name))
+    targets = context.named(path, _KEY).values()
     return list(
         dict.fromkeys(t for t in targets if t and t != path and t in context.infos and is_markdown(t))
     )

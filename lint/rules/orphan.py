@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from indexer.paths import folder_of
-from lint.context import Context
+from lint.context import REFERENCE_KEYS, Context
 from lint.findings import Fault
 from lint.rule import rule
 
@@ -13,8 +13,14 @@ def orphan(context: Context) -> Iterator[Fault]:
     It can be found only by searching. Links from indexes, logs and generated blocks do not count, since
     they reach everything. Daily notes, templates, archives and the layout's own files are never orphans.
     """
-    roles = context.roles
-    exemptions = (roles.is_daily, roles.is_template, roles.is_archive, roles.is_entry_point)
+    # Some wikis connect their pages only by `related: [other-page.md]`.
+    named = {
+        target
+        for path, info in context.infos.items()
+        for key in info.properties.keys() & REFERENCE_KEYS
+        for name, target in context.named(path, key).items()
+        if target != path and name.lower().endswith(".md")
+    }
     for path in context.notes:
-        if not context.graph.inbound[path] and not any(exempt(path) for exempt in exemptions):
+        if not context.graph.inbound[path] and path not in named and context.is_tended(path):
             yield Fault(path, 1, 1, "no other note links to this one", cause=f"{folder_of(path)}/")

@@ -102,7 +102,8 @@ def test_one_way_link(lint, back):
 def test_invalid_frontmatter_spares_templates(lint):
     files = {"a.md": "---\nx: 1\ny: a: b\n---", "Templates/t.md": "---\ntitle: {{title}} notes\n---"}
     assert [(f.path, f.line, f.severity) for f in lint(files, "invalid-frontmatter")] == [
-        ("a.md", 3, "error")
+        ("Templates/t.md", 2, "info"),
+        ("a.md", 3, "error"),
     ]
 
 

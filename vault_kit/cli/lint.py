@@ -1,20 +1,23 @@
 """`vk lint`."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Any
 
 import click
 
-from vault_kit.cli._commands import vk_command
+from vault_kit.cli._commands import FORMATS, vk_command
+from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
-if TYPE_CHECKING:
-    from lint.findings import Severity
 
-_COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
-
-
-@vk_command("lint", reports=True, example="vk lint\nvk lint Guides --select links --fail-on warning")
-@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@vk_command(
+    "lint",
+    reports=True,
+    writes="on request",
+    formats=(*FORMATS, "sarif"),
+    example="vk lint\nvk lint Guides --select links --fail-on warning\n"
+    "vk lint --fix --dry-run\nvk lint --explain stale",
+)
+@click.argument("paths", nargs=-1, metavar="[PATH]...", shell_complete=complete_note)
 @click.option("--select", multiple=True, metavar="RULES", help="Only these rules or groups, with commas.")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Not these rules or groups.")
 @click.option("--all", "full", is_flag=True, help="List every finding, ungrouped.")
@@ -25,26 +28,33 @@ _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
     show_default=True,
     help="Exit 1 on a finding at or above this.",
 )
-def command(
-    session: Session,
-    paths: tuple[str, ...],
-    select: tuple[str, ...],
-    ignore: tuple[str, ...],
-    full: bool,
-    fail_on: "Severity | Literal['never']",
-) -> None:
+@click.option("--fix", is_flag=True, help="Make the safe fixes. In your own notes, only suggest them.")
+@click.option("--report", is_flag=True, help="Save a dated report as a note.")
+@click.option("--report-to", metavar="NOTE", help="Save the report at this vault path.")
+@click.option("--baseline", metavar="FILE", help="Leave out the findings in FILE; a new FILE records them.")
+@click.option("--update-baseline", is_flag=True, help="Record this run's findings in the baseline.")
+@click.option("--suggest/--no-suggest", default=None, help="Growth suggestions.  [default: unless --select]")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=50,
+    metavar="N",
+    help="How many possible contradictions to list.",
+)
+@click.option("--dismiss", multiple=True, metavar="ID", help="Record that a suspected contradiction is fine.")
+@click.option("--explain", metavar="RULE", help="Explain a rule, a group or `all`, and stop.")
+def command(session: Session, explain: str | None, **options: Any) -> None:
     """Find broken links, orphans and other faults, in the whole vault or in the given notes and folders."""
-    from lint.findings import reaches
-    from lint.reports.data import json_report
-    from lint.reports.markdown import markdown_report
-    from lint.reports.text import text_report
-    from vault_kit.changes.prose import inline
+    if explain is not None:
+        from vault_kit.linting.reference import explained, explanation
 
-    findings = session.vault.lint(paths, select=select, ignore=ignore)
-    session.report(
-        json_report(findings),
-        lambda: text_report(findings, lambda text, level: session.style(text, fg=_COLOURS[level]), full=full),
-        lambda: markdown_report(findings, session.vault.wikilink, inline),
-    )
-    if fail_on != "never" and reaches(findings, fail_on):
-        session.exit(1)
+        rules = explained(explain)
+        fields = ("name", "group", "severity", "explanation")
+        data = {"rules": [{field: getattr(rule, field) for field in fields} for rule in rules]}
+        session.report(data, lambda: map(explanation, rules))
+        return
+    if options["update_baseline"] and not options["baseline"]:
+        raise click.UsageError("--update-baseline needs --baseline FILE")
+    from vault_kit.cli._linting import LintRun
+
+    LintRun(session, **options).run()

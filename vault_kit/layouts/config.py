@@ -38,6 +38,7 @@ class Config:
             raise SettingError(("version",), "is newer than this vault-kit can read; upgrade vault-kit")
         self.layout: str | None = _layout_name(values)
         self._values = _over_preset(self.layout, values) if self.layout else values
+        self._text = ""
         self._tables: dict[type, Any] = {}
         self.exclude: tuple[str, ...] = convert(
             self._values.get("exclude", []), tuple[str, ...], ("exclude",)
@@ -65,15 +66,20 @@ class Config:
         import tomllib
 
         try:
-            return cls(tomllib.loads(text))
+            config = cls(tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
             hint = _toml_hint(str(error), text)
             raise VaultError(f"{CONFIG_NAME} is not valid TOML: {error}{hint}") from None
         except RecursionError:
             raise VaultError(f"{CONFIG_NAME} is nested too deeply to be settings") from None
         except SettingError as error:
-            where = f"{CONFIG_NAME}:{_line_of(error.key, text)}"
-            raise VaultError(f"{where}: '{'.'.join(error.key)}' {error}") from None
+            raise _located(error, text) from None
+        config._text = text
+        return config
+
+    def mistake(self, key: tuple[str, ...], problem: str) -> VaultError:
+        """The error for a setting that only its user can check, with its line."""
+        return _located(SettingError(key, problem), self._text)
 
     def get(self, table: type[T]) -> T:
         """One table of settings, such as `config.get(SearchSettings)`."""
@@ -268,6 +274,10 @@ def _table_type(name: str) -> type:
 def _table_class(name: str) -> type:
     kind: type = getattr(import_module(f"vault_kit.layouts.tables.{name}"), f"{name.capitalize()}Settings")
     return kind
+
+
+def _located(error: SettingError, text: str) -> VaultError:
+    return VaultError(f"{CONFIG_NAME}:{_line_of(error.key, text)}: '{'.'.join(error.key)}' {error}")
 
 
 def _line_of(key: tuple[str, ...], text: str) -> int:

@@ -1,33 +1,52 @@
 """Run lint on a Vault: gather the rules, and tell them what the application knows."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import TYPE_CHECKING
 
-from indexer.paths import is_inside, normalise
-from lint.context import Context
+from indexer.paths import glob_matcher, is_inside, normalise
 from lint.findings import Finding
 from lint.rule import Rule
 from lint.runner import choose, rules_in, run
+from vault_kit.layouts.tables.lint import LintSettings
+from vault_kit.linting.context import VaultContext
+from vault_kit.linting.levels import Levels
 from vault_kit.naming import vault_path_of
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
+_RULE_PACKAGES = ("lint.rules", "vault_kit.linting.rules", "vault_kit.wiki.rules", "vault_kit.memory.rules")
 
+
+@cache
 def all_rules() -> list[Rule]:
-    return rules_in("lint.rules")
+    return sorted((rule for package in _RULE_PACKAGES for rule in rules_in(package)), key=lambda r: r.name)
 
 
 def lint(
-    vault: "Vault", paths: Iterable[str] = (), *, select: Iterable[str] = (), ignore: Iterable[str] = ()
+    vault: "Vault",
+    paths: Iterable[str] = (),
+    *,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    limit: int = 50,
 ) -> list[Finding]:
-    return run(choose(all_rules(), select, ignore), context_of(vault, paths))
+    return check(context_of(vault, paths, limit), select=select, ignore=ignore)
 
 
-def context_of(vault: "Vault", paths: Iterable[str] = ()) -> Context:
+def check(context: VaultContext, *, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> list[Finding]:
+    """The findings, at the severity that the vault and each note give them."""
+    levels = Levels(context, all_rules())
+    chosen = choose(levels.rules(), select, ignore)
+    return levels.applied(run((rule for rule in chosen if context.config.layout or not rule.layout), context))
+
+
+def context_of(vault: "Vault", paths: Iterable[str] = (), limit: int = 50) -> VaultContext:
     hidden = vault.hidden_paths()
     asked = _scope(vault, [paths] if isinstance(paths, str) else list(paths))
-    return Context(
+    return VaultContext(
+        vault=vault,
         graph=vault.graph,
         roles=vault.conventions,
         derived=vault.derived,
@@ -36,7 +55,18 @@ def context_of(vault: "Vault", paths: Iterable[str] = ()) -> Context:
         is_hidden=hidden.__contains__,
         is_wanted=lambda path: path not in hidden and asked(path),
         unreadable=vault.cache.unreadable,
+        limit=limit,
+        dismissed=lambda: _dismissed(vault),
+        text_index=lambda: vault.text_index,
+        is_two_way=glob_matcher(vault.config.get(LintSettings).two_way),
+        reference=vault.config.formats.reference,
     )
+
+
+def _dismissed(vault: "Vault") -> frozenset[str]:
+    from vault_kit.contradictions import dismissed
+
+    return dismissed(vault)
 
 
 def _scope(vault: "Vault", references: list[str]) -> Callable[[str], bool]:

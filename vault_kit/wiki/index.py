@@ -85,3 +85,11 @@ def render(vault: "Vault", index: Index) -> str:
 
 def write_index(vault: "Vault", changeset: Changeset, index: Index) -> None:
     changeset.write_block(index.path, BLOCK, render(vault, index), header=_HEADER)
+
+
+def rebuild_index(vault: "Vault", changeset: Changeset) -> None:
+    """Bring the wiki's index up to date with the vault and with what the changeset has done so far."""
+    from vault_kit.preview import previewed
+
+    with previewed(vault, changeset) as after:
+        write_index(after, changeset, build_index(after))

@@ -10,7 +10,7 @@ import datetime
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from indexer.dates import parse_date
 
@@ -36,8 +36,7 @@ class LogEntry:
     line: int = field(default=0, compare=False)
 
 
-@dataclass(frozen=True)
-class BadLine:
+class BadLine(NamedTuple):
     """A line that stands where an entry should, and is not one."""
 
     line: int

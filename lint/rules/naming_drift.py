@@ -1,0 +1,95 @@
+import re
+from collections.abc import Iterable, Iterator
+
+from indexer.paths import is_markdown, name_of
+from lint.context import Context
+from lint.findings import Fault, Place
+from lint.rule import rule
+
+# Words that end like a plural of another word, and are not one.
+_NOT_PLURAL = (
+    "news",
+    "windows",
+    "canvas",
+    "ios",
+    "macos",
+    "https",
+    "physics",
+    "ethics",
+    "means",
+    "rails",
+    "aids",
+)
+
+
+@rule("naming-drift", "links", "warning")
+def naming_drift(context: Context) -> Iterator[Fault]:
+    """Two notes or tags differ only by case, separator or plural.
+
+    `Queen Bee` and `queen-bees` are one subject under two names, so links and searches find half of it. The
+    finding is on the less used spelling. The same name in two folders is not drift.
+    """
+    notes = [path for path in context.infos if is_markdown(path) and context.is_tended(path)]
+    for spellings in _drifting((name_of(path), path) for path in notes):
+        usual = max(spellings, key=lambda name: sum(context.graph.inbound[path] for path in spellings[name]))
+        other = spellings.pop(usual)[0]
+        for path in (path for paths in spellings.values() for path in paths):
+            message = f"its name differs from {other} only by {_difference(name_of(path), usual)}"
+            yield Fault(path, 1, 1, message, (Place(other),), cause=other)
+    tagged = ((tag, path) for path, info in context.infos.items() for tag in info.tags)
+    for spellings in _drifting(tagged):
+        live = {
+            tag: [p for p in paths if not context.roles.is_archive(p)] for tag, paths in spellings.items()
+        }
+        usual = max(live, key=lambda tag: (len(live[tag]), tag.islower()))
+        for tag in live.keys() - {usual}:
+            message = f"#{tag} differs from #{usual} only by {_difference(tag, usual)}"
+            for path in filter(context.is_wanted, live[tag]):
+                yield Fault(
+                    path, *_place(context, path, tag), message, (Place(live[usual][0]),), cause=f"#{tag}"
+                )
+
+
+def _drifting(uses: Iterable[tuple[str, str]]) -> list[dict[str, list[str]]]:
+    """For each name that is spelled in several ways, the notes of each spelling."""
+    by_spelling: dict[str, list[str]] = {}
+    for name, path in uses:
+        by_spelling.setdefault(name, []).append(path)
+    by_stem: dict[str, dict[str, list[str]]] = {}
+    for name, paths in by_spelling.items():
+        by_stem.setdefault(_joined(_singular(name.lower())), {})[name] = paths
+    return [spellings for stem, spellings in by_stem.items() if stem and len(spellings) > 1]
+
+
+def _joined(name: str) -> str:
+    """Without separators, except between digits: 1-11 is not 11-1."""
+    return (
+        name
+        if name.isalnum()
+        else re.sub(r"(?<!\d)[ _-]+|[ _-]+(?![\d _-])", "", name).replace("_", "-").replace(" ", "-")
+    )
+
+
+def _singular(name: str) -> str:
+    """A stem that a word and its plural share: box and boxes, note and notes, city and cities."""
+    if name[-1:] not in ("s", "e") or (word := re.split(r"[\W_]", name)[-1]) in _NOT_PLURAL or len(word) < 4:
+        return name
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        name = name[:-1]
+    if name.endswith("ie"):
+        return f"{name[:-2]}y"
+    return name[:-1] if name.endswith(("xe", "che", "she", "sse")) else name
+
+
+def _difference(one: str, other: str) -> str:
+    if one.lower() == other.lower():
+        return "case"
+    return "separator" if _joined(one.lower()) == _joined(other.lower()) else "plural"
+
+
+def _place(context: Context, path: str, tag: str) -> tuple[int, int]:
+    text = context.text(path) or ""
+    inline = re.search(rf"(?<!\S)#{re.escape(tag)}(?![\w/-])", text)
+    if not inline:
+        return context.line_of(path, "tags"), 1
+    return text.count("\n", 0, inline.start()) + 1, inline.start() - text.rfind("\n", 0, inline.start())

@@ -1,0 +1,112 @@
+"""Where a vault could grow. These are not faults: they never fail a run."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from indexer.model import Note
+from indexer.plain import first_sentence, plain_text
+from lint.context import Context
+from lint.likeness import alike
+from lint.wanted import wanted_pages
+
+Kind = Literal["create-page", "link-notes", "single-source", "open-question"]
+TITLES: dict[Kind, str] = {
+    "create-page": "Pages worth creating",
+    "link-notes": "Alike but not linked",
+    "single-source": "Resting on one source",
+    "open-question": "Open questions",
+}
+_EACH = 20
+_HEADING = r"(?i)\b(?:open|unanswered|unresolved|outstanding) questions?\b|待解决|未解决"
+_MARKED = (
+    r"(?i)^[\s>*+-]*(?:\[!question\][+-]?|\**open question\**:\**)\s*(.+)"
+    r"|^(.+?)\s#(?:open-)?question(?![\w/-])"
+)
+
+
+class Suggestion(NamedTuple):
+    kind: Kind
+    message: str
+    paths: tuple[str, ...]  # the notes that it is about
+    line: int = 1
+    mentions: int | None = None  # for a page to create: how many notes want it
+
+
+def suggest(context: Context) -> list[Suggestion]:
+    """The best few of each kind."""
+    kinds: Iterable[Iterator[Suggestion]] = (
+        _pages(context),
+        _pairs(context),
+        _thin(context),
+        _questions(context),
+    )
+    return [suggestion for kind in kinds for suggestion in islice(kind, _EACH)]
+
+
+def _pages(context: Context) -> Iterator[Suggestion]:
+    for name, edges in wanted_pages(context).items():
+        if own := [edge for edge in edges if context.is_wanted(edge.source)]:
+            message = f"'{name}', mentioned in {len(edges):,} notes"
+            yield Suggestion("create-page", message, (own[0].source,), own[0].link.line, len(edges))
+
+
+def _pairs(context: Context) -> Iterator[Suggestion]:
+    def reaches(source: str, target: str) -> bool:
+        return (
+            target in context.graph.neighbours[source] or target in context.named(source, "related").values()
+        )
+
+    for first, second, words in alike(context):
+        if (context.is_wanted(first) or context.is_wanted(second)) and not (
+            reaches(first, second) or reaches(second, first)
+        ):
+            yield Suggestion("link-notes", f"both dwell on {', '.join(words[:4])}", (first, second))
+
+
+def _thin(context: Context) -> Iterator[Suggestion]:
+    """The most linked first. A source's own summary, and a memory, are meant to have one."""
+    pages = [
+        path
+        for path, info in context.notes.items()
+        if "sources" in info.properties
+        and info.properties.get("type") != "source-summary"
+        and info.properties.keys().isdisjoint(("memory_type", "superseded_by"))
+        and context.is_tended(path)
+    ]
+    for path in sorted(pages, key=lambda path: -context.graph.inbound[path]):
+        if len(sources := {target or name for name, target in context.named(path, "sources").items()}) == 1:
+            yield Suggestion(
+                "single-source",
+                f"its only source is {min(sources)}",
+                (path,),
+                context.line_of(path, "sources"),
+            )
+
+
+def _questions(context: Context) -> Iterator[Suggestion]:
+    found = context.facts("questions-1", _open_questions, filter(context.is_tended, context.notes))
+    for path in sorted(filter(found.__getitem__, found), key=lambda path: -context.infos[path].modified):
+        yield from (Suggestion("open-question", text, (path,), line) for line, text in found[path])
+
+
+def _open_questions(note: Note) -> list[tuple[int, str]]:
+    """What stands under an "Open questions" heading, or is marked as a question."""
+    if not re.search("(?i)question|解决", note.text):
+        return []
+    from bisect import bisect
+
+    lines, sections = note.lines(), note.sections()
+    starts = [section.line for section in sections]
+    done = {task.line for task in note.tasks if task.status != " "}
+    found = []
+    for block in note.blocks:
+        if block.kind in ("paragraph", "item") and block.line not in done:
+            text = "\n".join(lines[block.line - 1 : block.end])[:1000]
+            marked = re.match(_MARKED, text)
+            if marked or re.search(_HEADING, sections[bisect(starts, block.line) - 1].heading):
+                question = first_sentence(plain_text(marked[1] or marked[2] if marked else text))
+                if question.strip("._").lower() not in ("", "none", "none yet", "n/a"):
+                    found.append((block.line, question))
+    return found[:_EACH]

@@ -1,0 +1,39 @@
+"""The pages that are linked to and not yet written."""
+
+import re
+
+from graph.links import Edge
+from indexer.dates import parse_date
+from indexer.paths import link_key, name_of
+from lint.context import Context, has_placeholder
+
+ATTACHMENT = (
+    r"(?i)\.(?:avif|bmp|gif|heic|jpe?g|png|svg|tiff?|webp|flac|m4a|mp3|ogg|wav|3gp|mkv|mov|mp4|ogv|webm"
+    r"|pdf|epub|docx?|xlsx?|pptx?|od[tsp]|zip)\Z"
+)
+_NO_PAGE = r"(?i)\.(?:base|canvas|excalidraw|css|csv|json|txt|html?|com|org)\Z|^www\.|^\d{4}-W?\d\d\Z|/\Z"
+
+
+def wanted_pages(context: Context) -> dict[str, list[Edge]]:
+    """Each name that two or more notes want, most wanted first, with the first link from each of them."""
+    by_key: dict[str, dict[str, Edge]] = {}
+    for edge in (edge for edges in context.graph.edges.values() for edge in edges if edge.target is None):
+        link = edge.link
+        if not (link.commented or link.generated or has_placeholder(link.path)):
+            by_key.setdefault(link_key(link.path), {}).setdefault(edge.source, edge)
+    wanted = {}
+    for key, sources in by_key.items():
+        if len(sources) < 2 or not key or re.search(ATTACHMENT, key) or re.search(_NO_PAGE, key):
+            continue
+        edges = [edge for source, edge in sources.items() if _has_a_say(context, source)]
+        if len(edges) > 1 and not parse_date(key) and not context.catalog.named(key):
+            wanted[name_of(edges[0].link.path)] = edges
+    return dict(sorted(wanted.items(), key=lambda item: (-len(item[1]), item[0])))
+
+
+def _has_a_say(context: Context, path: str) -> bool:
+    roles = context.roles
+    return path in context.infos and (
+        context.is_tended(path)
+        or not (roles.is_template(path) or roles.is_archive(path) or roles.is_listing(path))
+    )

@@ -1,0 +1,175 @@
+"""One run of `vk lint`: check, fix, save and print."""
+
+import gc
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from lint.findings import Finding, Fix, Severity, reaches
+from lint.reports.data import json_report
+from lint.reports.grouping import counted
+from lint.reports.markdown import markdown_report
+from lint.reports.text import printable, text_report, text_suggestions
+from lint.suggestions import Suggestion, suggest
+from vault_kit import __version__
+from vault_kit.changes.prose import inline
+from vault_kit.cli._session import Session
+from vault_kit.linting import all_rules, check, context_of
+from vault_kit.vault import Vault
+
+if TYPE_CHECKING:
+    from vault_kit.changes.changeset import Changeset
+
+_COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+_LISTED_FIXES = 20
+
+
+@dataclass
+class LintRun:
+    session: Session
+    paths: tuple[str, ...]
+    select: tuple[str, ...]
+    ignore: tuple[str, ...]
+    full: bool
+    fail_on: Severity | Literal["never"]
+    fix: bool
+    report: bool
+    report_to: str | None
+    baseline: str | None
+    update_baseline: bool
+    suggest: bool | None
+    limit: int
+    dismiss: tuple[str, ...]
+    _suggestions: list[Suggestion] = field(default_factory=list)
+    _extra: dict[str, Any] = field(default_factory=dict)  # what the options add to the JSON
+    _after_writing: Callable[[], None] = lambda: None
+
+    def run(self) -> None:
+        gc.set_threshold(1_000_000)  # a vault's links are many small objects, and none is garbage
+        self.session.writes = bool(self.fix or self.dismiss or self.report or self.report_to)
+        self.session.vault.refresh()
+        if self.dismiss:
+            self._dismiss()
+            return
+        findings = self._fixed() if self.fix else self._check(self.session.vault)
+        if self.baseline:
+            findings = self._new(findings, self.baseline)
+        if self.report or self.report_to:
+            from vault_kit.linting.saved import save_report
+
+            text = "\n".join(self._markdown(findings))
+            self._extra["report"] = save_report(self.session.vault, self._changes, text, self.report_to)
+        if "_changes" in vars(self):
+            self._write()
+        self._print(findings)
+        if self.fail_on != "never" and reaches(findings, self.fail_on):
+            self.session.exit(1)
+
+    @cached_property
+    def _changes(self) -> "Changeset":
+        from vault_kit.changes.changeset import Changeset
+
+        return Changeset(
+            self.session.vault.root, "lint" + " --fix" * self.fix + " --dismiss" * bool(self.dismiss)
+        )
+
+    def _check(self, vault: Vault) -> list[Finding]:
+        context = context_of(vault, self.paths, self.limit)
+        findings = check(context, select=self.select, ignore=self.ignore)
+        if self.suggest or (self.suggest is None and not self.select and self.session.format != "sarif"):
+            self._suggestions = suggest(context)
+        return findings
+
+    def _fixed(self) -> list[Finding]:
+        from vault_kit.linting.fixing import plan_fixes
+
+        repairs = plan_fixes(self.session.vault, self._changes, self._check, self.session.allow)
+        self._extra["fixed"] = _described(repairs.fixed)
+        self._extra["suggested_fixes"] = _described(repairs.suggested)
+        return (
+            self._check(self.session.vault) if self.session.dry_run and repairs.fixed else repairs.remaining
+        )
+
+    def _new(self, findings: list[Finding], file: str) -> list[Finding]:
+        from lint.baseline import new_findings
+        from vault_kit.linting.saved import load_baseline, save_baseline
+
+        known = load_baseline(file)
+        if known is None or self.update_baseline:
+            self._after_writing = save_baseline(self.session.vault, self._changes, file, findings)
+            verb, new = "Would record" if self.session.dry_run else "Recorded", []
+            self.session.note(f"{verb} {counted(len(findings), 'finding')} as the baseline in {file}.")
+        else:
+            new = new_findings(findings, known)
+        self._extra["baselined"] = len(findings) - len(new)
+        return new
+
+    def _dismiss(self) -> None:
+        from vault_kit.cli._writing import write
+        from vault_kit.contradictions import dismiss
+
+        dismiss(self.session.vault, self._changes, self.dismiss)
+        write(self.session, self._changes, report=True)
+
+    def _write(self) -> None:
+        from vault_kit.cli._writing import write
+
+        if self._changes.changed_paths():
+            self._extra["change"] = write(self.session, self._changes).summary()
+        if not self.session.dry_run:
+            self._after_writing()
+
+    def _print(self, findings: list[Finding]) -> None:
+        session = self.session
+        if session.format == "sarif":
+            from lint.reports.sarif import sarif_report
+            from vault_kit.jsonify import dumps
+
+            session.print(
+                dumps(sarif_report(findings, all_rules(), session.vault.root.as_uri(), __version__))
+            )
+            return
+        data = json_report(findings) if session.format == "json" else {}
+        data |= {"suggestions": self._suggestions, **self._extra}
+        session.report(data, lambda: self._text(findings), lambda: self._markdown(findings))
+
+    def _text(self, findings: list[Finding]) -> Iterator[str]:
+        style, extra = self.session.style, self._extra
+        ranked = {rule.name for rule in all_rules() if rule.ranked}
+        yield from text_report(
+            findings, lambda text, level: style(text, fg=_COLOURS[level]), full=self.full, uncut=ranked
+        )
+        if extra.get("baselined"):
+            yield f"{counted(extra['baselined'], 'finding')} in the baseline left out."
+        yield from self._fix_lines("Would fix:" if self.session.dry_run else "Fixed:", extra.get("fixed", []))
+        title = "Suggested for your own notes (--allow GLOB applies them):"
+        yield from self._fix_lines(title, extra.get("suggested_fixes", []))
+        yield from text_suggestions(self._suggestions, full=self.full)
+        if "report" in extra and not self.session.dry_run:
+            yield f"\nThe report is in {extra['report']}"
+
+    def _fix_lines(self, title: str, fixes: list[dict[str, str]]) -> Iterator[str]:
+        if fixes:
+            shown = fixes if self.full else fixes[:_LISTED_FIXES]
+            yield f"\n{title}"
+            yield from (printable(f"  {fix['path']}: {fix['description']}") for fix in shown)
+            if rest := len(fixes) - len(shown):
+                yield f"  … and {rest:,} more"
+
+    def _markdown(self, findings: list[Finding]) -> Iterator[str]:
+        vault = self.session.vault
+        files = set(vault.catalog.paths())
+
+        def link(path: str) -> str:
+            return vault.wikilink(path) if path in files else inline(path)
+
+        yield from markdown_report(findings, link, inline, self._suggestions, full=self.full)
+        if suggested := self._extra.get("suggested_fixes"):
+            yield "\n## Fixes for your own notes\n"
+            yield from (f"- {link(fix['path'])}: {inline(fix['description'])}" for fix in suggested)
+
+
+def _described(fixes: list[Fix]) -> list[dict[str, str]]:
+    once = dict.fromkeys((fix.path, fix.description) for fix in fixes)
+    return [{"path": path, "description": description} for path, description in once]

@@ -1,0 +1,127 @@
+"""`vk init`: give a vault a layout."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+REVIEWERS = ("rules", "agent", "llm", "claude", "codex", "ollama")
+
+
+@vk_command(
+    "init",
+    reports=True,
+    writes=True,
+    example="vk init ~/Notes\nvk init --layout bank --reviewer rules\nvk init --role contributor",
+)
+@click.argument("path", required=False)
+@click.option("--layout", metavar="NAME", help="default, tiered, cards, bank, agent-wiki or human-machine.")
+@click.option("--reviewer", type=click.Choice(REVIEWERS), help="Who judges packs on this device.")
+@click.option("--model", metavar="NAME", help="The reviewer's model.")
+@click.option(
+    "--role", type=click.Choice(["publisher", "contributor"]), help="This device's part in git sync."
+)
+@click.option(
+    "--yes", "-y", is_flag=True, help="Agree to claim folders that have notes, and the wiki's index."
+)
+def command(
+    session: Session,
+    path: str | None,
+    layout: str | None,
+    reviewer: str | None,
+    model: str | None,
+    role: str | None,
+    yes: bool,
+) -> None:
+    """Start a new vault, or adopt an existing one.
+
+    Writes vault-kit.toml and the rules for agents. It overwrites nothing, and asks before it claims a folder
+    that has notes; with nobody to ask, that folder stays yours. Without --layout, it takes the one that the
+    vault already follows.
+    """
+    from vault_kit import device
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.cli._writing import write
+    from vault_kit.scaffold.reviewers import reviewer_settings
+    from vault_kit.scaffold.setup import Setup
+
+    def ask(question: str) -> bool | None:
+        return yes or (click.confirm(question, err=True) if session.interactive else None)
+
+    if model and not reviewer:
+        raise click.UsageError("--model needs --reviewer")
+    has_reviewer = "reviewer" in device.read_settings()
+    settings: dict[str, Any] = {"role": role} if role else {}
+    if reviewer:
+        settings["reviewer"] = reviewer_settings(reviewer, model)
+    with _folder(session, path):
+        changes = Changeset(session.vault.root, "init")
+        outcome = Setup(session.vault, changes, ask, session.allow).plan(layout)
+        applied = write(session, changes)
+    if applied.changed and not (reviewer or has_reviewer or session.dry_run):
+        settings |= _offer_reviewer(session, outcome.remarks, prompt=session.interactive and not yes)
+    if settings and not session.dry_run:
+        device.save_settings(settings)
+        outcome.remarks.append(f"Saved this device's {' and '.join(settings)} in {device.config_folder()}.")
+
+    def lines() -> Iterator[str]:
+        if not session.dry_run:
+            yield from (f"{change.action} {change.path}" for change in applied.files)
+        yield from outcome.remarks
+        if not session.dry_run:
+            yield f"{session.vault.root} has the '{outcome.layout}' layout."
+        if applied.changed and not session.dry_run:
+            yield "Next: `vk status`, `vk lint`, and `vk setup agents` to connect your agents."
+
+    session.report({**vars(outcome), **applied.summary()}, lines, lambda: (f"- {line}" for line in lines()))
+
+
+@contextlib.contextmanager
+def _folder(session: Session, path: str | None) -> Iterator[None]:
+    """Point the session at the vault's folder. One made here goes again if it stays empty."""
+    from vault_kit.locate import vault_around
+
+    # Never the vault that happens to be open in Obsidian: that would be a surprise.
+    named = path or session.vault_path or os.environ.get("VK_VAULT") or vault_around(os.getcwd()) or "."
+    folder = session.vault_path = os.path.abspath(os.path.expanduser(named))
+    if named == "." and not path and folder == os.path.expanduser("~"):
+        raise click.UsageError("this is your home folder. Name the vault's own folder: vk init PATH")
+    made = []
+    while not os.path.lexists(folder):
+        made.append(folder)
+        folder = os.path.dirname(folder)
+    if made:
+        os.makedirs(made[0], exist_ok=True)
+    try:
+        yield
+    finally:
+        for folder in made:
+            with contextlib.suppress(OSError):
+                os.rmdir(folder)
+
+
+def _offer_reviewer(session: Session, remarks: list[str], prompt: bool) -> dict[str, Any]:
+    """A model reads the person's notes, so one is only ever chosen by name, never by --yes."""
+    from indexer.errors import VaultError
+    from vault_kit.scaffold.reviewers import PROGRAMS, installed, reviewer_settings
+
+    found = installed()
+    if not found:
+        return {}
+    if not prompt:
+        remarks.append(f"A model can judge sources and memories: `vk init --reviewer {'|'.join(found)}`.")
+        return {}
+    choices = {"rules": "offline; quotes and extracts", **{name: PROGRAMS[name] for name in found}}
+    click.echo("".join(f"\n  {name:8}{about}" for name, about in choices.items()), err=True)
+    question = "Who should judge sources and memories?"
+    name = click.prompt(question, type=click.Choice(list(choices)), default="rules", err=True)
+    try:
+        return {"reviewer": reviewer_settings(name, None)}
+    except VaultError as error:
+        session.note(f"warning: {error}")
+        return {}

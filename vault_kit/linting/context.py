@@ -1,0 +1,59 @@
+"""What the application's own rules look at: the notes, and the layout."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from indexer.model import NoteInfo
+from indexer.paths import is_markdown
+from lint.context import Context
+from vault_kit.layouts.config import Config
+from vault_kit.layouts.tables.lint import LintSettings
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+
+@dataclass(kw_only=True)
+class VaultContext(Context):
+    vault: "Vault"
+
+    @property
+    def config(self) -> Config:
+        return self.vault.config
+
+    @property
+    def settings(self) -> LintSettings:
+        return self.config.get(LintSettings)
+
+    @cached_property
+    def described(self) -> dict[str, NoteInfo]:
+        """The notes to check whose properties count: not templates, archives or the layout's files."""
+        unparsed = {path for path, problem in self.catalog.problems() if problem.kind != "legacy-property"}
+        roles = self.roles
+        return {
+            path: info
+            for path, info in self.notes.items()
+            if is_markdown(path)
+            and path not in unparsed
+            and (
+                self.is_tended(path)
+                or not (roles.is_template(path) or roles.is_archive(path) or roles.is_entry_point(path))
+            )
+        }
+
+    @cached_property
+    def pages(self) -> dict[str, NoteInfo]:
+        """The wiki's pages among them."""
+        return {path: info for path, info in self.described.items() if self.config.is_wiki_page(path)}
+
+
+def word(info: NoteInfo, key: str) -> str:
+    """A property that holds one word, in lower case; "" where there is none."""
+    value = info.properties.get(key)
+    value = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return value.strip().lower() if isinstance(value, str) else ""
+
+
+def is_retired(info: NoteInfo) -> bool:
+    return bool(info.properties.get("superseded_by")) or word(info, "status") in ("superseded", "archived")

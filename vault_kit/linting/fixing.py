@@ -1,0 +1,88 @@
+"""Turn the fixes that findings carry into one changeset."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from indexer.edits import EditError, SetBlock
+from indexer.errors import VaultError
+from indexer.paths import glob_matcher
+from lint.findings import Finding, Fix
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.claims import Claims
+from vault_kit.preview import previewed
+from vault_kit.vault import Vault
+
+_ROUNDS = 4  # one fix can call for another: a new `related` entry changes the index
+
+
+@dataclass
+class Repairs:
+    fixed: list[Fix] = field(default_factory=list)
+    suggested: list[Fix] = field(default_factory=list)  # in the person's own notes
+    remaining: list[Finding] = field(default_factory=list)  # once the changeset is applied
+
+
+def plan_fixes(
+    vault: Vault, changes: Changeset, lint: Callable[[Vault], list[Finding]], allow: Iterable[str] = ()
+) -> Repairs:
+    """Add every safe fix that the zones permit, and lint the outcome again until none is left."""
+    if unreadable := vault.cache.unreadable:
+        path, reason = min(unreadable.items())
+        raise VaultError(
+            f"nothing is fixed while {path} cannot be read ({reason}). Make it readable, or exclude it."
+        )
+    is_open = _permission(vault, changes, allow)
+    repairs = Repairs()
+    tried: set[str] = set()
+    for round_number in range(_ROUNDS + 1):
+        with previewed(vault, changes) as state:
+            repairs.remaining = lint(state)
+        fixes = {repr(f.fix): f.fix for f in repairs.remaining if f.fix}
+        due = [fix for key, fix in fixes.items() if key not in tried and is_open(fix)]
+        if not due or round_number == _ROUNDS:
+            break
+        tried.update(fixes)
+        repairs.fixed += _apply(vault, changes, due)
+    repairs.suggested = [
+        fix for fix in fixes.values() if not is_open(fix) and vault.config.zone(fix.path) == "human"
+    ]
+    return repairs
+
+
+def _permission(vault: Vault, changes: Changeset, allow: Iterable[str]) -> Callable[[Fix], bool]:
+    """Which fixes to try. The door for writes still has the last word."""
+    allowed, claims = glob_matcher(allow), Claims(vault.root, vault.config)
+
+    def is_open(fix: Fix) -> bool:
+        zone = vault.config.zone(fix.path)
+        if zone != "human":
+            return zone == "machine"
+        return _is_block(fix) or allowed(fix.path) or claims.holds_file(str(vault.root / fix.path))
+
+    return is_open
+
+
+def _is_block(fix: Fix) -> bool:
+    return all(isinstance(edit, SetBlock) for edit in fix.edits)
+
+
+def _apply(vault: Vault, changes: Changeset, fixes: list[Fix]) -> list[Fix]:
+    by_path: dict[str, list[Fix]] = {}
+    for fix in fixes:
+        by_path.setdefault(fix.path, []).append(fix)
+    digests, done = vault.catalog.digests(by_path), []
+    for path, own in by_path.items():
+        if path in digests:
+            changes.expect(path, digests[path])
+        try:
+            # Together, since each span refers to the text before any of them.
+            if edits := [edit for fix in own if not _is_block(fix) for edit in fix.edits]:
+                changes.edit(path, *edits)
+            for block in (edit for fix in own if _is_block(fix) for edit in fix.edits):
+                assert isinstance(block, SetBlock)
+                changes.write_block(path, block.name, block.text)
+        except EditError as error:
+            vault.observer.warn(str(error))
+        else:
+            done += own
+    return done

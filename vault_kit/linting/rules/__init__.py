@@ -1,0 +1,1 @@
+"""The rules that need the layout or the application. The wiki and memory keep their own."""

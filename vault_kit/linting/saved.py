@@ -1,0 +1,85 @@
+"""What lint keeps between runs: reports, and baselines."""
+
+import datetime
+import os
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from indexer.dates import parse_date
+from indexer.errors import UnreadableError, VaultError
+from indexer.markers import GENERATED_PROPERTY
+from indexer.paths import is_markdown
+from indexer.text import decode
+from lint.baseline import read_baseline, write_baseline
+from lint.findings import Finding
+from vault_kit.naming import vault_path_of
+from vault_kit.vault import Vault
+
+if TYPE_CHECKING:
+    from vault_kit.changes.changeset import Changeset
+
+REPORT = "lint-report"
+_FOLDER_WITHOUT_LAYOUT = "Lint reports"
+
+
+def save_report(vault: Vault, changes: "Changeset", text: str, path: str | None = None) -> str:
+    """Save today's report, over an earlier one of today's but never over a note of the person's."""
+    if path is None:
+        folder, title = vault.config.paths.reports or _FOLDER_WITHOUT_LAYOUT, f"Lint report {vault.today}"
+        path = f"{folder}/{title}.md".removeprefix("./")
+        if not changes.can_generate(path):
+            path = changes.new_path(folder, title)
+    elif (inside := vault_path_of(str(vault.root), str(vault.root / path))) and not (
+        vault.root / path
+    ).is_dir():
+        path = inside if is_markdown(inside) else f"{inside}.md"
+    else:
+        raise VaultError(
+            f"{path} is not a note inside the vault; give --report-to a path such as Reports/Lint.md"
+        )
+    changes.write_generated(
+        path, f"# Lint report, {vault.today}\n\n{text}\n", REPORT, {"created": vault.today}
+    )
+    return path
+
+
+def last_report(vault: Vault) -> tuple[datetime.date, str] | None:
+    """The date and path of the newest saved report."""
+    dated = [
+        (day, path)
+        for path, info in vault.catalog.infos(vault.graph.generated).items()
+        if info.properties.get(GENERATED_PROPERTY) == REPORT
+        and (day := parse_date(info.properties.get("created")))
+    ]
+    return max(dated, default=None)
+
+
+def load_baseline(file: str) -> Counter[str] | None:
+    try:
+        with open(file, "rb") as stream:
+            return read_baseline(decode(stream.read()).text, file)
+    except FileNotFoundError:
+        return None
+    except UnreadableError as error:
+        raise VaultError(f"{file} is not a lint baseline: {error}") from None
+
+
+def save_baseline(
+    vault: Vault, changes: "Changeset", file: str, findings: list[Finding]
+) -> Callable[[], None]:
+    """A file in the vault joins the changeset. For one outside, call the result once that is applied."""
+    from vault_kit.files import write_atomically
+
+    text, path = write_baseline(findings), vault_path_of(str(vault.root), os.path.abspath(file))
+    if path is None:
+        return lambda: write_atomically(file, text.encode())
+    if is_markdown(path):
+        raise VaultError(
+            f"a baseline is JSON, and {file} would be read as a note; name it lint-baseline.json"
+        )
+    if "/." in f"/{path}":
+        changes.write_setting(path, text)
+    else:
+        changes.write_generated(path, text, "lint-baseline")
+    return lambda: None

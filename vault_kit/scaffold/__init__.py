@@ -1,0 +1,1 @@
+"""`vk init` and `vk new`: a layout's own files, and notes from templates."""

@@ -1,0 +1,54 @@
+"""What a folder already holds: the convention that it follows, and the notes that a layout would take in."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from indexer.paths import glob_matcher, is_inside, is_note
+from vault_kit.layouts.config import Config, layout_names, layout_signs
+from vault_kit.layouts.tables.zones import ZonesSettings
+
+
+class Occupied(NamedTuple):
+    """A folder or file that the layout gives to the tool, and that has notes in it."""
+
+    path: str
+    notes: int
+
+
+def recognise(root: str, files: Sequence[str]) -> str | None:
+    """The preset with the most signs in the vault. A sign is a set of paths that are all there."""
+    # Folders count even while they are empty.
+    paths = [*files, *os.listdir(root)] if os.path.isdir(root) else []
+    paths += [f"{top}/{name}" for top in paths[len(files) :] for name in _entries(root, top)]
+
+    def present(glob: str) -> bool:
+        return any(map(glob_matcher([glob]), paths))
+
+    scores = {}
+    for name in layout_names():
+        signs = layout_signs(name)
+        if not any(map(present, signs.get("unless", ()))):
+            scores[name] = sum(all(map(present, sign)) for sign in signs.get("signs", ()))
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else None
+
+
+def _entries(root: str, folder: str) -> list[str]:
+    try:
+        return os.listdir(os.path.join(root, folder))
+    except OSError:
+        return []
+
+
+def occupied(config: Config, files: Sequence[str]) -> list[Occupied]:
+    """The outermost places outside the human zone that hold notes."""
+    zones = config.get(ZonesSettings)
+    places = list(dict.fromkeys((*zones.machine, *zones.evidence)))
+    notes = [path for path in files if is_note(path) and config.zone(path) != "human"]
+    return [
+        Occupied(place, count)
+        for place in places
+        if not any(other != place and is_inside(place, other) for other in places)
+        and (count := sum(is_inside(note, place) for note in notes))
+    ]

@@ -1,0 +1,19 @@
+"""When the vault was last audited."""
+
+from vault_kit.layouts.tables.lint import LintSettings
+from vault_kit.linting.saved import last_report
+from vault_kit.status import Section
+from vault_kit.vault import Vault
+
+
+def section(vault: Vault) -> Section | None:
+    last = last_report(vault)
+    if last is None:
+        never = Section(5, {"last_lint_report": None}, {"Last audit": "never (`vk lint --report`)"}, [])
+        return never if vault.config.layout else None
+    day, path = last
+    age = (vault.today - day).days
+    overdue = age > vault.config.get(LintSettings).report_days
+    notices = [f"The last lint report is {age} days old: `vk lint --report`"] if overdue else []
+    data = {"last_lint_report": {"path": path, "date": day, "overdue": overdue}}
+    return Section(5, data, {"Last audit": f"{day}, in {path}"}, notices)
