@@ -231,3 +231,10 @@ def test_on_a_terminal_the_person_is_asked(make_vault, answer, name):
     os.close(ours)
     os.close(theirs)
     assert b"rename to b.md" in shown and list(snapshot(root)) == [name]
+
+
+def test_a_partial_scan_refuses_the_move(make_vault, monkeypatch):
+    root = make_vault({"a.md": "", "locked/n.md": "[[a]]"})
+    monkeypatch.setattr("indexer.cache.Cache.unreadable", {"locked": "Permission denied"})
+    with pytest.raises(VaultError, match="cannot read locked"):
+        move(root, "a", "b")

@@ -18,7 +18,7 @@ from indexer.edits import (
 )
 from indexer.errors import UnreadableError, VaultError
 from indexer.markers import GENERATED_PROPERTY, is_generated
-from indexer.paths import is_inside, is_markdown, link_key, normalise
+from indexer.paths import folder_of, is_inside, is_markdown, link_key, normalise
 from indexer.text import decode, digest_of, readable
 from vault_kit.changes.draft import Act, Draft, decoded, encoded
 from vault_kit.changes.errors import ConflictError
@@ -196,6 +196,10 @@ class Changeset:
             raise VaultError(f"cannot move {old}: {taken.path or '/'} already exists. Choose another name.")
         if is_inside(fold(target), fold(node.path)) and taken is None:
             raise VaultError(f"cannot move {old} into itself")
+        location = os.path.join(self.root, node.origin or "")
+        is_relative_link = os.path.islink(location) and not os.path.isabs(os.readlink(location))
+        if is_relative_link and fold(folder_of(target)) != fold(folder_of(node.path)):
+            raise VaultError(f"{old} is a symbolic link that would break in another folder. Move it by hand.")
         self._relocate(node, target, "move")
 
     def trash(self, path: str, *, mirror: bool = False, purge: bool = False) -> None:

@@ -46,6 +46,21 @@ def find_secrets(text: str) -> list[Secret]:
     return secrets
 
 
+def _after(literal: bytes, pattern: bytes, data: bytes) -> list[re.Match[bytes]]:
+    """The matches of `pattern` just after `literal`, which `find` reaches several times faster than `re`."""
+    at = data.find(literal)
+    if at < 0:
+        return []
+    matches, match_at = [], re.compile(pattern).match
+    while at >= 0:
+        at += len(literal)
+        if match := match_at(data, at):
+            matches.append(match)
+            at = match.end()
+        at = data.find(literal, at)
+    return matches
+
+
 # Keys that their issuer marks with a prefix.
 _ISSUED = rb"""(?x) (?: (?<![A-Za-z0-9]) | (?<=\\[nrt]) | (?<=%[23][0-9A-D]) ) (?:
     sk-(?:ant|proj|svcacct|admin|or|live|test)-[\w-]{16,} | sk-[A-Za-z0-9]{20,}[\w-]*
@@ -101,7 +116,9 @@ def _private_keys(data: bytes) -> Iterator[Secret]:
 
 # What follows a name: its closing quote or bold marks, then `=`, `:` or, after a flag, a space.
 _SIGN = rb"""(?:(?:\\?["']\]?|\*\*|`)?[ \t]{0,20}(?::=|=>|=(?!=)|:(?!:))(?:\*\*(?= ))?[ \t]{0,20})"""
-_NAMES = (rb"pass(?:word|wd|phrase)?", rb"pwd", rb"secret", rb"token", rb"key")
+_FLAG = rb"(?:(?<=--password)|(?<=--token)|(?<=--api-key)|(?<=--secret)) (?!-)"
+_NAMES = ((b"pass", rb"(?:word|wd|phrase)?"), (b"pwd", b""), (b"secret", b""), (b"token", b""), (b"key", b""))
+_SIGNS = [(start, b"%b()(?:%b|%b)" % (rest, _SIGN, _FLAG)) for start, rest in _NAMES]
 _KEY_NAME = r"(?i:(?:api|access|secret|private|auth|account|signing|encryption|master|license|app)[ _-]?key)$"
 _QUOTED = r"""(\\?["'`])((?:(?!\1)[^\n\\]|(?!\1)\\[^\n]){1,500}+)\1"""
 _BARE = r"""[^\s"'`\\<>|]{1,4000}+"""
@@ -120,8 +137,7 @@ _PLAIN_WORDS = (
 def _assignments(text: str, lower: bytes) -> Iterator[Secret]:
     """Values given to a name that says they are secret: `DB_PASSWORD=…`, `"api_key": "…"`, `--token …`."""
     covered = 0
-    signs = [match for name in _NAMES for match in re.finditer(name + b"()" + _SIGN, lower)]
-    signs += re.finditer(rb"--(?:password|token|api-key|secret)() (?!-)", lower)
+    signs = [match for name, rest in _SIGNS for match in _after(name, rest, lower)]
     for sign in sorted(signs, key=re.Match.end):
         if sign.end() >= covered and (secret := _assigned(text, sign.start(1), sign.end())):
             covered = secret.end
@@ -190,22 +206,22 @@ def _looks_random(value: str, name: str) -> bool:
     return bool(mixed) or (len(value) >= 20 and value.isalnum())
 
 
-# Each pattern begins with a literal, and its group is the secret.
+# A literal, and a pattern for what follows it whose group is the secret.
 _CONTEXTS = (
-    ("password", rb"""://[^\s/:@"'<>\\]{0,128}+:([^\s/"'<>\\]{1,256})@(?=[\w\[])"""),
-    ("token", rb"://([a-z0-9_-]{32,256}+)@"),
-    ("token", rb"bearer ([\w.~+/-]{15,}[\w+/]=*)"),
-    ("token", rb"""authorization\\?["']?: ?\\?["']?(?:basic|token) ([\w+/-]{8,}=*)"""),
-    ("token", rb"://(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{20,})"),
-    ("password", rb"""curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'\\]{4,256})"""),
+    ("password", b"://", rb"""[^\s/:@"'<>\\]{0,128}+:([^\s/"'<>\\]{1,256})@(?=[\w\[])"""),
+    ("token", b"://", rb"([a-z0-9_-]{32,256}+)@"),
+    ("token", b"bearer ", rb"([\w.~+/-]{15,}[\w+/]=*)"),
+    ("token", b"authorization", rb"""\\?["']?: ?\\?["']?(?:basic|token) ([\w+/-]{8,}=*)"""),
+    ("token", b"hooks", rb"(?:\.slack\.com/services|(?<=discord\.com/api/webhooks))/([\w/-]{20,})"),
+    ("password", b"curl ", rb"""[^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'\\]{4,256})"""),
 )
 
 
 def _in_context(text: str, lower: bytes) -> Iterator[Secret]:
     """Secrets that their place gives away: in a URL, a header or a command."""
-    for kind, pattern in _CONTEXTS:
-        for match in re.finditer(pattern, lower):
+    for kind, literal, pattern in _CONTEXTS:
+        for match in _after(literal, pattern, lower):
             value = text[match.start(1) : match.end(1)]
-            is_words = match[0].startswith(b"bearer") and re.fullmatch(r"[a-z_-]+|[A-Z_]+", value)
+            is_words = literal == b"bearer " and re.fullmatch(r"[a-z_-]+|[A-Z_]+", value)
             if not is_words and not re.search(_STAND_IN, value) and value.lower() not in ("password", "pass"):
                 yield Secret(kind, *match.span(1))

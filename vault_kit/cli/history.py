@@ -33,7 +33,8 @@ def _row(record: "Recorded") -> list[str]:
     from vault_kit.cli._writing import counted, described
 
     entry, undone_by = record
-    what = described(entry.files[0]) if len(entry.files) == 1 else counted(entry.files)
+    first, *others = entry.files
+    what = described(first) + (f"; {counted(others)}" if others else "")
     state = f" (undone by {undone_by})" if undone_by else ""
     return [entry.id, entry.time[:16].replace("T", " "), entry.author, entry.command, what + state]
 

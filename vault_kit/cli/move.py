@@ -3,6 +3,7 @@
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
 EXAMPLES = """vk move "Queen rearing" "Guides/Raising queens" --dry-run
@@ -11,7 +12,7 @@ vk move Projects/2024 Archive/2024"""
 
 
 @vk_command("move", reports=True, writes=True, example=EXAMPLES)
-@click.argument("old")
+@click.argument("old", shell_complete=complete_note)
 @click.argument("new")
 def command(session: Session, old: str, new: str) -> None:
     """Move or rename a note, attachment or folder, and keep every link working.

@@ -43,6 +43,7 @@ SECRETS = [
     ("https://example.org/?access_token={}&page=2", RANDOM),
     ("Authorization: Bearer {}", RANDOM),
     ("Authorization: Basic {}", "YW5uOmh1bnRlcjI="),
+    ("https://hooks.slack.com/services/{}", "T01/B02/" + RANDOM),
     ("mysql --password {} -h db", "hunter2"),
     ("curl -s -u ann:{} https://example.org", "hunter2"),
 ]

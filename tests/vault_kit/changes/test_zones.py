@@ -101,3 +101,11 @@ def test_an_output_does_not_follow_a_link_out_of_the_vault(make_vault, change):
     with pytest.raises(ZoneError, match="outside the vault"):
         change(root, lambda cs: cs.write_block("index.md", "index", "x"))
     assert snapshot(outside) == {"profile": b"mine"}
+
+
+@needs_links
+def test_a_relative_link_is_not_moved_to_where_it_would_break(make_vault, change):
+    root = make_vault(FILES)
+    (root / "wiki/link.md").symlink_to("a.md")
+    with pytest.raises(VaultError, match="symbolic link"):
+        change(root, lambda cs: cs.move("wiki/link.md", "memory/link.md"))
