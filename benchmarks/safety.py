@@ -164,7 +164,7 @@ def run_victim(root: Path, notes: list[str], kill_after: float | None) -> float:
 
 
 def kills(root: Path, rounds: int, chance: random.Random) -> int:
-    """Kill a writer at a random moment. After the next write, the vault must hold all or none of its change."""
+    """Kill a writer at a random moment. After the next write, all or none of its change must stand."""
     before = snapshot(root)
     notes = [path for path in notes_in(before) if not set(path) & set('?:*"<>|')]
     window = run_victim(root, chance.sample(notes, 40), None)
