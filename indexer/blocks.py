@@ -7,7 +7,7 @@ are Obsidian's additions.
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.rules_block import StateBlock
@@ -16,6 +16,7 @@ from markdown_it.token import Token
 from indexer import limits
 from indexer.errors import UnreadableError
 from indexer.model import BlockKind
+from indexer.simple_blocks import Leaf
 
 Rule = Callable[[StateBlock, int, int, bool], bool]
 _UNDERLINE = re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?:\n|\Z)")
@@ -23,28 +24,20 @@ _LIST_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]")
 _UNUSED_TOKEN = Token("", "", 0)
 
 
-class Leaf(NamedTuple):
-    """A block with its offsets in the source. Lines count from 0, and `end_line` is the one after it."""
+def parsed_leaves(source: str, offset: int = 0, first_line: int = 0) -> list[Leaf]:
+    """The blocks of `source`, placed as if it began at that offset and line of a longer text.
 
-    kind: BlockKind
-    line: int
-    end_line: int
-    start: int  # after any quote and list markers
-    end: int
-    quoted: bool
-    nested: bool  # inside a quote, a list or a footnote
-
-
-def leaves(source: str) -> list[Leaf]:
-    """Raises UnreadableError for a note that nests too deeply or would take too long."""
-    state = _State(source)
+    Raises UnreadableError for a note that nests too deeply or would take too long.
+    """
+    state = _State(source, offset, first_line)
     _PARSER.block.tokenize(state, 0, state.lineMax)
     return state.leaves
 
 
 class _State(StateBlock):
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, offset: int, first_line: int) -> None:
         super().__init__(source, _PARSER, {}, [])
+        self.offset, self.first_line = offset, first_line
         self.leaves: list[Leaf] = []
         self.containers: list[Rule] = []
         self.has_underline = _UNDERLINE.search(source) is not None
@@ -66,11 +59,10 @@ class _State(StateBlock):
             raise UnreadableError("its quotes and lists are too tangled to read within the work limit")
 
     def keep(self, kind: BlockKind, line: int, end_line: int) -> None:
-        start = self.bMarks[line] + self.tShift[line]
+        lines = (self.first_line + line, self.first_line + end_line)
+        span = (self.offset + self.bMarks[line] + self.tShift[line], self.offset + self.eMarks[end_line - 1])
         quoted = rules_block.blockquote in self.containers
-        self.leaves.append(
-            Leaf(kind, line, end_line, start, self.eMarks[end_line - 1], quoted, bool(self.containers))
-        )
+        self.leaves.append(Leaf(kind, *lines, *span, quoted, bool(self.containers)))
 
 
 def _fenced_by(mark: str) -> Rule:

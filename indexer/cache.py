@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import threading
 import time
 import zlib
@@ -16,21 +17,27 @@ from indexer.seal import Changes, Seal, Setup, read_seal, seal_stamp
 from indexer.search.store import FORMAT as TEXT_FORMAT
 from indexer.search.store import TextIndex
 
-FORMAT = 2  # raise it with any change to the catalog, or to what parsing gives
+FORMAT = 3  # raise it with any change to the catalog, or to what parsing gives
 
 
 def cache_folder(root: str) -> str:
     """Where the cache of the vault at the real path `root` lives."""
-    base = os.environ.get("VK_CACHE_DIR")
-    if not base:
-        from platformdirs import user_cache_dir
-
-        base = user_cache_dir("vault-kit", appauthor=False)
+    base = os.environ.get("VK_CACHE_DIR") or _user_cache_folder()
     path = os.fsencode(root)
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(root))[:32]
     return os.path.join(
         os.path.abspath(os.path.expanduser(base)), f"{name}-{zlib.crc32(path):08x}{zlib.adler32(path):08x}"
     )
+
+
+def _user_cache_folder() -> str:
+    """platformdirs decides. Importing it is a tenth of a search, so its usual answer is tried first."""
+    usual = {"linux": "~/.cache/vault-kit", "darwin": "~/Library/Caches/vault-kit"}.get(sys.platform)
+    if usual and not os.environ.get("XDG_CACHE_HOME") and os.path.isdir(os.path.expanduser(usual)):
+        return usual
+    from platformdirs import user_cache_dir
+
+    return user_cache_dir("vault-kit", appauthor=False)
 
 
 class Cache:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from indexer import inline, limits
-from indexer.blocks import Leaf, leaves
 from indexer.canvas import parse_canvas
 from indexer.errors import UnreadableError
 from indexer.markers import read_marker
@@ -13,9 +12,11 @@ from indexer.model import Block, Heading, Link, Note, Task
 from indexer.paths import is_canvas, name_of
 from indexer.plain import first_sentence, plain_text
 from indexer.properties import read_properties
+from indexer.simple_blocks import Leaf, leaves
 from indexer.text import Positions, readable
 
 _PROSE = ("paragraph", "item", "heading", "header", "row")
+_MAY_HOLD_SOMETHING = re.compile(r"\[\[|\]\((?!https?:)|#[^\s#]")  # a link into the vault, or a tag
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)++")
 _BLOCK_ID = re.compile(r"(?:^|(?<=[\s\]]))\^([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 _ATX = re.compile(r"(#{1,6})(?:[ \t]++|\Z)")
@@ -111,7 +112,7 @@ class _Body:
             for match in filter(None, [_TASK.match(text), *_INDENTED_TASK.finditer(text)]):
                 line = self._positions.at(leaf.start + match.start())[0]
                 self._tasks.append(Task(match[1], (match[2] or "").strip(), line))
-        if "#" in text or "[[" in text or "](" in text:
+        if _MAY_HOLD_SOMETHING.search(text):
             self._scan(leaf)
 
     def _scan(self, leaf: Leaf) -> None:
@@ -121,7 +122,7 @@ class _Body:
             self._tags += found.tags
             for offset, link in found.links:
                 line, column = self._positions.at(offset)
-                self._links.append(link._replace(line=line, column=column, generated=generated))
+                self._links.append(Link._make((*link[:6], line, column, "", link.commented, generated)))
 
     def _runs(self, leaf: Leaf) -> Iterator[tuple[int, int]]:
         """A bare `|` ends a table cell even inside a link, as it does in Obsidian."""
@@ -135,6 +136,8 @@ class _Body:
         fallback = ""
         prose = (b for b in self._leaves if b.kind in ("paragraph", "item") and b.line not in self._generated)
         for leaf, _ in zip(prose, range(12), strict=False):
+            if fallback and leaf.kind == "item":
+                continue
             raw = self._source[leaf.start : min(leaf.end, leaf.start + 2000)]
             if _ONLY_WEB_LINKS.fullmatch(raw) or (raw.startswith("%%") and raw.rstrip().endswith("%%")):
                 continue

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from bisect import bisect_right
 from typing import NamedTuple
 
 from indexer.errors import UnreadableError
@@ -102,17 +101,20 @@ def line_end_of(text: str) -> str:
 
 
 class Positions:
-    """Turns offsets in a text into lines and columns. Nothing is computed until it is asked."""
+    """Turns offsets in a text into lines and columns; quickest when asked in order."""
 
     def __init__(self, text: str, first_line: int = 1) -> None:
-        self._text = text
-        self._first_line = first_line
-        self._starts: list[int] = []
+        self._text = re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+        self._offset, self._line, self._line_start = 0, first_line, 0
 
     def at(self, offset: int) -> tuple[int, int]:
-        self._starts = self._starts or line_starts(self._text)
-        index = max(bisect_right(self._starts, offset) - 1, 0)
-        return index + self._first_line, offset - self._starts[index] + 1
+        offset, last = max(offset, 0), self._offset
+        crossed = self._text.count("\n", last, offset) or -self._text.count("\n", offset, last)
+        if crossed:
+            self._line += crossed
+            self._line_start = self._text.rfind("\n", 0, offset) + 1
+        self._offset = offset
+        return self._line, offset - self._line_start + 1
 
 
 def digest_of(data: bytes) -> str:

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -6,8 +7,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from indexer import limits
+from indexer.blocks import parsed_leaves
 from indexer.errors import UnreadableError
 from indexer.parse import parse_note
+from indexer.simple_blocks import leaves
 
 
 def parse(text):
@@ -126,6 +129,21 @@ def test_the_fast_parse_agrees_with_markdown_it(body):
     assert sorted(link.path for link in note.links) == sorted(destinations(tokens))
     expected = [(int(t.tag[1]), t.map[0] + 1) for t in tokens if t.type == "heading_open" and t.level == 0]
     assert [(heading.level, heading.line) for heading in note.headings] == expected
+
+
+SIMPLE_LINES = [
+    "", "", "", " ", "text", "a | b", "-|-", "--|--", "| - |", "- a", "- a | b", "- - a", "- # a", "-", "* a", "1. a", "  - b",
+    "  more", "    code", "# h", "# a | b", "#", "#tag", "===", "---", "**b** c", "** *", "`a`", "```", "> q", "<!--", "-->",
+    "<!-- a -->", "<!-->", "%% a %%", "%%", "$$", "[^1]: n", "[[a]]", "- [ ] t", "<span>", '<span a=">">b', "<a>x", "<div>",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_shortcut_agrees_with_the_block_parser(seed):
+    rng = random.Random(seed)
+    for _ in range(3000):
+        text = "\n".join(rng.choices(SIMPLE_LINES, k=rng.randint(1, 6)))
+        assert leaves(text) == parsed_leaves(text), text
 
 
 @settings(max_examples=400)

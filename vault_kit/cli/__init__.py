@@ -1,5 +1,6 @@
 """The command line. Each command is a module, and each group a package, imported only when called."""
 
+import gc
 import io
 import os
 import sys
@@ -32,11 +33,15 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # A command makes many objects and few cycles, so the collector's default pace only costs time.
+    gc.freeze()
+    gc.set_threshold(200_000)
     try:
         code = _run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
         code = silence_stdout()
+    gc.freeze()  # or Python walks every object once more on its way out
     sys.exit(code)
 
 

@@ -1,0 +1,63 @@
+"""A shortcut through the blocks that most notes are made of, which need no parser to tell where they end.
+
+It takes headings, comments, flat lists and plain paragraphs only where nothing that follows could change
+their meaning, and stops at anything else. The tests hold it to markdown-it's result.
+"""
+
+import re
+from typing import NamedTuple, cast
+
+from indexer.model import BlockKind
+
+# A start that opens no other block. A tag that has text after it on its line is inline HTML.
+_TEXT = (
+    r"(?:[^\s`~*+_>#<$%\[|:=0-9-]|\[(?!\^)|\*\*?[^\s*]|`(?!``)|#[^\s#]|%%(?=[^\n]*%%)"
+    r"|<(?:span|a|b|i|img|kbd|sup|small)\b[^<>\n\"']*+(?:\"[^\"\n]*+\"[^<>\n\"']*+)*+>[ \t]*+\S)"
+)
+_HEADING = r"#{1,6}(?![^ \t\n])"
+_LINE = r"[^\n]*+(?:\n|\Z)"
+_BLANK = r"[ \t]*+(?:\n|\Z)"
+# Only a delimiter row after it can make a line the head of a table.
+_NO_TABLE = r"(?![^\n]*+\n[ \t]*+[-:|][-:| \t]*+(?:\n|\Z))"
+_NEXT_BLOCK = rf"(?:{_HEADING}|<!--){_NO_TABLE}"
+_BLOCK = re.compile(
+    rf"(?:[ \t]*+\n)*+{_NO_TABLE}(?:"
+    rf"(?P<heading>{_HEADING}{_LINE})"
+    rf"|(?P<html><!(?=--)(?:[^-]++|-(?!->))*+-->{_LINE})"
+    rf"|(?P<item>- {_TEXT}{_LINE})(?=(?:- |(?:[ \t]*+\n)++){_NO_TABLE}(?!\s)|{_NEXT_BLOCK}|\Z)"
+    rf"|(?P<paragraph>(?:{_TEXT}{_LINE})++)(?={_BLANK}|- {_TEXT}|{_NEXT_BLOCK})"
+    r")"
+)
+
+
+class Leaf(NamedTuple):
+    """A block with its offsets in the source. Lines count from 0, and `end_line` is the one after it."""
+
+    kind: BlockKind
+    line: int
+    end_line: int
+    start: int  # after any quote and list markers
+    end: int
+    quoted: bool
+    nested: bool  # inside a quote, a list or a footnote
+
+
+def leaves(source: str) -> list[Leaf]:
+    """The simple blocks that a text starts with, and then the rest as markdown-it reads it."""
+    found = []
+    offset = line = 0
+    count = source.count
+    while match := _BLOCK.match(source, offset):
+        kind = cast(BlockKind, match.lastgroup)
+        start, after = match.span(kind)
+        end = after - (source[after - 1] == "\n")
+        first = line + count("\n", offset, start)
+        line = first + count("\n", start, end) + 1
+        item = kind == "item"
+        found.append(Leaf(kind, first, line, start + 2 * item, end, False, item))
+        offset = after
+    if (rest := source[offset:]).strip(" \t\n"):
+        from indexer.blocks import parsed_leaves
+
+        found += parsed_leaves(rest, offset, line)
+    return found
