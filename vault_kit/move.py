@@ -14,7 +14,7 @@ from indexer.paths import is_note, link_key, normalise
 from indexer.properties import PAGE_LIST_KEYS
 from indexer.references import page_names
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.tree import split_path
+from vault_kit.changes.tree import Tree, split_path
 from vault_kit.naming import vault_path_of
 from vault_kit.vault import Vault
 
@@ -27,7 +27,9 @@ class Moved(NamedTuple):
 
 def understand(vault: Vault, old: str, new: str) -> tuple[str, str]:
     """The two vault paths that a person means. As with `mv`, NEW may be the folder to move into."""
-    tree = Changeset(vault.root, "move").tree
+    if not new.strip():
+        raise VaultError("NEW is empty. Give the new path, or . for the top of the vault.")
+    tree = Tree(str(vault.root))
     into = new.endswith(("/", "\\"))
     old, new = _in_vault(vault, old), _in_vault(vault, new.removeprefix("[[").removesuffix("]]"))
     node = tree.find(old) or tree.find(vault.find(old))

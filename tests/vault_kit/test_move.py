@@ -126,6 +126,7 @@ def test_what_old_and_new_mean(make_vault, old, new, result):
         ("a/x.md", "../out.md", "outside the vault"),
         ("a/x.md", ".trash/x.md", "cannot link"),
         ("nothing", "z", "no note"),
+        ("a/x.md", "", "NEW is empty"),
     ],
 )
 def test_a_bad_move_changes_nothing(make_vault, old, new, message):
