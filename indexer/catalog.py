@@ -8,6 +8,7 @@ import marshal
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
 from indexer.errors import VaultError
@@ -87,6 +88,15 @@ class Catalog:
             if self._db is not None:
                 self._db.close()
                 self._db = None
+
+    def copy_to(self, file: str) -> None:
+        """Write a whole copy, in which changes can be tried out."""
+        with (
+            closing(sqlite3.connect(self._file, timeout=300)) as source,
+            closing(sqlite3.connect(file)) as copy,
+        ):
+            copy.execute("PRAGMA synchronous = OFF")
+            source.backup(copy)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:

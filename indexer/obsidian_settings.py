@@ -29,13 +29,17 @@ def read_settings(root: str | os.PathLike[str], name: str) -> dict[str, Any]:
     return read_json(os.path.join(root, CONFIG_FOLDER, name))
 
 
-def excluded_files(root: str | os.PathLike[str]) -> Callable[[str], bool] | None:
-    """A test for "Excluded files", if there are any: `/regex/` or a path prefix, both ignoring case."""
+def ignore_filters(root: str | os.PathLike[str]) -> list[str]:
+    """The entries of "Excluded files"."""
     filters = read_settings(root, "app.json").get("userIgnoreFilters")
+    entries = filters if isinstance(filters, list) else []
+    return [normalise(entry.strip()) for entry in entries if isinstance(entry, str) and entry.strip()]
+
+
+def excluded_files(filters: list[str]) -> Callable[[str], bool]:
+    """A test for paths. A filter is a `/regex/` or a path prefix, and ignores case."""
     prefixes, patterns = [], []
-    for entry in filters if isinstance(filters, list) else ():
-        if not isinstance(entry, str) or not (entry := normalise(entry.strip())):
-            continue
+    for entry in filters:
         if len(entry) > 2 and entry[0] == entry[-1] == "/":
             try:
                 patterns.append(re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", entry[1:-1]), re.IGNORECASE))
@@ -43,7 +47,5 @@ def excluded_files(root: str | os.PathLike[str]) -> Callable[[str], bool] | None
                 continue
         else:
             prefixes.append(entry.lower())
-    if not prefixes and not patterns:
-        return None
     starts = tuple(prefixes)
     return lambda path: path.lower().startswith(starts) or any(p.search(path) for p in patterns)

@@ -1,30 +1,36 @@
 """Markdown as a line of plain words, for summaries and previews."""
 
 import re
+from collections.abc import Callable
 
-_HIDDEN = re.compile(
-    r"%%(?:[^%]|%(?!%))*+%%|<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->|!\[\[[^\[\]]*+\]\]"
-    r"|!\[[^\[\]]*+\]\([^()]*+\)|\[\^[^\[\]]++\]|\[![\w-]++\][+-]?|\s\^[\w-]++$"
+# Each pass runs, and is compiled, only if the text holds one of its signs: every search shows previews.
+_PASSES: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
+    ("\n>#-*+.)", r"(?m)^[ \t>]*+(?:#{1,6} |(?:[-*+]|\d+[.)]) (?:\[.\] )?)?", ""),
+    ("%<", r"%%(?:[^%]|%(?!%))*+%%|<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->", ""),
+    (
+        "!^",
+        r"!\[\[[^\[\]]*+\]\]|!\[[^\[\]]*+\]\([^()]*+\)|\[\^[^\[\]]++\]|\[![\w-]++\][+-]?|\s\^[\w-]++$",
+        "",
+    ),
+    ("[", r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]", lambda link: link[1].lstrip("#").replace("#", " > ")),
+    ("[", r"\[([^\[\]]*+)\]\((?:[^()]++|\([^()]*+\))*+\)", r"\1"),
+    ("*_~=", r"\*\*|~~|==|(?<!\w)[*_]{1,2}(?=[^\s_])(?!\w+__)|(?<=[^\s_])[*_](?!\w)", ""),
+    ("`<", r"`([^`]++)`|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>", r"\1"),
 )
-_CODE_OR_TAG = re.compile(r"`([^`]++)`|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>")
-_WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*+)\]\((?:[^()]|\([^()]*+\))*+\)")
-_MARKERS = re.compile(r"^[ \t>]*+(?:#{1,6} |(?:[-*+]|\d+[.)]) (?:\[.\] )?)?", re.MULTILINE)
-_EMPHASIS = re.compile(r"\*\*|~~|==|(?<!\w)[*_]{1,2}(?=[^\s_])(?!\w+__)|(?<=[^\s_])[*_](?!\w)")
-_SENTENCE_END = re.compile(r"(?<=[^\s.]{2}[.!?])\s(?=[^a-z])|(?<=[。！？])")
+_SENTENCE_END = r"(?<=[^\s.]{2}[.!?])\s(?=[^a-z])|(?<=[。！？])"
 
 
 def plain_text(markdown: str) -> str:
     """What a reader sees, on one line: links become their text; comments, images and markup go."""
-    text = _HIDDEN.sub("", _MARKERS.sub("", markdown))
-    text = _WIKILINK.sub(lambda link: link[1].lstrip("#").replace("#", " > "), text)
-    text = _EMPHASIS.sub("", _MARKDOWN_LINK.sub(r"\1", text))
-    return " ".join(_CODE_OR_TAG.sub(r"\1", text).split())
+    for signs, pattern, replacement in _PASSES:
+        if any(map(markdown.__contains__, signs)):
+            markdown = re.sub(pattern, replacement, markdown)
+    return " ".join(markdown.split())
 
 
 def first_sentence(text: str, limit: int = 160) -> str:
     """The first sentence of plain text, or the first two if it is very short, cut at a word to fit."""
-    end = _SENTENCE_END.search(text, 20)
+    end = re.compile(_SENTENCE_END).search(text, 20)
     text = text[: end.start()] if end else text
     if len(text) <= limit:
         return text

@@ -30,20 +30,13 @@ class _Preview(Vault):
 @contextlib.contextmanager
 def previewed(vault: Vault, changes: Changeset) -> Iterator[Vault]:
     """`vault` must have been refreshed. The changes go into a copy of its catalog."""
-    import sqlite3
-
     paths = changes.changed_paths()
     if not paths:
         yield vault
         return
     with tempfile.TemporaryDirectory(prefix="vault-kit-") as folder:
         file = os.path.join(folder, CATALOG_FILE)
-        with (
-            contextlib.closing(sqlite3.connect(vault.catalog._file, timeout=300)) as source,
-            contextlib.closing(sqlite3.connect(file)) as copy,
-        ):
-            copy.execute("PRAGMA synchronous = OFF")
-            source.backup(copy)
+        vault.catalog.copy_to(file)
         with contextlib.closing(CatalogWriter(file, new=False)) as writer:
             excluded = glob_matcher(vault.config.exclude)
             for path in paths:

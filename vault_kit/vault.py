@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from indexer.cache import Cache
 from indexer.errors import VaultError
 from indexer.observer import Observer
-from indexer.obsidian_settings import excluded_files
+from indexer.obsidian_settings import excluded_files, ignore_filters
 from vault_kit.layouts.config import Config
 from vault_kit.layouts.tables.search import SearchSettings
 
@@ -69,7 +69,8 @@ class Vault:
     def refresh(self, *, rebuild: bool = False) -> Changes:
         """Bring the cache up to date with the files."""
         changes = self.cache.refresh(rebuild=rebuild)
-        self.__dict__.pop("_excluded", None)
+        if self._view is not None and self._view.filters != ignore_filters(self.root):
+            self._view = None
         return changes
 
     def search(
@@ -144,13 +145,21 @@ class Vault:
         return rank(self.graph, (path for path in self.graph.edges if not self.is_hidden(path)), by)[:limit]
 
     def lint(
-        self, paths: Iterable[str] = (), *, select: Iterable[str] = (), ignore: Iterable[str] = ()
+        self,
+        paths: Iterable[str] = (),
+        *,
+        select: Iterable[str] = (),
+        ignore: Iterable[str] = (),
+        limit: int = 50,
     ) -> list[Finding]:
-        """What is wrong in these notes and folders, or in all. `select` and `ignore` take rules and groups."""
+        """What is wrong in these notes and folders, or in all.
+
+        `select` and `ignore` take rules and groups. `limit` caps the ranked `possible-contradiction` list.
+        """
         from vault_kit.linting import lint
 
         self.refresh()
-        return lint(self, paths, select=select, ignore=ignore)
+        return lint(self, paths, select=select, ignore=ignore, limit=limit)
 
     def apply(self, changeset: Changeset, *, allow: Iterable[str] = (), dry_run: bool = False) -> Applied:
         from vault_kit.changes.apply import apply
@@ -204,11 +213,10 @@ class Vault:
 
     def is_hidden(self, path: str) -> bool:
         """Obsidian's excluded files and vault-kit's reports are link targets, but leave search and lint."""
-        return path in self.graph.generated or (self._excluded is not None and self._excluded(path))
+        return path in self._current().hidden
 
     def hidden_paths(self) -> set[str]:
-        excluded = filter(self._excluded, self.catalog.paths()) if self._excluded else ()
-        return {*self.graph.generated, *excluded}
+        return self._current().hidden
 
     def uri(self, path: str, heading: str = "") -> str:
         """The address that opens the note in Obsidian."""
@@ -225,13 +233,9 @@ class Vault:
             return f"[{label}]({self.uri(path)})"  # no wikilink can spell this name
         return f"[[{target}{_anchor(heading)}]]"
 
-    @cached_property
-    def _excluded(self) -> Callable[[str], bool] | None:
-        return excluded_files(self.root)
-
     def _current(self) -> _View:
         catalog, view = self.catalog, self._view
-        if view is None or view.graph.catalog is not catalog:
+        if view is None or view.catalog is not catalog:
             view = self._view = _View(self, catalog)
         return view
 
@@ -240,11 +244,26 @@ class _View:
     """What is computed from one state of the catalog."""
 
     def __init__(self, vault: Vault, catalog: Catalog) -> None:
-        from graph.links import LinkGraph
+        self._root, self._config = vault.root, vault.config
+        self.catalog = catalog
+        self.filters = ignore_filters(vault.root)
+
+    @cached_property
+    def conventions(self) -> Conventions:
         from vault_kit.conventions import Conventions
 
-        self.conventions = Conventions(vault.root, vault.config, catalog)
-        self.graph = LinkGraph(catalog, self.conventions.is_listing)
+        return Conventions(self._root, self._config, self.catalog)
+
+    @cached_property
+    def graph(self) -> LinkGraph:
+        from graph.links import LinkGraph
+
+        return LinkGraph(self.catalog, lambda path: self.conventions.is_listing(path))
+
+    @cached_property
+    def hidden(self) -> set[str]:
+        excluded = filter(excluded_files(self.filters), self.catalog.paths()) if self.filters else ()
+        return {*self.catalog.generated(), *excluded}
 
 
 def _anchor(heading: str) -> str:
