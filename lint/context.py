@@ -5,7 +5,7 @@ import marshal
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from graph.links import Edge, LinkGraph
 from indexer.catalog import Catalog
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from indexer.search.store import TextIndex
 
 T = TypeVar("T")
+_ALL = "all"
 REFERENCE_KEYS = ("related", "sources", "supersedes", "superseded_by")
 
 
@@ -46,7 +47,7 @@ class Context:
     dismissed: Callable[[], frozenset[str]] = frozenset  # the ids of findings that are known to be fine
     is_two_way: Callable[[str], bool] = lambda path: False  # body links must be returned here
     reference: Callable[[str], str] = lambda text: f"[[{text}]]"  # how `related` names a page
-    _facts: dict[str, dict[str, bytes]] = field(default_factory=dict)
+    _facts: dict[str, dict[str, Any]] = field(default_factory=dict)
     _lines: dict[str, dict[str, int]] = field(default_factory=dict)
 
     @property
@@ -91,15 +92,20 @@ class Context:
     def facts(self, kind: str, compute: Callable[[Note], T], paths: Iterable[str]) -> dict[str, T]:
         """A costly fact about each note, computed once for each content. `kind` ends in its version."""
         digests = {path: self.infos[path].digest for path in paths}
-        known = self._facts.setdefault(kind, {})
-        known.update(self.derived.get_many(kind, set(digests.values()) - known.keys()))
+        if not digests:
+            return {}
+        if kind not in self._facts:
+            # One value for the whole vault loads ten times as fast as a row for each note.
+            stored = self.derived.get_many(kind, [_ALL]).get(_ALL)
+            self._facts[kind] = marshal.loads(stored) if stored else {}
+        known = self._facts[kind]
         if missing := [path for path, digest in digests.items() if digest not in known]:
             notes = self.observer.track(self.catalog.notes(missing), len(missing), "Reading for lint")
-            new = {digests[note.path]: marshal.dumps(compute(note)) for note in notes}  # type: ignore[arg-type]
-            self.derived.put_many(kind, new)
-            self.derived.keep_only(kind, (info.digest for info in self.infos.values()))
-            known.update(new)
-        return {path: marshal.loads(known[digest]) for path, digest in digests.items() if digest in known}
+            known.update({digests[note.path]: compute(note) for note in notes})
+            # If another process has updated the catalog meanwhile, the notes just read may be newer ones.
+            live = set(self.catalog.digests().values())
+            self.derived.put_many(kind, {_ALL: marshal.dumps({d: f for d, f in known.items() if d in live})})
+        return {path: known[digest] for path, digest in digests.items() if digest in known}
 
     def written_links(self) -> Iterator[Edge]:
         """The links to check: not those in comments or generated blocks, or with a placeholder."""

@@ -21,8 +21,8 @@ TITLES: dict[Kind, str] = {
 _EACH = 20
 _HEADING = r"(?i)\b(?:open|unanswered|unresolved|outstanding) questions?\b|待解决|未解决"
 _MARKED = (
-    r"(?i)^[\s>*+-]*(?:\[!question\][+-]?|\**open question\**:\**)\s*(.+)"
-    r"|^(.+?)\s#(?:open-)?question(?![\w/-])"
+    r"(?i)^[\s>*+-]*(?:\[!question\][+-]?+|\**open question\**:\**)\s*(.+)"
+    r"|^(.+?)\s#(?:open-)?question(?![\w/-])[^`]*"
 )
 
 
@@ -86,7 +86,7 @@ def _thin(context: Context) -> Iterator[Suggestion]:
 
 
 def _questions(context: Context) -> Iterator[Suggestion]:
-    found = context.facts("questions-1", _open_questions, filter(context.is_tended, context.notes))
+    found = context.facts("questions-2", _open_questions, filter(context.is_tended, context.notes))
     for path in sorted(filter(found.__getitem__, found), key=lambda path: -context.infos[path].modified):
         yield from (Suggestion("open-question", text, (path,), line) for line, text in found[path])
 
@@ -104,9 +104,16 @@ def _open_questions(note: Note) -> list[tuple[int, str]]:
     for block in note.blocks:
         if block.kind in ("paragraph", "item") and block.line not in done:
             text = "\n".join(lines[block.line - 1 : block.end])[:1000]
-            marked = re.match(_MARKED, text)
+            # A question callout with a body is an answered one.
+            marked = (
+                re.fullmatch(_MARKED, text) if not (block.quoted and _continues(lines, block.end)) else None
+            )
             if marked or re.search(_HEADING, sections[bisect(starts, block.line) - 1].heading):
                 question = first_sentence(plain_text(marked[1] or marked[2] if marked else text))
                 if question.strip("._").lower() not in ("", "none", "none yet", "n/a"):
                     found.append((block.line, question))
     return found[:_EACH]
+
+
+def _continues(lines: list[str], end: int) -> bool:
+    return end < len(lines) and lines[end].lstrip().startswith(">")

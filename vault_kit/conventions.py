@@ -1,12 +1,13 @@
 """What a note is for, from the layout, Obsidian's settings and the names that people commonly use."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from indexer.catalog import Catalog
 from indexer.obsidian_settings import read_settings
-from indexer.paths import folder_of, is_inside, name_of
+from indexer.paths import folder_of, glob_matcher, is_inside, name_of
 from vault_kit.layouts.config import Config
 
 # A folder's name may have a number or a symbol in front: "01 Templates", "_archive", "🗄 Archives".
@@ -26,17 +27,19 @@ class Conventions:
         self._root, self._config, self._catalog = root, config, catalog
 
     def is_template(self, path: str) -> bool:
-        return bool(re.search(_TEMPLATES, path)) or any(is_inside(path, f) for f in self._template_places)
+        return _is_named(_TEMPLATES, folder_of(path)) or self._in_template_place(path)
 
     def is_archive(self, path: str) -> bool:
         """Archived notes and raw evidence: records of the past, which nobody is expected to tend."""
         archive = self._config.paths.archive
         in_role = bool(archive) and is_inside(path, archive)
-        return in_role or bool(re.search(_ARCHIVES, path)) or self._config.zone(path) == "evidence"
+        return in_role or _is_named(_ARCHIVES, folder_of(path)) or self._config.zone(path) == "evidence"
 
     def is_daily(self, path: str) -> bool:
         """Daily and other periodic notes."""
-        if re.match(_PERIOD, name_of(path)) or re.search(_JOURNALS, path):
+        if ((name := name_of(path))[:1].isdigit() and re.match(_PERIOD, name)) or _is_named(
+            _JOURNALS, folder_of(path)
+        ):
             return True
         return bool(self._daily_folder) and is_inside(path, self._daily_folder)
 
@@ -72,7 +75,7 @@ class Conventions:
         return _folder(read_settings(self._root, "daily-notes.json").get("folder"))
 
     @cached_property
-    def _template_places(self) -> list[str]:
+    def _in_template_place(self) -> Callable[[str], bool]:
         daily = _folder(read_settings(self._root, "daily-notes.json").get("template"))
         places = [
             _folder(read_settings(self._root, "templates.json").get("folder")),
@@ -81,7 +84,12 @@ class Conventions:
             ),
             f"{daily.removesuffix('.md')}.md" if daily else "",
         ]
-        return [place for place in places if place]
+        return glob_matcher(places)
+
+
+@lru_cache(maxsize=16384)
+def _is_named(pattern: str, folder: str) -> bool:
+    return re.search(pattern, f"{folder}/") is not None
 
 
 def _folder(setting: object) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from indexer.edits import EditError, SetBlock
+from indexer.edits import AddToList, EditError, SetBlock
 from indexer.errors import VaultError
 from indexer.paths import glob_matcher
 from lint.findings import Finding, Fix
@@ -77,7 +77,8 @@ def _apply(vault: Vault, changes: Changeset, fixes: list[Fix]) -> list[Fix]:
         try:
             # Together, since each span refers to the text before any of them.
             if edits := [edit for fix in own if not _is_block(fix) for edit in fix.edits]:
-                changes.edit(path, *edits)
+                # A list is made before anything is added to it.
+                changes.edit(path, *sorted(edits, key=lambda edit: isinstance(edit, AddToList)))
             for block in (edit for fix in own if _is_block(fix) for edit in fix.edits):
                 assert isinstance(block, SetBlock)
                 changes.write_block(path, block.name, block.text)

@@ -1,10 +1,14 @@
+import re
+from dataclasses import fields
 from datetime import date
 
 import pytest
 
 from indexer.errors import VaultError
+from tests.support import REPOSITORY
 from vault_kit.layouts import environment
 from vault_kit.layouts.config import Config, _names_in, _table_class, layout_names
+from vault_kit.layouts.schemas import Schema
 
 
 @pytest.mark.parametrize("name", layout_names())
@@ -100,3 +104,16 @@ def test_an_agents_own_variable_wins(monkeypatch, tmp_path):
     assert environment.read("openclaw.workspace") == str(tmp_path)
     monkeypatch.setenv("OPENCLAW_WORKSPACE_DIR", "own")
     assert environment.read("openclaw.workspace") == "own"
+
+
+def test_the_manual_names_every_key_and_variable_and_its_examples_load():
+    manual = "".join(
+        (REPOSITORY / "docs" / name).read_text(encoding="utf-8") for name in ("configuration.md", "lint.md")
+    )
+    tables = [Schema, *map(_table_class, ("paths", "zones", "folders", "formats", "caps", "lint"))]
+    names = [field.name for table in tables for field in fields(table)] + [
+        row[0] for row in environment.VARIABLES
+    ]
+    assert [name for name in names if not re.search(rf"`{name}`|\b{name} =|\.{name}\]", manual)] == []
+    for example in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):
+        Config.parse(example)
