@@ -20,6 +20,11 @@ _SHORE = 1.2  # the least gap between islands
 Cell = tuple[int, int]  # on a hexagonal grid
 
 
+def dot_radius(inbound: int) -> float:
+    """How large a node may be drawn. Its area grows with its inbound links, and it is given the room."""
+    return 0.26 + 0.07 * math.sqrt(inbound)
+
+
 def layout(network: Network) -> dict[str, complex]:
     """For a network that has its clusters. A point's real part is x, and its imaginary part y."""
     ids, web = list(network), web_of(network)
@@ -27,8 +32,9 @@ def layout(network: Network) -> dict[str, complex]:
     members: dict[int, list[int]] = {}
     for index in sorted(web, key=lambda index: (cluster[index] == UNLINKED, cluster[index])):
         members.setdefault(cluster[index], []).append(index)
-    islands = {n: _island(web, group) for n, group in members.items() if UNLINKED < n <= _ISLANDS}
-    radii = {n: max(map(abs, island.values())) for n, island in islands.items()}
+    sizes = [dot_radius(network.nodes[node]["inbound"]) for node in ids]
+    islands = {n: _island(web, group, sizes) for n, group in members.items() if UNLINKED < n <= _ISLANDS}
+    radii = {n: max(abs(point) + sizes[index] for index, point in island.items()) for n, island in islands.items()}
     ties = Counter(
         pair for a, b in web.edges for pair in ((cluster[a], cluster[b]), (cluster[b], cluster[a]))
     )
@@ -42,23 +48,26 @@ def layout(network: Network) -> dict[str, complex]:
     return {node: places[index] for index, node in enumerate(ids)}
 
 
-def _island(web: Web, members: list[int]) -> dict[int, complex]:
+def _island(web: Web, members: list[int], sizes: list[float]) -> dict[int, complex]:
     """The busiest node in the middle; each other one as near as it can get to the node it hangs from."""
     inside = set(members)
     near = {node: sorted(inside.intersection(web[node])) for node in members}
     order = sorted(members, key=lambda node: (-len(near[node]), node))
     cells: dict[int, Cell] = {}
     taken: set[Cell] = set()
-    searches: dict[int, Iterator[Cell]] = {}  # a search never has to look at a cell twice
+    searches: dict[int, Iterator[Cell]] = {}  # resumed for each small node, so no cell is tried twice
     for root in order:
         waiting = [(root, order[0])]
         while waiting:
             node, parent = waiting.pop()
             if node in cells:
                 continue
-            search = searches.setdefault(parent, _outward(cells.get(parent, (0, 0))))
-            cells[node] = next(cell for cell in search if cell not in taken)
-            taken.add(cells[node])
+            search, reach = _outward(cells.get(parent, (0, 0))), sizes[node] + dot_radius(1)
+            if reach <= 1:
+                search = searches.setdefault(parent, search)
+            free = (cell for cell in search if cell not in taken)
+            cells[node] = next(cell for cell in free if taken.isdisjoint(_within(cell, reach)))
+            taken.update(_within(cells[node], reach))
             # Leaves come first, so that they stay close. A busier neighbour is left to a busier node.
             hanging = [n for n in near[node] if n not in cells and len(near[n]) <= len(near[node])]
             waiting += [(n, node) for n in sorted(hanging, key=lambda n: (-len(near[n]), -n))]
@@ -73,6 +82,11 @@ def _point(cell: Cell) -> complex:
 def _outward(start: Cell) -> Iterator[Cell]:
     """Every cell, the nearest to `start` first."""
     return ((start[0] + q, start[1] + r) for distance in count() for q, r in _ring(distance))
+
+
+def _within(start: Cell, reach: float) -> list[Cell]:
+    near = (cell for distance in range(math.ceil(reach) + 1) for cell in _ring(distance))
+    return [(start[0] + q, start[1] + r) for q, r in near if q * q + q * r + r * r < reach * reach]
 
 
 @cache

@@ -19,9 +19,9 @@ from vault_kit import Vault
 from vault_kit.graphing.selection import Selection, select
 
 TITLES = ['"a" <b> & =c', '=HYPERLINK("x")', "back\\slash\\", "&amp; \\N %% `x`", "蜂蜜 🐝", "a;=1+1"]
-ODD = {f"n{n}.md": f"---\ntitle: {json.dumps(title)}\n---\n[[n{n + 1}]]" for n, title in enumerate(TITLES)}
+ODD = {f"n{n}.md": f"---\ntitle: '{title}'\n---\n[[n{n + 1}]]" for n, title in enumerate(TITLES)}
 HIVES = {
-    "Hives/Lime.md": '---\ntype: "[[Hive]]"\ntags: [bees]\n---\n[[Queens]] [[Queens#Age]] [[Lime]] ![[m.png]]',
+    "Hives/Lime.md": '---\ntype: "[[Hive]]"\ntags: bees\n---\n[[Queens]] [[Queens#Age]] [[Lime]] ![[m.png]]',
     "Queens.md": "Marked blue. [[Feeding]] [[Unwritten]] #bees #Guide",
     "Feeding.md": f"Syrup. [[Smoker]]\n\n{begin_marker('x')}\n[[Lime]]\n{end_marker('x')}\n",
     "Smoker.md": "Cool blue smoke.",

@@ -31,7 +31,7 @@ def test_stats(make_vault):
     assert [(c["name"], c["size"]) for c in stats["clusters"]] == [("Bees", 7), ("Sensors", 5), ("q", 2)]
     assert [component["size"] for component in stats["components"]] == [12, 2]
     assert stats["hubs"][0] == {"path": "Bees.md", "inbound": 6, "outbound": 0}
-    assert [bridge["path"] for bridge in stats["bridges"]] == ["Sensors.md", "Scale.md"]
+    assert [bridge["path"] for bridge in stats["bridges"]] == ["Scale.md", "Sensors.md"]
     assert stats["unlinked"] == 3
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from indexer.errors import VaultError
+from vault_kit.cli._completion import complete_note, complete_query
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
@@ -16,9 +17,9 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 _FILTERS = (
-    click.option("--query", default="", metavar="QUERY", help="Only notes that match this search."),
+    click.option("--query", default="", metavar="QUERY", shell_complete=complete_query, help="Only notes that match this search."),
     click.option("--folder", "folders", multiple=True, metavar="FOLDER", help="Only notes in this folder."),
-    click.option("--around", default="", metavar="NOTE", help="Only notes near this one."),
+    click.option("--around", default="", metavar="NOTE", shell_complete=complete_note, help="Only notes near this one."),
     click.option(
         "--depth", type=click.IntRange(min=0), metavar="N", help="Links from --around.  [default: 1]"
     ),

@@ -3,14 +3,15 @@
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import NO_MATCH, Session
 
 _ARROWS = {"forward": "→", "backward": "←", "both": "↔"}
 
 
 @vk_command("path", reports=True, example='vk graph path Varroa "MQTT broker"')
-@click.argument("start", metavar="FROM")
-@click.argument("end", metavar="TO")
+@click.argument("start", metavar="FROM", shell_complete=complete_note)
+@click.argument("end", metavar="TO", shell_complete=complete_note)
 @click.option("--directed", is_flag=True, help="Follow links forwards only, never a backlink.")
 def command(session: Session, start: str, end: str, directed: bool) -> None:
     """Find the shortest chain of links between two notes."""

@@ -1,0 +1,41 @@
+"""`vk graph view`."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from indexer.text import readable
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+from vault_kit.cli.graph._shared import save, selects
+
+if TYPE_CHECKING:
+    from graph.network import Network
+
+_EXAMPLE = "vk graph view --open\nvk graph view --around Varroa --depth 2 --tags --output varroa.html"
+
+
+@vk_command("view", reports=True, writes="on request", example=_EXAMPLE)
+@click.option("--output", "-o", metavar="FILE", help="Default: graph.html in the vault's cache folder.")
+@click.option("--open", "launch", is_flag=True, help="Open it in the browser.")
+@selects(extras=True)
+def command(session: Session, selected: Callable[[], "Network"], output: str | None, launch: bool) -> None:
+    """Draw the graph as one HTML file that works offline, and print its path."""
+    from vault_kit.graphing.page import KIND, graph_page
+
+    session.writes = bool(output)
+    network = selected()
+    page = graph_page(network, readable(session.vault.root.name))
+    file = save(session, output or os.path.join(session.vault.cache.folder, "graph.html"), page, KIND)
+    if session.dry_run:
+        return
+    session.report(
+        {"path": file, "uri": file.as_uri(), "nodes": len(network), "edges": network.number_of_edges()},
+        lambda: [str(file)],
+        lambda: [f"[Graph](<{file.as_uri()}>)"],
+    )
+    if launch:
+        session.flush()
+        click.launch(file.as_uri())
