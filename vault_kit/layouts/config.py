@@ -296,6 +296,8 @@ def _toml_hint(error: str, text: str) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else ""
     if re.search("[“”‘’]", line):
         return '; use straight quotes (")'
+    if "\u00a0" in line:
+        return "; it has a no-break space, so retype the spaces"
     if "\\" in line:
         return "; write paths with /"
     if re.search(r"=\s*\[?\s*[^\W\d]", line):

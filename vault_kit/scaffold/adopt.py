@@ -10,7 +10,7 @@ from indexer.edits import read_block
 from indexer.errors import VaultError
 from indexer.model import Note
 from indexer.parse import parse_note
-from indexer.paths import is_inside, name_of
+from indexer.paths import is_inside
 from indexer.references import page_names
 from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.config import Config
@@ -24,15 +24,14 @@ def register_cited(changes: Changeset, config: Config, files: Sequence[str], tod
     """Enter the raw sources that pages cite as processed, so that they are not compiled a second time."""
     raw, register = config.paths.raw, config.paths.wiki_sources
     sources = Resolver(path for path in files if raw and is_inside(path, raw))
+    names = Resolver(files)
     citing: dict[str, dict[str, datetime.date]] = {}
     for page in _pages(changes, config, files):
         written = parse_date(page.properties.get(config.formats.updated)) or today
-        for name in _cited_names(page):
-            if source := sources.resolve(name, page.path):
-                citing.setdefault(source, {})[page.path] = written
+        for source in _cited(page, sources, names):
+            citing.setdefault(source, {})[page.path] = written
     text = changes.read(register)
     known = {sources.resolve(row.source, register) for row in read_register(text or "")}
-    names = Resolver(files)
     rows = [
         Source(
             source=path,
@@ -62,15 +61,16 @@ def _pages(changes: Changeset, config: Config, files: Sequence[str]) -> Iterator
             continue  # lint names the files that cannot be read
 
 
-def _cited_names(page: Note) -> list[str]:
+def _cited(page: Note, sources: Resolver, everything: Resolver) -> set[str]:
+    """A link goes where Obsidian takes it. A name under `sources` means a source, even if a page has it."""
     stated = page_names([page.properties.get("sources"), page.properties.get("source")])
-    # A bare name in the body is more likely another page than a source of the same name.
-    linked = [link.path for link in page.links if "/" in link.path or name_of(link.path) != link.path]
-    return stated + linked + re.findall(_CITED_FILE, page.body())
+    linked = (everything.resolve(link.path, page.path) for link in page.links)
+    names = [*stated, *re.findall(_CITED_FILE, page.body()), *(f"/{path}" for path in linked if path)]
+    return {source for name in names if (source := sources.resolve(name, page.path))}
 
 
 def hand_kept_entries(path: str, text: str, block: str) -> set[int]:
-    """The lines on which an index lists pages by hand. None, once it has the tool's block."""
+    """The lines on which an index lists pages by hand. There are none once it has the tool's block."""
     if read_block(text, block) is not None:
         return set()
     note = parse_note(path, text)

@@ -95,7 +95,7 @@ class Setup:
                 self._remark(f"{place} stays yours; vault-kit uses {moved} instead.")
             else:
                 self._remark(
-                    f"{place} has notes, so it stays yours. `vk init --yes` lets vault-kit write there."
+                    f"{place} was here before, so it stays yours. `vk init --yes` lets vault-kit write there."
                 )
 
     def _claim_again(self, settings: SettingsFile) -> None:

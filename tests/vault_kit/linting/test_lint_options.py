@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -161,3 +162,48 @@ def test_growth_suggestions(make_vault):
     (vault.root / "a.md").write_text((vault.root / "a.md").read_text() + " [[b]]")
     vault.refresh()
     assert "link-notes" not in {s.kind for s in suggest(context_of(vault))}
+
+
+@pytest.mark.parametrize("layout", ["default", "agent-wiki", "tiered"])
+def test_no_shape_of_value_breaks_a_rule_and_fixes_settle(make_vault, layout):
+    chance = random.Random(layout)
+    keys = ["title", "type", "sources", "related", "supersedes", "superseded_by", "updated", "last_confirmed"]
+    keys += ["confidence", "staleness", "status", "tags", "memory_type", "vk-lint-ignore", "vk-lint-severity"]
+    values = [
+        "",
+        "1",
+        ".nan",
+        "true",
+        "[]",
+        "{}",
+        "[[n1]]",
+        "[n2, null, 3]",
+        "{a: [b]}",
+        '"[[n3#x|y]]"',
+        "high",
+    ]
+    values += [
+        "[[[[]]]]",
+        "9999-12-31",
+        "0001-01-01",
+        "9999 years",
+        "concept",
+        "[high]",
+        "n4.md",
+        '"../n5"',
+        "'#'",
+    ]
+    folders = ["wiki/concepts", "concepts", "knowledge/patterns", "memory/episodic"]
+    files = {
+        f"{chance.choice(folders)}/n{number}.md": "---\n"
+        + "".join(f"{key}: {chance.choice(values)}\n" for key in chance.sample(keys, 6))
+        + "---\nText.\n"
+        for number in range(80)
+    }
+    root = make_vault({"vault-kit.toml": f'layout = "{layout}"', **files})
+    assert fix(root, ["**"]).fixed
+    before = snapshot(root)
+    fix(root, ["**"])
+    assert snapshot(root) == before
+    assert Vault(root).lint(select=["invalid-frontmatter"]) == []
+    assert suggest(context_of(Vault(root)))

@@ -21,9 +21,10 @@ WIKI = {
     "## Bees\n\n- [[hive]] — A box, in my words.\n- [[queen]]\n\n## Notes\n\nKeep.\n",
     "wiki/log.md": "## [2026-01-02] ingest | a.md\n",
     "wiki/hive.md": "---\nsources: [a.md]\nupdated: 2026-01-02\n---\nA box for [[queen]].\n",
-    "wiki/queen.md": "She lays eggs (source: raw/talks/b.md).\n",
+    "wiki/queen.md": "She lays eggs (source: raw/talks/b.md), see [[d]] and [[hive]].\n",
     "raw/a.md": "One.\n",
     "raw/talks/b.md": "Two.\n",
+    "raw/d.md": "Linked.\n",
     "raw/c.md": "Not cited.\n",
 }
 
@@ -113,7 +114,7 @@ def test_folders_with_notes_stay_human_until_the_person_agrees(make_vault):
     before = snapshot(root)
     init(root)
     assert snapshot(root) == before
-    assert init(root, answer=True).registered == 2
+    assert init(root, answer=True).registered == 3
     assert Config.load(root).zone("wiki/hive.md") == "machine"
 
 
@@ -124,6 +125,7 @@ def test_adopting_a_wiki_registers_its_sources_and_takes_over_its_index(make_vau
     rows = read_register((root / "wiki/sources.md").read_text())
     assert [(row.source, row.processed, row.pages) for row in rows] == [
         ("raw/a", date(2026, 1, 2), ("hive",)),
+        ("raw/d", TODAY, ("queen",)),
         ("raw/talks/b", TODAY, ("queen",)),
     ]
     index = (root / "wiki/index.md").read_text(encoding="utf-8")

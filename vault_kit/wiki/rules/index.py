@@ -27,7 +27,7 @@ def index_mismatch(context: VaultContext) -> Iterator[Fault]:
         yield Fault(path, 1, 1, str(error))
         return
     fix = None
-    if block is not None or (text is None and context.pages):
+    if block is not None or (text is None and context.pages and context.config.zone(path) == "machine"):
         wanted = render(context.vault, build_index(context.vault))
         if (block or "").strip() != wanted.strip():
             fix = Fix(path, "rebuild the index", (SetBlock(BLOCK, wanted),))
