@@ -1,0 +1,22 @@
+"""`vk memory brief`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+
+@vk_command("brief", reports=True, example="vk memory brief --project heron --budget 1500")
+@click.option("--budget", type=click.IntRange(min=1), metavar="TOKENS", help="Default: 3,000, in 100 lines.")
+@click.option("--project", default="", help="Put this project's memories first, and show only its state.")
+@click.option("--full", is_flag=True, help="Leave nothing out.")
+def command(session: Session, budget: int | None, project: str, full: bool) -> None:
+    """Print what an agent should know at the start of a conversation, most valuable first."""
+    from vault_kit.memory.brief import brief
+
+    session.vault.config.require("memory")
+    session.vault.refresh()
+    result = brief(session.vault, budget=budget, project=project, full=full)
+    if not result.text:
+        session.note("Nothing fits in that budget." if result.omitted else "Nothing is remembered yet.")
+    session.report(result, result.text.splitlines)

@@ -1,0 +1,80 @@
+"""`vk memory recall`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import NO_MATCH, Session
+
+if TYPE_CHECKING:
+    from vault_kit.memory.recall import Recalled
+
+_EXAMPLE = """\
+vk memory recall "heron queue"
+vk memory recall --check "what did we do last time about the queue?\""""
+
+
+@vk_command("recall", reports=True, writes=True, example=_EXAMPLE)
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(min=1, max=1000), default=5, show_default=True, metavar="N")
+@click.option("--project", default="", help="Rank other projects' memories lower.")
+@click.option("--hit", is_flag=True, help="Reinforce each memory that a strong keyword matches.")
+@click.option(
+    "--check", is_flag=True, help="Say whether the text has a trigger word, and what it would match."
+)
+def command(
+    session: Session, query: tuple[str, ...], limit: int, project: str, hit: bool, check: bool
+) -> None:
+    """Find memories, each with its source. It only reads, unless --hit is given."""
+    from vault_kit.memory import recall
+
+    if hit and check:
+        raise click.UsageError("--check only reads, so it cannot go with --hit.")
+    vault, text = session.vault, session.text_argument(query)
+    vault.config.require("memory")
+    vault.refresh()
+    results = recall.recall(vault, text, limit=limit, project=project)
+    triggers = recall.triggers(vault, text)
+    reinforced = _reinforce(session, results) if hit else []
+    heading = [f"Trigger words: {', '.join(triggers)}" if triggers else "No trigger word."] if check else []
+    data = {"query": text, "triggered": bool(triggers), "triggers": triggers}
+    session.report(
+        {**data, "results": results, "reinforced": reinforced},
+        lambda: [*heading, *_lines(session, results, reinforced)],
+        lambda: [*heading, *recall.lines(results)],
+    )
+    if not results:
+        session.note("No memory matches. `vk search` looks through every note.")
+    if not (triggers if check else results):
+        session.exit(NO_MATCH)
+
+
+def _reinforce(session: Session, results: "list[Recalled]") -> list[str]:
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.changes.lock import vault_lock
+    from vault_kit.cli._writing import write
+    from vault_kit.memory.recall import reinforce
+
+    with vault_lock(session.vault.root):
+        changes = Changeset(session.vault.root, "memory recall --hit")
+        ids = reinforce(session.vault, changes, results)
+        if ids:
+            write(session, changes)
+    return ids
+
+
+def _lines(session: Session, results: "list[Recalled]", reinforced: list[str]) -> Iterator[str]:
+    from vault_kit.changes.prose import one_line
+
+    for result in results:
+        status = result.status if result.status != "active" else ""
+        used = "reinforced" if result.id in reinforced else ""
+        about = ", ".join(
+            filter(None, [result.stage, result.type, status, result.id and f"id {result.id}", used])
+        )
+        yield session.style(one_line(result.text), bold=True)
+        yield f"  {result.path}:{result.line}  ({about})"
+        if result.source:
+            yield f"  from {result.source}" + (f": {result.evidence}" if result.evidence else "")

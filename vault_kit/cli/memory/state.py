@@ -1,0 +1,60 @@
+"""`vk memory state`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+_EXAMPLE = """\
+vk memory state --project heron --task "Move the queue to SQLite" --decision "Keep WAL on"
+vk memory state --flush"""
+
+
+@vk_command("state", reports=True, writes=True, example=_EXAMPLE)
+@click.option("--task", multiple=True, metavar="TEXT", help="Replace the current task.")
+@click.option("--context", multiple=True, metavar="TEXT", help="Add key context.")
+@click.option("--action", "actions", multiple=True, metavar="TEXT", help="Add a pending action.")
+@click.option("--decision", "decisions", multiple=True, metavar="TEXT", help="Add a recent decision.")
+@click.option("--blocker", "blockers", multiple=True, metavar="TEXT", help="Add a blocker.")
+@click.option("--done", multiple=True, metavar="WORDS", help="Remove the line that holds these words.")
+@click.option("--project", help="Whose lines to write, show, flush or clear.")
+@click.option("--flush", is_flag=True, help="Copy what is new to today's journal.")
+@click.option("--clear", is_flag=True, help="Flush, then empty the state.")
+def command(
+    session: Session,
+    done: tuple[str, ...],
+    project: str | None,
+    flush: bool,
+    clear: bool,
+    **values: tuple[str, ...],
+) -> None:
+    """Note work in progress in SESSION-STATE.md, or show it. Each option can be repeated."""
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.changes.lock import vault_lock
+    from vault_kit.cli._writing import write
+    from vault_kit.memory import state
+
+    vault, copied = session.vault, 0
+    given = {
+        section: [session.text_argument([text]) for text in texts]
+        for section, texts in values.items()
+        if texts
+    }
+    writes = bool(given or done or flush or clear)
+    if writes:
+        with vault_lock(vault.root):
+            changes = Changeset(vault.root, "memory state")
+            if given or done:
+                state.update(vault, changes, given, project or "", done)
+            if flush or clear:
+                copied = state.flush(vault, changes, project, clear)
+            write(session, changes)
+    entries = state.entries(vault, project)
+    data = [{"section": entry.section, "project": entry.project, "text": entry.text} for entry in entries]
+    flushed = [f"Lines copied to the journal: {copied}."] if flush or clear else []
+    session.report(
+        {"entries": data, "flushed": copied},
+        lambda: (
+            flushed if writes else [state.shown(entry) for entry in entries] or ["Nothing is in progress."]
+        ),
+    )

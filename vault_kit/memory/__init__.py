@@ -1,0 +1,1 @@
+"""Memory for agents: one model for every layout, with routing, retention, recall and upkeep."""

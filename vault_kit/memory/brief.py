@@ -1,0 +1,179 @@
+"""`brief`: what an agent should know at the start, most valuable first, within a budget."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from indexer.errors import VaultError
+from indexer.paths import link_key, name_of
+from indexer.references import is_address
+from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
+from vault_kit.memory import places, reminders, router, state
+from vault_kit.memory.inbox import read_inbox
+from vault_kit.memory.model import Memory
+from vault_kit.memory.projects import same_project
+from vault_kit.memory.store import Store, read_quietly
+from vault_kit.review.tokens import estimate
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+BUDGET = 3000  # tokens
+LINES = 100
+_SHARED = ("", "infra", "tools-creds", "preferences", "general")
+_STAGE = {1: 0.55, 2: 0.7, 3: 0.85, 4: 1.0}
+_MORE = "More: `vk memory recall QUERY`, or `vk memory brief --full`."
+
+
+class Brief(NamedTuple):
+    text: str
+    tokens: int
+    shown: int  # memories
+    omitted: int
+    notices: list[str]
+
+
+class _Section:
+    """`share` is the part of the budget that it may take before later sections have had theirs."""
+
+    def __init__(self, title: str, lines: Iterator[str] | list[str], share: float) -> None:
+        self.title, self.share = title, share
+        self.taken: list[str] = []
+        self._lines = iter(lines)
+        self._next = next(self._lines, None)
+
+    def take(self, tokens: float, lines: float) -> tuple[int, int]:
+        """Take lines in order while they fit, and return what they cost."""
+        spent = used = 0
+        while self._next is not None:
+            cost, rows = estimate(self._next) + 1, 1
+            if not self.taken:
+                cost, rows = cost + estimate(self.title) + 3, 3
+            if spent + cost > tokens or used + rows > lines:
+                break
+            spent, used = spent + cost, used + rows
+            self.taken.append(self._next)
+            self._next = next(self._lines, None)
+        return spent, used
+
+    @property
+    def is_cut(self) -> bool:
+        return self._next is not None
+
+
+def brief(
+    vault: "Vault",
+    *,
+    budget: int | None = None,
+    project: str = "",
+    full: bool = False,
+    min_stage: int = 1,
+    indexed: bool = True,
+) -> Brief:
+    """`full` lifts the limits, except for a `budget` that is given. Without `indexed`, no cache is read."""
+    if budget is not None and budget < 1:
+        raise VaultError(f"the budget cannot be {budget}. Give a number of tokens, such as 2000.")
+    vault.config.require("memory")
+    files, paths = Changeset(vault.root, ""), vault.config.paths
+    store = Store(vault, files) if indexed else None
+    ranked = _ranked(store, project, min_stage) if store else []
+    notices = reminders.notices(vault, store)
+    inbox = read_inbox(read_quietly(files, paths.inbox))
+    memories = _Section("Memories", _lines(store, ranked, full) if store else [], 0.4)
+    sections = [
+        _Section("Needs attention", [f"- {notice}" for notice in notices], 0.15),
+        _Section("Seed", _written(read_quietly(files, paths.seed)), 0.2),
+        _Section("In progress", _state(vault, project), 0.3),
+        _Section("Router", _written(read_quietly(files, paths.router)), 0.15),
+        memories,
+        _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index)), 0.1),
+        _Section(f"Inbox ({len(inbox)})", [f"- {prose.inline(c.text, 160)}" for c in reversed(inbox)], 0.08),
+        _Section("Skill candidates", _skills(store) if store else [], 0.05),
+    ]
+    unlimited = float("inf")
+    _fill(sections, budget or (unlimited if full else BUDGET), unlimited if full or budget else LINES)
+    parts = ["\n".join([f"## {section.title}", *section.taken]) for section in sections if section.taken]
+    parts += [_MORE] if parts and any(section.is_cut for section in sections) else []
+    text = "\n\n".join(parts)
+    return Brief(text, estimate(text), len(memories.taken), len(ranked) - len(memories.taken), notices)
+
+
+def _fill(sections: list[_Section], tokens: float, lines: float) -> None:
+    """Each section gets its share, and then what is left goes to those that want more, in order."""
+    tokens_left, lines_left = tokens - estimate(_MORE) - 2, lines - 1
+    total = sum(section.share for section in sections)
+    for by_share in (True, False):
+        for section in sections:
+            part = section.share / total if by_share and tokens > 600 else 1
+            spent, used = section.take(min(tokens * part, tokens_left), min(lines * part, lines_left))
+            tokens_left, lines_left = tokens_left - spent, lines_left - used
+
+
+def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
+    valued = []
+    router_path = store.config.paths.router
+    for memory in store.all():
+        if memory.status == "superseded" or memory.path == router_path:
+            continue
+        standing = store.standing(memory)
+        if standing.stage < min_stage or not store.is_live(memory, standing):
+            continue
+        value = _STAGE[standing.stage] * (0.35 + 0.65 * standing.strength) * (1 + 0.1 * min(standing.uses, 6))
+        value *= (
+            1.5 if memory.lesson or memory.kind == "decision" else 0.8 if memory.type == "episodic" else 1
+        )
+        if project and memory.project not in _SHARED:
+            value *= 2 if same_project(memory.project, project) else 0.2
+        valued.append((-value, memory.path, memory.line, memory))
+    distinct: dict[str, Memory] = {}
+    for *_, memory in sorted(valued):
+        distinct.setdefault(f"{memory.id} {'' if memory.lesson else memory.project}", memory)
+    return list(distinct.values())
+
+
+def _lines(store: Store, memories: list[Memory], full: bool) -> Iterator[str]:
+    for memory in memories:
+        flags = [
+            memory.project if memory.form != "fact" else "",
+            "tentative" * (memory.status == "tentative"),
+        ]
+        label = ", ".join(filter(None, [memory.lesson or memory.kind, *flags])).replace("_", " ")
+        source = next((f" from {_link(store, name)}" for name in memory.sources), "")
+        own = "" if source and not full and len(memory.text) <= 200 else f" in {_link(store, memory.path)}"
+        text = prose.inline(memory.text, None if full else 200)
+        yield f"- {text} ({(prose.inline(label) + ';' if label else '') + own + source})".replace("( ", "(")
+
+
+def _link(store: Store, name: str) -> str:
+    """By its name alone where that is enough: folders cost tokens."""
+    is_unique = not is_address(name) and len(store.vault.catalog.files_named(link_key(name))) == 1
+    return places.link(name_of(name) if is_unique else name)
+
+
+def _written(text: str) -> list[str]:
+    """A note's lines without its title, and its headings only where something stands below them."""
+    lines, shown, last = text.split("\n"), [], 0
+    for number, line in router.entries(text):
+        above = [row for row in lines[last : number - 1] if re.match("#{2,6} ", row)]
+        shown += [f"**{row.lstrip('# ')}**" for row in above[-1:]]
+        shown.append(line if len(line) <= 1000 else prose.one_line(line, 1000))
+        last = number
+    return shown
+
+
+def _state(vault: "Vault", project: str) -> list[str]:
+    order = ("task", "blockers", "actions", "decisions", "context", "")
+    entries = state.entries(vault, project) if vault.config.paths.session_state else []
+    return [state.shown(entry) for entry in sorted(entries, key=lambda e: (order.index(e.section), -e.row))]
+
+
+def _wiki(index: str) -> list[str]:
+    return [line for line in index.split("\n") if re.match(r"[-*+] .*(?:\[\[|\]\()", line)]
+
+
+def _skills(store: Store) -> list[str]:
+    return [
+        f"- {_link(store, memory.path)}: `vk memory learn --promote {reminders.argument(memory.id)}`"
+        for memory in reminders.skill_candidates(store)
+    ]

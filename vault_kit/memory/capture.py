@@ -1,0 +1,39 @@
+"""`capture`: one line into the inbox, at once. It needs no index, and imports little."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from indexer.errors import VaultError
+from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.redaction import redact
+from vault_kit.memory import queue
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+LONGEST = 20_000  # characters
+HEADER = "# Inbox\n\n"
+
+
+def capture(
+    vault: "Vault", changes: Changeset, text: str, *, tags: Iterable[str] = (), type: str = ""
+) -> str:
+    """Append `- [2026-05-03] (type) text #tag`, and return the file's path."""
+    path = vault.config.require("inbox")
+    if len(text) > LONGEST:
+        raise VaultError(f"a capture holds at most {LONGEST:,} characters. Use `vk capture --file` for more.")
+    text, secrets = redact(text)  # before its lines are joined: a private key is known by them
+    changes.redactions += secrets
+    if not (words := prose.inline(text)):
+        raise VaultError('there is nothing to capture. Give some text, as in: vk capture "try uv for builds"')
+    if type and not re.fullmatch(r"[\w-]{1,30}", type):
+        raise VaultError(f"the type cannot be '{type}'. Use one word, such as decision, semantic or idea.")
+    names = (re.sub(r"[^\w/-]+", "-", tag).strip("-/") for group in tags for tag in re.split("[,，]", group))
+    parts = [f"- [{vault.today}]", f"({type})" if type else "", re.sub(r"^\(", r"\\(", words)]
+    line = " ".join(filter(None, [*parts, *(f"#{name}" for name in dict.fromkeys(names) if name)]))
+    if queue.is_contributor():
+        path = queue.day_file(vault.config, "captures", vault.today)
+    changes.append(path, line, header=HEADER)
+    return path

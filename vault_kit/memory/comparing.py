@@ -1,0 +1,159 @@
+"""How a new statement relates to what is remembered: a repeat, a rewording, a new value or a conflict."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from indexer.search.analysis import analyzer
+from indexer.search.english import STOP_WORDS
+from vault_kit.memory.keywords import is_specific, words
+from vault_kit.memory.model import Memory, normalised
+
+CLOSE = 80  # percent alike
+Relation = Literal["same", "counter", "close", "changed", "conflict"]
+_ORDER = ("same", "counter", "changed", "conflict", "close")
+_NEGATION = r"\b(?:not|no|never|cannot|without|dont|\w+n't)\b|[不没无别]|禁止"
+_OPPOSITES = [
+    set(pair.split("/"))
+    for pair in "enabl/disabl on/off true/false allow/forbid before/after up/down public/privat open/close "
+    "safe/unsaf includ/exclud increas/decreas accept/reject pass/fail like/dislik love/hate requir/option".split()
+]
+_LOGIC = {"on", "off", "before", "after", "up", "down"}
+_FILLER = {"now", "current", "still", "actual", "anymor", "longer"}
+# The first of these ends a statement's subject.
+_VERB = (
+    r"\b(?:is|are|was|were|has|have|had|uses?|used|runs?|listens?|lives?|needs?|requires?|prefers?|likes?|costs?"
+    r"|takes?|holds?|owns?|works?|expires?|starts?|deploys?|chose|decided|moved|at|on|in|to)\b|[:=：是为用在]"
+)
+_VALUE_NAMES = r"port|version|limit|timeout|size|price|quota|max\w*|min\w*|budget|rate|端口|版本|上限"
+_LABELS = (
+    r"issue|ticket|pr|bug|step|room|phase|chapter|item|case|sprint|day|week|rfc|adr|no|number|invoice|第"
+)
+_COUNTED = (
+    r"tests?|runs?|times|commits?|files?|notes?|attempts?|messages?|requests?|stars|followers|items|entries|rows"
+    r"|records|downloads|views|passed|visits|processed|jobs|emails|[次条个]"
+)
+_COUNTERS = r"count|counter|total|uptime|streak|heartbeat|iteration|run|build|processed|累计|计数"
+
+_key = lru_cache(maxsize=50_000)(lambda text: " ".join(sorted(_tokens(text))))
+
+
+class Match(NamedTuple):
+    relation: Relation
+    memory: Memory
+    difference: str = ""
+
+
+def nearest(text: str, memories: Iterable[Memory], *, is_event: bool = False) -> Match | None:
+    """The memory that the text bears on most directly, if any."""
+    known = list(memories)
+    keys = [_key(memory.text) for memory in known]
+    alike = process.extract(_key(text), keys, scorer=fuzz.ratio, score_cutoff=55, limit=8)
+    matches = [
+        Match(found[0], known[index], found[1])
+        for _, _, index in alike
+        if (found := compare(known[index].text, text, events=is_event or known[index].type == "episodic"))
+    ]
+    return min(matches, key=lambda match: _ORDER.index(match.relation), default=None)
+
+
+def compare(old: str, new: str, *, events: bool = False) -> tuple[Relation, str] | None:
+    """Two events that differ in any name or number are two events: neither replaces the other."""
+    if normalised(old) == normalised(new):
+        return "same", ""
+    before, after = _content(old), _content(new)
+    gone, come = (
+        [word for word in ours if word not in theirs] for ours, theirs in ((before, after), (after, before))
+    )
+    difference = f"{' '.join(before[w] for w in gone)} -> {' '.join(after[w] for w in come)}"
+    alike = fuzz.ratio(_key(old), _key(new)) >= CLOSE
+    if _is_negated(old) != _is_negated(new):
+        return ("conflict", "one denies the other") if len(gone) + len(come) <= 1 and not events else None
+    if not (gone and come):
+        if _is_reordered(old, new, before, after):
+            return None if events else ("conflict", "the same names in another order")
+        return ("close", "") if alike or not (gone or come) else None
+    if all(re.search(r"\d", word) for word in gone + come):
+        return _other_number(new, [after[word] for word in come], difference, events)
+    if any(pair & set(gone) and pair & set(come) for pair in _OPPOSITES):
+        return ("conflict", difference) if len(gone) == len(come) == 1 and not events else None
+    names = _has_name(old, (before[w] for w in gone)) and _has_name(new, (after[w] for w in come))
+    if not events and (stated := _disputed(old, new)):
+        return "changed", stated
+    if names or (alike and len(after) < 5):
+        is_value = not _in_subject(new, after[come[0]]) and len(gone) == len(come) == 1 and len(after) > 2
+        return ("conflict", difference) if is_value and not events else None
+    return ("close", "") if alike and not _in_subject(new, after[come[0]]) else None
+
+
+def _other_number(new: str, numbers: list[str], difference: str, events: bool) -> tuple[Relation, str] | None:
+    text = normalised(new)
+    roles = {_role(text, number) for number in numbers}
+    if roles == {"counter"}:
+        return "counter", difference
+    return None if events or "label" in roles else ("changed", difference)
+
+
+def _role(text: str, number: str) -> str:
+    """Whether the number counts something, tells one thing from another, or is a value."""
+    before, _, after = text.partition(number)
+    if re.search(rf"(?:{_VALUE_NAMES})\W*(?:\w+ ){{0,2}}$", before):
+        return "value"
+    counts = re.match(rf"\s?(?:{_COUNTED})(?![a-z])(?! per| a )", after) or re.search(
+        rf"(?<![a-z])(?:{_COUNTERS})\s?(?:(?:is|now|at|of|was) )*$", before
+    )
+    if (
+        counts
+        and number.isdigit()
+        and not re.search(r"\b(?:allows?|keeps?|retr\w+|at most|up to|must)\b", before)
+    ):
+        return "counter"
+    if re.search(rf"(?<![a-z])(?:{_LABELS})\s?$", before):
+        return "label"
+    is_version = re.fullmatch(r"v\d.*|\d+\.[\d.]+", number)
+    return "label" if not is_version and not re.search(_VERB, before) and re.search(_VERB, after) else "value"
+
+
+def _disputed(old: str, new: str) -> str:
+    from lint.contradictions.statements import compare_statements
+
+    verdict = compare_statements(old, new)
+    return verdict.difference if verdict.relation == "conflict" else ""
+
+
+def _tokens(text: str) -> list[str]:
+    return re.sub(r"([\u3400-\u9fff])", r" \1 ", normalised(text)).split()
+
+
+def _content(text: str) -> dict[str, str]:
+    """Each stem that carries meaning, with its first spelling."""
+    stem = analyzer("english").stem
+    kept = (t for t in _tokens(text) if t in _LOGIC or not (t in STOP_WORDS or re.fullmatch(_NEGATION, t)))
+    found = {(word if word in ("before", "after") else stem(word.removesuffix("'s"))): word for word in kept}
+    return {key: word for key, word in found.items() if key not in _FILLER}
+
+
+def _is_negated(text: str) -> bool:
+    return len(re.findall(_NEGATION, normalised(text))) % 2 == 1
+
+
+def _is_reordered(old: str, new: str, before: dict[str, str], after: dict[str, str]) -> bool:
+    """ "Tabs over spaces" and "spaces over tabs" have the same words."""
+    pivot = r"\b(?:over|instead of|rather than|before|after|than|from|not|replaces?|depends on)\b|而不是"
+    if before.keys() != after.keys() or not (re.search(pivot, old, re.I) and re.search(pivot, new, re.I)):
+        return False
+    return SequenceMatcher(None, list(before), list(after)).ratio() < 1
+
+
+def _has_name(text: str, differing: Iterable[str]) -> bool:
+    specific = {normalised(word) for word in words(text) if is_specific(word)}
+    return any(word in specific or not word.isascii() or re.search(r"\d", word) for word in differing)
+
+
+def _in_subject(text: str, word: str) -> bool:
+    before, _, after = normalised(re.sub("[:：=]", " is ", text)).partition(word)
+    return not re.search(_VERB, before) and (len(before.split()) < 2 or bool(re.search(_VERB, after)))

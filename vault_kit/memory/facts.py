@@ -1,0 +1,96 @@
+"""The line of a fact: `- Stripe API v2024-12 ([[source]]) [2026-03-16:6m]`."""
+
+import datetime
+import re
+from collections.abc import Iterator, Sequence
+
+from indexer.dates import parse_date
+from indexer.paths import name_of
+from vault_kit.changes import prose
+from vault_kit.memory.model import Memory, identity
+
+_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+(?:\[(.)\]\s+)?(\S.*)")
+_STAMP = re.compile(r"\s*(?<![\\\[])\[(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:\s?[:：]\s?([^\[\]]{0,20}))?\](?![\](])")
+_MARK = re.compile(r"\s*(?<!\\)\[(superseded|archived) (\d{4}-\d\d-\d\d)\]")
+_SOURCE = r"\[\[[^\[\]]+\]\]|<\w+:[^<>\s]+>"
+_SOURCES = re.compile(rf"\s*\(((?:{_SOURCE})(?:, (?:{_SOURCE}))*)\)$")
+_POINTER = re.compile(r"\s*[-*+]\s+(?:\[[^\[\]]*\]\(|\[\[)")
+
+
+def items(text: str) -> Iterator[tuple[int, str, str]]:
+    """The top-level list items outside properties, code and comments: line, check mark and text."""
+    closer = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        if closer:
+            closer = "" if closer in line else closer
+        elif number == 1 and line.rstrip() == "---" and "\n---" in text:
+            closer = "---"
+        elif line.startswith(("```", "~~~")):
+            closer = line[:3]
+        elif line.startswith("<!--") and "-->" not in line:
+            closer = "-->"
+        elif match := _ITEM.match(line):
+            yield number, match[1] or "", match[2].rstrip()
+
+
+def extent(lines: Sequence[str], line: int) -> int:
+    """The last line of the item that starts at `line`, with whatever is indented below it."""
+    while line < len(lines) and lines[line][:1] in (" ", "\t") and lines[line].strip():
+        line += 1
+    return line
+
+
+def is_pointer(line: str) -> bool:
+    """Whether a line of the router leads to a file, rather than stating a fact."""
+    return _POINTER.match(line) is not None
+
+
+def read_facts(
+    path: str, text: str, topic: str, undated: datetime.date, status: str = "active"
+) -> Iterator[Memory]:
+    """Every fact of a file. One without a stamp is taken to be from `undated`, and lasts for good."""
+    for line, tick, written in items(text):
+        marks = dict(_MARK.findall(written)) if "d 2" in written else {}
+        rest = _MARK.sub("", written) if marks else written
+        stamp = _STAMP.search(rest)
+        rest = (rest[: stamp.start()] + rest[stamp.end() :] if stamp else rest).strip()
+        sources = _SOURCES.search(rest) if rest.endswith(")") else None
+        rest = rest[: sources.start()] if sources else rest
+        struck = rest.startswith("~~") and rest.endswith("~~")
+        words = prose.unescape(rest[2:-2] if struck else rest)
+        day = parse_date(stamp[1]) if stamp else None
+        properties = {
+            "topic": topic,
+            "project": topic,
+            "lifetime": (stamp[2] or "").strip() if stamp else "",
+            "stamp": stamp[0].strip() if stamp and day else "",
+            "sources": [link.strip("<>") for link in re.findall(_SOURCE, sources[1])] if sources else [],
+            "archived": marks.get("archived", ""),
+        }
+        state = "superseded" if struck or "superseded" in marks else "archived" if tick.strip() else status
+        if words:
+            day = day or undated
+            title = topic or name_of(path)
+            yield Memory(
+                identity(words), "fact", path, line, title, words, "semantic", state, day, day, properties
+            )
+
+
+def fact_line(text: str, day: datetime.date, lifetime: str, links: Sequence[str]) -> str:
+    sources = f" ({', '.join(links)})" if links else ""
+    return f"- {prose.inline(text).replace('~~', '~ ~')}{sources} [{day}{':' + lifetime if lifetime else ''}]"
+
+
+def struck_out(line: str, day: datetime.date) -> str:
+    """The line marked as superseded, with its words, sources and stamp as they were."""
+    item = _ITEM.match(line)
+    start = item.start(2) if item else 0
+    stamp = _STAMP.search(line, start + 1)
+    words = line[start : stamp.start() if stamp else None].rstrip()
+    sources = _SOURCES.search(words)
+    end = start + (sources.start() if sources else len(words))
+    return f"{line[:start]}~~{line[start:end]}~~{line[end:].rstrip()} [superseded {day}]"
+
+
+def without_marks(line: str) -> str:
+    return _MARK.sub("", line)

@@ -1,0 +1,78 @@
+"""Uses of memories: a ledger for each device, merged on read."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from indexer.dates import parse_date
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.ledger import Ledger
+from vault_kit.layouts.tables.memory import MemorySettings
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+SPACING = datetime.timedelta(hours=24)
+NOISY = 8  # a word that by itself has reinforced this many memories says little about any of them
+
+
+class Hit(NamedTuple):
+    moment: datetime.datetime
+    day: datetime.date  # on the calendar of the device that recalled it
+    only_word: str  # the keyword, when nothing else in the query matched
+
+
+class Hits:
+    def __init__(self, vault: "Vault", changes: Changeset | None = None) -> None:
+        self._vault = vault
+        self._ledger = Ledger(vault.root, vault.config, "hits")
+        self._hits: dict[str, list[Hit]] = defaultdict(list)
+        reached: dict[str, set[str]] = defaultdict(set)
+        for record in self._ledger.read(changes):
+            if hit := _hit(record.get("at"), record.get("day"), record.get("only_word")):
+                self._hits[str(record.get("memory"))].append(hit)
+                reached[hit.only_word].add(str(record.get("memory")))
+        generic = {word.lower() for word in vault.config.get(MemorySettings).generic_words}
+        self.noisy = {
+            word for word, ids in reached.items() if word and (len(ids) >= NOISY or word in generic)
+        }
+
+    def uses(self, ids: Iterable[str]) -> list[datetime.date]:
+        """The days of the hits that count: no noise, and one in 24 hours even across devices."""
+        counted: list[Hit] = []
+        for hit in sorted(hit for id in ids if id in self._hits for hit in self._hits[id]):
+            if hit.only_word not in self.noisy and (
+                not counted or hit.moment - counted[-1].moment >= SPACING
+            ):
+                counted.append(hit)
+        return [hit.day for hit in counted]
+
+    def record(self, changes: Changeset, id: str, keywords: Sequence[str], alone: bool) -> bool:
+        """Add a hit, unless the memory has had one within 24 hours."""
+        moment = now(self._vault)
+        word = keywords[0].lower() if alone and len(keywords) == 1 else ""
+        earlier = [hit for hit in self._hits[id] if hit.only_word not in self.noisy]
+        if word in self.noisy or any(abs(moment - hit.moment) < SPACING for hit in earlier):
+            return False
+        stamp = moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        day = self._vault.today
+        self._ledger.add(
+            changes, {"at": stamp, "memory": id, "day": day, "keywords": keywords, "only_word": word}
+        )
+        self._hits[id].append(Hit(moment, day, word))
+        return True
+
+
+def now(vault: "Vault") -> datetime.datetime:
+    """This moment in UTC, moved by whole days when the vault was given another date."""
+    return datetime.datetime.now(datetime.UTC) + (vault.today - datetime.date.today())
+
+
+def _hit(at: object, day: object, word: object) -> Hit | None:
+    try:
+        moment = datetime.datetime.fromisoformat(str(at))
+    except ValueError:
+        return None
+    moment = moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+    return Hit(moment, parse_date(day) or moment.date(), word if isinstance(word, str) else "")

@@ -1,0 +1,40 @@
+"""Reading the inbox, whether `vk capture` or a person wrote its lines."""
+
+import datetime
+import re
+from typing import NamedTuple
+
+from indexer.dates import parse_date
+from vault_kit.changes import prose
+from vault_kit.memory.facts import extent
+from vault_kit.memory.model import identity
+from vault_kit.memory.router import entries
+
+_LINE = r"(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?(?:\[?(\d{4}-\d\d-\d\d)(?:[ T][\d:]+Z?)?\]?:?\s+)?(?:\(([\w-]+)\)\s+)?(.*)"
+
+
+class Captured(NamedTuple):
+    id: str
+    text: str
+    date: datetime.date | None
+    type: str
+    tags: tuple[str, ...]
+    line: int
+    end: int  # the last line of what is indented below it
+
+
+def read_inbox(text: str) -> list[Captured]:
+    lines, found = text.split("\n"), list[Captured]()
+    for number, line in entries(text):
+        match = re.fullmatch(_LINE, line.strip())
+        if match and (not found or number > found[-1].end):
+            end = extent(lines, number)
+            written = " ".join([match[3], *(more.strip() for more in lines[number:end])])
+            trailing = re.search(r"(?:\s#[\w/-]+){1,50}$", written[-2000:])
+            words = prose.unescape(written.removesuffix(trailing[0]) if trailing else written).strip()
+            tags = tuple(trailing[0].replace("#", "").split()) if trailing else ()
+            if any(map(str.isalnum, words)):
+                found.append(
+                    Captured(identity(words), words, parse_date(match[1]), match[2] or "", tags, number, end)
+                )
+    return found

@@ -1,0 +1,54 @@
+"""Daily journals: the warm record of what was going on, and evidence for the next sync."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from indexer.dates import parse_date
+from indexer.paths import folder_of, is_inside, is_markdown, name_of
+from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
+from vault_kit.layouts.config import Config
+from vault_kit.memory import places, queue
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+LABELS = {
+    "task": "Task",
+    "context": "Context",
+    "actions": "Action",
+    "decisions": "Decision",
+    "blockers": "Blocker",
+}
+_LABELLED = rf"({'|'.join(LABELS.values())}|Done)(?: \((.{{1,80}}?)\))?: (.*)"
+
+
+def todays_path(vault: "Vault") -> str:
+    config = vault.config
+    if queue.is_contributor():
+        return queue.day_file(config, "daily", vault.today)
+    return f"{config.require('journals')}/{config.formats.name('journal', date=vault.today)}.md"
+
+
+def write(vault: "Vault", changes: Changeset, entries: Iterable[tuple[str, str, str]]) -> None:
+    """Add a line to today's journal for each label, project and text. The text is Markdown already."""
+    lines = [
+        f"- {label}{f' ({prose.inline(project)})' if project else ''}: {text}"
+        for label, project, text in entries
+    ]
+    changes.append(todays_path(vault), "\n".join(lines), header=f"# {vault.today}\n\n")
+
+
+def unlabelled(statement: str) -> tuple[str, str, str]:
+    """A statement of a journal as its label, project and text."""
+    match = re.fullmatch(_LABELLED, statement)
+    return (match[1], match[2] or "", match[3]) if match else ("", "", statement)
+
+
+def is_journal(config: Config, path: str) -> bool:
+    if not is_markdown(path):
+        return False
+    if config.paths.sources and is_inside(path, places.lane(config, "daily")):
+        return True
+    return folder_of(path).lower() == config.paths.journals.lower() and parse_date(name_of(path)) is not None

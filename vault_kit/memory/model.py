@@ -1,0 +1,172 @@
+"""What a memory is: a note or a one-line fact, with a type, sources and a lifetime."""
+
+import datetime
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from indexer.dates import parse_date
+from indexer.model import NoteInfo
+from indexer.paths import link_key
+from indexer.references import page_names
+from indexer.search.folding import fold
+from indexer.text import digest_of
+
+TYPES = ("episodic", "semantic", "procedural")
+# Each kind of note, with the type that it has unless another is given.
+KINDS = {
+    "decision": "semantic",
+    "learning": "semantic",
+    "gotcha": "semantic",
+    "external_ref": "semantic",
+    "pattern": "procedural",
+    "convention": "procedural",
+    "failed_approach": "episodic",
+}
+PERMANENT = 4  # the stage that lasts for good
+Form = Literal["note", "fact", "queued"]
+_STAGES = {"S1": 1, "S2": 2, "S3": 3, "S4": 4, "s1": 1, "s2": 2, "s3": 3, "s4": 4}
+
+
+class Memory(NamedTuple):
+    id: str
+    form: Form
+    path: str
+    line: int
+    title: str
+    text: str  # one line, not escaped
+    type: str
+    status: str  # active, tentative, superseded or archived
+    created: datetime.date
+    updated: datetime.date  # when it was last stated: its lifetime runs from here, or from its last use
+    properties: Mapping[str, Any]  # a note's own; a fact's line is read into the same keys
+
+    @property
+    def is_current(self) -> bool:
+        return self.status not in ("superseded", "archived")
+
+    @property
+    def harvested(self) -> bool:
+        return self.properties.get("harvested") is True
+
+    @property
+    def stage(self) -> int:
+        """The stage as stored. What has none was written on purpose."""
+        return stage_number(self.properties.get("stage")) or PERMANENT
+
+    @property
+    def start_stage(self) -> int:
+        return stage_number(self.properties.get("start_stage")) or self.stage
+
+    @property
+    def kind(self) -> str:
+        stated = self.get("kind") or self.get("type")
+        return stated if stated in KINDS else ""
+
+    @property
+    def lesson(self) -> str:
+        return self.get("lesson_type")
+
+    @property
+    def project(self) -> str:
+        return self.get("project")
+
+    @property
+    def agent(self) -> str:
+        return self.get("agent") or self.get("source_agent")
+
+    @property
+    def sources(self) -> list[str]:
+        return page_names([self.properties.get("sources"), self.properties.get("source")])
+
+    @property
+    def tags(self) -> list[str]:
+        return [tag.removeprefix("#") for tag in self.listed("tags")]
+
+    def get(self, key: str) -> str:
+        value = self.properties.get(key)
+        return value if isinstance(value, str) else ""
+
+    def listed(self, key: str) -> list[str]:
+        value = self.properties.get(key)
+        items = value if isinstance(value, list) else value.split(",") if isinstance(value, str) else []
+        return [text for item in items if item is not None and (text := str(item).strip())]
+
+
+class NewMemory(NamedTuple):
+    """Something to remember. Whatever is left empty is inferred from the text."""
+
+    text: str
+    title: str = ""
+    type: str = ""
+    kind: str = ""
+    topic: str = ""
+    project: str = ""
+    tags: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()  # vault paths and web addresses
+    agent: str = ""
+    lifetime: str = ""  # of a fact: "6m", or "none"
+    lesson: str = ""
+    supersedes: str = ""  # the id of a memory that this replaces
+    stage: int = 0  # where a harvested memory starts; 0 for one that is added on purpose
+    date: datetime.date | None = None  # when it was said
+    body: str = ""  # finished Markdown
+    naming: str = ""  # a name format of the layout
+    extra: Mapping[str, object] = {}  # more properties
+
+
+class Outcome(NamedTuple):
+    action: Literal["added", "skipped", "updated", "superseded", "conflict", "proposed", "queued"]
+    path: str
+    text: str
+    reason: str = ""
+    id: str = ""
+
+
+def normalised(text: str) -> str:
+    """The text without case, accents and punctuation, except where that is part of a word or a number."""
+    return (
+        " ".join(re.findall(r"(?:(?<!\w)-(?=\d))?\w+(?:[.:/'-]\w+)*[+#%]*|[<>=≤≥$€£¥]", fold(text))) or text
+    )
+
+
+def identity(text: str) -> str:
+    """The id of a statement: the same on every device, so that hits on a queued memory carry over."""
+    return digest_of(normalised(text).encode("utf-8", "replace"))[:10]
+
+
+def stage_number(value: object) -> int:
+    return _STAGES.get(value, 0) if isinstance(value, str) else 0
+
+
+def memory_of(info: NoteInfo, folder_type: str = "semantic", form: Form = "note") -> Memory:
+    """Read a note as it is: every property may be missing, or be spelled as another tool spells it."""
+    given = info.properties
+    created = _day(given.get("created") or given.get("date")) or _day(info.path.rpartition("/")[2])
+    updated = _day(given.get("updated") or given.get("last_updated"))
+    created = created or updated or datetime.date.fromtimestamp(max(info.modified, 0))
+    summary, status, memory_type = given.get("summary"), given.get("status"), given.get("memory_type")
+    status = status.lower() if isinstance(status, str) else "active"
+    return Memory(
+        str(given.get("memory_id") or link_key(info.path)),
+        form,
+        info.path,
+        1,
+        info.title,
+        (" ".join(summary.split()) if isinstance(summary, str) else "") or info.summary or info.title,
+        memory_type.lower() if memory_type and isinstance(memory_type, str) else folder_type,
+        "superseded" if given.get("superseded_by") else "tentative" if status == "draft" else status,
+        created,
+        updated or created,
+        given,
+    )
+
+
+def _day(value: object) -> datetime.date | None:
+    if not value:
+        return None
+    return _parsed(value) if isinstance(value, str) else parse_date(value)
+
+
+_parsed = lru_cache(maxsize=4096)(parse_date)

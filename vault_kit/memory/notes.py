@@ -1,0 +1,168 @@
+"""Writing memory notes: the layout's folder, name and properties for each, and visible changes."""
+
+import datetime
+import re
+from collections.abc import Iterable, Mapping
+from typing import cast
+
+from indexer.edits import AddToList, Edit, SetProperty
+from indexer.paths import name_of, without_md
+from indexer.plain import first_sentence
+from vault_kit.changes import prose
+from vault_kit.changes.names import legal_name, slug
+from vault_kit.layouts.config import Config
+from vault_kit.layouts.tables.formats import NameFormat
+from vault_kit.memory import places
+from vault_kit.memory.keywords import strong_keywords
+from vault_kit.memory.model import PERMANENT, Memory, NewMemory, identity
+from vault_kit.memory.routing import Route
+from vault_kit.memory.store import Store
+
+LONGEST_SUMMARY = 500
+HISTORY = "History"
+
+
+def create_note(store: Store, new: NewMemory, route: Route) -> Memory:
+    title = title_of(new)
+    naming = cast("NameFormat", new.naming or ("episode" if route.type == "episodic" else "memory_note"))
+    path = _new_path(store, home(store.config, route.type, route.kind), naming, title, new)
+    properties = properties_of(store, new, route)
+    complete(store.config, path, properties, new.date or store.today)
+    links = [f"Source: {places.link(source)}" for source in new.sources]
+    if store.config.formats.is_numbered(naming) and (index := store.config.paths.memory_index):
+        links.append(f"Index: {places.link(index)}")
+        if not store.changes.exists(index):
+            store.changes.write_generated(index, "# Memory index\n", "memory-index")
+    parts = [f"# {prose.inline(title)}", new.body or prose.block(new.text), "\n".join(links)]
+    store.changes.create(path, "\n\n".join(filter(None, parts)) + "\n", properties, output=True)
+    store.changes.claim(path)
+    store.reload(path, created=True)
+    return store.files[path][0]
+
+
+def properties_of(store: Store, new: NewMemory, route: Route) -> dict[str, object]:
+    summary = as_text(prose.one_line(new.text, LONGEST_SUMMARY))
+    optional = {"kind": route.kind, "lesson_type": route.lesson, "project": new.project, "agent": new.agent}
+    keywords = strong_keywords(f"{new.title}. {summary}", store.settings, new.project)
+    return {
+        "title": as_text(title_of(new)),
+        "memory_type": route.type,
+        "summary": summary,
+        "tags": tags_of(new, route),
+        "status": "active",
+        "stage": f"S{new.stage or PERMANENT}",
+        **({"harvested": True} if new.stage else {}),
+        "created": new.date or store.today,
+        "updated": store.today,
+        "sources": [places.reference(store.config, source) for source in new.sources],
+        **{key: as_text(value) for key, value in optional.items() if value},
+        "strong_keywords": keywords,
+        "memory_id": identity(new.text),
+        **new.extra,
+    }
+
+
+def home(config: Config, memory_type: str, kind: str = "") -> str:
+    folders = config.folders.memories
+    return (
+        folders.get(kind) or folders.get(memory_type) or folders.get("semantic") or config.require("memory")
+    )
+
+
+def title_of(new: NewMemory) -> str:
+    line = prose.one_line(new.title or new.text[:1000])
+    return prose.one_line(line, 120) if new.title else first_sentence(line, 70).rstrip(".。…")
+
+
+def tags_of(new: NewMemory, route: Route) -> list[str]:
+    named = [*new.tags, *([] if new.tags else [route.kind or route.type]), new.project]
+    return list(dict.fromkeys(tag for name in named if (tag := as_tag(name))))
+
+
+def as_tag(name: str) -> str:
+    """A tag that Obsidian accepts, in kebab case; nothing if the name has no letter."""
+    return (
+        "/".join(slug(part) for part in name.split("/") if part.strip())
+        if re.search(r"[^\W\d_]", name)
+        else ""
+    )
+
+
+def as_text(value: str) -> str:
+    """A property that is nothing but a link would be one."""
+    return f"“{value}”" if re.fullmatch(r"!?\[.*[\])]", value) else value
+
+
+def complete(config: Config, path: str, properties: dict[str, object], day: datetime.date) -> None:
+    """Add what the layout's schemas require of a note at this path."""
+    for schema in config.schemas.values():
+        if schema.covers(path, properties):
+            starting = schema.starting_values(str(properties["title"]), day)
+            if "type" in starting:
+                starting["type"] = config.type_in(path, schema.values.get("type", ())) or starting["type"]
+            properties.update({key: value for key, value in starting.items() if key not in properties})
+
+
+def change(
+    store: Store, memory: Memory, values: Mapping[str, object], *edits: Edit, history: str = ""
+) -> None:
+    """Set properties and, with `history`, say in the note what changed."""
+    store.changes.edit(memory.path, *(SetProperty(key, value) for key, value in values.items()), *edits)
+    if history:
+        text = store.changes.read(memory.path) or ""
+        store.changes.rewrite(memory.path, with_lines(text, HISTORY, [f"- {store.today}: {history}"]))
+    store.reload(memory.path)
+
+
+def add_sources(store: Store, memory: Memory, sources: Iterable[str]) -> list[Edit]:
+    known = {without_md(source) for source in memory.sources}
+    fresh = [source for source in sources if without_md(source) not in known and source != memory.path]
+    return [AddToList("sources", places.reference(store.config, source)) for source in fresh]
+
+
+def supersede(store: Store, old: Memory, by: str, text: str) -> None:
+    values = {
+        "status": "superseded",
+        "superseded_by": places.reference(store.config, by),
+        "updated": store.today,
+    }
+    change(store, old, values, history=f"superseded by {places.link(by)}: {prose.inline(text, 200)}")
+
+
+def short(store: Store, memory: Memory) -> str:
+    """What to link a memory by. A bare name, where it is unique, still holds once the note is archived."""
+    name = memory.path.rpartition("/")[2]
+    others = [path for path in store.vault.catalog.files_named(name_of(name).lower()) if path != memory.path]
+    return memory.path if any(map(store.changes.exists, others)) else name
+
+
+def with_lines(text: str, heading: str, lines: Iterable[str]) -> str:
+    """The text with lines added at the end of a second-level section, which is made if need be."""
+    rows = text.rstrip("\n").split("\n")
+    start, end = section(rows, heading) or (0, 0)
+    if not end:
+        return "\n".join([*rows, "", f"## {heading}", "", *lines]) + "\n"
+    while end > start and not rows[end - 1].strip():
+        end -= 1
+    return "\n".join([*rows[:end], *([""] if end == start else []), *lines, *rows[end:]]) + "\n"
+
+
+def section(rows: list[str], heading: str) -> tuple[int, int] | None:
+    """The slice of rows below a heading, up to the next of its level or above."""
+    from indexer.parse import parse_note
+
+    headings = parse_note("note.md", "\n".join(rows)).headings
+    for number, found in enumerate(headings):
+        if found.text.strip(" :").casefold() == heading.casefold():
+            following = (h.line - 1 for h in headings[number + 1 :] if h.level <= found.level)
+            return found.line, next(following, len(rows))
+    return None
+
+
+def _new_path(store: Store, folder: str, naming: NameFormat, title: str, new: NewMemory) -> str:
+    formats, changes = store.config.formats, store.changes
+    number = 0
+    if formats.is_numbered(naming):
+        number = formats.next_number(naming, map(name_of, changes.files()))
+    name = formats.name(naming, date=new.date or store.today, name=legal_name(title), number=number)
+    return changes.new_path(folder, name)

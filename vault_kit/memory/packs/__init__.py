@@ -1,0 +1,1 @@
+"""The kinds of review pack that memory asks for."""

@@ -1,0 +1,43 @@
+"""The files that memory keeps beside those that the layout names, and how it links to any file."""
+
+import re
+
+from indexer.paths import is_markdown, without_md
+from indexer.references import is_address
+from vault_kit.changes import prose
+from vault_kit.layouts.config import Config
+
+OWN_AGENT = "vault-kit"  # our own name among the agents whose evidence is archived
+
+
+def proposals(config: Config) -> str:
+    return f"{config.require('memory')}/Proposed rules.md"
+
+
+def inbox_archive(config: Config) -> str:
+    return f"{config.require('archive')}/Inbox archive.md"
+
+
+def lane(config: Config, name: str) -> str:
+    """Where every contributor queues its `captures`, `memories` or `daily` lines, a folder for each device."""
+    return f"{config.require('sources')}/{OWN_AGENT}/{name}"
+
+
+def is_linkable(source: str) -> bool:
+    return not re.search(r"[<>\s]" if is_address(source) else r"[#|\[\]\n]", source)
+
+
+def link(source: str) -> str:
+    """A link by the whole path, which no later file of the same name can take."""
+    if not is_linkable(source):
+        return prose.inline(source)
+    if is_address(source):
+        return f"<{source if ':' in source else 'https://' + source}>"
+    return f"[[{without_md(source) if is_markdown(source) else source}]]"
+
+
+def reference(config: Config, source: str) -> str:
+    """A source as the value of a property."""
+    if is_address(source) or not is_linkable(source):
+        return source
+    return config.formats.reference(without_md(source))

@@ -1,0 +1,59 @@
+"""A contributor never writes a shared file: it queues in its own folders, and the publisher folds them in."""
+
+import datetime
+from typing import TYPE_CHECKING
+
+from indexer.errors import VaultError
+from vault_kit.changes import prose
+from vault_kit.device import device_id, read_settings
+from vault_kit.layouts import environment
+from vault_kit.layouts.config import Config
+from vault_kit.memory import places
+
+if TYPE_CHECKING:
+    from vault_kit.memory.model import NewMemory, Outcome
+    from vault_kit.memory.routing import Route
+    from vault_kit.memory.store import Store
+
+# What the caller chose, as opposed to what was inferred; the publisher routes by these alone.
+CHOICES = ("title", "type", "kind", "topic", "project", "agent", "lifetime", "supersedes")
+
+
+def is_contributor() -> bool:
+    publishes = environment.read("device.publish")
+    if publishes is not None:
+        return not publishes
+    role = read_settings().get("role")
+    return role == "contributor" if role else bool(environment.read("device.contribute"))
+
+
+def require_publisher(command: str) -> None:
+    if is_contributor():
+        raise VaultError(
+            f"`vk {command}` changes shared files, and this device is a contributor. "
+            "Run it on the publisher; `vk capture` and `vk memory add` work here."
+        )
+
+
+def day_file(config: Config, lane: str, day: datetime.date) -> str:
+    device = device_id()
+    return f"{places.lane(config, lane)}/{device}/{device} {lane} {day}.md"
+
+
+def add_memory(store: "Store", new: "NewMemory", route: "Route") -> "Outcome":
+    from vault_kit.memory.model import Outcome
+    from vault_kit.memory.notes import properties_of
+
+    properties = properties_of(store, new, route)
+    properties["queued"] = {
+        **{key: getattr(new, key) for key in CHOICES if getattr(new, key)},
+        **({"tags": list(new.tags)} if new.tags else {}),
+    }
+    device, id = device_id(), str(properties["memory_id"])
+    folder = f"{places.lane(store.config, 'memories')}/{device}"
+    # The number keeps a day's memories in order, since a later one may supersede an earlier.
+    number = sum(str(store.today) in path for path in store.changes.files(folder)) + 1
+    path = store.changes.new_path(folder, f"{device} {store.today} {number:03} {id}")
+    store.changes.create(path, prose.block(new.text) + "\n", properties)
+    store.reload(path)
+    return Outcome("queued", path, prose.one_line(new.text), "the publisher's next sync files it", id)

@@ -1,0 +1,231 @@
+"""`recall`: memories by relevance, stage and a forgetting curve, with the evidence behind them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from indexer.paths import is_inside, name_of
+from indexer.references import is_address
+from indexer.search.folding import fold
+from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
+from vault_kit.layouts.tables.memory import MemorySettings
+from vault_kit.memory import journal, places
+from vault_kit.memory.hits import Hits
+from vault_kit.memory.keywords import keywords_of, occurs, phrase_pattern
+from vault_kit.memory.model import Memory
+from vault_kit.memory.projects import same_project
+from vault_kit.memory.routing import SHARED_TOPICS
+from vault_kit.memory.store import Store
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+POOL = 40  # memory notes that the index offers for scoring
+RECORDS = 10  # passages of journals and conversations, likewise
+PREVIEW = 200  # characters
+_STAGE = {1: 0.85, 2: 0.9, 3: 0.95, 4: 1.0}
+_STATUS = {"archived": 0.75, "superseded": 0.4, "tentative": 0.9}
+_RECORD = 0.6  # a raw line against a memory of the same words
+_K1, _B, _LENGTH = 1.0, 0.3, 25  # BM25 for texts of a sentence or two
+
+
+class Recalled(NamedTuple):
+    id: str  # "" for a line of a journal or a conversation, which is no memory
+    path: str
+    line: int
+    title: str
+    text: str
+    type: str  # "evidence" for such a line
+    stage: str
+    status: str
+    score: float
+    source: str
+    evidence: str  # the line of the source that is most like the memory
+    matched: list[str]  # its strong keywords that the query holds
+    terms: int  # how many of the query's terms it holds
+
+
+class _Query:
+    def __init__(self, vault: "Vault", text: str) -> None:
+        from vault_kit import searching
+
+        self.text = text
+        self._terms = vault.text_index.analyzer.terms
+        self.weights = searching.term_weights(vault, text)
+
+    def score(self, text: str) -> float:
+        terms = self._terms(text)
+        counts = Counter(term for term in terms if term in self.weights)
+        damping = _K1 * (1 - _B + _B * len(terms) / _LENGTH)
+        return sum(self.weights[term] * n * (_K1 + 1) / (n + damping) for term, n in counts.items())
+
+    def held_by(self, text: str) -> int:
+        return len(self.weights.keys() & self._terms(text))
+
+
+def triggers(vault: "Vault", text: str) -> list[str]:
+    """The words in the text that ask for a look-up."""
+    folded = fold(text)
+    return [word for word in vault.config.get(MemorySettings).triggers if re.search(_trigger(word), folded)]
+
+
+def recall(vault: "Vault", query: str, *, limit: int = 5, project: str = "") -> list[Recalled]:
+    """The best memories and, where they match better, lines of journals and archived conversations."""
+    store = Store(vault)
+    text = query[:4000]
+    for word in triggers(vault, text):  # they are never evidence of a match
+        text = re.sub(_trigger(word), " ", text, flags=re.IGNORECASE)
+    wanted = _Query(vault, text)
+    if not wanted.weights or _only_stop_words(vault, text):
+        return []
+    scored = [
+        (relevance * _weight(store, m, project), m) for m, relevance in _relevant(store, wanted) if relevance
+    ]
+    scored.sort(key=lambda pair: (-pair[0], pair[1].path, pair[1].line))
+    found = [_recalled(store, wanted, memory, score) for score, memory in scored[:limit]]
+    shown = {prose.one_line(words) for result in found for words in (result.text, result.evidence)}
+    found += [
+        line for line in _records(store, wanted) if not any(s and s.rstrip("…") in line.text for s in shown)
+    ]
+    return sorted(found, key=lambda result: -result.score)[:limit]
+
+
+def reinforce(vault: "Vault", changes: Changeset, results: Iterable[Recalled]) -> list[str]:
+    """Record a use of each result that a strong keyword matched, and return their ids."""
+    wanted = [result for result in results if result.id and result.matched and result.status != "superseded"]
+    hits = Hits(vault, changes) if wanted else None
+    return [r.id for r in wanted if hits and hits.record(changes, r.id, r.matched, alone=r.terms <= 1)]
+
+
+def lines(results: Sequence[Recalled]) -> list[str]:
+    """The results as Markdown, for a person or an agent."""
+    shown = []
+    for result in results:
+        state = [result.stage, result.type, result.status if result.status != "active" else ""]
+        about = ", ".join(filter(None, state))
+        shown.append(f"- {prose.inline(result.text, 400)} ({about}; {places.link(result.path)})")
+        if result.source:
+            preview = f": {prose.inline(result.evidence)}" if result.evidence else ""
+            shown.append(f"  - from {places.link(result.source)}{preview}")
+    return shown
+
+
+def _trigger(word: str) -> str:
+    return phrase_pattern(fold(word), "(?:s|ed|ly|ing)?")
+
+
+def _only_stop_words(vault: "Vault", text: str) -> bool:
+    analyzer = vault.text_index.analyzer
+    return all(map(analyzer.is_stop_word, analyzer.words(text)))
+
+
+def _relevant(store: Store, query: _Query) -> Iterator[tuple[Memory, float]]:
+    """Notes and facts on one scale: the index chooses the files, and each memory is scored by itself."""
+    from vault_kit import searching
+
+    within = store.files.__contains__
+    passages = searching.passages(
+        store.vault, query.text, limit=POOL, per_note=1, mode="keyword", within=within
+    )
+    for passage in passages:
+        for memory in store.files[passage.path]:
+            if memory.form == "fact":
+                yield memory, query.score(f"{memory.text} {memory.get('topic')}")
+            else:
+                title = "" if memory.title in memory.text else memory.title
+                head = " ".join(
+                    [title, memory.text, memory.project, *memory.listed("keywords"), *memory.tags]
+                )
+                yield memory, max(query.score(head), 0.8 * query.score(_without_links(passage.text)))
+
+
+def _without_links(text: str) -> str:
+    """Every note links to its source, and the folders in such a link say nothing about it."""
+    return re.sub(r"(?m)^(?:Source|Index): .*|^#+ .*", "", text)
+
+
+def _weight(store: Store, memory: Memory, project: str) -> float:
+    standing = store.standing(memory)
+    is_elsewhere = (
+        project and memory.project not in ("", *SHARED_TOPICS) and not same_project(memory.project, project)
+    )
+    status = "active" if store.is_revived(memory) else memory.status
+    fading = 0.8 + 0.2 * standing.strength
+    return _STAGE[standing.stage] * fading * _STATUS.get(status, 1) * (0.7 if is_elsewhere else 1)
+
+
+def _recalled(store: Store, query: _Query, memory: Memory, score: float) -> Recalled:
+    source, evidence = _evidence(store, memory)
+    return Recalled(
+        memory.id,
+        memory.path,
+        memory.line,
+        memory.title,
+        memory.text,
+        memory.type,
+        f"S{store.standing(memory).stage}",
+        memory.status,
+        round(score, 4),
+        source,
+        evidence,
+        [word for word in keywords_of(memory, store.settings) if occurs(word, query.text)],
+        query.held_by(f"{memory.title} {memory.text}"),
+    )
+
+
+def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
+    """The memory's first source that is still there, and the line of it that is most like the memory."""
+    from rapidfuzz import fuzz, process
+
+    for name in memory.sources:
+        if is_address(name):
+            return name, ""
+        if path := store.vault.graph.resolve(name, memory.path):
+            note = store.vault.catalog.note(path)
+            body = [line.strip("->* ") for line in prose.unescape(note.body() if note else "").split("\n")]
+            said = [line for line in body if len(line) > 10 and not line.startswith("#")]
+            words = memory.get("quote") or memory.text
+            exact = next((line for line in said if words in line), None)
+            best = [exact] if exact else process.extractOne(words, said, scorer=fuzz.token_set_ratio)
+            line = best[0] if best else ""
+            start = max(line.find(words), 0) if len(line) > PREVIEW else 0
+            return path, prose.one_line(line[start:], PREVIEW)
+    return "", ""
+
+
+def _records(store: Store, query: _Query) -> Iterator[Recalled]:
+    """What was said but never distilled. A line is helped by those around it: an answer follows its question."""
+    from vault_kit import searching
+
+    config, paths = store.config, store.config.paths
+    queued = places.lane(config, "memories") if paths.sources else ""
+
+    def is_record(path: str) -> bool:
+        archived = any(folder and is_inside(path, folder) for folder in (paths.sources, paths.digests))
+        return (
+            path == paths.inbox
+            or journal.is_journal(config, path)
+            or (archived and not is_inside(path, queued))
+        )
+
+    found = searching.passages(
+        store.vault, query.text, limit=RECORDS * 3, per_note=6, mode="keyword", within=is_record
+    )
+    seen: set[str] = set()
+    for passage in found:
+        rows = [
+            (n, prose.unescape(row).strip("->* "))
+            for n, row in enumerate(passage.text.split("\n"), passage.line)
+        ]
+        rows = [(number, row) for number, row in rows if row and not row.startswith("#")]
+        scores = [query.score(row) for _, row in rows]
+        for index, (number, row) in enumerate(rows):
+            if scores[index] and row not in seen:
+                seen.add(row)
+                score = round(_RECORD * scores[index], 4)
+                text, title = prose.one_line(row, 600), name_of(passage.path)
+                yield Recalled(
+                    "", passage.path, number, title, text, "evidence", "", "active", score, "", "", [], 0
+                )

@@ -1,0 +1,70 @@
+"""What is due: reviews, the dream, conflicts and proposals, each with the command that deals with it."""
+
+import datetime
+import re
+from typing import TYPE_CHECKING
+
+from indexer.dates import parse_date
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.ledger import Ledger
+from vault_kit.memory import places, queue
+from vault_kit.memory.model import Memory
+from vault_kit.memory.store import Store
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+DREAM_DAYS = 7
+
+
+def record_run(vault: "Vault", changes: Changeset, name: str) -> None:
+    """Once a day at most, so that a run with nothing to do changes nothing."""
+    if last_runs(vault, changes).get(name) != vault.today:
+        Ledger(vault.root, vault.config, "memory-runs").add(changes, {"run": name, "day": vault.today})
+
+
+def last_runs(vault: "Vault", changes: Changeset | None = None) -> dict[str, datetime.date]:
+    """The day of the last `sync` and of the last `dream`, on any device."""
+    records = Ledger(vault.root, vault.config, "memory-runs").read(changes)
+    return {str(record.get("run")): day for record in records if (day := parse_date(record.get("day")))}
+
+
+def notices(vault: "Vault", store: Store | None) -> list[str]:
+    from vault_kit.review.pending import waiting
+
+    found = [f"A {pack.kind} review is pending: `{pack.next_command}`" for pack in waiting(vault.root)[:3]]
+    return found + (memory_notices(store) if store else [])
+
+
+def memory_notices(store: Store) -> list[str]:
+    found = []
+    dreamed = last_runs(store.vault).get("dream")
+    since = dreamed or min((memory.updated for memory in store.current()), default=store.today)
+    if (days := (store.today - since).days) > DREAM_DAYS and not queue.is_contributor():
+        when = f"last ran {days} days ago" if dreamed else "has never run"
+        found.append(f"The weekly dream is overdue (it {when}): `vk memory dream`")
+    if conflicts := store.conflicts():
+        found.append(f"Memories in conflict: {len(conflicts)}. See them with `vk memory audit`")
+    proposals = places.proposals(store.config)
+    if rules := sum(rule.is_current for rule in store.files.get(proposals, ())):
+        found.append(f"Rules proposed for {store.config.paths.policy}: {rules}, in {places.link(proposals)}")
+    return found
+
+
+def skill_candidates(store: Store) -> list[Memory]:
+    """Stable procedures that are often reused, and are no skill yet."""
+    return [
+        memory
+        for memory in store.all()
+        if memory.type == "procedural" and memory.status == "active" and memory.form == "note"
+        if memory.get("reuse").lower() == "often" and not memory.properties.get("skill_ref")
+    ]
+
+
+def argument(text: str) -> str:
+    """The text as one word of a command that is shown to be copied."""
+    if re.fullmatch(r"[\w.-]+", text):
+        return text
+    import shlex
+
+    return shlex.quote(text)

@@ -1,0 +1,45 @@
+"""How long a memory lasts and how strong it is, from the memory, its uses and the date."""
+
+import datetime
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from indexer.dates import end_of_period
+from vault_kit.memory.model import PERMANENT, Memory
+
+LIFETIMES = {1: (3, 10), 2: (7, 15), 3: (14, 30)}  # days, in a full store and in an empty one
+PROMOTIONS = ((6, 4), (3, 3), (1, 2))  # so many uses reach this stage
+_HALF_LIFE = {1: 5, 2: 10, 3: 20, 4: 180}  # days in which an unused memory loses half its strength
+
+
+class Standing(NamedTuple):
+    stage: int
+    expires: datetime.date | None  # the last day that it is live
+    strength: float  # 1 when just stated or used, falling towards 0
+    uses: int
+    last_used: datetime.date | None
+
+
+def standing(
+    memory: Memory, uses: Sequence[datetime.date], today: datetime.date, fullness: float
+) -> Standing:
+    """`fullness` runs from 0 for an empty store to 1 for one at its capacity."""
+    last_used = max(uses) if uses else None
+    since = max(memory.updated, last_used) if last_used else memory.updated
+    earned = next((stage for needed, stage in PROMOTIONS if len(uses) >= needed), 1) if uses else 1
+    expires = None
+    if memory.form == "fact":
+        expires = end_of_period(since, memory.get("lifetime")) if earned < PERMANENT else None
+        stage = 3 if expires else PERMANENT
+    elif memory.harvested:
+        stage = max(memory.start_stage, earned)
+        if stage < PERMANENT:
+            shortest, longest = LIFETIMES[stage]
+            days = round(longest - (longest - shortest) * min(fullness, 1))
+            expires = end_of_period(since, f"{days}d")
+    else:
+        stage = max(memory.stage, earned)
+    # What was harvested late is as old as its evidence, though its lifetime has only begun.
+    said = max(memory.created, last_used or memory.created) if memory.harvested else since
+    strength = 0.5 ** (max((today - said).days, 0) / _HALF_LIFE[stage])
+    return Standing(stage, expires, strength, len(uses), last_used)

@@ -1,0 +1,48 @@
+"""The router: a few pointers and facts that every conversation starts with."""
+
+import posixpath
+import re
+from urllib.parse import quote
+
+from indexer.paths import folder_of, name_of
+from vault_kit.changes import prose
+from vault_kit.memory.store import Store
+
+_DESCRIPTIONS = {
+    "infra": "servers, ports and services",
+    "tools-creds": "tools, versions, and where credentials are kept",
+    "preferences": "what the user prefers",
+    "general": "facts of no one project",
+}
+
+
+def entries(text: str) -> list[tuple[int, str]]:
+    """The lines that count towards the cap: not the properties, headings, comments or blank lines."""
+    hidden = r"(?s)\A---\n.*?\n---(?=\n|\Z)|<!--.*?-->"
+    lines = re.sub(hidden, lambda match: "\n" * match[0].count("\n"), text).split("\n")
+    return [(n, line) for n, line in enumerate(lines, 1) if line.strip() and not re.match(r"#{1,6} ", line)]
+
+
+def is_rule(line: str) -> bool:
+    words = re.sub(r"\]\([^()]*\)", "]", line)
+    return (
+        re.search(r"\b(?:NEVER|ALWAYS|[Mm]ust|MUST|[Rr]ule)\b|^\W*(?:Never|Always)\b|必须|禁止", words)
+        is not None
+    )
+
+
+def point_to(store: Store, topic_file: str) -> None:
+    """Add a pointer while there is room. The index lists every topic in any case."""
+    path, cap = store.config.paths.router, store.config.caps.router_lines
+    if not path:
+        return
+    text = store.changes.read(path) or "# Memory\n"
+    target = re.sub(r"[ ()%]", lambda c: quote(c[0]), posixpath.relpath(topic_file, folder_of(path) or "."))
+    topic = store.topics[topic_file]
+    about = _DESCRIPTIONS.get(topic, f"facts about {prose.inline(topic)}")
+    line = f"- [{prose.inline(name_of(topic_file))}]({target}) — {about}"
+    gap = "" if entries(text) or text.endswith("\n\n") else "\n"
+    has_room = not cap or len(f"{text}{gap}".splitlines()) < cap
+    if has_room and f"({target})" not in text and not is_rule(line):
+        store.changes.append(path, gap + line, header="# Memory\n")
+        store.reload(path)

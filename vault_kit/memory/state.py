@@ -1,0 +1,245 @@
+"""The hot state of work in progress: five sections, with a subsection for each project.
+
+A line leaves the file only by way of the journal, so nothing that was noted is lost.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from indexer.errors import VaultError
+from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.ledger import Ledger
+from vault_kit.changes.redaction import redact
+from vault_kit.device import device_id
+from vault_kit.memory import journal
+from vault_kit.memory.model import identity, normalised
+from vault_kit.memory.projects import same_project
+from vault_kit.review.tokens import estimate
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+SECTIONS = {
+    "task": "Current Task",
+    "context": "Key Context",
+    "actions": "Pending Actions",
+    "decisions": "Recent Decisions",
+    "blockers": "Blockers",
+}
+LONGEST_LINE = 400  # characters; the journal gets the whole of a longer one
+LONGEST = 20_000
+_FIRST_TO_GO = ("context", "decisions", "", "actions", "blockers", "task")
+_EMPTY = r"(?i)[\[(_*]*(?:none|none yet|n/a|nothing|-+|无)?[\])_*.]*"
+
+
+class Entry(NamedTuple):
+    section: str  # "" under any other heading
+    project: str
+    text: str  # Markdown, without its bullet
+    row: int  # counts from 0
+
+    @property
+    def id(self) -> str:
+        return identity(f"{self.section} {self.project} {self.text}")
+
+
+class State:
+    """The file's lines. Whatever a person or an agent wrote by hand stays where it is."""
+
+    def __init__(self, text: str | None) -> None:
+        blank = "# Session State\n\n" + "\n\n".join(f"## {heading}" for heading in SECTIONS.values())
+        self.rows = (text if text and text.strip() else blank).rstrip("\n").split("\n")
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.rows).rstrip("\n") + "\n"
+
+    def entries(self, project: str | None = None) -> list[Entry]:
+        found = []
+        for row, section, owner, line in self._walk():
+            text = re.sub(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[ \]\s+)?", "", line).strip()
+            is_entry = (
+                section is not None and not re.match("#{1,6} ", line) and not re.fullmatch(_EMPTY, text)
+            )
+            if is_entry and (project is None or same_project(owner, project)):
+                found.append(Entry(section or "", owner, text, row))
+        return found
+
+    def add(self, section: str, project: str, text: str) -> None:
+        walked = [(row, owner, line) for row, within, owner, line in self._walk() if within == section]
+        if not walked:
+            self.rows += ["", f"## {SECTIONS[section]}"]
+            walked = [(len(self.rows) - 1, "", self.rows[-1])]
+        own = [row for row, owner, line in walked if line.strip() and same_project(owner, project)]
+        last = own[-1] if own else [row for row, _, line in walked if line.strip()][-1]
+        heading = [] if own else ["", f"### {prose.inline(project)}"]
+        gap = [""] if heading or self.rows[last].startswith("#") else []
+        after = [""] if self.rows[last + 1 : last + 2] not in ([], [""]) else []
+        self.rows[last + 1 : last + 1] = [*heading, *gap, f"- {text}", *after]
+
+    def remove(self, entries: Iterable[Entry]) -> None:
+        gone = {entry.row for entry in entries}
+        touched = {(e.section, e.project) for e in self.entries() if e.row in gone}
+        emptied = touched - {(e.section, e.project) for e in self.entries() if e.row not in gone}
+        for row, section, owner, line in self._walk():
+            is_frame = not line.strip() or line.startswith("### ")
+            if (section, owner) in emptied and owner and is_frame:
+                gone.add(row)
+        kept: list[str] = []
+        for row, line in enumerate(self.rows):
+            if row not in gone and not (row - 1 in gone and not line.strip() and kept[-1:] == [""]):
+                kept.append(line)
+        self.rows = kept
+
+    def _walk(self) -> Iterator[tuple[int, str | None, str, str]]:
+        names = {heading.lower(): key for key, heading in SECTIONS.items()}
+        section: str | None = None
+        project, in_comment = "", False
+        for row, line in enumerate(self.rows):
+            if in_comment or line.lstrip().startswith("<!--"):
+                in_comment = "-->" not in line
+                continue
+            if line.startswith("## "):
+                section, project = names.get(re.sub(r"[^a-z ]", "", line.lower()).strip(), ""), ""
+            elif line.startswith("### "):
+                project = prose.unescape(line[4:].strip())
+            yield row, section, project, line
+
+
+def update(
+    vault: "Vault",
+    changes: Changeset,
+    values: Mapping[str, Sequence[str]],
+    project: str = "",
+    done: Sequence[str] = (),
+) -> None:
+    """Add lines to sections. A new task replaces the project's last; `done` removes the lines that it names."""
+    project = prose.one_line(project, 80)
+    path = vault.config.require("session_state")
+    state = State(changes.read(path))
+    for words in done:
+        _finish(vault, changes, state, project, words)
+    for section, texts in values.items():
+        if section not in SECTIONS:
+            raise VaultError(f"the state has no section '{section}'. Use one of: {', '.join(SECTIONS)}.")
+        lines = [line for text in texts if (line := _line(vault, changes, section, project, text))]
+        if section == "task" and lines:
+            _retire(
+                vault,
+                changes,
+                state,
+                [e for e in state.entries(project) if e.section == section and e.text not in lines],
+            )
+        for line in lines:
+            if all((entry.section, entry.text) != (section, line) for entry in state.entries(project)):
+                state.add(section, project, line)
+    _fit(vault, changes, state)
+    changes.rewrite(path, state.text)
+
+
+def flush(vault: "Vault", changes: Changeset, project: str | None = None, clear: bool = False) -> int:
+    """Copy to today's journal the lines that no journal has yet, and return how many."""
+    path = vault.config.require("session_state")
+    state = State(changes.read(path))
+    entries = state.entries(project)
+    copied = _copy(vault, changes, state, entries, leaving=clear)
+    if clear and entries:
+        state.remove(entries)
+        changes.rewrite(path, state.text)
+    return copied
+
+
+def fit(vault: "Vault", changes: Changeset) -> int:
+    """Bring a state that was edited by hand within the budget, and return how many lines left it."""
+    path = vault.config.require("session_state")
+    state = State(changes.read(path))
+    if moved := _fit(vault, changes, state):
+        changes.rewrite(path, state.text)
+    return moved
+
+
+def entries(vault: "Vault", project: str | None = None) -> list[Entry]:
+    """A project's lines with those of no project, or all."""
+    text = Changeset(vault.root, "").read(vault.config.require("session_state"))
+    return [
+        e for e in State(text).entries() if not project or not e.project or same_project(e.project, project)
+    ]
+
+
+def render(vault: "Vault", project: str | None = None) -> str:
+    return "\n".join(map(shown, entries(vault, project)))
+
+
+def shown(entry: Entry) -> str:
+    owner = f" ({prose.inline(entry.project)})" if entry.project else ""
+    return f"- {journal.LABELS.get(entry.section, 'Context')}{owner}: {entry.text}"
+
+
+def _line(vault: "Vault", changes: Changeset, section: str, project: str, text: str) -> str:
+    if len(text) > LONGEST:
+        raise VaultError(f"a line of the state holds at most {LONGEST:,} characters. Note only what matters.")
+    text, secrets = redact(text)
+    changes.redactions += secrets
+    line = prose.inline(text, LONGEST_LINE)
+    if line != prose.inline(text):
+        journal.write(vault, changes, [(journal.LABELS[section], project, prose.inline(text))])
+    return line
+
+
+def _finish(vault: "Vault", changes: Changeset, state: State, project: str, words: str) -> None:
+    found = [e for e in state.entries(project) if normalised(words) in normalised(prose.unescape(e.text))]
+    found = [e for e in found if normalised(words) == normalised(prose.unescape(e.text))] or found
+    if len(found) != 1:
+        problem = f"{len(found)} lines of the state hold" if found else "no line of the state holds"
+        raise VaultError(
+            f"{problem} '{words}'. `vk memory state` shows them; give words of just one, and its --project."
+        )
+    _retire(vault, changes, state, found)
+    journal.write(vault, changes, [("Done", project, found[0].text)])
+
+
+def _fit(vault: "Vault", changes: Changeset, state: State) -> int:
+    """The oldest lines of the fullest project go first, so that one busy agent does not crowd out another."""
+    budget = vault.config.caps.hot_tokens
+    router = changes.read(vault.config.paths.router) if vault.config.paths.router else ""
+    # An overgrown router must not leave the state without any room.
+    room = max(budget - estimate(router or ""), budget // 4)
+    moved = 0
+    while budget and (excess := estimate(state.text) - room) > 0 and (held := state.entries()):
+        projects = [entry.project for entry in held]
+        fullest = max(dict.fromkeys(projects), key=projects.count)
+        leaving = []
+        own = sorted((e for e in held if e.project == fullest), key=lambda e: _FIRST_TO_GO.index(e.section))
+        for entry in own[: len(own) // 2 + 1]:
+            if excess > 0:
+                leaving.append(entry)
+                excess -= estimate(entry.text) + 1
+        _retire(vault, changes, state, leaving)
+        moved += len(leaving)
+    return moved
+
+
+def _retire(vault: "Vault", changes: Changeset, state: State, leaving: list[Entry]) -> None:
+    if leaving:
+        _copy(vault, changes, state, leaving, leaving=True)
+        state.remove(leaving)
+
+
+def _copy(vault: "Vault", changes: Changeset, state: State, chosen: list[Entry], *, leaving: bool) -> int:
+    """The ledger holds which of the file's present lines are in a journal already."""
+    ledger, device, flushed = Ledger(vault.root, vault.config, "flushed"), device_id(), set[str]()
+    for record in ledger.read(changes):
+        if record.get("device") == device:
+            flushed = flushed.union(record.get("in") or ()).difference(record.get("out") or ())
+    fresh = [entry for entry in chosen if entry.id not in flushed]
+    journal.write(
+        vault, changes, [(journal.LABELS.get(e.section, "Context"), e.project, e.text) for e in fresh]
+    )
+    ids = {entry.id for entry in chosen}
+    present = {entry.id for entry in state.entries()}
+    wanted = (flushed & present) - ids if leaving else (flushed & present) | ids
+    if wanted != flushed:
+        ledger.add(changes, {"in": sorted(wanted - flushed), "out": sorted(flushed - wanted)})
+    return len(fresh)

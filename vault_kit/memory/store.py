@@ -1,0 +1,244 @@
+"""Every memory of a vault, whoever wrote it and in whichever layout."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary, proxy
+
+from indexer.dates import parse_date
+from indexer.errors import VaultError
+from indexer.markers import is_generated
+from indexer.model import NoteInfo
+from indexer.paths import folder_of, is_inside, is_markdown, link_key, name_of
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.claims import Claims
+from vault_kit.changes.ledger import Ledger
+from vault_kit.layouts.tables.memory import MemorySettings
+from vault_kit.memory import places
+from vault_kit.memory.facts import is_pointer, read_facts
+from vault_kit.memory.hits import Hits
+from vault_kit.memory.model import KINDS, Memory, memory_of
+from vault_kit.memory.retention import Standing, standing
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+_LISTINGS = ("index", "readme", "_index")
+_stores: "WeakKeyDictionary[Changeset, Store]" = WeakKeyDictionary()
+
+
+class Store:
+    """The memories as the cache has them. Whoever changes one in `changes` calls `reload` for its file."""
+
+    def __init__(self, vault: "Vault", changes: Changeset | None = None) -> None:
+        self.vault = vault
+        self.config = vault.config
+        self.settings = vault.config.get(MemorySettings)
+        self.today = vault.today
+        self.changes = changes or Changeset(vault.root, "")
+        self.config.require("memory")
+        # Where types share a folder, a note without one is taken to be semantic.
+        homes = sorted(self.config.folders.memories.items(), key=lambda home: home[0] == "semantic")
+        self._homes = {folder.lower(): KINDS.get(kind, kind) for kind, folder in homes}
+        self._roles: dict[str, str] = {}
+        self._proposals = places.proposals(self.config).lower()
+        self._fact_files = {self._proposals, self.config.paths.router.lower()}
+        self._digests: dict[str, str] = {}
+        self._written: set[str] = set()
+        self.topics: dict[str, str] = {}  # each live topic file, with its topic
+        self.files: dict[str, list[Memory]] = {}
+        self._load(vault.catalog.infos().values())
+
+    @classmethod
+    def of(cls, vault: "Vault", changes: Changeset) -> "Store":
+        """The one store of a changeset, so that each step of a run sees the steps before it."""
+        if changes not in _stores:
+            _stores[changes] = cls(vault, proxy(changes))
+        return _stores[changes]
+
+    def all(self) -> list[Memory]:
+        return [memory for memories in self.files.values() for memory in memories]
+
+    def current(self) -> list[Memory]:
+        """Those that are neither archived nor superseded, though their lifetime may have run out."""
+        return [memory for memories in self.files.values() for memory in memories if memory.is_current]
+
+    def live(self) -> list[Memory]:
+        return [memory for memory in self.all() if self.is_live(memory)]
+
+    def is_live(self, memory: Memory, known: Standing | None = None) -> bool:
+        if not (memory.is_current or self.is_revived(memory)):
+            return False
+        return not self.is_expired(memory, known)
+
+    def is_expired(self, memory: Memory, known: Standing | None = None) -> bool:
+        expires = (known or self.standing(memory)).expires
+        return expires is not None and expires < self.today and not self.is_edited(memory)
+
+    def is_revived(self, memory: Memory) -> bool:
+        """Whether it has been used since the tool archived it."""
+        archived = memory.status == "archived" and parse_date(memory.get("archived"))
+        return bool(archived and any(day >= archived for day in self.hits.uses([memory.id])))
+
+    def standing(self, memory: Memory) -> Standing:
+        return standing(memory, self.hits.uses([memory.id]), self.today, self._fullness)
+
+    def find(self, reference: str) -> Memory | None:
+        """The memory with this id, path or name; a current one before any other."""
+        name = link_key(reference.strip().removeprefix("[[").removesuffix("]]"))
+        found = [m for m in self.all() if m.id == reference or (m.form == "note" and m.path == reference)]
+        found = found or [m for m in self.all() if m.form == "note" and link_key(m.path) == name]
+        return min(found, key=lambda memory: not memory.is_current, default=None)
+
+    def conflicts(self) -> list[tuple[Memory, Memory]]:
+        """Each unsettled conflict: the newer memory, and the one that it contradicts."""
+        flagged = [m for m in self.all() if m.status == "tentative" and "conflicts_with" in m.properties]
+        by_id = {memory.id: memory for memory in self.current()} if flagged else {}
+        return [(m, by_id[id]) for m in flagged if (id := str(m.properties["conflicts_with"])) in by_id]
+
+    def is_edited(self, memory: Memory) -> bool:
+        """Whether a person wrote or edited the note, or reworded a fact that the tool wrote."""
+        if memory.form == "fact":
+            known, missing = self._fact_history
+            return memory.id not in known and memory.get("stamp") in missing
+        if memory.path in self._written or self._digests.get(memory.path) in self._claims.digests:
+            return False
+        return not self._claims.holds(self.changes.read_bytes(memory.path))
+
+    def can_change(self, memory: Memory) -> bool:
+        if memory.form == "queued":
+            return False
+        return self.config.zone(memory.path) == "machine" or (
+            memory.form == "note" and not self.is_edited(memory)
+        )
+
+    def reload(self, path: str, *, created: bool = False, was: str = "") -> None:
+        """Take up the file as the changeset now has it. `was` is its path before a move."""
+        if created or was in self._written:
+            self._written.add(path)
+        self._digests[path] = self._digests.get(was or path, "")
+        for gone in (was, path):
+            self.files.pop(gone, None)
+            self.topics.pop(gone, None)
+        text = self.changes.read(path)
+        if text is not None:
+            given = self.changes.properties(path)
+            title = given["title"] if isinstance(given.get("title"), str) else name_of(path)
+            before = self.vault.catalog.info(was or path)
+            summary, modified = (before.summary, before.modified) if before else ("", _seconds(self.today))
+            self._load([NoteInfo(path, title, summary, given, [], [], modified, self._digests[path])], text)
+
+    @cached_property
+    def hits(self) -> Hits:
+        return Hits(self.vault, self.changes)
+
+    @cached_property
+    def folded(self) -> set[str]:
+        """The queued memories and captures that the publisher has taken in."""
+        ledger = Ledger(self.vault.root, self.config, "folded")
+        return {str(record.get("queued")) for record in ledger.read(self.changes)}
+
+    def note_fact(self, fact: Memory) -> None:
+        """Record the id and stamp of a fact that the tool wrote, by which a later edit is recognised."""
+        record = {"fact": fact.id, "stamp": fact.get("stamp")}
+        Ledger(self.vault.root, self.config, "facts").add(self.changes, record)
+
+    @cached_property
+    def _fact_history(self) -> tuple[set[str], set[str]]:
+        records = Ledger(self.vault.root, self.config, "facts").read(self.changes)
+        stamps = {str(record.get("fact")): str(record.get("stamp")) for record in records}
+        present = {memory.id for memory in self.all() if memory.form == "fact"}
+        return set(stamps), {stamp for id, stamp in stamps.items() if id not in present}
+
+    @cached_property
+    def _claims(self) -> Claims:
+        return Claims(self.vault.root, self.config)
+
+    @cached_property
+    def _fullness(self) -> float:
+        return len(self.current()) / self.settings.capacity
+
+    def _load(self, infos: Iterable[NoteInfo], text: str | None = None) -> None:
+        lists: dict[str, NoteInfo] = {}
+        for info in infos:
+            role = self._role(folder_of(info.path))
+            typed = "memory_type" in info.properties
+            if role == "evidence" or not is_markdown(info.path) or is_generated(info.properties):
+                continue
+            if role == "queue":
+                if typed and name_of(info.path) not in self.folded:
+                    self.files[info.path] = [memory_of(info, form="queued")]
+            elif not typed and self._lists_facts(info, role):
+                lists[info.path] = info
+            elif self._is_memory(info, role, typed):
+                memory = memory_of(info, role if role not in ("", "archive", "topics") else "semantic")
+                shelved = role == "archive" and memory.is_current
+                self.files[info.path] = [memory._replace(status="archived") if shelved else memory]
+                self._digests[info.path] = info.digest
+        texts = self.vault.catalog.texts(lists) if text is None else [(path, text) for path in lists]
+        for path, content in texts:
+            self.files[path] = list(self._facts(lists[path], content))
+
+    def _lists_facts(self, info: NoteInfo, role: str) -> bool:
+        archived_topic = role == "archive" and "topic" in info.properties
+        return role == "topics" or archived_topic or info.path.lower() in self._fact_files
+
+    def _is_memory(self, info: NoteInfo, role: str, typed: bool) -> bool:
+        if role in ("", "archive"):
+            return typed and not self.vault.conventions.is_template(info.path)
+        if typed:
+            return True
+        name = link_key(info.path)
+        return name not in _LISTINGS and not name.endswith(" moc") and info.properties.get("type") != "moc"
+
+    def _facts(self, info: NoteInfo, text: str) -> Iterator[Memory]:
+        role, undated = self._role(folder_of(info.path)), datetime.date.fromtimestamp(max(info.modified, 0))
+        topic = (
+            str(info.properties.get("topic") or name_of(info.path)) if role in ("topics", "archive") else ""
+        )
+        if role == "topics":
+            self.topics[info.path] = topic
+        lines = text.split("\n")
+        for fact in read_facts(
+            info.path, text, topic, undated, "archived" if role == "archive" else "active"
+        ):
+            if info.path.lower() == self._proposals:
+                rule = {**fact.properties, "lesson_type": "user_rule"}
+                status = "tentative" if fact.is_current else fact.status
+                yield fact._replace(type="procedural", status=status, properties=rule)
+            elif topic or not is_pointer(lines[fact.line - 1]):
+                yield fact
+
+    def _role(self, folder: str) -> str:
+        """What a folder holds: a type of memory, topics, the archive, a queue, other evidence, or nothing."""
+        if folder not in self._roles:
+            paths = self.config.paths
+            homes = [(paths.topics, "topics"), (paths.archive, "archive"), *self._homes.items()]
+            homes += [(places.lane(self.config, "memories"), "queue")] if paths.sources else []
+            role = next((role for home, role in homes if home and is_inside(folder, home)), "")
+            is_copy = self.config.zone(folder) == "evidence" or (
+                bool(paths.agent_knowledge) and is_inside(folder, paths.agent_knowledge)
+            )
+            self._roles[folder] = role or ("evidence" if is_copy else "")
+        return self._roles[folder]
+
+
+def by_file(memories: Iterable[Memory]) -> dict[str, list[Memory]]:
+    grouped = defaultdict(list)
+    for memory in memories:
+        grouped[memory.path].append(memory)
+    return grouped
+
+
+def read_quietly(changes: Changeset, path: str) -> str:
+    """A file's text, or nothing where it is missing or unreadable: lint names such files."""
+    try:
+        return (changes.read(path) or "") if path else ""
+    except (VaultError, OSError):
+        return ""
+
+
+def _seconds(day: datetime.date) -> float:
+    return datetime.datetime.combine(day, datetime.time(12)).timestamp()
