@@ -82,8 +82,6 @@ def compare(old: str, new: str, *, events: bool = False) -> tuple[Relation, str]
     if any(pair & set(gone) and pair & set(come) for pair in _OPPOSITES):
         return ("conflict", difference) if len(gone) == len(come) == 1 and not events else None
     names = _has_name(old, (before[w] for w in gone)) and _has_name(new, (after[w] for w in come))
-    if not events and (stated := _disputed(old, new)):
-        return "changed", stated
     if names or (alike and len(after) < 5):
         is_value = not _in_subject(new, after[come[0]]) and len(gone) == len(come) == 1 and len(after) > 2
         return ("conflict", difference) if is_value and not events else None
@@ -116,13 +114,6 @@ def _role(text: str, number: str) -> str:
         return "label"
     is_version = re.fullmatch(r"v\d.*|\d+\.[\d.]+", number)
     return "label" if not is_version and not re.search(_VERB, before) and re.search(_VERB, after) else "value"
-
-
-def _disputed(old: str, new: str) -> str:
-    from lint.contradictions.statements import compare_statements
-
-    verdict = compare_statements(old, new)
-    return verdict.difference if verdict.relation == "conflict" else ""
 
 
 def _tokens(text: str) -> list[str]:

@@ -16,7 +16,7 @@ vk memory recall "heron queue"
 vk memory recall --check "what did we do last time about the queue?\""""
 
 
-@vk_command("recall", reports=True, writes=True, example=_EXAMPLE)
+@vk_command("recall", reports=True, writes="on request", example=_EXAMPLE)
 @click.argument("query", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(min=1, max=1000), default=5, show_default=True, metavar="N")
 @click.option("--project", default="", help="Rank other projects' memories lower.")
@@ -32,6 +32,7 @@ def command(
 
     if hit and check:
         raise click.UsageError("--check only reads, so it cannot go with --hit.")
+    session.writes = hit
     vault, text = session.vault, session.text_argument(query)
     vault.config.require("memory")
     vault.refresh()

@@ -10,7 +10,7 @@ vk memory state --project heron --task "Move the queue to SQLite" --decision "Ke
 vk memory state --flush"""
 
 
-@vk_command("state", reports=True, writes=True, example=_EXAMPLE)
+@vk_command("state", reports=True, writes="on request", example=_EXAMPLE)
 @click.option("--task", multiple=True, metavar="TEXT", help="Replace the current task.")
 @click.option("--context", multiple=True, metavar="TEXT", help="Add key context.")
 @click.option("--action", "actions", multiple=True, metavar="TEXT", help="Add a pending action.")
@@ -34,13 +34,13 @@ def command(
     from vault_kit.cli._writing import write
     from vault_kit.memory import state
 
-    vault, copied = session.vault, 0
     given = {
         section: [session.text_argument([text]) for text in texts]
         for section, texts in values.items()
         if texts
     }
-    writes = bool(given or done or flush or clear)
+    writes = session.writes = bool(given or done or flush or clear)
+    vault, copied = session.vault, 0
     if writes:
         with vault_lock(vault.root):
             changes = Changeset(vault.root, "memory state")
