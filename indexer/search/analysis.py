@@ -24,6 +24,11 @@ _SCRIPT_STEMMERS = (
     ("\u0400", "\u04ff", "russian"),
     ("\u0600", "\u06ff", "arabic"),
 )
+# The languages whose stop words Tantivy knows. Its English list lacks the question words.
+_STOP_LISTS = (
+    "danish", "dutch", "finnish", "french", "german", "hungarian",
+    "italian", "norwegian", "portuguese", "russian", "spanish", "swedish",
+)  # fmt: skip
 
 
 class Word(NamedTuple):
@@ -83,16 +88,21 @@ class Analyzer:
         return " ".join(set(map(self._spellings.__getitem__, set(pieces))))
 
     def is_stop_word(self, word: Word) -> bool:
-        return word.text in STOP_WORDS and self._language in ("english", "none")
+        language = self._language_of(word.text)
+        if language in _STOP_LISTS:
+            return not _stop_filter(language).analyze(word.text)
+        return language in ("english", "none") and word.text in STOP_WORDS
 
     def stem(self, folded: str) -> str:
         folded = self._irregular.get(folded, folded)[:LONGEST_WORD]
-        language = self._language
-        if language == "none" or not folded.isalpha():
+        if self._language == "none" or not folded.isalpha():
             return folded
-        if not folded.isascii():
-            language = next((n for low, high, n in _SCRIPT_STEMMERS if low <= folded[0] <= high), language)
-        return "".join(_stemmer(language).analyze(folded)) or folded
+        return "".join(_stemmer(self._language_of(folded)).analyze(folded)) or folded
+
+    def _language_of(self, word: str) -> str:
+        if word.isascii():
+            return self._language
+        return next((name for low, high, name in _SCRIPT_STEMMERS if low <= word[0] <= high), self._language)
 
     def _terms_of(self, chunk: bytes) -> str:
         if chunk.isalnum() and (chunk[1:].islower() or chunk.isdigit()):
@@ -129,9 +139,14 @@ def _stemmer(language: str) -> TextAnalyzer:
     return TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer(language)).build()
 
 
+@cache
+def _stop_filter(language: str) -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stopword(language)).build()
+
+
 def _runs(chunk: str) -> list[tuple[str, str]]:
     """The stretches of one class of character, each with that class."""
-    if chunk.isascii():
+    if chunk.isascii() and chunk.isalnum():
         return [("w", chunk)]
     return [(m[0][0], chunk[m.start() : m.end()]) for m in re.finditer("w+|[um]+|e", classes(chunk))]
 
@@ -177,6 +192,8 @@ def _spellings_of(chunk: bytes) -> str:
 
 
 def spellings_in(folded: str) -> list[str]:
-    """The unbroken stretches of letters and digits in folded text, leaving out unspaced scripts."""
-    runs = (text for kind, text in _runs(folded) if kind == "w")
-    return [word[:LONGEST_WORD] for run in runs for word in re.findall(r"[^\0-/:-`{-\x7f]+", run)]
+    """The unbroken stretches of letters and digits in folded text; of an unspaced script, each character."""
+    found: list[str] = []
+    for kind, run in _runs(folded):
+        found += [word[:LONGEST_WORD] for word in re.findall(r"[^_'+#]+", run)] if kind == "w" else run
+    return found

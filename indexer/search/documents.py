@@ -37,7 +37,8 @@ def prepare(note: Note, stemmer: str) -> Prepared:
     analysis = analyzer(stemmer)
     lines = note.lines()
     name = analysis.joined(chunks(" ".join(names_of(note))))
-    seen = chunks("\n".join(lines[: note.body_line - 1]))
+    above = "\n".join(lines[: note.body_line - 1])
+    seen = chunks(above)
     passages = []
     for section, line, end in cut_passages(note, lines):
         pieces = chunks("\n".join(lines[line - 1 : end]))
@@ -45,7 +46,8 @@ def prepare(note: Note, stemmer: str) -> Prepared:
         heading = analysis.joined(chunks(" ".join((*section.trail, section.heading))))
         passages.append(PreparedPassage(line, end, heading, analysis.joined(pieces)))
     # The first passage speaks for the properties too, so that every word is in some passage.
-    facts = analysis.joined(chunks(" ".join([*_property_words(note), *_date_words(note)])))
+    written = _property_words(note) if note.properties else [above]  # invalid YAML is still text
+    facts = analysis.joined(chunks(" ".join([*written, *_date_words(note)])))
     passages[0] = passages[0]._replace(line=1, text=f"{name} {facts} {passages[0].text}")
     topics = analysis.joined(chunks(" ".join([*(heading.text for heading in note.headings), *note.tags])))
     return Prepared(name, topics, analysis.spellings(seen + chunks(name_of(note.path))), passages)

@@ -11,9 +11,9 @@ from functools import cached_property
 from tantivy import Query
 
 from indexer.catalog import Catalog
-from indexer.paths import is_note, name_of
+from indexer.paths import name_of
 from indexer.search.analysis import spellings_in
-from indexer.search.folding import fold
+from indexer.search.folding import Memo, classes, fold
 from indexer.search.matching import Matcher, holds
 from indexer.search.ranges import date_test
 from indexer.search.store import TextIndex
@@ -55,6 +55,7 @@ class Filter:
         self._today = today
         self._require_all = require_all
         self._notices: list[str] = []
+        self._tests: Memo[tuple[str, Text], Callable[[str], bool]] = Memo(lambda key: self._test(*key))
         self.matcher = Matcher(today, lambda node, path: bool(self.select(node, {path})))
 
     @property
@@ -75,15 +76,15 @@ class Filter:
         if isinstance(node, Property):
             return self._with_property(node, among)
         if isinstance(node, Text):
-            pattern = self.matcher.patterns[node]
-            named = {path for path in among if pattern.in_name(name_of(path))}
-            return named | self._with_text(node, among - named, names_count=True)
+            return self._with_name_or_text(node, among)
         if node.name in TEXT_OPERATORS:
             return self._in_scope(node, among)
-        leaves = {text: self._test(node.name, text) for text in walk(node) if isinstance(text, Text)}
         if isinstance(node.inner, Text):
-            return set(filter(leaves[node.inner], among))
-        return {path for path in among if holds(node.inner, lambda text: leaves[text](path))}  # noqa: B023
+            return set(filter(self._tests[node.name, node.inner], among))
+        return {path for path in among if self._passes(node, path)}
+
+    def _passes(self, node: Operator, path: str) -> bool:
+        return holds(node.inner, lambda text: self._tests[node.name, text](path))
 
     def _group(self, node: Group, among: set[str]) -> set[str]:
         if node.join == "or":
@@ -107,16 +108,23 @@ class Filter:
     def _matching(self, query: Query) -> set[str]:
         return set(map(self._paths.__getitem__, self._index.notes.notes_matching(query) & self._paths.keys()))
 
-    def _with_text(self, node: Text, among: set[str], names_count: bool = False) -> set[str]:
-        candidates = self._candidates(node, among)
-        folded = fold(node.text)
+    def _with_name_or_text(self, node: Text, among: set[str]) -> set[str]:
+        pattern, folded = self.matcher.patterns[node], fold(node.text)
         plain = node.kind == "word" and not node.match_case and _searchable(folded) == [folded]
-        if plain and names_count and len(among) > _WORTH_NARROWING:
-            return candidates  # the index of spellings has settled it
-        pattern = self.matcher.patterns[node]
-        return {
-            path for path, text in self._catalog.texts(candidates) if pattern.first_line(text) is not None
-        }
+        # The spellings hold every word of a note and of its name, so they settle a plain word.
+        settled = among & self._notes if plain and len(among) > _WORTH_NARROWING else set()
+        named = {path for path in among - settled if pattern.in_name(name_of(path))}
+        if settled:
+            return named | (self._matching(all_of(self._needed(node))) & settled)
+        return named | self._with_text(node, among - named)
+
+    @cached_property
+    def _notes(self) -> set[str]:
+        return set(self._paths.values())
+
+    def _with_text(self, node: Text, among: set[str]) -> set[str]:
+        pattern, texts = self.matcher.patterns[node], self._catalog.texts(self._candidates(node, among))
+        return {path for path, text in texts if pattern.first_line(text) is not None}
 
     def _in_scope(self, node: Operator, among: set[str]) -> set[str]:
         if node.name == "content" and isinstance(node.inner, Text):
@@ -124,7 +132,7 @@ class Filter:
         candidates = self._candidates(node.inner, among)
         if node.name.startswith("task"):
             candidates = {
-                path for path, text in self._catalog.texts(candidates) if re.search(r"\s\[.\](?:\s|$)", text)
+                path for path, text in self._catalog.texts(candidates) if re.search(r"\[.\](?!\S)", text)
             }
         notes = self._catalog.notes(candidates)
         return {note.path for note in notes if self.matcher.line_of(node, note) is not None}
@@ -142,13 +150,14 @@ class Filter:
                 among = self._candidates(member, among)
         elif isinstance(node, Text) and len(among) > _WORTH_NARROWING and (needed := self._needed(node)):
             return self._matching(all_of(needed)) & among
-        return set(filter(is_note, among))
+        return among & self._notes
 
     def _needed(self, node: Text) -> list[Query]:
         notes, words = self._index.notes, [] if node.kind == "regex" else _searchable(fold(node.text))
-        if node.kind == "phrase":
-            return [notes.term(word, "spellings") for word in words]
-        return [Query.regex_query(notes.schema, "spellings", f".*{word}.*") for word in words[:1]]
+        whole = [word for word in words if node.kind == "phrase" or classes(word[0]) != "w"]
+        if whole or not words:
+            return [notes.term(word, "spellings") for word in whole]
+        return [Query.regex_query(notes.schema, "spellings", f".*{words[0]}.*")]
 
     def _test(self, operator: str, text: Text) -> Callable[[str], bool]:
         """A test of paths, for an operator that does not read the text."""

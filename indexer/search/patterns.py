@@ -8,7 +8,8 @@ from typing import Any
 from indexer.search.folding import classes, fold
 from indexer.search.syntax import QueryError, Text
 
-REGEX_SECONDS = 5.0  # for one regex over the whole vault
+REGEX_SECONDS = 3.0  # for one regex, and more for each character that it reads
+_SECONDS_A_CHARACTER = 2e-7
 _MOST_REPEATS = 100_000  # the engine unrolls counted repeats when it compiles
 
 
@@ -83,15 +84,16 @@ class Pattern:
         return (start, start + len(self._needle)) if start >= 0 else None
 
     def _timed_search(self, text: str, at: int) -> tuple[int, int] | None:
-        started = time.process_time()
+        self._seconds_left += 0 if at else len(text) * _SECONDS_A_CHARACTER
+        started = time.thread_time()
         try:
             match = self._regex.search(text, at, timeout=max(self._seconds_left, 0.001))
         except (TimeoutError, MemoryError):
             self._seconds_left = 0
-        self._seconds_left -= time.process_time() - started
+        self._seconds_left -= time.thread_time() - started
         if self._seconds_left <= 0:
             raise QueryError(
-                f"/{self.node.text}/ ran for more than {REGEX_SECONDS:g} seconds. "
+                f"/{self.node.text}/ takes too long. "
                 "Simplify it, or add a word or a path: to narrow the search."
             )
         return match.span() if match else None

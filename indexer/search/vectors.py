@@ -53,13 +53,14 @@ class Vectors:
         """The cosine of each passage with the query."""
         vectors = self.rows["vector"]
         parts = [vectors[at : at + _ROWS_AT_ONCE] @ query for at in range(0, len(vectors), _ROWS_AT_ONCE)]
-        cosines: Vector = np.concatenate(parts) * self.rows["scale"]
+        cosines: Vector = np.concatenate(parts or [np.zeros(0, np.float32)]) * self.rows["scale"]
         return cosines
 
     def by_note(self, closeness: Vector) -> tuple[Vector, Vector]:
         """For each note, the closeness of its best passage and the mean of them all."""
-        starts, sizes = self._starts[:-1], np.diff(self._starts).astype(np.float32)
-        return np.maximum.reduceat(closeness, starts), np.add.reduceat(closeness, starts) / sizes
+        starts = self._starts[:-1]
+        mean = np.add.reduceat(closeness, starts) / np.diff(self._starts)
+        return np.maximum.reduceat(closeness, starts), mean.astype(np.float32)
 
     def spans(self, path: str, closeness: Vector) -> list[Span]:
         """A note's passages, closest first."""

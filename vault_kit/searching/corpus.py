@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from indexer.errors import VaultError
 from indexer.model import NoteInfo
 from indexer.paths import link_key, normalise
-from indexer.search.ranking import Scored, Span
+from indexer.search.ranking import Span
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -68,10 +68,6 @@ class Corpus:
     def files(self) -> set[str]:
         """The notes and the attachments."""
         return self.kept("files", lambda: set(self.catalog.paths()) - self.hidden)
-
-    def candidates(self, scored: list[Scored]) -> list[Candidate]:
-        paths = self.catalog.paths_of([entry.note for entry in scored])
-        return [Candidate(paths[note], note, parts, spans) for note, parts, spans in scored if note in paths]
 
     def with_priors(self, candidates: Collection[Candidate], limit: int) -> list[Candidate]:
         """The best `limit` once priors are applied. Those only lower a score, so few notes need reading."""

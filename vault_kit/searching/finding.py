@@ -4,24 +4,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tantivy import Query
+
 from indexer.errors import MissingExtraError, VaultError
 from indexer.search import ranking
 from indexer.search.snippets import Highlighter
 from indexer.search.syntax import Group, Node, Operator, Text, Words, parse, sought, walk
-from indexer.search.terms import Terms, any_of, content_words, read_terms
+from indexer.search.terms import Terms, all_of, any_of, content_words, read_terms
 from vault_kit.layouts.tables.search import SearchSettings
-from vault_kit.searching import names
-from vault_kit.searching.corpus import Candidate, Corpus, best_first
+from vault_kit.searching import names, scoring
+from vault_kit.searching.corpus import Candidate, Corpus
 from vault_kit.searching.presenting import Presenter, passages_of
 from vault_kit.searching.results import Passage, SearchResults
 
 if TYPE_CHECKING:
     from indexer.search.filters import Filter
+    from vault_kit.searching.hybrid import Meaning
     from vault_kit.vault import Vault
 
-POOL = 20  # notes whose passages are scored, beyond those asked for
-_QUESTION = 4  # words, stop words aside
-_FEEDBACK_FROM = 5  # notes
 Within = Callable[[str], bool] | None
 
 
@@ -139,23 +139,17 @@ class _Search:
 
     def rank(self, limit: int, hybrid: bool) -> tuple[int, list[Candidate]]:
         """How many files match, and the best of them."""
-        if isinstance(self._node, Words) and not self.terms.concepts:
-            allowed: set[str] | None = set()
-        else:
-            allowed = self._allowed(self._node)
+        wordless = not self.terms.concepts
+        allowed = set() if wordless and isinstance(self._node, Words) else self._allowed(self._node)
         named = self._named(allowed)
         if allowed is not None:
             allowed |= named.keys()
-        if self.terms.concepts:
-            total, candidates = self._by_words(allowed, named, limit + POOL)
-        else:
-            total, candidates = len(allowed or ()), self._by_path(allowed or set(), named, limit)
-        if hybrid and self.terms.concepts:
-            total, candidates = self._with_meaning(total, candidates, allowed)
-        named = names.nearly_named(self._bare, best_first(candidates)) | named
-        names.put_first(candidates, named)
-        if not self.terms.concepts:
-            return total, candidates[:limit]
+        if wordless:
+            candidates = self._by_path(allowed or set(), named, limit)
+            names.put_first(candidates, named)
+            return len(allowed or ()), candidates
+        total, candidates = self._by_words(allowed, named, limit + scoring.POOL, hybrid)
+        names.put_first(candidates, names.nearly_named(self._bare, candidates) | named)
         return total, self._corpus.with_priors(candidates, limit)
 
     def _allowed(self, node: Node | None) -> set[str] | None:
@@ -182,67 +176,45 @@ class _Search:
         }
 
     def _by_words(
-        self, allowed: set[str] | None, named: dict[str, int], size: int
+        self, allowed: set[str] | None, named: dict[str, int], size: int, hybrid: bool
     ) -> tuple[int, list[Candidate]]:
-        corpus, index = self._corpus, self._index
-        first = corpus.catalog.ids(named).values() if named else ()
-        if allowed is None:
-            matching = self.terms.matching(index, self._require_all)
-            matching = any_of([matching, index.notes.among(first)]) if first else matching
-            total, pool = ranking.best_notes(index, self.terms, matching, corpus.hidden_ids, size)
-        else:
-            matching = index.notes.among(map(corpus.ids.__getitem__, allowed & corpus.ids.keys()))
-            total, pool = len(allowed), ranking.best_notes(index, self.terms, matching, (), size)[1]
-        if missing := [note for note in first if note not in pool]:
-            pool |= ranking.best_notes(index, self.terms, index.notes.among(missing), (), len(missing))[1]
-        candidates = corpus.candidates(ranking.with_passages(index, self.terms, pool))
-        covered = ranking.coverage(index, self.terms, pool)
-        for candidate in candidates:
-            if candidate.note in covered:
-                candidate.factors["missing words"] = covered[candidate.note]
-        if len(self.terms.concepts) >= _QUESTION and len(candidates) > _FEEDBACK_FROM:
-            _add_feedback(corpus, candidates)
-        attachments = sorted(allowed - corpus.ids.keys())[:size] if allowed else []
-        return total, candidates + [Candidate(path, None, {}, []) for path in attachments]
+        corpus, index, terms = self._corpus, self._index, self.terms
+        matching = self._matching(allowed, named)
+        total, pool = ranking.best_notes(index, terms, matching, corpus.hidden_ids, size)
+        attachments = sorted(allowed - corpus.ids.keys()) if allowed else []
+        meaning, nearest = self._meaning(matching) if hybrid else (None, [])
+        if nearest:
+            ids = [corpus.ids[path] for path in nearest]
+            total += len(ids) - len(index.notes.notes_matching(all_of([matching, index.notes.among(ids)])))
+        candidates = scoring.scored(corpus, terms, scoring.widened(corpus, terms, pool, [*named, *nearest]))
+        scoring.refine(corpus, terms, candidates)
+        if meaning:
+            meaning.add_to(candidates)
+        return total + len(attachments), candidates + [Candidate(p, None, {}, []) for p in attachments[:size]]
+
+    def _matching(self, allowed: set[str] | None, named: dict[str, int]) -> Query:
+        corpus, among = self._corpus, self._index.notes.among
+        if allowed is not None:
+            return among(map(corpus.ids.__getitem__, allowed & corpus.ids.keys()))
+        matching = self.terms.matching(self._index, self._require_all)
+        return any_of([matching, among(corpus.catalog.ids(named).values())]) if named else matching
+
+    def _meaning(self, matching: Query) -> tuple["Meaning", list[str]]:
+        """A note that is near in meaning needs none of the bare words, but must pass every filter."""
+        from vault_kit.searching.hybrid import Meaning
+
+        meaning, paths = Meaning(self._corpus, self._wording), self._corpus.paths
+        if self._require_all:
+            return meaning, meaning.nearest(
+                {paths[n] for n in self._index.notes.notes_matching(matching) if n in paths}
+            )
+        return meaning, meaning.nearest(self._allowed(_without_bare_words(self._node)))
 
     def _by_path(self, allowed: set[str], named: dict[str, int], limit: int) -> list[Candidate]:
         """With no words to rank by: notes and then attachments, in the order of their paths."""
         ids = self._corpus.ids
         order = sorted(allowed, key=lambda path: (-named.get(path, 0), path not in ids, path.lower(), path))
         return [Candidate(path, ids.get(path), {}, []) for path in order[:limit]]
-
-    def _with_meaning(
-        self, total: int, candidates: list[Candidate], allowed: set[str] | None
-    ) -> tuple[int, list[Candidate]]:
-        """A note that is near in meaning needs none of the bare words, but must pass every filter."""
-        from vault_kit.searching.hybrid import fuse
-
-        corpus = self._corpus
-        matched = allowed
-        if matched is None:
-            notes = self._index.notes.notes_matching(self.terms.matching(self._index, self._require_all))
-            matched = {corpus.paths[note] for note in notes & corpus.paths.keys()}
-        eligible = matched if self._require_all else self._allowed(_without_bare_words(self._node))
-        fused = fuse(corpus, self._wording, self.terms, candidates, eligible)
-        known = matched | {candidate.path for candidate in candidates}
-        return total + sum(candidate.path not in known for candidate in fused), fused
-
-
-def _add_feedback(corpus: Corpus, candidates: list[Candidate]) -> None:
-    from indexer.search.feedback import likeness
-
-    best = {c.path: c for c in best_first(candidates)[:_FEEDBACK_FROM] if c.spans}
-    top = max((candidate.score for candidate in best.values()), default=0)
-    read = []
-    for path, text in sorted(corpus.catalog.texts(best)):
-        _, line, end = best[path].spans[0]
-        read.append(("\n".join(text.split("\n", end)[line - 1 : end]), (best[path].score / top) ** 2))
-    shares = likeness(corpus.index, read, [c.note for c in candidates if c.note is not None])
-    for candidate in candidates:
-        if candidate.note in shares:
-            candidate.parts["like the best passages"] = (
-                ranking.WEIGHTS.feedback * top * shares[candidate.note]
-            )
 
 
 def _without_bare_words(node: Node) -> Node | None:

@@ -1,8 +1,9 @@
-"""Fuse keyword scores with closeness in meaning and with the links between the best notes.
+"""Add closeness in meaning, and the links between the best notes, to keyword scores.
 
-Scores are scaled and mixed. Fusing ranks instead loses how sure each side is, and measures worse than BM25.
+Scores are scaled and mixed. Fusing ranks instead would lose how sure each side is.
 """
 
+import math
 import os
 from collections.abc import Collection
 from itertools import islice
@@ -11,85 +12,90 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.model import Note
-from indexer.search import ranking
 from indexer.search.embedding import Embedder, load_embedder
 from indexer.search.ranking import Span
-from indexer.search.terms import Terms
 from indexer.search.vectors import Vectors, load_vectors
 from vault_kit.layouts.tables.search import SearchSettings
-from vault_kit.searching.corpus import Candidate, Corpus
+from vault_kit.searching.corpus import Candidate, Corpus, best_first
 
-_NEAREST = 40  # notes that join the pool by meaning alone
+_NEAREST = 20  # notes that join the pool by meaning alone
 _UNRELATED = 0.25  # below this cosine, a note with none of the words is no result
+_VOTERS = 10
 
 
 class Mix(NamedTuple):
     """docs/benchmarks-ranking.md says how these were chosen."""
 
-    meaning: float = 0.4
+    meaning: float = 2.0  # what identical meaning would add, in best keyword scores
     whole: float = 0.3  # of the meaning: all of a note's passages, beside its best one
-    floor: float = 0.5
+    links: float = 0.1
+    passage: float = 0.4  # the share of meaning in choosing among one note's passages
 
 
 MIX = Mix()
 
 
-def fuse(
-    corpus: Corpus, about: str | Note, terms: Terms, found: list[Candidate], eligible: Collection[str] | None
-) -> list[Candidate]:
-    """Rescore what the keywords `found`, and add the `eligible` notes (None: any) nearest in meaning."""
-    embedder, vectors = _prepare(corpus)
-    if isinstance(about, Note) and about.path not in vectors.position:
-        about = f"{about.title}: {about.summary}"  # a hidden note has no vectors
-    if not vectors.paths:
-        return found
-    closeness = vectors.closeness(
-        embedder.query(about) if isinstance(about, str) else vectors.centre(about.path)
-    )
-    best, mean = vectors.by_note(closeness)
-    meaning = (1 - MIX.whole) * best + MIX.whole * mean
-    near = (
-        vectors.paths[at] for at in np.argsort(-meaning, kind="stable").tolist() if best[at] >= _UNRELATED
-    )
-    nearest = list(islice((path for path in near if eligible is None or path in eligible), _NEAREST))
-    candidates = found + _scored(corpus, terms, set(nearest) - {candidate.path for candidate in found})
-    notes = [candidate for candidate in candidates if candidate.path in vectors.position]
-    if not notes:
-        return candidates
-    most_words = max(candidate.score for candidate in candidates) or 1
-    top = max(float(meaning[vectors.position[candidate.path]]) for candidate in notes)
-    # Models differ in how close unrelated texts are, so the vault's typical note sets the zero.
-    zero = min(float(np.median(meaning)), top - 0.05)
-    for candidate in notes:
-        share = max(0.0, float(meaning[vectors.position[candidate.path]]) - zero) / (top - zero)
-        candidate.parts["meaning"] = most_words * share * MIX.meaning / (1 - MIX.meaning)
-        candidate.spans = _fuse_spans(candidate.spans, vectors.spans(candidate.path, closeness))
-    return candidates
+class Meaning:
+    """How near each note is to a query, or to another note."""
+
+    def __init__(self, corpus: Corpus, about: str | Note) -> None:
+        self._corpus = corpus
+        embedder, self._vectors = corpus.kept("vectors", lambda: _load(corpus))
+        if isinstance(about, str):
+            target = embedder.query(about)
+        elif about.path in self._vectors.position:
+            target = self._vectors.centre(about.path)
+        else:  # a hidden note has no vectors
+            target = embedder.query(f"{about.title}: {about.summary}")
+        self._closeness = self._vectors.closeness(target)
+        self._best, mean = self._vectors.by_note(self._closeness)
+        self._by_note = (1 - MIX.whole) * self._best + MIX.whole * mean
+
+    def nearest(self, eligible: Collection[str] | None) -> list[str]:
+        """The nearest of the `eligible` notes; None means any."""
+        order = np.argsort(-self._by_note, kind="stable")
+        paths = map(self._vectors.paths.__getitem__, order[self._best[order] >= _UNRELATED].tolist())
+        return list(islice((path for path in paths if eligible is None or path in eligible), _NEAREST))
+
+    def add_to(self, candidates: list[Candidate]) -> None:
+        position = self._vectors.position
+        near = {c: float(self._by_note[position[c.path]]) for c in candidates if c.path in position}
+        if not near:
+            return
+        worth = MIX.meaning * (max(candidate.score for candidate in near) or 1)
+        # Models differ in how close unrelated texts are, so the vault's typical note sets the zero. Where no
+        # note stands out from that, the model is unsure, and meaning adds little.
+        zero = min(float(np.median(self._by_note)), max(near.values()) - 0.05)
+        for candidate, closeness in near.items():
+            candidate.parts["meaning"] = worth * max(0.0, closeness - zero) / (1 - zero)
+            candidate.spans = _mixed(candidate.spans, self._vectors.spans(candidate.path, self._closeness))
+        self._add_votes(list(near))
+
+    def _add_votes(self, candidates: list[Candidate]) -> None:
+        """What the best notes link to is likely their subject. A note with many links says less."""
+        graph = self._corpus.vault.graph
+        by_path = {candidate.path: candidate for candidate in candidates}
+        voters = {
+            c.path: c.score for c in best_first(candidates)[:_VOTERS] if graph.counts_as_inbound(c.path)
+        }
+        top = max(voters.values(), default=0) or 1
+        for path, score in voters.items():
+            targets = {edge.target for edge in graph.outgoing(path) if edge.target and edge.target != path}
+            for target in targets & by_path.keys():
+                parts = by_path[target].parts
+                parts["links"] = parts.get("links", 0) + MIX.links * score**2 / top / math.sqrt(len(targets))
 
 
-def _prepare(corpus: Corpus) -> tuple[Embedder, Vectors]:
+def _load(corpus: Corpus) -> tuple[Embedder, Vectors]:
     vault = corpus.vault
-    model = vault.config.get(SearchSettings).model
-
-    def load() -> tuple[Embedder, Vectors]:
-        embedder = load_embedder(model, os.fspath(vault.root), vault.derived)
-        return embedder, load_vectors(corpus.ids, corpus.catalog, vault.derived, embedder, vault.observer)
-
-    return corpus.kept("vectors", load)
+    embedder = load_embedder(vault.config.get(SearchSettings).model, os.fspath(vault.root), vault.derived)
+    return embedder, load_vectors(corpus.ids, corpus.catalog, vault.derived, embedder, vault.observer)
 
 
-def _scored(corpus: Corpus, terms: Terms, paths: set[str]) -> list[Candidate]:
-    """Candidates for notes that the keywords did not put in the pool."""
-    index = corpus.index
-    among = index.notes.among(corpus.ids[path] for path in paths)
-    _, pool = ranking.best_notes(index, terms, among, (), len(paths))
-    return corpus.candidates(ranking.with_passages(index, terms, pool))
-
-
-def _fuse_spans(by_words: list[Span], by_meaning: list[Span]) -> list[Span]:
-    """One note's passages, by the same mix as the notes."""
+def _mixed(by_words: list[Span], by_meaning: list[Span]) -> list[Span]:
+    """One note's passages, best first by words and meaning together."""
     scores: dict[int, Span] = {}
-    for spans, weight in ((by_words, 1 - MIX.meaning), (by_meaning, MIX.meaning)):
+    for spans, weight in ((by_words, 1 - MIX.passage), (by_meaning, MIX.passage)):
         for score, line, end in spans:
             share = weight * max(score, 0) / spans[0].score if spans[0].score > 0 else 0
             earlier = scores.get(line, Span(0, line, end))

@@ -11,8 +11,9 @@ from indexer.search.documents import names_of
 from indexer.search.snippets import Highlighter
 from indexer.search.store import TextIndex
 from indexer.search.terms import Concept, Terms
+from vault_kit.searching import scoring
 from vault_kit.searching.corpus import Corpus
-from vault_kit.searching.finding import POOL, checked_limit, is_hybrid
+from vault_kit.searching.finding import checked_limit, is_hybrid
 from vault_kit.searching.presenting import Presenter
 from vault_kit.searching.results import SearchResults
 
@@ -31,16 +32,20 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
         raise VaultError(f"{path} is not a note, so it has no text to compare. Name a note or a canvas.")
     terms = _telling_terms(index, note)
     excluded = [*corpus.hidden_ids, *corpus.catalog.ids([path]).values()]
-    size = checked_limit(limit) + POOL
+    size = checked_limit(limit) + scoring.POOL
     total, pool = ranking.best_notes(index, terms, terms.matching(index, False), excluded, size)
-    candidates = corpus.candidates(ranking.with_passages(index, terms, pool))
     if is_hybrid(vault, mode):
-        from vault_kit.searching.hybrid import fuse
+        from vault_kit.searching.hybrid import Meaning
 
-        candidates = fuse(corpus, note, terms, candidates, corpus.ids.keys() - {path})
-        total = max(total, len(candidates))
+        meaning = Meaning(corpus, note)
+        pool = scoring.widened(corpus, terms, pool, meaning.nearest(corpus.ids.keys() - {path}))
+        meaning.add_to(candidates := scoring.scored(corpus, terms, pool))
+    else:
+        candidates = scoring.scored(corpus, terms, pool)
     presenter = Presenter(corpus, Highlighter(index.analyzer, terms.weights, ()))
-    return SearchResults(path, total, presenter.hits(corpus.with_priors(candidates, limit)), [])
+    return SearchResults(
+        path, max(total, len(pool)), presenter.hits(corpus.with_priors(candidates, limit)), []
+    )
 
 
 def _telling_terms(index: TextIndex, note: Note) -> Terms:

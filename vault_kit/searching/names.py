@@ -11,7 +11,6 @@ from indexer.search.folding import fold
 from vault_kit.searching.corpus import Candidate, Corpus
 
 _LONGEST_NAME = 300
-_NEAR_NAMES_AMONG = 20
 
 
 def named_by(corpus: Corpus, text: str) -> dict[str, int]:
@@ -32,10 +31,10 @@ def _closeness(file_name: str, name: str) -> int:
     return 4 if file_name == name else 3 if file_name.lower() == name.lower() else 2
 
 
-def nearly_named(text: str, ranked: list[Candidate]) -> dict[str, int]:
-    """Those of the best whose file name is `text` but for accents and punctuation."""
+def nearly_named(text: str, candidates: list[Candidate]) -> dict[str, int]:
+    """Those whose file name is `text` but for accents and punctuation."""
     wanted = _bare(text) if len(text) <= _LONGEST_NAME else b""
-    return {c.path: 1 for c in ranked[:_NEAR_NAMES_AMONG] if wanted and _bare(name_of(c.path)) == wanted}
+    return {c.path: 1 for c in candidates if wanted and _bare(name_of(c.path)) == wanted}
 
 
 def _bare(name: str) -> bytes:

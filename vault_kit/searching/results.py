@@ -12,9 +12,8 @@ class Explanation(NamedTuple):
     words: dict[str, float]  # what each word of the query adds to the "whole note" part
 
     def lines(self, score: float) -> Iterator[str]:
-        total = (
-            " + ".join(f"{name} {value:.2f}" for name, value in self.parts.items()) or "no word to rank by"
-        )
+        parts = (f"{'−' if value < 0 else '+'} {name} {abs(value):.2f}" for name, value in self.parts.items())
+        total = " ".join(parts).removeprefix("+ ") or "no word to rank by"
         factors = "".join(f" × {name} {value:.2f}" for name, value in self.factors.items())
         yield f"score {score:.2f} = ({total}){factors}" if factors else f"score {score:.2f} = {total}"
         if self.words:

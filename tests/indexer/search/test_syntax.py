@@ -16,7 +16,8 @@ def word(text, match_case=False):
     "query",
     [
         "C++", "don't", "https://example.org/a?b=c", "foo:bar", '"', 'a 5" nail and a 6" pipe', "todo: bees",
-        "bees (draft", "bees) wax", "[[Hive]]", "[[A: b|c]]", "a - b", "--flag", "a -> b", "/usr/bin/env", "and/or",
+        "bees (draft", "bees) wax", "[[Hive]]", "[[A: b|c]]", "a - b", "--flag", "a -> b",
+        "/usr/bin/env", "and/or",
         "- [ ] feed", "list[0]", "file:///tmp/x", "tag:", "OR", "ORANGE", "[a", "well-known",
     ],
 )  # fmt: skip

@@ -172,7 +172,7 @@ def test_a_filter_that_cannot_match_says_why(vault):
 def test_a_runaway_regex_is_stopped(make_vault, monkeypatch):
     monkeypatch.setattr(patterns, "REGEX_SECONDS", 0.05)
     vault = Vault(make_vault({"a.md": "a" * 60 + "!"}))
-    with pytest.raises(VaultError, match="ran for more than"):
+    with pytest.raises(VaultError, match="takes too long"):
         vault.search("/^(a|aa)+$/")
     with pytest.raises(VaultError, match="repeats too much"):
         vault.search("/(a{9999}){9999}/")

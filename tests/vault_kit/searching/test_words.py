@@ -99,6 +99,7 @@ def test_a_name_or_alias_comes_first(vault_of, name, query):
         ("a -> b", "->", ["->"]),
         ("the frontmatter block", "front matter", ["frontmatter"]),
         ("see [this](https://example.org/varroa)", "varroa", ["varroa"]),
+        ("---\ntitle: Bees: a guide\n---\nText", "guide", ["guide"]),
         ("x " * 5000 + "needle " + "y " * 5000, "needle", ["needle"]),
     ],
 )
@@ -141,6 +142,25 @@ def test_the_stemmer_is_a_setting(vault_of):
     assert paths(vault_of({"vault-kit.toml": '[search]\nstemmer = "german"', "a.md": "Häusern"}), "Haus") == [
         "a.md"
     ]
+
+
+def test_other_languages_drop_their_own_stop_words(vault_of):
+    files = {
+        "vault-kit.toml": '[search]\nstemmer = "french"',
+        "a.md": "les ruches",
+        "b.md": "les как",
+        "c.md": "мёд",
+    }
+    assert sorted(paths(vault_of(files), "les ruche как мед")) == ["a.md", "c.md"]
+
+
+def test_canvas_cards_are_searched_but_not_their_json(vault_of):
+    card = '{"nodes": [\n{"id": "1", "type": "text", "text": "Plan\\nthe swarm", "x": 0, "y": 0}]}'
+    vault = vault_of({"Map.canvas": card})
+    assert [(hit.path, hit.line, marked(hit)) for hit in vault.search("swarm").results] == [
+        ("Map.canvas", 2, ["swarm"])
+    ]
+    assert paths(vault, "nodes") == []
 
 
 def test_hidden_notes_leave_results_and_total(vault_of):
