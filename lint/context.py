@@ -28,6 +28,7 @@ class Roles(Protocol):
     def is_template(self, path: str) -> bool: ...
     def is_archive(self, path: str) -> bool: ...
     def is_daily(self, path: str) -> bool: ...
+    def is_memory(self, path: str) -> bool: ...
     def is_listing(self, path: str) -> bool: ...
     def is_entry_point(self, path: str) -> bool: ...
 
@@ -67,6 +68,11 @@ class Context:
     def is_tended(self, path: str) -> bool:
         """Whether the note is living text, and not a template, an archive, a day's record or an index."""
         return path not in self._untended
+
+    def needs_links(self, path: str) -> bool:
+        """Whether readers come and go by links. A memory is reached by recall instead."""
+        is_memory = "memory_type" in self.infos[path].properties or self.roles.is_memory(path)
+        return self.is_tended(path) and not is_memory
 
     @cached_property
     def _untended(self) -> set[str]:

@@ -43,6 +43,12 @@ class Conventions:
             return True
         return bool(self._daily_folder) and is_inside(path, self._daily_folder)
 
+    def is_memory(self, path: str) -> bool:
+        """Whether the note is in one of the folders that memory fills."""
+        paths = self._config.paths
+        folders = (paths.memory, paths.topics, paths.summaries, paths.digests, paths.threads, paths.captures)
+        return any(is_inside(path, folder) for folder in folders if folder)
+
     def is_listing(self, path: str) -> bool:
         """An index or a log: it links to every page, so its links never count as inbound."""
         return path.lower() in self._listings

@@ -10,8 +10,8 @@ from lint.rule import rule
 def orphan(context: Context) -> Iterator[Fault]:
     """No other note links to this one.
 
-    It can be found only by searching. Links from indexes, logs and generated blocks do not count, since
-    they reach everything. Daily notes, templates, archives and the layout's own files are never orphans.
+    It can be found only by searching. Links from indexes, logs and generated blocks do not count, since they
+    reach everything. Daily notes, templates, archives, memories and the layout's own files are never orphans.
     """
     # Some wikis connect their pages only by `related: [other-page.md]`.
     named = {
@@ -22,5 +22,5 @@ def orphan(context: Context) -> Iterator[Fault]:
         if target != path and name.lower().endswith(".md")
     }
     for path in context.notes:
-        if not context.graph.inbound[path] and path not in named and context.is_tended(path):
+        if not context.graph.inbound[path] and path not in named and context.needs_links(path):
             yield Fault(path, 1, 1, "no other note links to this one", cause=f"{folder_of(path)}/")

@@ -49,6 +49,7 @@ TWO_WAY = {"vault-kit.toml": 'lint.two_way = ["w"]', "w/a.md": "[[b]] [[c]]", "c
 CASES = [
     ("missing-page", {"a.md": "[[Wax]] [[Wax]]", "b.md": "\n[[wax#Uses]]"}, "a.md:1", {"b.md": "%% [[Wax]] %%"}),
     ("missing-page", {"a.md": "[[Wax]]", "b.md": "[[Wax]]"}, "a.md:1", {"c.md": note(aliases="[Wax]")}),
+    ("orphan", {**LAYOUT, "a.md": ""}, "a.md:1", {"a.md": note(memory_type="semantic"), "memory/topics/infra.md": ""}),
     ("dead-end", {"a.md": "[[#Top]] ![[p.png]]", "p.png": ""}, "a.md:1", {"a.md": "[[Unwritten]]"}),
     ("unused-attachment", {"a.md": "`big-p.png`", "p.png": ""}, "p.png:1", {"a.md": "![[p.png]]"}),
     ("unused-attachment", {"a b.png": "", "x.py": ""}, "a b.png:1", {"a.md": '<img src="i/a%20b.png">'}),
