@@ -34,7 +34,9 @@ def layout(network: Network) -> dict[str, complex]:
         members.setdefault(cluster[index], []).append(index)
     sizes = [dot_radius(network.nodes[node]["inbound"]) for node in ids]
     islands = {n: _island(web, group, sizes) for n, group in members.items() if UNLINKED < n <= _ISLANDS}
-    radii = {n: max(abs(point) + sizes[index] for index, point in island.items()) for n, island in islands.items()}
+    radii = {
+        n: max(abs(point) + sizes[index] for index, point in island.items()) for n, island in islands.items()
+    }
     ties = Counter(
         pair for a, b in web.edges for pair in ((cluster[a], cluster[b]), (cluster[b], cluster[a]))
     )

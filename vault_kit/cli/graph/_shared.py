@@ -17,9 +17,17 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 _FILTERS = (
-    click.option("--query", default="", metavar="QUERY", shell_complete=complete_query, help="Only notes that match this search."),
+    click.option(
+        "--query",
+        default="",
+        metavar="QUERY",
+        shell_complete=complete_query,
+        help="Only notes that match this search.",
+    ),
     click.option("--folder", "folders", multiple=True, metavar="FOLDER", help="Only notes in this folder."),
-    click.option("--around", default="", metavar="NOTE", shell_complete=complete_note, help="Only notes near this one."),
+    click.option(
+        "--around", default="", metavar="NOTE", shell_complete=complete_note, help="Only notes near this one."
+    ),
     click.option(
         "--depth", type=click.IntRange(min=0), metavar="N", help="Links from --around.  [default: 1]"
     ),

@@ -4,7 +4,7 @@
 const BUSY = 60; // in a large graph, a node with more links than this shows them only when it is chosen
 const MOST_LABELS = 140;
 const stage = document.getElementById("stage");
-const look = { lit: null, focus: null }; // `lit` holds the nodes that stand out, or is null for all
+const look = { lit: null, focus: null, bands: [], labelOrder: [] }; // `lit` holds the nodes that stand out, or is null for all
 
 const view = new ForceGraph(stage)
   .nodeLabel(() => "")
@@ -129,7 +129,7 @@ function linkColour(link) {
 
 /** Dots grow more slowly than the zoom once they are easy to see, which opens room for labels. */
 function radiusOf(node, scale) {
-  const growth = model.free ? Math.sqrt(1.7 / scale) : Math.min(1, Math.sqrt(1 / scale));
+  const growth = model.free ? Math.sqrt(1.7 / scale) : Math.min(1, scale ** -0.7);
   return Math.max(node.radius * growth, (look.lit?.has(node) ? 2.2 : 0.9) / scale);
 }
 
@@ -138,7 +138,7 @@ function paintNode(node, context, scale) {
   const radius = radiusOf(node, scale);
   const hollow = node.kind === "unresolved";
   const minor = !model.free && !look.lit && node.inbound < 5; // so that the hubs of a large graph stand out
-  const colour = node.colour + (!isLit(node) ? "30" : minor ? "90" : "");
+  const colour = node.colour + (!isLit(node) ? "30" : minor ? "80" : "");
   context.fillStyle = hollow ? look.paper : colour;
   context.beginPath();
   if (node.kind === "attachment") context.rect(node.x - radius, node.y - radius, 2 * radius, 2 * radius);
@@ -171,9 +171,19 @@ function paintLabels(context, scale) {
     const y = [node.y * scale + dot + 11, node.y * scale - dot - 10].find(isFree);
     if (y === undefined) continue;
     taken.push({ x, y, half });
+    if (!model.free) paintAgain(context, node, scale, dot);
     paintLabel(context, node.label, x, y, strong);
   }
   context.restore();
+}
+
+/** In full colour, so that it is plain which of many dots a label names. */
+function paintAgain(context, node, scale, dot) {
+  if (node.kind !== "note") return;
+  context.fillStyle = node.colour;
+  context.beginPath();
+  context.arc(node.x * scale, node.y * scale, dot, 0, 2 * Math.PI);
+  context.fill();
 }
 
 function paintLabel(context, text, x, y, strong) {

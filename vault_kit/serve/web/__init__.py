@@ -1,0 +1,1 @@
+"""`vk serve`: a read-only site and JSON API."""

@@ -1,0 +1,58 @@
+"""The JSON routes. Their shapes are those of the commands of the same name."""
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from graph.formats import render
+from lint.reports.data import json_report
+from vault_kit.jsonify import jsonify
+from vault_kit.serve.web.asking import found, note_page, site_of
+from vault_kit.views import note_view
+
+
+async def status(request: Request) -> Response:
+    site = site_of(request)
+    return JSONResponse({"vault": site.name, "files": len(site.files), "version": site.version})
+
+
+async def search(request: Request) -> Response:
+    return JSONResponse(jsonify(await found(request, 10)))
+
+
+def note(request: Request) -> Response:
+    site, page = site_of(request), note_page(request)
+    view = note_view(site.catalog, site.find(request.path_params["name"]), "")
+    whole = page.note(view.path)
+    return JSONResponse({**jsonify(view), "html": page.body(whole) if whole else ""})
+
+
+def links(request: Request) -> Response:
+    site = site_of(request)
+    return JSONResponse(jsonify(site.links(site.find(request.path_params["name"]))))
+
+
+def tags(request: Request) -> Response:
+    return JSONResponse({"tags": jsonify(site_of(request).tags)})
+
+
+def graph(request: Request) -> Response:
+    site = site_of(request)
+    return Response(
+        site.kept("graph.json", lambda: render(site.network(), "json")), media_type="application/json"
+    )
+
+
+def lint(request: Request) -> Response:
+    return JSONResponse(json_report(site_of(request).findings()))
+
+
+ROUTES = [
+    Route("/api/status", status),
+    Route("/api/search", search),
+    Route("/api/note/{name:path}", note),
+    Route("/api/links/{name:path}", links),
+    Route("/api/tags", tags),
+    Route("/api/graph", graph),
+    Route("/api/lint", lint),
+]

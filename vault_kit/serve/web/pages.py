@@ -1,0 +1,200 @@
+"""The pages. Each works without scripts; `static/site.js` adds search as you type and live updates."""
+
+import datetime
+import heapq
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from indexer.paths import folder_of, name_of
+from indexer.plain import plain_text
+from lint.reports.grouping import by_rule, counted, summary
+from vault_kit.graphing.page import ASSETS, content_policy, graph_page
+from vault_kit.linting import all_rules
+from vault_kit.naming import UnknownNoteError
+from vault_kit.searching.results import Hit
+from vault_kit.serve.web.asking import MOST_RESULTS, found, note_page, number, site_of
+from vault_kit.serve.web.notes import file_address, media_type, note_address, tag_address
+from vault_kit.views import Backlink
+
+_HERE = Path(__file__).parent
+_STATIC = {file.name: file for file in (*(_HERE / "static").iterdir(), *ASSETS.glob("theme.*"))}
+_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_ON_HOME = 8
+_A_PAGE = 100  # of files, backlinks or findings
+_MOST = 1_000_000
+
+
+def marked(hit: Hit) -> Markup:
+    parts, done = [], 0
+    for start, end in hit.highlights:
+        parts.append(Markup("{}<mark>{}</mark>").format(hit.snippet[done:start], hit.snippet[start:end]))
+        done = end
+    return Markup().join([*parts, hit.snippet[done:]])
+
+
+def context(line: str) -> str:
+    """A line that holds a link, as plain words. It may be a table's row or a property."""
+    cells = re.sub(r'\["|"\]|\]\]|\[\[', "", plain_text(line)).split("|")
+    return " · ".join(cell.strip() for cell in cells if cell.strip())
+
+
+def day(seconds: float) -> str:
+    moment = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC) + datetime.timedelta(
+        seconds=max(seconds, 86400)
+    )
+    local = moment.astimezone()
+    return f"{local.day} {local:%b %Y}"
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_HERE / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+_FILTERS = (
+    note_address,
+    file_address,
+    tag_address,
+    name_of,
+    folder_of,
+    plain_text,
+    counted,
+    marked,
+    context,
+    day,
+)
+_TEMPLATES.filters.update({function.__name__: function for function in _FILTERS})
+
+
+def page(request: Request, template: str, status: int = 200, **values: Any) -> Response:
+    text = _TEMPLATES.get_template(f"{template}.html").render(
+        request=request, **{"site": site_of(request), **values}
+    )
+    return HTMLResponse(text, status)
+
+
+def home(request: Request) -> Response:
+    site = site_of(request)
+    notes, inbound = site.notes.values(), site.vault.graph.inbound
+    return page(
+        request,
+        "home",
+        site=site,
+        inbound=inbound,
+        linked=heapq.nlargest(_ON_HOME, (n for n in notes if inbound[n.path]), key=lambda n: inbound[n.path]),
+        recent=heapq.nlargest(_ON_HOME, notes, key=lambda note: note.modified),
+        listing=site.folder(""),
+    )
+
+
+def folder(request: Request) -> Response:
+    site, path = site_of(request), request.path_params["path"].strip("/")
+    limit = number(request, "limit", _A_PAGE, _MOST)
+    return page(request, "folder", site=site, path=path, listing=site.folder(path), limit=limit)
+
+
+def note(request: Request) -> Response:
+    rendering, name = note_page(request), request.path_params["name"]
+    site = rendering.site
+    if (path := site.find(name)) != name:
+        return RedirectResponse(note_address(path))
+    whole = rendering.note(path)
+    backlinks: dict[str, list[Backlink]] = {}
+    for link in site.links(path).backlinks:
+        backlinks.setdefault(link.path, []).append(link)
+    values = {
+        "site": site,
+        "path": path,
+        "backlinks": backlinks,
+        "limit": number(request, "limit", 30, _MOST),
+    }
+    if whole is None:
+        return page(request, "attachment", body=rendering.attachment(path), **values)
+    shown = {key: value for key, value in whole.properties.items() if key.lower() not in ("tags", "title")}
+    properties = {key: text for key, value in shown.items() if (text := rendering.value(path, value))}
+    first = whole.headings[0] if whole.headings else None
+    titled = bool(first and first.level == 1 and whole.blocks[0].line == first.line)
+    return page(
+        request,
+        "note",
+        note=whole,
+        body=rendering.body(whole),
+        properties=properties,
+        titled=titled,
+        **values,
+    )
+
+
+def file(request: Request) -> Response:
+    """Only media is shown in place, and in a sandbox: an SVG file can hold scripts."""
+    path = request.path_params["path"]
+    real, kind = site_of(request).real_file(path), media_type(path)
+    shown = kind.startswith(("image/", "audio/", "video/")) or kind == "application/pdf"
+    # Browsers do not start their PDF viewer in a sandbox, and it runs nothing as this site.
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; media-src 'self'"
+    policy += "; object-src 'self'" if kind == "application/pdf" else "; sandbox"
+    disposition = f"{'inline' if shown else 'attachment'}; filename*=utf-8''{quote(path.rpartition('/')[2])}"
+    headers = {"Content-Security-Policy": policy, "Content-Disposition": disposition}
+    return FileResponse(real, headers=headers, media_type=kind if shown else "application/octet-stream")
+
+
+async def search(request: Request) -> Response:
+    return page(request, "search", found=await found(request, 20), most=MOST_RESULTS)
+
+
+def tags(request: Request) -> Response:
+    return page(request, "tags")
+
+
+def graph(request: Request) -> Response:
+    site = site_of(request)
+    text = site.kept("graph.html", lambda: graph_page(site.network(), site.name, site.version))
+    return HTMLResponse(text, headers={"Content-Security-Policy": content_policy()})
+
+
+def lint(request: Request) -> Response:
+    site, chosen = site_of(request), request.query_params.get("rule")
+    findings = site.findings()
+    return page(
+        request,
+        "lint",
+        site=site,
+        summary=summary(findings),
+        rules=by_rule(findings),
+        explained={rule.name: rule.summary for rule in all_rules()},
+        chosen=chosen,
+        limit=number(request, "limit", _A_PAGE if chosen else 10, _MOST),
+    )
+
+
+def static(request: Request) -> Response:
+    asset = _STATIC.get(request.path_params["name"])
+    if asset is None:
+        raise UnknownNoteError("there is no such page")
+    return FileResponse(
+        asset, media_type=_STATIC_TYPES[asset.suffix], headers={"Cache-Control": "max-age=600"}
+    )
+
+
+ROUTES = [
+    Route("/", home),
+    Route("/note/{name:path}", note),
+    Route("/file/{path:path}", file),
+    Route("/folder/{path:path}", folder),
+    Route("/search", search),
+    Route("/tags", tags),
+    Route("/graph", graph),
+    Route("/lint", lint),
+    Route("/static/{name}", static),
+]

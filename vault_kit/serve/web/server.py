@@ -1,0 +1,79 @@
+"""The application, and the socket that it listens on."""
+
+import asyncio
+import socket
+from urllib.parse import quote
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from indexer.errors import VaultError
+from vault_kit.naming import UnknownNoteError
+from vault_kit.serve.web import api, pages
+from vault_kit.serve.web.access import Access, Guard
+from vault_kit.serve.web.site import LiveSite
+
+_MESSAGES = {404: "there is no such page", 405: "this site only reads: use GET"}
+
+
+def application(live: LiveSite, access: Access) -> Starlette:
+    app = Starlette(
+        routes=[*api.ROUTES, *pages.ROUTES],
+        middleware=[Middleware(Guard, access, _refusal)],
+        exception_handlers={VaultError: _failure, HTTPException: _failure},
+    )
+    app.state.live, app.state.access, app.state.search_turn = live, access, asyncio.Lock()
+    return app
+
+
+def _refusal(request: Request, status: int, message: str) -> Response:
+    if request.scope["path"].startswith("/api/"):
+        return JSONResponse({"error": message}, status)
+    return pages.page(request, "sign_in" if status == 401 else "error", status, message=message, code=status)
+
+
+async def _failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _refusal(request, error.status_code, _MESSAGES.get(error.status_code, error.detail))
+    return _refusal(request, 404 if isinstance(error, UnknownNoteError) else 400, str(error))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Port 0 takes any free one."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, TypeError) as error:
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise VaultError(
+            f"cannot listen on {host} port {port}: {reason}. Try another --port or --host."
+        ) from None
+    # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket, access: Access) -> str:
+    """What to open in a browser."""
+    host = socket.gethostname() if access.host in ("0.0.0.0", "::", "") else access.host
+    token = f"?token={quote(access.token, safe='')}" if access.token else ""
+    return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/{token}"
+
+
+def server(live: LiveSite, access: Access) -> uvicorn.Server:
+    """It keeps no access log, which would hold searches and the token."""
+    config = uvicorn.Config(
+        application(live, access),
+        log_level="error",
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        server_header=False,
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)
