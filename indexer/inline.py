@@ -14,11 +14,11 @@ from indexer.paths import normalise
 
 TAG = r"""[^\s!"#$%&'()*+,.:;<=>?@\[\\\]^`{|}~\u2000-\u206f\u2e00-\u2e7f]+"""
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_WIKILINK = r"\[\[(?P<inside>(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]"
+WIKILINK = r"\[\[(?P<inside>(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]"
 _ATTRIBUTE = r"""\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?+"""
 _HTML = rf"<(?:[A-Za-z][\w-]*+(?:{_ATTRIBUTE})*+\s*+/?|[A-Za-z][\w+.-]{{1,31}}:[^\s<>]*+)>"
 # Every branch starts with a plain character, so that the search skips other text at C speed.
-_TOKEN = re.compile(rf"\\{_PUNCTUATION}|``*+|\$\$?|<!--|{_HTML}|{_WIKILINK}|\[|\]|%%|#{TAG}")
+_TOKEN = re.compile(rf"\\{_PUNCTUATION}|``*+|\$\$?|<!--|{_HTML}|{WIKILINK}|\[|\]|%%|#{TAG}")
 _BARE = r"[^\s()\\]++|\\."
 _NESTED = rf"\((?:{_BARE}|\((?:{_BARE}|\((?:{_BARE})*+\))*+\))*+\)"
 _TITLE = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|\((?:[^()\\]++|\\.)*+\)"""
@@ -27,7 +27,7 @@ _DESTINATION = re.compile(
     rf"(?:\s++(?:{_TITLE}))?+\s*+\)"
 )
 # Prices are not maths: no space may stand just inside either sign, and no digit after the second.
-_REST_OF_MATH = re.compile(r"(?!\s)(?:[^$\\]++|\\.)++(?<!\s)\$(?!\d)", re.DOTALL)
+REST_OF_MATH = re.compile(r"(?!\s)(?:[^$\\]++|\\.)++(?<!\s)\$(?!\d)", re.DOTALL)
 _CLOSERS = {"$$": "$$", "<!--": "-->"}
 _BACKTICKS = re.compile("`+")
 _ESCAPE = re.compile(rf"\\({_PUNCTUATION})|&#?\w{{1,32}};")
@@ -62,7 +62,7 @@ def wikilink(raw: str) -> Link:
     return Link(raw, path.strip(), subpath, display, "embed" if embed else "link", "wiki", 0, 0)
 
 
-def _markdown_link(raw: str, display: str, destination: str) -> Link | None:
+def markdown_link(raw: str, display: str, destination: str) -> Link | None:
     if not destination or (":" in destination and not destination.startswith(("./", "../"))):
         return None
     embed = raw.startswith("!")
@@ -137,7 +137,7 @@ class _Scanner:
         else:
             del self._openers[:-1]
         raw, display = self._text[at : match.end()], self._text[opener + 1 : position - 1]
-        if link := _markdown_link(raw, display, match["angled"] or match["bare"] or ""):
+        if link := markdown_link(raw, display, match["angled"] or match["bare"] or ""):
             self._add(at, link)
         return match.end()
 
@@ -153,7 +153,7 @@ class _Scanner:
         if token[0] == "`":
             return self._after_code(len(token), position)
         if token == "$":
-            math = _REST_OF_MATH.match(self._text, position, self._end)
+            math = REST_OF_MATH.match(self._text, position, self._end)
             return math.end() if math else position
         if token in _CLOSERS and token not in self._unclosed:
             if (found := self._text.find(_CLOSERS[token], position, self._end)) >= 0:

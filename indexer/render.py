@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from indexer import limits
-from indexer.inline import _markdown_link
+from indexer.inline import markdown_link
 from indexer.model import Link
 from indexer.render_rules import obsidian_syntax
 
@@ -78,14 +78,14 @@ def _wikilink(token: Token, linker: Linker) -> str:
 
 def _link_open(token: Token, linker: Linker) -> str:
     address = str(token.attrs["href"])
-    if link := _markdown_link("[", "", address):
+    if link := markdown_link("[", "", address):
         return element("a", linker.link_attributes(link))
     return element("a", {**token.attrs, "class": "external"})
 
 
 def _image(token: Token, linker: Linker) -> str:
     address = str(token.attrs["src"])
-    link = _markdown_link("![", token.content, address)
+    link = markdown_link("![", token.content, address)
     return linker.embed(link) if link else linker.remote_image(address, token.content)
 
 

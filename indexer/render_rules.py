@@ -9,9 +9,9 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from indexer.inline import _REST_OF_MATH, _WIKILINK, TAG, wikilink
+from indexer.inline import REST_OF_MATH, TAG, WIKILINK, wikilink
 
-_LINK_OR_EMBED = re.compile(f"!?{_WIKILINK}")
+_LINK_OR_EMBED = re.compile(f"!?{WIKILINK}")
 _TAG = re.compile(f"#({TAG})")
 _CALLOUT = re.compile(r"\[!([^\]|\n]+)(?:\|[^\]\n]*)?\]([+-]?)[ \t]*([^\n]*)\n?")
 _TASK = re.compile(r"\[(.)\](?:[ \t]+|$)")
@@ -91,7 +91,7 @@ def _closer(state: StateInline, mark: str) -> int:
 def _math(state: StateInline, silent: bool) -> bool:
     if (end := _closer(state, "$$")) >= 0:
         return _emit(state, silent, "math_inline", state.src[state.pos + 2 : end], end + 2)
-    match = state.src[state.pos] == "$" and _REST_OF_MATH.match(state.src, state.pos + 1, state.posMax)
+    match = state.src[state.pos] == "$" and REST_OF_MATH.match(state.src, state.pos + 1, state.posMax)
     return _emit(state, silent, "math_inline", match[0][:-1], match.end()) if match else False
 
 
