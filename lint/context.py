@@ -29,6 +29,7 @@ class Roles(Protocol):
     def is_archive(self, path: str) -> bool: ...
     def is_daily(self, path: str) -> bool: ...
     def is_memory(self, path: str) -> bool: ...
+    def is_evidence(self, path: str) -> bool: ...
     def is_listing(self, path: str) -> bool: ...
     def is_entry_point(self, path: str) -> bool: ...
 
@@ -114,7 +115,7 @@ class Context:
         return {path: known[digest] for path, digest in digests.items() if digest in known}
 
     def written_links(self) -> Iterator[Edge]:
-        """The links to check: not those in comments or generated blocks, or with a placeholder."""
+        """The links to check: not those in comments, generated blocks or evidence, or with a placeholder."""
         return iter(self._written_links)
 
     @cached_property
@@ -122,7 +123,7 @@ class Context:
         return [
             edge
             for source, edges in self.graph.edges.items()
-            if self.is_wanted(source)
+            if self.is_wanted(source) and not self.roles.is_evidence(source)
             for edge in edges
             if not (
                 edge.link.commented

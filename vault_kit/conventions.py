@@ -33,7 +33,10 @@ class Conventions:
         """Archived notes and raw evidence: records of the past, which nobody is expected to tend."""
         archive = self._config.paths.archive
         in_role = bool(archive) and is_inside(path, archive)
-        return in_role or _is_named(_ARCHIVES, folder_of(path)) or self._config.zone(path) == "evidence"
+        return in_role or _is_named(_ARCHIVES, folder_of(path)) or self.is_evidence(path)
+
+    def is_evidence(self, path: str) -> bool:
+        return self._config.zone(path) == "evidence"
 
     def is_daily(self, path: str) -> bool:
         """Daily and other periodic notes."""

@@ -18,8 +18,8 @@ def broken_link(context: Context) -> Iterator[Fault]:
 
     Obsidian resolves links by file name only: not by alias, title or heading. The finding names the note
     whose alias was used, or the nearest existing name. A link to a note that is not written yet is ordinary,
-    so this is a warning. Links in `%% comments %%` and links with a template's placeholder are not reported.
-    `--fix` turns a link to an alias into `[[Note|Alias]]`.
+    so this is a warning. Links in `%% comments %%` or raw sources, and links with a template's placeholder
+    are not reported. `--fix` turns a link to an alias into `[[Note|Alias]]`.
     """
     guesses = _Guesses(context)
     for edge in context.written_links():

@@ -11,7 +11,8 @@ def orphan(context: Context) -> Iterator[Fault]:
     """No other note links to this one.
 
     It can be found only by searching. Links from indexes, logs and generated blocks do not count, since they
-    reach everything. Daily notes, templates, archives, memories and the layout's own files are never orphans.
+    reach everything. Daily notes, templates, archives, memories, the pages that summarise a source and the
+    layout's own files are never orphans.
     """
     # Some wikis connect their pages only by `related: [other-page.md]`.
     named = {
@@ -21,6 +22,11 @@ def orphan(context: Context) -> Iterator[Fault]:
         for name, target in context.named(path, key).items()
         if target != path and name.lower().endswith(".md")
     }
-    for path in context.notes:
-        if not context.graph.inbound[path] and path not in named and context.needs_links(path):
+    for path, info in context.notes.items():
+        if (
+            not context.graph.inbound[path]
+            and path not in named
+            and context.needs_links(path)
+            and info.properties.get("type") != "source-summary"
+        ):
             yield Fault(path, 1, 1, "no other note links to this one", cause=f"{folder_of(path)}/")

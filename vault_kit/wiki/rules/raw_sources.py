@@ -70,7 +70,8 @@ def raw_modified(context: VaultContext) -> Iterator[Fault]:
     register = context.config.paths.wiki_sources
     rows = [(path, row) for path, row in _rows(context) if row.hash and not is_address(row.source)]
     for path, row in rows:
-        if path is None:
+        # A note that was compiled where it stands is its owner's to change or remove.
+        if path is None and ("/" not in row.source or is_inside(row.source, context.config.paths.raw)):
             yield Fault(register, row.line, 1, f"the source '{row.source}' is gone")
     raw = set(_raw_files(context))
     for path, row in _changed(context, [(path, row) for path, row in rows if path and path in raw]):
