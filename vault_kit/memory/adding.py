@@ -81,7 +81,7 @@ def place(store: Store, new: NewMemory, way: Route, match: Match | None) -> Outc
             "proposed" if way.form == "rule" else "added", memory.path, memory.text, way.why, memory.id
         )
     old = match.memory
-    is_lapsing = old.harvested and old.stage < PERMANENT and not new.stage
+    is_lapsing = old.harvested and old.start_stage < (new.stage or PERMANENT)
     is_whole = len(new.text) <= notes.LONGEST_SUMMARY and not new.body
     if match.relation == "counter" or (
         match.relation == "same" and is_whole and not (is_lapsing or store.is_expired(old))
@@ -116,6 +116,8 @@ def merge(store: Store, old: Memory, new: NewMemory, *, reword: bool) -> Outcome
         history = (
             f"also said: {prose.inline(new.text)}" if normalised(new.text) != normalised(old.text) else ""
         )
+    if new.body and new.body not in (text := store.changes.read(old.path) or ""):
+        store.changes.rewrite(old.path, notes.with_lines(text, f"Update of {store.today}", [new.body]))
     notes.change(store, old, values, *notes.add_sources(store, old, new.sources), history=history)
     return Outcome("updated", old.path, store.files[old.path][0].text, f"it was close to: {old.text}", old.id)
 

@@ -1,5 +1,6 @@
 """Daily journals: the warm record of what was going on, and evidence for the next sync."""
 
+import datetime
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -52,3 +53,28 @@ def is_journal(config: Config, path: str) -> bool:
     if config.paths.sources and is_inside(path, places.lane(config, "daily")):
         return True
     return folder_of(path).lower() == config.paths.journals.lower() and parse_date(name_of(path)) is not None
+
+
+def day_of(path: str) -> datetime.date | None:
+    return parse_date(name_of(path)) or parse_date(name_of(path)[-10:])
+
+
+def file_copy(vault: "Vault", changes: Changeset, path: str) -> None:
+    """Keep a journal's copy current, in a layout that also files journals among the person's notes."""
+    config = vault.config
+    text = changes.read(path) if config.paths.journal_copies and not queue.is_contributor() else None
+    if not text or folder_of(path).lower() != config.paths.journals.lower():
+        return
+    from indexer.property_edit import with_properties
+    from vault_kit.changes.claims import Claims
+    from vault_kit.memory.notes import complete
+
+    copy = f"{config.paths.journal_copies}/{path.rpartition('/')[2]}"
+    properties: dict[str, object] = {"title": name_of(path), "type": "journal", "tags": ["journal"]}
+    complete(config, copy, properties, day_of(path) or vault.today)
+    wanted = with_properties(text, properties)
+    if not changes.exists(copy):
+        changes.create(copy, wanted, output=True)
+        changes.claim(copy)
+    elif copy in changes.changed_paths() or Claims(vault.root, config).holds(changes.read_bytes(copy)):
+        changes.rewrite(copy, wanted)

@@ -166,3 +166,20 @@ def _new_path(store: Store, folder: str, naming: NameFormat, title: str, new: Ne
         number = formats.next_number(naming, map(name_of, changes.files()))
     name = formats.name(naming, date=new.date or store.today, name=legal_name(title), number=number)
     return changes.new_path(folder, name)
+
+
+def as_body(markdown: str) -> str:
+    """Another tool's note: its headings and code stay, and nothing else in it becomes a link or a tag."""
+    if not markdown.strip():
+        return ""
+    from indexer.parse import parse_note
+
+    note = parse_note("note.md", markdown)
+    rows = [prose.block(row) for row in note.lines()]
+    for heading in note.headings:
+        rows[heading.line - 1] = f"{'#' * max(heading.level, 2)} {prose.inline(heading.text)}"
+    for block in reversed(note.blocks):
+        if block.kind == "code":
+            code = [row for row in note.lines()[block.line - 1 : block.end] if not re.match(r"\s*(```|~~~)", row)]
+            rows[block.line - 1 : block.end] = [prose.fenced("\n".join(code))]
+    return "\n".join(rows[note.body_line - 1 :]).strip("\n")

@@ -145,6 +145,8 @@ def flush(vault: "Vault", changes: Changeset, project: str | None = None, clear:
     state = State(changes.read(path))
     entries = state.entries(project)
     copied = _copy(vault, changes, state, entries, leaving=clear)
+    if copied:
+        journal.file_copy(vault, changes, journal.todays_path(vault))
     if clear and entries:
         state.remove(entries)
         changes.rewrite(path, state.text)

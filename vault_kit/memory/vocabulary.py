@@ -133,3 +133,8 @@ ROUTINE = (
     r"|status:? ok|running (?:fine|normally))\b|一切正常|运行正常|无变化|没有变化|心跳|例行|巡检|测试通过|无异常"
 )
 VALUABLE = r"\b(?:because|due to|so that|instead of|unless|only (?:if|when)|first time|unexpected\w*|warning)\b|因为|由于|首次|警告"
+REQUEST = (
+    r"^(?:please|can you|could you|would you|help me|i want you to|add|fix|write|make|create|run|check|show|update"
+    r"|remove|find|look|read|explain|implement|list|start|open|请|帮我)"
+    r"(?![a-z])"
+)

@@ -38,6 +38,8 @@ def command(
     from vault_kit.cli._writing import write
     from vault_kit.memory.adding import add
     from vault_kit.memory.model import NewMemory
+    from vault_kit.memory.pages import write_pages
+    from vault_kit.memory.store import Store
 
     vault, words = session.vault, session.text_argument(text)
     vault.config.require("memory")
@@ -52,6 +54,8 @@ def command(
             **choices,
         )
         outcome = add(vault, changes, new)
+        if outcome.action not in ("skipped", "queued"):
+            write_pages(Store.of(vault, changes))
         applied = write(session, changes)
     session.report(
         {**outcome._asdict(), "change": applied.summary()},

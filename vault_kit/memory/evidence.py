@@ -1,0 +1,86 @@
+"""What a sync reads. Layers above memory supply their own sources in these shapes."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+LONGEST = 400  # characters in a statement that is kept whole
+_BULLET = r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(?:\[[xX]\]\s+)?"
+_SENTENCE_END = r"(?<=[^\s.]{2}[.!?])\s+(?=[^a-z\s])|(?<=[。！？])"
+# A sentence that starts like this leans on the one before it.
+CONTINUES = (
+    r"(?i)(?:it|its|this|that|these|those|they|so|but|and|because|which|otherwise|then|instead|use|maybe|the fix)\b"
+    r"|[它这那]|因为|所以|但是|然后|否则"
+)
+
+
+class Evidence(NamedTuple):
+    """One statement that might be worth remembering."""
+
+    text: str
+    date: datetime.date | None = None
+    agent: str = ""
+    project: str = ""
+    heading: str = ""
+    speaker: str = ""  # user, assistant or tool; "" outside a conversation
+    stage: int = 0  # where it starts, 1 to 4; 0 leaves that to the rules
+    curated: bool = False  # someone already chose to keep it
+    title: str = ""
+    body: str = ""  # the whole Markdown of a curated memory
+    type: str = ""
+    kind: str = ""
+    naming: str = "memory_note"
+
+
+class Document(NamedTuple):
+    path: str  # in the vault: the source of whatever is remembered from it
+    version: str
+    read: Callable[[], Iterable[Evidence]]  # called only while this version is not settled
+
+
+class Source(NamedTuple):
+    name: str
+    documents: Callable[["Vault", Changeset], Iterable[Document]]
+
+
+def statements(markdown: str) -> list[str]:
+    """The list items and sentences of a text, without its properties, headings, code and tables."""
+    found = []
+    for is_item, text in _units(markdown):
+        text = prose.one_line(re.sub(r"(?<![\\\w])\*\*|\*\*(?!\w)", "", text))
+        whole = is_item and len(text) <= LONGEST
+        found += [prose.unescape(part) for part in ([text] if whole else _thoughts(text)) if part]
+    return found
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.strip() for sentence in re.split(_SENTENCE_END, text) if sentence.strip()]
+
+
+def _thoughts(paragraph: str) -> list[str]:
+    found: list[str] = []
+    for sentence in sentences(paragraph):
+        leans = found and (re.match(CONTINUES, sentence) or len(found[-1]) < 25) and not found[-1].endswith("?")
+        if leans and len(found[-1]) + len(sentence) < LONGEST:
+            found[-1] += f" {sentence}"
+        else:
+            found.append(sentence)
+    return found
+
+
+def _units(markdown: str) -> Iterator[tuple[bool, str]]:
+    from indexer.parse import parse_note
+
+    note = parse_note("evidence.md", markdown)
+    lines = note.lines()
+    for block in note.blocks:
+        if block.kind in ("item", "paragraph"):
+            rows = [re.sub(_BULLET, "", line) for line in lines[block.line - 1 : block.end]]
+            yield block.kind == "item", re.sub(r"^\[ \]\s+", "TODO: ", " ".join(rows))

@@ -1,0 +1,61 @@
+"""What memory gives the wiki: the lasting lines of each topic and of each recent digest."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from indexer.dates import end_of_period, parse_date
+from indexer.paths import is_markdown, name_of
+from indexer.references import page_names
+from vault_kit.changes import prose
+from vault_kit.memory.evidence import Evidence, statements
+from vault_kit.memory.filters import sift
+from vault_kit.memory.model import Memory
+from vault_kit.memory.routing import signal_of
+from vault_kit.memory.store import Store, read_quietly
+from vault_kit.wiki.material import Material
+
+if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+
+DIGEST_DAYS = 7
+_PASSING = 31  # days; a fact that lasts no longer is not for the wiki
+
+
+def wiki_material(run: "Run") -> list[Material]:
+    if not run.vault.config.paths.memory:
+        return []
+    store = Store.of(run.vault, run.changeset)
+    return [*_topics(store), *_digests(store)]
+
+
+def _topics(store: Store) -> Iterator[Material]:
+    for path in sorted(store.topics):
+        facts = [fact for fact in store.files[path] if store.is_live(fact) and _lasts(fact)]
+        if facts:
+            text = "".join(f"- {prose.inline(fact.text)}\n" for fact in facts)
+            yield Material(name_of(path), text, path=path, type="memory")
+
+
+def _lasts(fact: Memory) -> bool:
+    end = end_of_period(fact.updated, fact.get("lifetime"))
+    return end is None or (end - fact.updated).days > _PASSING
+
+
+def _digests(store: Store) -> Iterator[Material]:
+    folder = store.config.paths.digests
+    for path in filter(is_markdown, store.changes.files(folder) if folder else ()):
+        day = parse_date(name_of(path)) or parse_date(store.changes.properties(path).get("created"))
+        if day is None or (store.today - day).days > DIGEST_DAYS:
+            continue
+        said = statements(read_quietly(store.changes, path))
+        lasting = [text for text in said if signal_of(text) != "todo" and _is_news(store, text)]
+        if lasting:
+            properties = store.changes.properties(path)
+            names = page_names([properties.get("sources"), properties.get("source")])
+            origin = next((store.vault.graph.resolve(name, path) or name for name in names), "")
+            text = "".join(f"- {prose.inline(line)}\n" for line in lasting)
+            yield Material(name_of(path), text, path=path, type="memory", origin=origin)
+
+
+def _is_news(store: Store, text: str) -> bool:
+    return sift(Evidence(text, speaker="assistant"), store.settings).passes

@@ -1,0 +1,94 @@
+"""`sync`: collect new evidence, filter it, have it reviewed, and feed the wiki."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from vault_kit.changes.ledger import Ledger
+from vault_kit.changes.redaction import redact
+from vault_kit.memory import journal, pages, queue, reminders, state
+from vault_kit.memory.evidence import Document, Evidence, Source
+from vault_kit.memory.filters import sift
+from vault_kit.memory.model import identity
+from vault_kit.memory.packs import sync as review
+from vault_kit.memory.sources import JOURNALS, fold_queues
+from vault_kit.memory.store import Store
+from vault_kit.review.run import Phase
+
+if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+
+Found = tuple[Source, Document, Evidence]
+
+
+def sync_phases(sources: Sequence[Source] = ()) -> list[Phase]:
+    """A contributor only flushes its state: the rest is the publisher's."""
+    if queue.is_contributor():
+        return [Phase("state", _flush)]
+    return [
+        Phase("state", _flush),
+        Phase("queues", fold_queues),
+        Phase("evidence", partial(_harvest, sources=(JOURNALS, *sources))),
+        Phase("wiki", _feed_wiki),
+    ]
+
+
+def _flush(run: "Run") -> None:
+    run.vault.config.require("memory")
+    if run.vault.config.paths.session_state:
+        run.count("lines copied to the journal", state.flush(run.vault, run.changeset))
+    if queue.is_contributor():
+        run.note("This device is a contributor: the publisher's sync takes in what it has queued.")
+
+
+def _harvest(run: "Run", sources: Sequence[Source]) -> None:
+    store = Store.of(run.vault, run.changeset)
+    ledger = Ledger(run.vault.root, store.config, "documents")
+    settled = {(record.get("path"), record.get("version")) for record in ledger.read(run.changeset)}
+    judged = review.judged_ids(store)
+    read: list[Document] = []
+    found: dict[str, Found] = {}
+    for source in sources:
+        for document in source.documents(run.vault, run.changeset):
+            if (document.path, document.version) not in settled:
+                read.append(document)
+                if source is JOURNALS:
+                    journal.file_copy(run.vault, run.changeset, document.path)
+                for id, evidence in _unjudged(run, store, document, judged):
+                    found.setdefault(id, (source, document, evidence))
+    # The newest are the most useful, and are applied oldest first so that the latest value stands.
+    in_order = sorted(found, key=lambda id: found[id][2].date or store.today)
+    chosen = in_order[-store.settings.max_candidates :]
+    run.count("left for the next sync", len(in_order) - len(chosen))
+    for id in chosen:
+        run.count(f"from {found[id][0].name}")
+    with run.phase("memories"):
+        is_done = run.review(review.KIND, [review.candidate(store, id, *found[id][1:]) for id in chosen])
+    waiting = in_order[: len(in_order) - len(chosen)] if is_done else in_order
+    unsettled = {found[id][1].path for id in waiting}
+    for document in read:
+        if document.path not in unsettled:
+            ledger.add(run.changeset, {"path": document.path, "version": document.version})
+    reminders.record_run(run.vault, run.changeset, "sync")
+    run.last("pages", pages.refresh)
+
+
+def _unjudged(run: "Run", store: Store, document: Document, judged: set[str]) -> Iterator[tuple[str, Evidence]]:
+    for evidence in document.read():
+        # One day's repeats are one candidate, wherever they were said.
+        id = identity(f"{evidence.date} {evidence.project} {evidence.stage} {evidence.text} {evidence.body}")
+        if id in judged:
+            continue
+        sifted = sift(evidence._replace(text=review.labelled(evidence)), store.settings)
+        if sifted.passes:
+            yield id, evidence._replace(text=redact(evidence.text)[0], body=redact(evidence.body)[0])
+        else:
+            run.count(f"filtered as {sifted.reason}")
+
+
+def _feed_wiki(run: "Run") -> None:
+    if run.vault.config.paths.wiki:
+        from vault_kit.memory.feed import wiki_material
+        from vault_kit.wiki.ingest import ingest
+
+        ingest(run, wiki_material(run))
