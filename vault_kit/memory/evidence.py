@@ -67,7 +67,9 @@ def sentences(text: str) -> list[str]:
 def _thoughts(paragraph: str) -> list[str]:
     found: list[str] = []
     for sentence in sentences(paragraph):
-        leans = found and (re.match(CONTINUES, sentence) or len(found[-1]) < 25) and not found[-1].endswith("?")
+        leans = (
+            found and (re.match(CONTINUES, sentence) or len(found[-1]) < 25) and not found[-1].endswith("?")
+        )
         if leans and len(found[-1]) + len(sentence) < LONGEST:
             found[-1] += f" {sentence}"
         else:

@@ -24,7 +24,9 @@ def sift(evidence: Evidence, settings: MemorySettings) -> Sifted:
     text, builtin = evidence.text[:LONGEST].replace("’", "'"), settings.builtin_filters
 
     def first(patterns: Iterable[str], *more: str) -> str:
-        matches = (re.search(pattern, text, re.IGNORECASE) for pattern in (*patterns, *(more if builtin else ())))
+        matches = (
+            re.search(pattern, text, re.IGNORECASE) for pattern in (*patterns, *(more if builtin else ()))
+        )
         return next((match[0] for match in matches if match and match[0]), "")
 
     if evidence.speaker == "tool":
@@ -44,7 +46,9 @@ def sift(evidence: Evidence, settings: MemorySettings) -> Sifted:
         return Sifted(True, "always keep", signal, first((), dict(said.SIGNALS)[signal]))
     valuable = first(settings.valuable, said.VALUABLE, said.LEARNING, said.PREFERENCE)
     if words := first(settings.routine, said.ROUTINE):
-        return Sifted(bool(valuable), "routine", "valuable" if valuable else "routine_status", valuable or words)
+        return Sifted(
+            bool(valuable), "routine", "valuable" if valuable else "routine_status", valuable or words
+        )
     if builtin and evidence.speaker and not (valuable or is_informative(text)):
         return Sifted(False, "none", "no_future_value")  # most of a conversation is neither noise nor news
     return Sifted(True, "none", "for the reviewer")

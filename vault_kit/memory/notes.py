@@ -180,6 +180,8 @@ def as_body(markdown: str) -> str:
         rows[heading.line - 1] = f"{'#' * max(heading.level, 2)} {prose.inline(heading.text)}"
     for block in reversed(note.blocks):
         if block.kind == "code":
-            code = [row for row in note.lines()[block.line - 1 : block.end] if not re.match(r"\s*(```|~~~)", row)]
+            code = [
+                row for row in note.lines()[block.line - 1 : block.end] if not re.match(r"\s*(```|~~~)", row)
+            ]
             rows[block.line - 1 : block.end] = [prose.fenced("\n".join(code))]
     return "\n".join(rows[note.body_line - 1 :]).strip("\n")

@@ -56,7 +56,9 @@ def stale_pages(store: Store) -> dict[str, str]:
     stale = {}
     for path, text in _Pages(store).all().items():
         present = read_quietly(store.changes, path)
-        is_current = present.endswith(f"\n{text}") or (read_block(present, BLOCK) or "").strip() == text.strip()
+        is_current = (
+            present.endswith(f"\n{text}") or (read_block(present, BLOCK) or "").strip() == text.strip()
+        )
         if not is_current and (present or store.files):
             stale[path] = text
     return stale if any(store.files.values()) or any(map(store.changes.exists, stale)) else {}
@@ -67,7 +69,9 @@ def language(store: Store) -> str:
     if store.settings.language != "auto":
         return store.settings.language
     config, catalog = store.config, store.vault.catalog
-    own = (path for path in catalog.note_paths() if config.zone(path) == "human" and not config.is_fixture(path))
+    own = (
+        path for path in catalog.note_paths() if config.zone(path) == "human" and not config.is_fixture(path)
+    )
     sample = " ".join(f"{info.title} {info.summary}" for info in catalog.infos(islice(own, 300)).values())
     sample = sample or " ".join(memory.text for memory in sorted(store.current(), key=lambda m: m.path)[:300])
     han, kana = len(re.findall("[\u4e00-\u9fff]", sample)), len(re.findall("[\u3040-\u30ff]", sample))
@@ -78,7 +82,9 @@ class _Pages:
     def __init__(self, store: Store) -> None:
         self._store, self._paths = store, store.config.paths
         self._words = _CHINESE if language(store) == "zh" else {}
-        self._memories = sorted((m for m in store.all() if m.form != "queued"), key=lambda m: (m.path, m.line))
+        self._memories = sorted(
+            (m for m in store.all() if m.form != "queued"), key=lambda m: (m.path, m.line)
+        )
         self._notes = [memory for memory in self._memories if memory.form == "note" and memory.is_current]
         self._files = store.changes.files()
         self._names = Counter(map(link_key, self._files))
@@ -104,13 +110,22 @@ class _Pages:
 
     def _index(self) -> Iterator[str]:
         counts = Counter(memory.path for memory in self._memories if memory.is_current)
-        topics = [f"- {self._link(path)} — {counts[path]} {self._say('facts')}" for path in sorted(self._store.topics)]
+        topics = [
+            f"- {self._link(path)} — {counts[path]} {self._say('facts')}"
+            for path in sorted(self._store.topics)
+        ]
         yield from self._section("Topics", topics)
         for name in dict.fromkeys([*TYPES, *(memory.type for memory in self._notes)]):
-            yield from self._section(name.capitalize(), [self._line(m) for m in self._notes if m.type == name])
+            yield from self._section(
+                name.capitalize(), [self._line(m) for m in self._notes if m.type == name]
+            )
 
     def _changes(self) -> Iterator[str]:
-        dated = [(m.get("archived") or str(m.updated), m) for m in self._memories if m.form == "note" or m.get("stamp")]
+        dated = [
+            (m.get("archived") or str(m.updated), m)
+            for m in self._memories
+            if m.form == "note" or m.get("stamp")
+        ]
         latest = sorted(dated, key=lambda pair: pair[0], reverse=True)[:RECENT]
         for day, group in groupby(latest, key=lambda pair: pair[0]):
             yield from self._section(day, [f"{self._line(m)} ({self._say(_event(m))})" for _, m in group])
@@ -141,8 +156,12 @@ class _Pages:
         known = [p for p in self._files if paths.agent_knowledge and is_inside(p, paths.agent_knowledge)]
         yield from self._section("Start here", [f"- {places.link(path)}" for path in starts])
         yield from self._section("Core memories", [self._line(memory) for memory in core[:CORE]])
-        yield from self._section("Memory pages", [f"- {places.link(p)}" for p in (*own, *sorted(self._store.topics))])
-        yield from self._section("Personal knowledge", [f"- {places.link(p)}" for p in known if is_markdown(p)])
+        yield from self._section(
+            "Memory pages", [f"- {places.link(p)}" for p in (*own, *sorted(self._store.topics))]
+        )
+        yield from self._section(
+            "Personal knowledge", [f"- {places.link(p)}" for p in known if is_markdown(p)]
+        )
 
     def _section(self, title: str, lines: list[str]) -> list[str]:
         return ["", f"## {prose.inline(self._say(title))}", "", *lines] if lines else []

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 def _journals(vault: "Vault", changes: Changeset) -> Iterator[Document]:
     changed = set(changes.changed_paths())
-    paths = [p for p in sorted({*vault.catalog.note_paths(), *changed}) if journal.is_journal(vault.config, p)]
+    paths = [
+        p for p in sorted({*vault.catalog.note_paths(), *changed}) if journal.is_journal(vault.config, p)
+    ]
     digests = vault.catalog.digests(paths)
     for path in paths:
         version = digest_of(changes.read_bytes(path) or b"") if path in changed else digests[path]
@@ -78,9 +80,10 @@ def _as_new(store: Store, memory: Memory) -> NewMemory:
     choices = {key: str(given[key]) for key in queue.CHOICES if given.get(key)}
     if store.find(choices.get("supersedes", "")) is None:
         choices.pop("supersedes", None)
-    sources = (name if is_address(name) else store.vault.graph.resolve(name, memory.path) for name in memory.sources)
-    body = text.split("\n")[read_properties(text).body_line - 1 :]
-    return NewMemory(prose.unescape("\n".join(body)))._replace(
+    sources = (
+        name if is_address(name) else store.vault.graph.resolve(name, memory.path) for name in memory.sources
+    )
+    return NewMemory(prose.unescape(text[read_properties(text).body :]))._replace(
         tags=tuple(map(str, given.get("tags") or ())),
         sources=(*filter(None, sources), memory.path),
         date=memory.created,

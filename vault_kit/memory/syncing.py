@@ -29,7 +29,6 @@ def sync_phases(sources: Sequence[Source] = ()) -> list[Phase]:
         Phase("state", _flush),
         Phase("queues", fold_queues),
         Phase("evidence", partial(_harvest, sources=(JOURNALS, *sources))),
-        Phase("wiki", _feed_wiki),
     ]
 
 
@@ -73,7 +72,9 @@ def _harvest(run: "Run", sources: Sequence[Source]) -> None:
     run.last("pages", pages.refresh)
 
 
-def _unjudged(run: "Run", store: Store, document: Document, judged: set[str]) -> Iterator[tuple[str, Evidence]]:
+def _unjudged(
+    run: "Run", store: Store, document: Document, judged: set[str]
+) -> Iterator[tuple[str, Evidence]]:
     for evidence in document.read():
         # One day's repeats are one candidate, wherever they were said.
         id = identity(f"{evidence.date} {evidence.project} {evidence.stage} {evidence.text} {evidence.body}")
@@ -84,11 +85,3 @@ def _unjudged(run: "Run", store: Store, document: Document, judged: set[str]) ->
             yield id, evidence._replace(text=redact(evidence.text)[0], body=redact(evidence.body)[0])
         else:
             run.count(f"filtered as {sifted.reason}")
-
-
-def _feed_wiki(run: "Run") -> None:
-    if run.vault.config.paths.wiki:
-        from vault_kit.memory.feed import wiki_material
-        from vault_kit.wiki.ingest import ingest
-
-        ingest(run, wiki_material(run))

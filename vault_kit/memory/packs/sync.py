@@ -45,7 +45,9 @@ class Verdict(Decision):
     summary: Annotated[str, Meta(description="One or two sentences.", max_length=500)] = ""
     keywords: list[str] = []  # noqa: RUF012
     strong_keywords: Annotated[list[str], Meta(description="Names and code terms in the evidence.")] = []  # noqa: RUF012
-    stage: Annotated[Literal["S1", "S2", "S3", "S4"], Meta(description="Above S2 is earned by use.")] | None = None
+    stage: (
+        Annotated[Literal["S1", "S2", "S3", "S4"], Meta(description="Above S2 is earned by use.")] | None
+    ) = None
     quality_score: Annotated[float, Meta(ge=0, le=1)] | None = None
     memory_type: MemoryType | None = None
     lesson_type: Lesson | None = None
@@ -65,7 +67,9 @@ def labelled(evidence: Evidence) -> str:
 
 def candidate(store: Store, id: str, document: Document, evidence: Evidence) -> Candidate:
     given = {**evidence._asdict(), "text": "", "date": str(evidence.date or "")}
-    data = {key: value for key, value in given.items() if value and value != Evidence._field_defaults.get(key)}
+    data = {
+        key: value for key, value in given.items() if value and value != Evidence._field_defaults.get(key)
+    }
     if match := nearest(evidence.text[: notes.LONGEST_SUMMARY], store.current()):
         data["similar"] = {"id": match.memory.id, "text": match.memory.text, "relation": match.relation}
     return Candidate(id, evidence.title, evidence.text, document.path, data=data)
@@ -85,13 +89,17 @@ def worth(store: Store, evidence: Evidence) -> tuple[bool, str]:
         is_kept = is_kept and (bool(signal) or has(said.LEARNING, text))
         is_kept = is_kept or has(r"\broot cause\b|根因|根本原因", text)
     else:
-        way = route(NewMemory(text, project=evidence.project if not evidence.speaker else ""), store.topics.values())
+        way = route(
+            NewMemory(text, project=evidence.project if not evidence.speaker else ""), store.topics.values()
+        )
         is_request = evidence.speaker == "user" and has(said.REQUEST, text)
         is_kept = bool(signal) or (not is_request and (way.topic != GENERAL or explains))
     return (True, _REASONS.get(signal, signal)) if is_kept else (False, "no_future_value")
 
 
-def routed(store: Store, evidence: Evidence, verdict: Verdict, sources: tuple[str, ...]) -> tuple[NewMemory, Route]:
+def routed(
+    store: Store, evidence: Evidence, verdict: Verdict, sources: tuple[str, ...]
+) -> tuple[NewMemory, Route]:
     """Only a journal's facts go to topics: whatever else is harvested must earn its keep as a note."""
     is_journal = not (evidence.speaker or evidence.curated)
     given_type = verdict.memory_type or evidence.type
@@ -138,7 +146,11 @@ class Sync(Kind[Verdict]):
             if not decision.reason.strip():
                 ground.reject("reason", "say why it is discarded")
             return
-        merged = [c.text for c in ground.pack.candidates if ground.decisions.get(c.id, decision).merge_with == decision.candidate_id]
+        merged = [
+            c.text
+            for c in ground.pack.candidates
+            if ground.decisions.get(c.id, decision).merge_with == decision.candidate_id
+        ]
         known = [*merged, *(str(value) for value in ground.candidate.data.values())]
         if decision.merge_with:
             known.append(self._check_merge(ground, decision.merge_with))
@@ -157,7 +169,9 @@ class Sync(Kind[Verdict]):
             return other.text
         memory = Store.of(ground.run.vault, ground.run.changeset).find(target)
         if memory is None or not memory.is_current:
-            ground.reject("merge_with", f"'{prose.one_line(target, 80)}' is no candidate and no current memory")
+            ground.reject(
+                "merge_with", f"'{prose.one_line(target, 80)}' is no candidate and no current memory"
+            )
             return ""
         ground.target("merge_with", memory.path)
         return memory.text
@@ -178,7 +192,9 @@ class Sync(Kind[Verdict]):
                 continue
             new, way = routed(store, _evidence(item), verdict, (item.path,))
             new = new._replace(extra={**new.extra, "reviewer": run.reviewer.label})
-            target = store.find(placed.get(verdict.merge_with, verdict.merge_with)) if verdict.merge_with else None
+            target = (
+                store.find(placed.get(verdict.merge_with, verdict.merge_with)) if verdict.merge_with else None
+            )
             if target:
                 outcome = adding.merge(store, target, new, reword=verdict.replace_summary)
             else:
