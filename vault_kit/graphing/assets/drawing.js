@@ -14,6 +14,7 @@ const view = new ForceGraph(stage)
   .linkVisibility(showsLink)
   .linkColor(linkColour)
   .linkWidth((link) => (model.free && touchesFocus(link) ? 1.6 : 1))
+  .linkPointerAreaPaint(() => {}) // only nodes can be dragged
   .linkDirectionalArrowRelPos(1)
   .minZoom(0.02)
   .maxZoom(9)
@@ -34,13 +35,14 @@ function show() {
   } else {
     for (const force of ["charge", "link", "center", "gravity"]) view.d3Force(force, null);
   }
+  const ticks = model.nodes.length < 300 ? 110 : 50;
   look.bands = model.free ? [] : bands();
   look.labelOrder = [...model.nodes].sort((a, b) => Boolean(b.central) - Boolean(a.central));
   view
     .enablePointerInteraction(model.free)
     .linkDirectionalArrowLength(model.free ? (link) => (touchesFocus(link) ? 4.5 : 0) : 0)
-    .d3AlphaDecay(0.04)
-    .warmupTicks(model.free ? 110 : 0)
+    .d3AlphaDecay(1 - 0.01 ** (1 / ticks))
+    .warmupTicks(model.free ? ticks : 0)
     .cooldownTicks(model.free ? 40 : 0)
     .graphData({ nodes: model.nodes, links: model.links });
   repaint();
@@ -138,7 +140,7 @@ function paintNode(node, context, scale) {
   const radius = radiusOf(node, scale);
   const hollow = node.kind === "unresolved";
   const minor = !model.free && !look.lit && node.inbound < 5; // so that the hubs of a large graph stand out
-  const colour = node.colour + (!isLit(node) ? "30" : minor ? "80" : "");
+  const colour = node.colour + (!isLit(node) ? "30" : minor ? "99" : "");
   context.fillStyle = hollow ? look.paper : colour;
   context.beginPath();
   if (node.kind === "attachment") context.rect(node.x - radius, node.y - radius, 2 * radius, 2 * radius);

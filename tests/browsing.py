@@ -1,0 +1,53 @@
+"""Fixtures that drive real Chromium, and that run the site on loopback."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+import httpx
+import pytest
+
+from vault_kit import Vault
+from vault_kit.serve.web.access import Access
+from vault_kit.serve.web.server import listen, server
+from vault_kit.serve.web.site import LiveSite
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, _NAMES)), None)
+    if program is None:
+        pytest.skip("needs Chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    """A page on which any script error fails the test."""
+    errors = []
+    page = browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert not errors
+
+
+@contextmanager
+def serving(root, **access):
+    """A client of the site, which runs on a free port."""
+    with Vault(root) as vault, listen("127.0.0.1", 0) as listener, LiveSite(vault) as live:
+        running = server(live, Access(**access))
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=running.run, args=([listener],))
+        thread.start()
+        try:
+            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+                yield client
+        finally:
+            running.should_exit = True
+            thread.join()

@@ -1,0 +1,147 @@
+"""The routes and their guards, over real sockets on loopback."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from indexer.errors import VaultError
+from tests.browsing import serving
+from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
+from vault_kit.serve.web.access import Access
+from vault_kit.serve.web.server import listen
+
+TOKEN = "a-token-for-tests-only"
+NOTES = {
+    "Queens.md": "---\nup: '[[Hive]]'\n---\nMarked blue. [[Gone]] #bees",
+    "Hives/Hive.md": "See [[Queens]] and ![[map.svg]].",
+    "Board.canvas": '{"nodes": [{"type": "file", "file": "Queens.md"}, {"type": "text", "text": "Plan"}]}',
+    "100% #1.md": "Odd name.",
+    "map.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
+    "page.html": "<script>x()</script>",
+    ".obsidian/app.json": '{"word": "quince"}',
+    ".trash/Old.md": "quince",
+}
+
+
+def test_pages_and_api(make_vault):
+    root = make_vault(NOTES)
+    before = snapshot(root)
+    with serving(root) as site:
+        for address, text in {
+            "/": "Queens", "/folder/": "Board.canvas", "/folder/Hives": "/note/Hives/Hive.md", "/tags": "#bees",
+            "/search?q=blue": "<mark>blue</mark>", "/lint": "Gone", "/lint?rule=broken-link": "Queens.md:4",
+            "/graph": "Hives/Hive.md", "/note/Queens.md": "Linked from 2 notes", "/note/hive": "/file/map.svg",
+            "/note/Board.canvas": "Marked blue", "/note/map.svg": "Linked from 1 note",
+            "/note/100%25%20%231.md": "Odd name.", "/api/note/Queens": "<p id=", "/api/tags": '"bees"',
+        }.items():  # fmt: skip
+            answer = site.get(address, follow_redirects=True)
+            assert (answer.status_code, text in answer.text) == (200, True), address
+            assert "default-src 'none'" in answer.headers["content-security-policy"]
+        assert site.get("/api/search?q=blue").json() == vk_json(root, "search", "blue")
+        assert site.get("/api/links/Queens").json() == vk_json(root, "links", "Queens")
+        assert site.get("/api/graph").json() == vk_json(root, "graph", "export")
+        assert site.get("/api/lint").json()["counts"]["broken-link"] == 1
+        assert "sandbox" in site.get("/file/map.svg").headers["content-security-policy"]
+        assert site.get("/file/page.html").headers["content-type"] == "application/octet-stream"
+    assert snapshot(root) == before
+
+
+def test_bad_requests_get_a_reason(make_vault):
+    with serving(make_vault(NOTES)) as site:
+        for address, status in {
+            "/api/search?q=a&limit=0": 400, "/api/search?q=a&limit=x": 400, f"/api/search?q={'a' * 2001}": 400,
+            "/api/note/Nothing": 404, "/api/note/": 404, "/api/note/map.svg": 400, "/api/nothing": 404,
+            "/api/links/%00": 404, "/api/links/%ff": 404,
+        }.items():  # fmt: skip
+            answer = site.get(address)
+            assert (answer.status_code, list(answer.json())) == (status, ["error"]), address
+        assert {site.request(verb, "/note/Queens.md").status_code for verb in ("POST", "PUT", "DELETE")} == {405}
+        for address in ("/search?q=<b>", "/note/<b>", "/folder/<b>"):
+            assert "<b>" not in site.get(address).text
+        assert site.get("/api/search").json()["results"] == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes symbolic links")
+def test_nothing_outside_the_vault_or_in_a_dot_folder_is_served(make_vault, tmp_path):
+    outside = write_files(tmp_path / "outside", {"Far.md": "quince [[Queens]] [[quince]] #quince", "x.png": "quince"})
+    root = make_vault({**NOTES, "Embeds.md": "![[Far]] ![[Near]] ![[Binned]] ![[../outside/Far]]"})
+    (root / "Linked").symlink_to(outside)
+    (root / "Near.md").symlink_to(outside / "Far.md")
+    (root / "Binned.md").symlink_to(root / ".trash/Old.md")
+    (root / "Same.md").symlink_to(root / "Queens.md")
+    names = ["Linked/Far.md", "Linked/x.png", "Near.md", "Binned.md", ".obsidian/app.json", ".trash/Old.md"]
+    names += ["%2e%2e/outside/Far.md", "..%2foutside%2fFar.md", "..%5coutside%5cFar.md", str(outside / "Far.md")]
+    with serving(root) as site:
+        for route in ("file", "note", "folder", "static", "api/note", "api/links"):
+            assert {site.get(f"/{route}/{name}").status_code for name in names} == {404}, route
+        for address in ("", "tags", "lint", "graph", "note/Embeds.md", "note/Queens.md", "api/graph", "api/lint"):
+            assert "quince" not in site.get(f"/{address}").text, address
+        for query in ("quince", "quinc", "/quin.e/", "tag:quince", "Far"):
+            found = site.get("/api/search", params={"q": query}).json()
+            assert {hit["path"] for hit in found["results"]} <= {"Embeds.md"} and not found["notices"]
+        assert site.get("/file/Same.md").status_code == 200
+        (root / "map.svg").unlink()
+        (root / "map.svg").symlink_to(outside / "x.png")
+        assert site.get("/file/map.svg").status_code == 404
+
+
+def test_the_host_header_is_checked(make_vault):
+    with serving(make_vault(NOTES)) as site:
+        hosts = ("localhost:1", "[::1]:1", "127.0.0.1", "other.example", "localhost.example", "a@localhost", "")
+        assert [site.get("/", headers={"Host": host}).status_code for host in hosts] == [200] * 3 + [400] * 4
+
+
+def test_which_names_a_shared_site_answers_to():
+    access = Access("0.0.0.0", TOKEN, ("Notes.example",))
+    names = ("192.0.2.7:8327", "notes.example:443", "other.example")
+    assert [access.answers_to(name) for name in names] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "settings", [{"host": "0.0.0.0"}, {"host": ""}, {"host": "::"}, {"names": ("a.example",)}, {"token": "short"}]
+)
+def test_sharing_needs_a_real_token(settings):
+    with pytest.raises(VaultError, match="VK_SERVE_TOKEN"):
+        Access(**settings)
+
+
+def test_the_token(make_vault):
+    with serving(make_vault(NOTES, "Orchard"), token=TOKEN) as site:
+        for address in ("/", "/api/status", "/file/map.svg", "/graph", "/?token=wrong", "/?token=é", "/nothing"):
+            answer = site.get(address)
+            assert answer.status_code == 401 and "Orchard" not in answer.text
+        assert site.get("/api/status", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
+        answer = site.get(f"/search?q=blue&token={TOKEN}")
+        assert answer.headers["location"] == "/search?q=blue"
+        assert "HttpOnly" in answer.headers["set-cookie"] and TOKEN not in answer.headers["set-cookie"]
+        assert site.get("/file/map.svg").status_code == 200
+
+
+def test_twenty_clients_during_edits(make_vault):
+    root = make_vault(NOTES)
+    with serving(root) as site, ThreadPoolExecutor(20) as clients:
+
+        def visit(number):
+            (root / f"New {number % 5}.md").write_text(f"blue {number} [[Queens]]")
+            addresses = (f"/api/search?q=blue {number}", "/note/Queens.md", "/", "/api/graph")
+            return site.get(addresses[number % 4]).status_code
+
+        assert set(clients.map(visit, range(200))) == {200}
+
+
+def test_the_command(make_vault):
+    root = make_vault(NOTES)
+    command = [sys.executable, "-m", "vault_kit", "serve", "--vault", str(root), "--port", "0", "--quiet"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=REPOSITORY) as process:
+        try:
+            address = process.stdout.readline().strip()
+            assert address.startswith("http://127.0.0.1:")
+            assert httpx.get(f"{address}api/status", trust_env=False, timeout=60).json()["files"] == 6
+        finally:
+            process.terminate()
+    with listen("127.0.0.1", 0) as taken:
+        assert "--port" in vk(root, "serve", "--port", taken.getsockname()[1], expect=2).stderr
