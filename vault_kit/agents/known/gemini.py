@@ -1,0 +1,123 @@
+"""Gemini CLI. A log is a list of changes: a repeated id replaces its message, and a rewind removes some."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from vault_kit.agents import tools
+from vault_kit.agents.agent import Agent, Skills, located, shared_skills
+from vault_kit.agents.conversation import Conversation, Event, Rewind, Store, Stream
+from vault_kit.agents.records import (
+    UNKNOWN,
+    Record,
+    moment,
+    parse,
+    read_lines,
+    read_note,
+    read_object,
+    string,
+    table,
+    tables,
+    text_of,
+    texts,
+    without_tags,
+)
+from vault_kit.agents.wiring import Hook, Hooks, Mcp, Wiring
+
+_HOOKS = (
+    Hook("start", "SessionStart", adds_context=True),
+    Hook("prompt", "BeforeAgent", adds_context=True),
+    Hook("before-tool", "BeforeTool", "write_file|replace|run_shell_command"),
+    Hook("stop", "AfterAgent"),
+    Hook("before-compact", "PreCompress"),
+    Hook("end", "SessionEnd"),
+)
+_PASTED = "--- Content from referenced files ---"
+_CANNED = "Got it. Thanks for the additional context!"
+
+
+class Gemini(Agent):
+    name = "gemini"
+    title = "Gemini CLI"
+    aliases = ("gemini-cli",)
+    project_rules = ("GEMINI.md",)
+    project_skills = (".gemini/skills", ".agents/skills")
+
+    def home(self) -> Path:
+        return located("gemini.user_home", Path.home()) / ".gemini"
+
+    def wiring(self) -> Wiring:
+        settings = self.home() / "settings.json"
+        hooks = Hooks(settings, _HOOKS, timeout_unit="milliseconds")
+        mcp = Mcp(settings, "json", ("mcpServers",))
+        return Wiring(hooks, mcp, self.home() / "GEMINI.md", shared_skills().folder)
+
+    def rule_files(self) -> list[Path]:
+        return [self.home() / "GEMINI.md"]
+
+    def skill_folders(self) -> list[Skills]:
+        return [shared_skills(), *super().skill_folders()]
+
+    def stores(self) -> Iterator[Store]:
+        for path in sorted(self.home().glob("tmp/*/chats/**/*.json*")):
+            is_replaced = path.suffix == ".json" and path.with_suffix(".jsonl").exists()
+            if path.suffix in (".json", ".jsonl") and not is_replaced:
+                yield Store(path, self.read_file)
+
+    def read_file(self, path: Path) -> Iterator[Conversation]:
+        chat = Conversation(path.stem, partial(_read, path))
+        if folder := next((chats.parent for chats in path.parents if chats.name == "chats"), None):
+            listed = table(table(parse(read_note(self.home() / "projects.json"))).get("projects"))
+            named = next((root for root, slug in listed.items() if slug == folder.name), "")
+            chat.project = read_note(folder / ".project_root").strip() or named
+        yield chat
+
+
+def _read(path: Path, chat: Conversation) -> Stream:
+    is_log = path.suffix == ".jsonl"
+    records = read_lines(path, chat.skipped) if is_log else [read_object(path, chat.skipped)]
+    has_turns = False
+    for record in records:
+        if "sessionId" in record and chat.started is None:
+            chat.id = string(record["sessionId"]) or chat.id
+            chat.started = moment(record.get("startTime"))
+            chat.parent = path.parent.name if record.get("kind") == "subagent" else ""
+        update = table(record.get("$set")) or record
+        chat.title = string(update.get("summary")) or chat.title
+        if "$rewindTo" in record:
+            yield Rewind(string(record["$rewindTo"]))
+        elif "type" in record:
+            for event in _events(record, chat):
+                has_turns = True
+                yield event
+        elif not {"$set", "sessionId"} & set(record):
+            chat.skipped[UNKNOWN] += 1
+        elif not has_turns:  # a later list is a compaction, which repeats turns under new ids
+            for event in (e for message in tables(update.get("messages")) for e in _events(message, chat)):
+                has_turns = True
+                yield event
+
+
+def _events(message: Record, chat: Conversation) -> Iterator[Event]:
+    time = moment(message.get("timestamp"))
+    id = string(message.get("id")) or f"{message.get('type')}-{time}"
+    if message.get("type") == "user":
+        typed = text_of(message.get("displayContent") or message.get("content"))
+        text = without_tags(typed.partition(_PASTED)[0], "session_context", "hook_context").strip()
+        is_summary = text.startswith(("<state_snapshot>", "<scratchpad>"))
+        if text and not is_summary and not text.startswith(("<session_context>", "<hook_context>")):
+            yield Event(id, time, chat.prompter, text)
+    elif message.get("type") == "gemini":
+        if (text := "".join(texts(message.get("content")))) and text != _CANNED:
+            yield Event(id, time, "assistant", text)
+        for n, call in enumerate(tables(message.get("toolCalls"))):
+            yield tools.call(f"{id}.{n}", time, call.get("name"), call.get("args"))
+            for part in tables(call.get("result"))[:1]:
+                response = table(table(part.get("functionResponse")).get("response"))
+                output = response.get("output") or response.get("error") or part.get("text")
+                yield tools.result(f"{id}.{n}.result", time, output, call.get("status") == "error")
+    elif message.get("type") not in ("info", "error", "warning"):
+        chat.skipped[UNKNOWN] += 1
+
+
+agent = Gemini()
