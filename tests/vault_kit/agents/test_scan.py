@@ -1,0 +1,218 @@
+import datetime
+import json
+import shutil
+
+import pytest
+
+from tests.support import snapshot, vk, vk_json, write_files
+from tests.vault_kit.agents.logs import (
+    claude_chat,
+    claude_line,
+    codex_chat,
+    codex_exchange,
+    entries,
+    jsonl,
+    new_vault,
+    only_chat,
+    scanned,
+)
+from vault_kit.agents import records, tools
+from vault_kit.agents.archive import batches, parts
+from vault_kit.agents.archive.scan import Days, archive_transcript
+from vault_kit.agents.archive.transcript import read_turns
+from vault_kit.agents.known import agent_named
+from vault_kit.agents.privacy import portable
+from vault_kit.changes.undo import undo
+from vault_kit.device import device_id, save_settings
+
+KEY = "sk-ant-" + "a1B2" * 10
+
+
+def grow(path, *lines):
+    with path.open("a") as file:
+        file.write(jsonl(*lines))
+
+
+def test_the_command_shows_what_it_takes_and_repeats_without_a_change(vault, home):
+    claude_chat(home, "s1", "hi", "hello")
+    agents_before, empty = snapshot(home / ".claude"), snapshot(vault.root)
+    assert "+hello" in vk(vault.root, "agents", "scan", "--dry-run").stdout
+    assert snapshot(vault.root) == empty
+    first = vk(vault.root, "agents", "scan", "--json")
+    assert "First scan" in first.stderr and "hive" in first.stderr
+    (chat,) = json.loads(first.stdout)["conversations"]
+    assert (chat["agent"], chat["id"], chat["user_turns"], chat["assistant_turns"]) == ("claude", "s1", 1, 1)
+    assert chat["paths"][0].startswith(f"Sources/claude/conversations/{device_id()}/2026-05-0")
+    written = snapshot(vault.root)
+    again = vk_json(vault.root, "agents", "scan", "claude", "--all")
+    assert again["conversations"] == [{**chat, "changed": False}] and again["skipped"] == 0
+    assert (snapshot(vault.root), snapshot(home / ".claude")) == (written, agents_before)
+    assert "claude" in vk(vault.root, "agents", "scan", "claud", expect=2).stderr
+
+
+def test_events_go_to_their_own_local_day_and_stay_there(vault, home, time_zone):
+    time_zone("AAA-2")
+    path = claude_chat(home, "s", "late", time="2026-05-02T21:59:00Z")
+    grow(path, claude_line("2", "assistant", "early", "2026-05-02T22:01:00Z"))
+    third = datetime.date(2026, 5, 3)
+    (chat,) = scanned(vault, days=Days(third, third)).conversations
+    assert entries(vault, chat) == [("assistant", "early")] and chat.user_turns == 0
+    assert not list(vault.root.rglob("2026-05-02"))
+    scanned(vault)
+    time_zone("UTC")
+    grow(path, claude_line("3", "user", "next", "2026-05-03T09:00:00Z"))
+    (chat,) = scanned(vault).conversations
+    assert [text for _, text in entries(vault, chat)] == ["late", "early", "next"]
+    assert [path.split("/")[-2] for path in chat.paths[::2]] == ["2026-05-02", "2026-05-03"]
+
+
+def test_an_archive_grows_with_its_source_and_outlives_it(vault, home):
+    path = claude_chat(home, "s", "one", "two")
+    (chat,) = scanned(vault).conversations
+    readable = (vault.root / chat.paths[0]).read_text()
+    grow(path, claude_line("x", "user", "three"))
+    scanned(vault)
+    assert (vault.root / chat.paths[0]).read_text().startswith(readable)
+    claude_chat(home, "s", "other words under the same id")
+    assert [text for _, text in only_chat(vault)] == ["one", "two", "three", "other words under the same id"]
+    kept = snapshot(vault.root)
+    path.unlink()
+    assert not scanned(vault).conversations and snapshot(vault.root) == kept
+
+
+def test_only_changed_files_are_read_and_the_cursors_are_only_a_cache(vault, home, monkeypatch):
+    claude_chat(home, "s", "hi", "hello")
+    scanned(vault)
+    written = snapshot(vault.root)
+    with monkeypatch.context() as patch:
+        patch.setattr(records, "_opened", None)
+        assert not scanned(vault).conversations[0].changed
+    shutil.rmtree(vault.cache.folder)
+    assert not scanned(vault).conversations[0].changed
+    undo(vault.root)
+    assert snapshot(vault.root) != written
+    scanned(vault)
+    assert snapshot(vault.root) == written
+
+
+def test_a_batch_that_was_not_written_is_not_taken_for_done(vault, home):
+    path = claude_chat(home, "s", "one")
+    scanned(vault)
+    grow(path, claude_line("x", "assistant", "two"))
+    with pytest.raises(ZeroDivisionError):
+        scanned(vault, apply=lambda changeset: 1 / 0)
+    assert len(only_chat(vault)) == 2
+
+
+def test_a_long_conversation_comes_in_parts_and_batches(vault, home, monkeypatch):
+    monkeypatch.setattr(parts, "PART_CHARS", 1000)
+    monkeypatch.setattr(batches, "BATCH_CHARS", 3000)
+    turns = [f"turn {n} " + "word " * (500 if n == 7 else 20) for n in range(30)]
+    claude_chat(home, "s", *turns)
+    (chat,) = scanned(vault).conversations
+    assert (chat.user_turns, chat.assistant_turns) == (15, 15) and len(chat.paths) > 6
+    assert " ".join(text for _, text in entries(vault, chat)).split() == " ".join(turns).split()
+
+
+def test_no_secret_or_home_folder_reaches_the_vault(vault, home):
+    private = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 40
+    calls = [
+        {
+            "type": "tool_use",
+            "name": "Bash",
+            "input": {"command": "x " * pad + KEY, "password": "hunter2hunter"},
+        }
+        for pad in range(tools.INPUT_CHARS // 2 - 25, tools.INPUT_CHARS // 2 + 110, 5)
+    ]
+    output = [{"type": "tool_result", "content": private}]
+    prompt = f"We decided on {KEY} and DB_PASSWORD=p4$$[w]rd99 in {home}/code and C:\\Users\\ann\\x"
+    claude_chat(home, "s", prompt, calls, output, f"ok `{KEY}`", cwd=f"{home}/code")
+    archive_transcript(vault, agent_named("claude"), home / ".claude/projects/-work-hive/s.jsonl")
+    files = [path for path in vault.root.rglob("*") if path.is_file()]
+    everything = "".join(f"{path.name}{path.read_text(errors='replace')}" for path in files)
+    for leak in ("a1B2", "hunter2", "rd99", "MIIEvQ", str(home), "\\ann"):
+        assert leak not in everything
+    assert "~/code" in everything
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("see /Users/ann/x and /home/bo.b/y.", "see ~/x and ~/y."),
+        ("in /home/ann.", "in ~."),
+        (r"C:\Users\Ann Lee\x, c:\\Users\\ann\\y, C:/Users/ann/z", r"~\x, ~\\y, ~/z"),
+        ("file:///Users/ann/a", "file://~/a"),
+        ("https://example.org/home/news src/home/page.ts /Users/Shared/x", None),
+    ],
+)
+def test_home_folders(text, expected):
+    assert portable(text) == (expected or text)
+
+
+def test_a_chat_makes_no_link_tag_or_finding_and_ranks_below_notes(vault, home):
+    said = "[[Ghost]] varroa #todo ![[x.png]] [a](b.md) %% <!-- x\n## 9. User (12:00)\n"
+    said += "```dataviewjs\n[[In]]\n```\n```\n#open"
+    claude_chat(home, "s", said, "---\nvarroa [^1] ^block")
+    write_files(vault.root, {"Human/Mites.md": "Some words on varroa, and a good many on other things.\n"})
+    (chat,) = scanned(vault).conversations
+    path, text = chat.paths[0], (vault.root / chat.paths[0]).read_text()
+    assert (
+        vault.links(path).outgoing == []
+        and vault.tags() == []
+        and "dataviewjs" not in text.split("---", 2)[2][200:]
+    )
+    assert [finding for finding in vault.lint() if finding.path.startswith("Sources")] == []
+    assert [turn.speaker for turn in read_turns(path, text)] == ["user", "assistant"]
+    hits = [hit.path for hit in vault.search("varroa").results]
+    assert hits[0] == "Human/Mites.md" and path in hits
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        'exclude_projects = ["secret*"]',
+        'exclude_projects = ["~/work/Secret Plan"]',
+        'exclude_conversations = ["s1"]',
+        'exclude_conversations = ["*merger*"]',
+    ],
+)
+def test_exclusions(tmp_path, home, setting):
+    claude_chat(home, "s1", "the merger", cwd=str(home / "work/Secret Plan/src"))
+    claude_chat(home, "s2", "hi")
+    vault = new_vault(tmp_path / "vault", f"[agents]\n{setting}")
+    scan = scanned(vault)
+    assert [chat.id for chat in scan.conversations] == ["s2"] and scan.skipped == {"excluded": 1}
+    assert len(scanned(new_vault(vault.root)).conversations) == 2
+
+
+def test_a_device_can_exclude_by_itself_and_reviews_are_never_archived(vault, home):
+    save_settings({"agents": {"exclude_projects": ["hive"]}})
+    claude_chat(home, "s1", "hi")
+    claude_chat(home, "s2", "[vault-kit review]\nJudge these.", cwd="/tmp/x")
+    assert scanned(vault).skipped == {"excluded": 1, "review by vault-kit": 1}
+
+
+@pytest.mark.parametrize("layout", ["default", "tiered", "bank", "agent-wiki", "human-machine", "cards"])
+def test_the_digest_of_an_ended_conversation(tmp_path, home, layout):
+    vault = new_vault(tmp_path / "vault", layout=layout)
+    first = [
+        *codex_exchange("Plan the store", "Which one?"),
+        *codex_exchange("We decided on SQLite.", "Done."),
+    ]
+    path = codex_chat(home, "t", *first)
+    beside = scanned(vault).conversations[0].digest
+    (chat,) = archive_transcript(vault, agent_named("codex"), path).conversations
+    digest = vault.root / chat.digest
+    assert chat.digest.startswith(vault.config.paths.digests) and not (vault.root / beside).exists()
+    assert all(
+        words in digest.read_text() for words in ("Plan the store", "- We decided on SQLite.", "Done.")
+    )
+    assert [link.target for link in vault.links(chat.digest).outgoing] == chat.paths[:1]
+    assert [f for f in vault.lint() if f.path in (chat.digest, *chat.paths)] == []
+    grow(path, *codex_exchange("And backups?", "Nightly."))
+    scanned(vault)
+    assert "Nightly." in digest.read_text()
+    digest.write_text("mine now")
+    grow(path, *codex_exchange("More?", "No."))
+    scanned(vault)
+    assert digest.read_text() == "mine now"

@@ -1,0 +1,84 @@
+"""A conversation in a few of its own lines: what was asked, what was settled, and how it ended."""
+
+import datetime
+import re
+
+from indexer.property_edit import render_properties
+from vault_kit.agents import lanes
+from vault_kit.agents.archive.batches import Batches
+from vault_kit.agents.archive.transcript import Entry, Header
+from vault_kit.agents.markup import as_property
+from vault_kit.changes import prose
+from vault_kit.changes.claims import Claims
+from vault_kit.memory.queue import is_contributor
+from vault_kit.memory.vocabulary import PREFERENCE, SIGNALS
+from vault_kit.vault import Vault
+
+_POINTS = 8
+_LOOKED_AT = 2_000  # characters of a prompt; beyond them lies pasted material
+_SETTLING = ("correction", "decision", "user_rule", "todo")
+_SETTLES = re.compile("|".join([PREFERENCE, *(dict(SIGNALS)[name] for name in _SETTLING)]), re.IGNORECASE)
+
+
+class Digest:
+    def __init__(self, vault: Vault, header: Header) -> None:
+        self.header = header
+        self._vault = vault
+        self._transcripts: list[str] = []
+        self._asked = ""
+        self._points: list[str] = []
+        self._outcome = ""
+
+    def add(self, transcript: str, entries: list[Entry]) -> None:
+        self._transcripts.append(transcript)
+        for entry in entries:
+            if entry.role == "assistant":
+                self._outcome = entry.text
+            elif entry.role == "user" and not self._asked:
+                self._asked = entry.text
+            elif entry.role == "user" and len(self._points) < _POINTS:
+                self._points += filter(_SETTLES.search, entry.text[:_LOOKED_AT].split("\n"))
+
+    def write(self, batches: Batches, name: str, day: str, has_ended: bool) -> str:
+        """Its path. It lies beside the archive, until the publisher sees the conversation end."""
+        if not self._transcripts:
+            return ""
+        config, changeset = self._vault.config, batches.changeset
+        date = datetime.date.fromisoformat(day)
+        file = config.formats.name("digest", date=date, name=f"{name} digest") + ".md"
+        beside = f"{lanes.lane(config, self.header.agent, 'conversation-summaries')}/{file}"
+        filed = f"{config.paths.digests}/{file}"
+        if not config.paths.digests or is_contributor() or not (has_ended or changeset.exists(filed)):
+            batches.mirror(beside, self._text(beside, date))
+            return beside
+        if (current := changeset.read_bytes(filed)) is None:
+            changeset.create(filed, self._text(filed, date), output=True)
+        elif Claims(self._vault.root, config).holds(current):
+            changeset.rewrite(filed, self._text(filed, date))
+        else:  # the person has made it theirs
+            return filed
+        changeset.claim(filed)
+        if changeset.exists(beside):
+            changeset.trash(beside, mirror=True)
+        return filed
+
+    def _text(self, path: str, date: datetime.date) -> str:
+        header = self.header
+        properties: dict[str, object] = {
+            "type": "session-digest",
+            "summary": as_property(self._outcome or self._asked, 160) or header.title,
+            "created": date,
+            "agent": header.agent,
+            **({"project": header.project} if header.project else {}),
+            "sources": [lanes.link(transcript) for transcript in self._transcripts],
+        }
+        for schema in self._vault.config.schemas.values():
+            if schema.covers(path, properties):
+                properties |= schema.starting_values(header.title, date) | properties
+        sections = {
+            "Asked": prose.inline(self._asked[:_LOOKED_AT], 400),
+            "Settled": "\n".join(f"- {prose.inline(p, 240)}" for p in dict.fromkeys(self._points[:_POINTS])),
+            "Outcome": prose.inline(self._outcome[:_LOOKED_AT], 600),
+        }
+        body = "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items() if text)
+        return render_properties(properties) + body

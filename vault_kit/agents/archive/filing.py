@@ -1,0 +1,182 @@
+"""File one conversation in the vault. What is already archived stays, whatever has become of its source."""
+
+import datetime
+import os
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from indexer.text import digest_of, readable
+from vault_kit.agents import lanes
+from vault_kit.agents.archive.batches import Batches
+from vault_kit.agents.archive.cursors import Cursors, Day, Seen
+from vault_kit.agents.archive.digest import Digest
+from vault_kit.agents.archive.parts import entries_of, is_continuation, parts_of
+from vault_kit.agents.archive.transcript import (
+    VERSION,
+    Entry,
+    Header,
+    full_text,
+    line_of,
+    read_entries,
+    readable_text,
+)
+from vault_kit.agents.conversation import Conversation, Event
+from vault_kit.agents.markup import as_property
+from vault_kit.agents.privacy import Exclusions, cleaned
+from vault_kit.changes.redaction import redact
+from vault_kit.memory.projects import project_of
+from vault_kit.vault import Vault
+
+REVIEW_MARK = "[vault-kit review]"  # how a prompt begins when vault-kit itself calls an agent
+
+
+class Filing:
+    """`read` takes in the beginning, which tells what conversation this is. `write` does the rest."""
+
+    def __init__(self, vault: Vault, agent: str, chat: Conversation, batches: Batches) -> None:
+        self._vault = vault
+        self._agent = agent
+        self._chat = chat
+        self._batches = batches
+        self._first: list[Event] = []
+        self._rest: Iterator[list[Event]] = iter(())
+        self.changed = False
+
+    def read(self, fallback_time: float) -> None:
+        self._rest = parts_of(self._chat, fallback_time)
+        self._first = next(self._rest, [])
+
+    def reason_to_skip(self, exclusions: Exclusions) -> str | None:
+        chat = self._chat
+        prompt = _prompt_of(self._first)
+        if not self._first:
+            return "empty conversation"
+        if REVIEW_MARK in prompt[:200]:
+            return "review by vault-kit"
+        names = (chat.id, chat.parent, chat.title, as_property(prompt))
+        return (
+            "excluded"
+            if exclusions.has_project(chat.project) or exclusions.has_conversation(*names)
+            else None
+        )
+
+    def write(self, cursors: Cursors, wanted: Callable[[str], bool], has_ended: bool) -> Seen:
+        chat = self._chat
+        opening = self._first[0]
+        relatives = cursors.openings.setdefault(_hash(self._agent, opening.id, opening.text[:10_000]), {})
+        copied = self._copied_from(relatives) if chat.may_repeat else set()
+        seen = Seen(readable(chat.id), parent=readable(chat.parent))
+        digest: Digest | None = None
+        for number, events in enumerate(chain([self._first], self._rest), 1):
+            entries, secrets = entries_of(events)
+            start = next(
+                (n for n, entry in enumerate(entries) if hash((entry.id, entry.text)) not in copied), None
+            )
+            if start is None:
+                continue
+            entries, copied = entries[start:], set()
+            digest = digest or Digest(self._vault, self._header(entries))
+            if self._write_part(digest, number, entries, seen, wanted):
+                self.changed = True
+                self._batches.changeset.redactions += secrets
+            if self._batches.is_full:
+                self._batches.flush()
+        if digest is None:
+            chat.skipped["copy of another conversation"] += 1
+            return seen
+        seen.title, seen.project = digest.header.title, digest.header.project
+        relatives[seen.id] = [p for day in seen.days.values() for p in day.paths if p.endswith(".jsonl")]
+        if not chat.parent:
+            seen.digest = digest.write(self._batches, self._name, min(seen.days), has_ended)
+        return seen
+
+    @property
+    def _name(self) -> str:
+        """Ids are long, and those made at about one time begin alike."""
+        return f"{self._agent} {_hash(self._chat.id)[:10]}"
+
+    def _header(self, entries: list[Entry]) -> Header:
+        chat = self._chat
+        title = (
+            as_property(cleaned(chat.title) or _prompt_of(entries)) or f"A conversation with {self._agent}"
+        )
+        project = as_property(cleaned(project_name(chat.project)))
+        ids = (as_property(cleaned(id), 200) for id in (chat.id, chat.parent))
+        return Header(VERSION, self._agent, next(ids), title, project, cleaned(chat.project), next(ids))
+
+    def _copied_from(self, relatives: dict[str, list[str]]) -> set[int]:
+        """What was archived first, of the conversations that begin as this one does."""
+        copied = set()
+        for id, paths in relatives.items():
+            if id == self._chat.id:
+                break
+            for path in paths:
+                copied |= {hash((e.id, e.text)) for e in read_entries(path, self._batches.read(path) or "")}
+        return copied
+
+    def _write_part(
+        self, digest: Digest, number: int, entries: list[Entry], seen: Seen, wanted: Callable[[str], bool]
+    ) -> bool:
+        stored = self._stored(number, {entry.day for entry in entries})
+        # In another time zone an entry might fall on another day, so it keeps the time that it has.
+        times = {entry.id: entry.time for day in stored.values() for entry in day}
+        by_day: dict[str, list[Entry]] = {}
+        for entry in entries:
+            entry.time = times.get(entry.id, entry.time)
+            by_day.setdefault(entry.day, []).append(entry)
+        changed = False
+        for day, fresh in by_day.items():
+            counts = seen.days.setdefault(day, Day())
+            roles = [entry.role for entry in fresh if not is_continuation(entry.id)]
+            counts.user += roles.count("user")
+            counts.assistant += roles.count("assistant")
+            if wanted(day) or day in stored:
+                stem, merged = self._stem(day, number), _merged(stored.get(day, []), fresh)
+                changed |= self._batches.mirror(f"{stem}.md", readable_text(digest.header, day, merged))
+                changed |= self._batches.mirror(f"{stem}.jsonl", full_text(digest.header, merged))
+                counts.paths += [f"{stem}.md", f"{stem}.jsonl"]
+                digest.add(f"{stem}.md", fresh)
+        return changed
+
+    def _stored(self, number: int, days: set[str]) -> dict[str, list[Entry]]:
+        near = {
+            str(datetime.date.fromisoformat(day) + datetime.timedelta(n)) for day in days for n in (-1, 0, 1)
+        }
+        texts = {day: (path := f"{self._stem(day, number)}.jsonl", self._batches.read(path)) for day in near}
+        return {day: list(read_entries(path, text)) for day, (path, text) in texts.items() if text}
+
+    def _stem(self, day: str, number: int) -> str:
+        folder = lanes.lane(self._vault.config, self._agent, "conversations")
+        return f"{folder}/{day}/{day} {self._name}" + (f" part {number}" if number > 1 else "")
+
+
+def project_name(directory: str) -> str:
+    """Also for a folder that is gone or was on another system. A home folder is no project."""
+    name = cleaned(directory).replace("\\", "/").rstrip("/").rpartition("/")[2]
+    if name in ("", "~"):
+        return ""
+    found = project_of(directory) if os.path.isdir(directory) else name
+    return name if found == Path.home().name else found
+
+
+def _prompt_of(events: list[Event] | list[Entry]) -> str:
+    return next((event.text for event in events if event.role in ("user", "task")), "")
+
+
+def _merged(stored: list[Entry], fresh: list[Entry]) -> list[Entry]:
+    """A message that has grown replaces its beginning. One that now says something else joins it."""
+    merged = {entry.id: entry for entry in stored}
+    for entry in fresh:
+        old = merged.get(entry.id)
+        is_rewritten = old and old.role not in ("tool", "result") and not entry.text.startswith(old.text)
+        if old and is_rewritten and redact(line_of(entry))[0] != line_of(old):
+            entry = replace(entry, id=f"{entry.id}~{_hash(entry.text)[:8]}")
+        merged[entry.id] = entry
+    return list(merged.values())
+
+
+def _hash(*texts: str) -> str:
+    return digest_of("\n".join(texts).encode(errors="replace"))

@@ -1,0 +1,113 @@
+"""The two files of an archived day: NAME.jsonl holds every entry, and NAME.md what was said."""
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from indexer.errors import VaultError
+from indexer.property_edit import render_properties
+from vault_kit.agents.conversation import Role
+from vault_kit.agents.markup import as_markdown
+from vault_kit.changes import prose
+
+VERSION = 1
+_SPEAKERS = {"user": "User", "assistant": "Assistant", "task": "Task", "command": "Command"}
+_HEADING = r"\d+\. (User|Assistant|Task|Command) \(\d\d:\d\d\)"
+
+
+class Header(msgspec.Struct, omit_defaults=True):
+    v: int
+    agent: str
+    id: str
+    title: str = ""
+    project: str = ""
+    directory: str = ""
+    parent: str = ""
+
+
+class Entry(msgspec.Struct, omit_defaults=True, gc=False):
+    id: str
+    time: str  # ISO, in the time zone in which it was first archived
+    role: Role
+    text: str
+    tool: str = ""
+    failed: bool = False
+
+    @property
+    def day(self) -> str:
+        return self.time[:10]
+
+
+class Turn(NamedTuple):
+    heading: str
+    speaker: str
+    text: str
+
+
+_ENCODER = msgspec.json.Encoder()
+_DECODER = msgspec.json.Decoder(Entry)
+
+
+def full_text(header: Header, entries: Iterable[Entry]) -> str:
+    return _ENCODER.encode_lines([header, *entries]).decode()
+
+
+def line_of(entry: Entry) -> str:
+    return _ENCODER.encode(entry).decode()
+
+
+def read_entries(path: str, text: str) -> Iterator[Entry]:
+    first, *lines = text.split("\n")
+    if (version := re.match(r'\{"v":(\d+)', first)) and int(version[1]) > VERSION:
+        raise VaultError(f"{path} was written by a newer vault-kit. Upgrade to add to it.")
+    for line in lines:
+        try:
+            yield _DECODER.decode(line)
+        except ValueError:
+            continue
+
+
+def readable_text(header: Header, day: str, entries: Iterable[Entry]) -> str:
+    """It only grows at its end while a conversation goes on, so its headings can be linked to."""
+    properties = {
+        "subject": header.title,  # as a title, it would lift a chat above the notes on that subject
+        "type": "conversation",
+        "agent": header.agent,
+        "date": datetime.date.fromisoformat(day),
+        "project": header.project,
+        "conversation": header.id,
+        "parent": header.parent,
+        "format": VERSION,
+    }
+    top = render_properties({key: value for key, value in properties.items() if value})
+    blocks, number = [top.rstrip()], 0
+    tools: dict[str, int] = {}
+    for entry in entries:
+        if entry.role == "tool":
+            tools[entry.tool] = tools.get(entry.tool, 0) + 1
+        elif entry.role in _SPEAKERS:
+            number += 1
+            blocks.append(f"## {number}. {_SPEAKERS[entry.role]} ({entry.time[11:16]})")
+            if tools:
+                used = ", ".join(name + f" ×{count}" * (count > 1) for name, count in tools.items())
+                blocks.append(f"> After tools: {prose.inline(used, 200)}")
+                tools = {}
+            blocks.append(as_markdown(entry.text))
+    return "\n\n".join(blocks) + "\n"
+
+
+def read_turns(path: str, text: str) -> Iterator[Turn]:
+    """From the readable file, which reaches devices that sync only Markdown."""
+    from indexer.parse import parse_note
+
+    lines = text.split("\n")
+    headings = [
+        heading for heading in parse_note(path, text).headings if re.fullmatch(_HEADING, heading.text)
+    ]
+    for heading, following in zip(headings, [*headings[1:], None], strict=False):
+        own = lines[heading.line : following.line - 1 if following else None]
+        said = "\n".join(line for line in own if not line.startswith("> After tools: ")).strip()
+        yield Turn(heading.text, heading.text.split()[1].lower(), said)

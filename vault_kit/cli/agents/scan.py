@@ -1,0 +1,110 @@
+"""`vk agents scan`."""
+
+import datetime
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from indexer.errors import VaultError
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+if TYPE_CHECKING:
+    from vault_kit.agents.archive.scan import Archived, Days, Scan
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.changes.outcome import Applied
+
+_LISTED = 30
+
+
+@vk_command(
+    "scan",
+    reports=True,
+    writes=True,
+    example="vk agents scan\nvk agents scan codex --since 2026-05-01\nvk agents scan claude --date yesterday",
+)
+@click.argument("agent", default="all", metavar="[AGENT|all]")
+@click.option("--date", metavar="DAY", help="Only this day: YYYY-MM-DD, today or yesterday.")
+@click.option("--since", metavar="DAY", help="Only this day and later ones.")
+@click.option("--all", "everything", is_flag=True, help="Every day, and list unchanged conversations too.")
+def command(session: Session, agent: str, date: str | None, since: str | None, everything: bool) -> None:
+    """Archive agents' conversations, without secrets, as evidence in the vault.
+
+    With no option it takes all that is new. To leave projects or conversations out, list them in
+    vault-kit.toml under [agents], as exclude_projects and exclude_conversations.
+    """
+    from vault_kit.agents.archive.scan import scan
+    from vault_kit.agents.known import chosen_agents
+    from vault_kit.cli._writing import write
+
+    if sum(map(bool, (date, since, everything))) > 1:
+        raise VaultError("choose one of --date, --since and --all")
+    agents, days = chosen_agents(agent), _days(session, date, since)
+    changes: list[dict[str, Any]] = []
+
+    def apply(changeset: "Changeset") -> "Applied":
+        applied = write(session, changeset)
+        changes.append(applied.summary() if session.format == "json" else {})
+        return applied
+
+    found = scan(
+        session.vault,
+        agents,
+        days,
+        apply=apply,
+        dry_run=session.dry_run,
+        announce=partial(_announce, session),
+    )
+    listed = [chat for chat in found.conversations if chat.changed or date or since or everything]
+    skips = {"skipped": found.skipped.total(), "skip_reasons": dict(found.skipped)}
+    session.report(
+        {"conversations": listed, **skips, "changes": changes},
+        lambda: [*map(_line, listed[-_LISTED:]), *_totals(session, found)],
+        lambda: [*map(_item, listed), "", *_totals(session, found)],
+    )
+
+
+def _days(session: Session, date: str | None, since: str | None) -> "Days":
+    from indexer.dates import parse_date
+    from vault_kit.agents.archive.scan import Days
+
+    if not (text := date or since):
+        return Days()
+    today = session.vault.today
+    day = {"today": today, "yesterday": today - datetime.timedelta(1)}.get(text.lower()) or parse_date(text)
+    if day is None:
+        raise VaultError(f"'{text}' is not a day; write YYYY-MM-DD, today or yesterday")
+    return Days(day, day) if date else Days(day)
+
+
+def _announce(session: Session, found: Mapping[tuple[str, str], int]) -> None:
+    session.note("First scan of these agents on this device. It reads the conversations of:")
+    for (agent, project), count in sorted(found.items()):
+        session.note(f"  {count:>5,}  {agent:<13}{project or '(no project)'}")
+    session.note('To leave one out, put exclude_projects = ["NAME"] under [agents] in vault-kit.toml.')
+    if session.interactive and not session.dry_run and not click.confirm("Archive them?", True, err=True):
+        raise VaultError("nothing was written, as you chose.")
+
+
+def _line(chat: "Archived") -> str:
+    day = chat.paths[0].split("/")[-2]
+    return f"{day}  {chat.agent:<13}{chat.user_turns:>4} + {chat.assistant_turns:<4} {chat.title}"
+
+
+def _item(chat: "Archived") -> str:
+    from vault_kit.agents.lanes import link
+
+    return f"- {link(chat.paths[0], chat.title)} ({chat.agent}, {chat.user_turns} prompts)"
+
+
+def _totals(session: Session, found: "Scan") -> Iterator[str]:
+    changed = sum(chat.changed for chat in found.conversations)
+    if found.conversations:
+        verb = "Would archive" if session.dry_run else "Archived"
+        yield f"{verb} {changed:,} of {len(found.conversations):,} conversations: those that are new or grew."
+    else:
+        yield "Found no conversations to archive. `vk status` lists the agents that are installed here."
+    if found.skipped:
+        yield "Skipped: " + ", ".join(f"{reason} ({n:,})" for reason, n in found.skipped.most_common()) + "."
