@@ -1,0 +1,141 @@
+import pytest
+
+from indexer.errors import VaultError
+from tests.support import snapshot, vk, vk_json, write_files
+from tests.vault_kit.agents.devices import Device, bare_repository, commit_all, git
+from tests.vault_kit.agents.logs import claude_chat, new_vault, scanned
+from vault_kit.agents.git.merging import MergeConflict
+from vault_kit.agents.git.sync import Syncer, sync
+
+LINES = "".join(f"line {n}\n" for n in range(9))
+SHARED = {"Human/Note.md": "mine\n", "Human/Other.md": "too\n", "Machine/Page.md": LINES}
+
+
+@pytest.fixture
+def bare(tmp_path):
+    return bare_repository(tmp_path, lambda seed: write_files(new_vault(seed).root, SHARED))
+
+
+@pytest.fixture
+def desk(bare, monkeypatch):
+    return Device(bare, "desk", "publisher", monkeypatch)
+
+
+@pytest.fixture
+def laptop(bare, monkeypatch):
+    return Device(bare, "laptop", "contributor", monkeypatch)
+
+
+def state(device):
+    files = {path: data for path, data in snapshot(device.root).items() if not path.startswith(".git/")}
+    return files, git(device.root, "rev-parse", "HEAD"), git(device.root, "ls-files", "--stage")
+
+
+def test_each_role_commits_its_share_and_nothing_of_the_persons(desk, laptop):
+    everywhere = {
+        "Machine/New [1] é.md": "x",
+        "SESSION-STATE.md": "x",
+        "Human/Note.md": "dirty",
+        "Human/Other.md": "staged",
+        "Machine/Staged.md": "staged",
+        "Sources/codex/handoffs/third/x.md": "another device's",
+    }
+    for device, shared in ((laptop, []), (desk, ["Machine/New [1] é.md"])):
+        vault = device.use()
+        claude_chat(device.home, "s", "hi")
+        (chat,) = scanned(vault).conversations
+        write_files(device.root, everywhere)
+        git(device.root, "add", "Human/Other.md", "Machine/Staged.md")
+        assert sorted(sync(vault, push=True).committed) == sorted([*shared, *chat.paths, chat.digest])
+        assert git(device.root, "diff", "--cached", "--name-only").split() == [
+            "Human/Other.md",
+            "Machine/Staged.md",
+        ]
+        assert (device.root / "Human/Note.md").read_text() == "dirty"
+    assert (desk.root / "Sources/claude/conversations/laptop").is_dir()
+    assert git(desk.root, "log", "--merges") == "" and ".vault-kit" not in git(desk.root, "ls-files")
+
+
+def test_pushing_is_opt_in_on_each_device_and_the_first_is_shown(bare, desk):
+    write_files(
+        desk.root, {"vault-kit.toml": 'layout = "default"\n[git]\npush = true\n', "Machine/A.md": "a"}
+    )
+    before = git(bare, "rev-parse", "main"), snapshot(desk.root)
+    assert vk_json(desk.root, "git", "sync", "--dry-run", "--push")["committed"] == ["Machine/A.md"]
+    assert snapshot(desk.root) == before[1]
+    assert "Not pushed" in vk(desk.root, "git", "sync").stdout and git(bare, "rev-parse", "main") == before[0]
+    first = vk(desk.root, "git", "sync", "--push")
+    assert "first push" in first.stderr and "Machine/" in first.stderr
+    write_files(desk.root, {"Machine/B.md": "b"})
+    assert sync(desk.use()).pushed and "Machine/B.md" in git(bare, "ls-tree", "-r", "main")
+
+
+@pytest.mark.parametrize("name", ["Machine/Page.md", "Human/Note.md"])
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_conflict_changes_nothing_and_names_the_file(desk, laptop, name, is_committed):
+    write_files(laptop.root, {name: "theirs\n", "Human/More.md": "x"})
+    commit_all(laptop.root)
+    write_files(desk.root, {name: "ours\n", "Machine/Fine.md": "x"})
+    if is_committed:
+        git(desk.root, "commit", "--all", "--message", "Ours")
+    before = state(desk)
+    with pytest.raises(MergeConflict, match=name):
+        sync(desk.use(), push=True)
+    assert state(desk) == before
+
+
+def test_changes_to_different_lines_are_merged_and_a_lost_race_is_retried(desk, laptop):
+    write_files(desk.root, {"Machine/Page.md": LINES.replace("line 0", "first")})
+    syncer = Syncer(desk.use())
+    syncer.merge_and_commit()
+    write_files(laptop.root, {"Machine/Page.md": LINES.replace("line 8", "last")})
+    commit_all(laptop.root)
+    syncer.push(True, lambda *_: True)
+    sync(laptop.use())
+    assert (laptop.root / "Machine/Page.md").read_text() == LINES.replace("line 0", "first").replace(
+        "line 8", "last"
+    )
+    assert git(desk.root, "status", "--porcelain") == ""
+
+
+def test_files_that_another_service_brought_first_are_no_conflict(desk, laptop):
+    for device in (desk, laptop):
+        write_files(device.root, {"Human/Note.md": "same\n", "Human/New.md": "same\n"})
+        (device.root / "Human/Other.md").unlink()
+    commit_all(desk.root)
+    assert len(sync(laptop.use()).merged) == 3 and git(laptop.root, "status", "--porcelain") == ""
+
+
+def test_an_ignored_file_is_never_overwritten(desk, laptop):
+    write_files(desk.root, {"Human/Private.md": "theirs"})
+    commit_all(desk.root)
+    write_files(laptop.root, {"Human/Private.md": "ours", ".git/info/exclude": "Private.md\n"})
+    with pytest.raises(MergeConflict):
+        sync(laptop.use())
+    assert (laptop.root / "Human/Private.md").read_text() == "ours"
+
+
+def test_conflict_markers_are_not_committed_and_a_merge_under_way_is_refused(desk):
+    write_files(desk.root, {"Machine/Page.md": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n"})
+    assert sync(desk.use()).committed == []
+    write_files(desk.root, {".git/MERGE_HEAD": git(desk.root, "rev-parse", "HEAD")})
+    with pytest.raises(VaultError, match="merge is under way"):
+        sync(desk.use())
+
+
+def test_a_device_that_may_not_contribute_only_receives(laptop, monkeypatch):
+    monkeypatch.setenv("MEMORY_SYNC_CONTRIBUTE_ENABLED", "false")
+    write_files(laptop.root, {"Sources/codex/handoffs/laptop/x.md": "x"})
+    assert sync(laptop.use()).committed == []
+
+
+def test_a_vault_inside_a_new_repository_with_no_remote(tmp_path, monkeypatch):
+    vault = new_vault(tmp_path / "code" / "notes")
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path))
+    with pytest.raises(VaultError, match="git init"):
+        sync(vault)
+    git(tmp_path / "code", "init")
+    write_files(tmp_path / "code", {"notes/Machine/A.md": "a", "Machine/main.py": "x"})
+    assert sync(vault).committed == ["notes/Machine/A.md"] == git(tmp_path / "code", "ls-files").split()
+    with pytest.raises(VaultError, match="git remote add"):
+        sync(vault, push=True)

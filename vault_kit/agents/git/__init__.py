@@ -1,0 +1,1 @@
+"""Share a vault between devices through the real git program."""

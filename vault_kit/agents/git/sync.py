@@ -1,0 +1,148 @@
+"""One round with the other devices: fetch, merge, commit this device's share, and push if that is allowed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from vault_kit.agents import lanes
+from vault_kit.agents.git import merging
+from vault_kit.agents.git.repository import GitError, Repository, Upstream, complaint
+from vault_kit.agents.git.share import Share
+from vault_kit.changes.apply import recover
+from vault_kit.changes.lock import vault_lock
+from vault_kit.device import device_id
+from vault_kit.layouts import environment
+from vault_kit.layouts.tables.git import GitSettings
+from vault_kit.vault import Vault
+
+_PUSHED = "vault-kit.pushed"  # in the clone's own git settings, which no other clone can set
+_ATTEMPTS = 4
+
+# Before a clone's first push: given where it goes and the files that it takes, whether to go on.
+Announce = Callable[[str, list[str]], bool]
+
+
+@dataclass
+class Synced:
+    role: str
+    upstream: str | None
+    merged: list[str] = field(default_factory=list)  # files that came in
+    committed: list[str] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)  # changed here, and not this device's to commit
+    commit: str | None = None
+    pushed: bool = False
+    is_ahead: bool = False  # whether the branch has commits that the remote lacks
+
+
+class Syncer:
+    def __init__(self, vault: Vault) -> None:
+        vault.config.require("sources")
+        self._vault = vault
+        self._repository = Repository(vault.root)
+        self._repository.require_calm()
+        self._share = Share(vault, self._repository)
+        self._upstream = self._repository.upstream
+        role = "publisher" if self._share.publishes else "contributor"
+        self.synced = Synced(role, str(self._upstream) if self._upstream else None)
+
+    def fetch(self) -> None:
+        if self._upstream:
+            self._repository.run("fetch", "--quiet", "--no-tags", "--", self._upstream.remote)
+
+    def preview(self) -> None:
+        """Say what would be committed, without the network and without a write."""
+        self.synced.committed = self._own_files()
+
+    def merge_and_commit(self) -> None:
+        """All or nothing: a conflict leaves the branch, the index and the files as they were."""
+        repository = self._repository
+        with vault_lock(self._vault.root):
+            for warning in recover(self._vault.root):
+                self._vault.observer.warn(warning)
+            head, own = repository.commit_at("HEAD"), self._own_files()
+            theirs = repository.commit_at(self._upstream.ref) if self._upstream else None
+            ours = merging.tree_with(repository, head, own) if own else head
+            commit = self._combined(head, ours, theirs, len(own))
+            if commit and commit != head:
+                merging.check_out(repository, head, own, ours, commit)
+                self.synced.merged += repository.changed(ours, commit)
+                self.synced.committed += own
+            self.synced.commit, self.synced.is_ahead = commit, commit not in (None, theirs)
+
+    def push(self, asked: bool | None, announce: Announce) -> None:
+        """`asked` is the command line's word; without one, the settings decide."""
+        if not self._may_push(asked):
+            return
+        repository, upstream = self._repository, self._upstream
+        if upstream is None:
+            raise GitError(f"{repository.top} has no remote to push to. Run `git remote add origin URL`.")
+        if self.synced.is_ahead and _PUSHED not in repository.settings:
+            outgoing = repository.changed(repository.commit_at(upstream.ref), "HEAD")
+            if not announce(str(upstream), list(outgoing)):
+                return
+        for _ in range(_ATTEMPTS):
+            if not self.synced.is_ahead or self._pushed(upstream):
+                return
+            self.fetch()  # another device was quicker
+            self.merge_and_commit()
+        raise GitError(f"{upstream} keeps changing. Everything is committed here; sync again in a moment.")
+
+    def _may_push(self, asked: bool | None) -> bool:
+        """The vault's own setting is not enough at first: a cloned vault must not send notes away."""
+        chosen = environment.read("git.push") if asked is None else asked
+        if chosen is not None:
+            return bool(chosen)
+        is_set = self._vault.config.get(GitSettings).push
+        if is_set and _PUSHED not in self._repository.settings:
+            self._vault.observer.warn("git.push takes effect here after one `vk git sync --push`")
+            return False
+        return is_set
+
+    def _pushed(self, upstream: Upstream) -> bool:
+        repository = self._repository
+        tracking = [] if f"branch.{repository.branch}.remote" in repository.settings else ["--set-upstream"]
+        target = f"HEAD:refs/heads/{upstream.branch}"
+        done = repository.run("push", "--quiet", *tracking, "--", upstream.remote, target, check=False)
+        if done.returncode:
+            reason = complaint(done)
+            if any(sign in reason for sign in ("fetch first", "non-fast-forward", "cannot lock ref")):
+                return False
+            raise GitError(f"cannot push to {upstream}: {reason}. Everything is committed here.")
+        if _PUSHED not in repository.settings:
+            repository.run("config", _PUSHED, "true")
+        self.synced.pushed, self.synced.is_ahead = True, False
+        return True
+
+    def _own_files(self) -> list[str]:
+        dirty = self._repository.dirty()
+        own = [entry.path for entry in dirty if self._share.holds(entry)]
+        self.synced.left = sorted({entry.path for entry in dirty} - set(own))
+        return own
+
+    def _combined(self, head: str | None, ours: str | None, theirs: str | None, files: int) -> str | None:
+        """The commit that holds both sides. History stays a line unless each side has commits of its own."""
+        repository = self._repository
+        message = f"Sync {device_id()}: {files} file{'s' * (files != 1)}"
+        base = repository.text("merge-base", head, theirs, check=False) if head and theirs else None
+        if theirs is None or base == theirs:
+            return repository.commit(ours, [head], message) if ours and files else head
+        if head and not base:
+            way_out = "If it is the right remote, run `git pull --allow-unrelated-histories` once."
+            raise GitError(f"{self._upstream} shares no history with this repository. {way_out}")
+        if ours is None or (base == head and not files):
+            return theirs
+        tree = merging.merged_tree(repository, base or repository.empty_tree, ours, theirs, self._is_copy)
+        if base == head:
+            return repository.commit(tree, [theirs], message) if repository.changed(theirs, tree) else theirs
+        own = repository.commit(ours, [head], message) if files else head
+        return repository.commit(tree, [own, theirs], f"Merge {self._upstream} on {device_id()}")
+
+    def _is_copy(self, path: str) -> bool:
+        return lanes.is_copy(self._vault.config, self._share.vault_path(path))
+
+
+def sync(vault: Vault, *, push: bool | None = None, announce: Announce = lambda *_: True) -> Synced:
+    syncer = Syncer(vault)
+    syncer.fetch()
+    syncer.merge_and_commit()
+    syncer.push(push, announce)
+    return syncer.synced
