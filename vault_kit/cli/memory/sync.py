@@ -1,17 +1,40 @@
 """`vk memory sync`."""
 
+from contextlib import ExitStack
+from functools import partial
+
+import click
+
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._reviewing import finish, reviewer_option, start
-from vault_kit.cli._session import Session
+from vault_kit.cli._session import PENDING_REVIEW, Session
 
 
-@vk_command("sync", reports=True, writes=True, example="vk memory sync\nvk memory sync --reviewer agent")
+@vk_command(
+    "sync",
+    reports=True,
+    writes=True,
+    example="vk memory sync\nvk memory sync --reviewer agent\nvk memory sync --git",
+)
 @reviewer_option
-def command(session: Session, reviewer: str | None) -> None:
+@click.option("--git", is_flag=True, help="The unattended run: merge and scan first, then commit and push.")
+def command(session: Session, reviewer: str | None, git: bool) -> None:
     """Turn new evidence into memories: collect, filter, review, apply, and feed the wiki."""
-    from vault_kit.memory.syncing import sync_phases
+    from vault_kit.agents.syncing import sync_phases, with_git
+    from vault_kit.cli._git import announce, described
 
     session.vault.config.require("memory")
-    run = start(session, "memory sync", reviewer)
-    run.phases(sync_phases())
-    finish(session, run)
+    synced, is_pending = None, False
+    with ExitStack() as stack:
+        if git and not session.dry_run:
+            synced = stack.enter_context(with_git(session.vault, partial(announce, session)))
+        run = start(session, "memory sync", reviewer)
+        run.phases(sync_phases())
+        try:
+            finish(session, run)
+        except click.exceptions.Exit:  # what was written is committed, though a review is waiting
+            is_pending = True
+    for line in described(synced) if synced else ():
+        session.note(line)
+    if is_pending:
+        session.exit(PENDING_REVIEW)

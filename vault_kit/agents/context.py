@@ -1,0 +1,100 @@
+"""Files that tell an agent what the vault knows and how to ask it: one for all, and one for each agent."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from indexer.errors import VaultError
+from vault_kit.agents import lanes, profile
+from vault_kit.agents.agent import Agent
+from vault_kit.agents.notes import split_note
+from vault_kit.agents.privacy import portable
+from vault_kit.agents.skills.index import index_path
+from vault_kit.changes.changeset import Changeset
+from vault_kit.layouts.tables.agents import AgentsSettings
+from vault_kit.memory.brief import brief
+from vault_kit.review.tokens import estimate
+from vault_kit.vault import Vault
+
+SHARED_NAME = "agent_brief.md"
+_KIND = "agent-context"
+_PROPERTY_TOKENS = 15
+_PROFILE_SHARE = 0.25
+_MIN_STAGE = 2
+_ASKING = """## How to query the vault
+- `vk memory recall "TOPIC"`: what is remembered, with sources
+- `vk search "WORDS"`, then `vk show NOTE`: any note or past conversation
+- `vk ask "QUESTION"`: a cited answer
+- `vk memory add "FACT"`: keep something"""
+
+
+class Page(NamedTuple):
+    agent: str
+    path: str
+    text: str
+    tokens: int
+    state: Literal["current", "stale", "missing"]  # of the file that is in the vault
+
+
+def pages(
+    vault: Vault, changeset: Changeset, agents: Iterable[Agent], budget: int | None = None
+) -> list[Page]:
+    """The shared brief first. Each page stands alone, since an agent is given only one."""
+    budget = budget or vault.config.get(AgentsSettings).context_tokens
+    claims = sorted(profile.claims(vault, changeset, _MIN_STAGE), key=lambda claim: -claim.weight)
+    found = []
+    for agent in (None, *agents):
+        title = f"Context for {agent.title}" if agent else "Brief for every agent"
+        text = _filled(vault, f"# {title}\n\n{orientation(vault, changeset, agent)}", claims, budget)
+        name = agent.name if agent else lanes.SHARED
+        shared = f"{vault.config.require('context')}/{f'{name}.md' if agent else SHARED_NAME}"
+        path = lanes.page(vault.config, shared, name, f"{name} context.md" if agent else SHARED_NAME)
+        current = changeset.read(path)
+        is_current = current is not None and split_note(current).body.strip() == text.strip()
+        state: Literal["current", "stale", "missing"] = "current" if is_current else "stale"
+        found.append(
+            Page(name, path, text, estimate(text) + _PROPERTY_TOKENS, state if current else "missing")
+        )
+    return found
+
+
+def write_pages(changeset: Changeset, found: Iterable[Page]) -> None:
+    for page in found:
+        changeset.write_generated(page.path, page.text, _KIND)
+
+
+def orientation(vault: Vault, changeset: Changeset, agent: Agent | None) -> str:
+    """How to query the vault, and where the agent's rules are."""
+    config = vault.config
+    rules = (
+        [f"- This vault: {lanes.link(config.paths.policy)}"] if changeset.exists(config.paths.policy) else []
+    )
+    if agent:
+        files = [agent.wiring().instructions, *(file for file in agent.rule_files() if file.is_file())]
+        named = dict.fromkeys(portable(str(file)).replace("\\", "/") for file in files if file)
+        rules.append(f"- Everywhere: {', '.join(f'`{name}`' for name in list(named)[:6])}")
+        rules.append(f"- In a project: {', '.join(f'`{name}`' for name in agent.project_rules)}")
+    else:
+        rules.append(
+            f"- Each agent's own: see its file beside this one, and `{config.paths.agent_knowledge}/`"
+        )
+    if changeset.exists(skills := index_path(vault, agent.name if agent else "")):
+        rules.append(f"- Which skill to use: {lanes.link(skills)}")
+    return "\n".join([_ASKING, "", "## Where the rules are", *rules])
+
+
+def _filled(vault: Vault, head: str, claims: list[profile.Claim], budget: int) -> str:
+    room = budget - _PROPERTY_TOKENS - estimate(head) - 2
+    if room < 0:
+        raise VaultError(
+            f"a budget of {budget} tokens is too small for a context file. Give {budget - room} or more."
+        )
+    about = ["## The user"]
+    for claim in claims:
+        # The brief lists memories, so only what is written elsewhere is added here.
+        line = profile.line(claim, links=1)
+        if claim.weight == profile.EXPLICIT and estimate("\n".join([*about, line])) < room * _PROFILE_SHARE:
+            about.append(line)
+    user = "\n".join(about) if about[1:] else ""
+    room -= estimate(user) + 1
+    known = brief(vault, budget=room, min_stage=_MIN_STAGE).text if room > 0 else ""
+    return "\n\n".join(filter(None, (head, user, known))) + "\n"

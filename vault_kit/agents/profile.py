@@ -1,0 +1,116 @@
+"""A profile of the person, made of statements in the vault, each linked to where it stands."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indexer.references import is_address
+from vault_kit.agents import lanes
+from vault_kit.agents.known import all_agents
+from vault_kit.agents.notes import split_note
+from vault_kit.agents.records import string
+from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
+from vault_kit.memory import vocabulary
+from vault_kit.memory.evidence import statements
+from vault_kit.memory.model import normalised
+from vault_kit.memory.store import Store
+from vault_kit.vault import Vault
+
+NAME = "User Profile.md"
+EXPLICIT, ESTABLISHED, OBSERVED = 3, 2, 1
+BASES = {EXPLICIT: "stated in a file", ESTABLISHED: "established memory", OBSERVED: "recent memory"}
+SECTIONS = ("About", "Preferences", "Working rules", "Projects")
+_PER_SECTION = 25
+_LINKS = 3
+_PROFILE_FILES = ("user.md", "profile.md")
+_PREFERENCE = re.compile(vocabulary.PREFERENCE, re.IGNORECASE)
+_RULE = re.compile(
+    "|".join(dict(vocabulary.SIGNALS)[name] for name in ("user_rule", "correction")), re.IGNORECASE
+)
+_ABOUT = re.compile(
+    r"(?i)^(?:(?:the )?user(?:'s)? (?:is|works|lives|speaks|has|uses|name|time ?zone)|I(?:'m| am) an? "
+    r"|I (?:work (?:at|as|for|on)|live|speak)|my (?:name|role|job|time ?zone|team))"
+    r"|^(?:我|用户)(?:是|叫|住|在.+工作)"
+)
+_UNFILLED = re.compile(r"(?:^|[:：])[\s*_]*(?:\(.*\)[\s*_]*)?$")  # a template's "Name:" or "(optional)"
+
+
+class Claim(NamedTuple):
+    text: str
+    section: str
+    weight: int
+    evidence: list[str]  # vault paths
+
+
+def claims(vault: Vault, changeset: Changeset, min_stage: int = 1) -> list[Claim]:
+    """By section, and in each by weight, then by how many places say it."""
+    merged: dict[str, Claim] = {}
+    found = [*_explicit(vault, changeset), *_remembered(vault, changeset, min_stage)]
+    for claim in sorted(found, key=lambda claim: -claim.weight):
+        first = merged.setdefault(normalised(claim.text), claim._replace(evidence=[]))
+        first.evidence.extend(path for path in claim.evidence if path not in first.evidence)
+    ranked = sorted(merged.values(), key=lambda claim: (-claim.weight, -len(claim.evidence)))
+    return [c for section in SECTIONS for c in [c for c in ranked if c.section == section][:_PER_SECTION]]
+
+
+def profile_path(vault: Vault) -> str:
+    return lanes.page(vault.config, f"{vault.config.require('dashboard')}/{NAME}")
+
+
+def render(found: list[Claim]) -> str:
+    text = "# User profile\n\nWhat the vault says of you, strongest evidence first.\n\n"
+    text += "`vk agents profile` rewrites this page: to correct a line, change what it links to.\n"
+    for section in SECTIONS:
+        if lines := [f"{line(c, _LINKS)} ({BASES[c.weight]})" for c in found if c.section == section]:
+            text += f"\n## {section}\n\n" + "\n".join(lines) + "\n"
+    return text if found else f"{text}\nNothing is known yet.\n"
+
+
+def line(claim: Claim, links: int) -> str:
+    names = ((path, path.rpartition("/")[2].removesuffix(".md")) for path in claim.evidence[:links])
+    return f"- {prose.inline(claim.text, 240)} — " + ", ".join(lanes.link(path, name) for path, name in names)
+
+
+def _explicit(vault: Vault, changeset: Changeset) -> Iterator[Claim]:
+    """From every device's copies of rule and profile files, and of what Claude Code notes about its user."""
+    config = vault.config
+    paths = changeset.files(config.require("agent_knowledge"))
+    for agent in all_agents():
+        paths += [p for p in lanes.notes_in(config, changeset, agent.name, "evidence") if " memory " in p]
+    for path in paths:
+        note = split_note(changeset.read(path) or "") if path.endswith(".md") else None
+        if note is None or note.properties.get("type") != "agent-copy":
+            continue
+        kind, about = note.properties.get("kind"), note.properties.get("about")
+        is_profile = about == "user" or string(note.properties.get("origin")).lower().endswith(_PROFILE_FILES)
+        if kind == "rules" or about in ("user", "feedback"):
+            for text in statements(note.body):
+                section = _section(text) or ("About" if is_profile else "")
+                if section and not _UNFILLED.search(text):
+                    yield Claim(text, section, EXPLICIT, [path])
+
+
+def _remembered(vault: Vault, changeset: Changeset, min_stage: int) -> Iterator[Claim]:
+    store = Store(vault, changeset)
+    for memory in sorted(store.live(), key=lambda memory: memory.updated, reverse=True):
+        stage = store.standing(memory).stage
+        section = "Working rules" if memory.lesson in ("user_rule", "correction") else ""
+        section = (
+            _section(memory.text) or section or ("Preferences" if memory.project == "preferences" else "")
+        )
+        if not section and memory.kind == "decision" and memory.project:
+            section = "Projects"
+        if section and stage >= min_stage:
+            text = f"{memory.project}: {memory.text}" if section == "Projects" else memory.text
+            sources = (
+                vault.graph.resolver.resolve(n, memory.path) for n in memory.sources if not is_address(n)
+            )
+            yield Claim(
+                text, section, ESTABLISHED if stage >= 3 else OBSERVED, [memory.path, *filter(None, sources)]
+            )
+
+
+def _section(text: str) -> str:
+    tests = {"Preferences": _PREFERENCE, "Working rules": _RULE, "About": _ABOUT}
+    return next((section for section, pattern in tests.items() if pattern.search(text)), "")

@@ -1,0 +1,46 @@
+"""`vk agents context`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import NO_MATCH, Session
+
+
+@vk_command(
+    "context", reports=True, writes=True, example="vk agents context\nvk agents context codex --check"
+)
+@click.argument("agent", default="all", metavar="[AGENT|all]")
+@click.option(
+    "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="For each file.  [default: 2000]"
+)
+@click.option("--check", is_flag=True, help="Write nothing; exit 1 if a file is stale or missing.")
+def command(session: Session, agent: str, budget: int | None, check: bool) -> None:
+    """Write a brief for all agents, and a context file for each.
+
+    Each holds the memories past stage S1, how to query the vault, and where that agent's rules are.
+    """
+    from vault_kit.agents.context import pages, write_pages
+    from vault_kit.agents.known import chosen_agents
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.cli._writing import write
+
+    vault, agents = session.vault, chosen_agents(agent)
+    vault.config.require("context")
+    vault.refresh()
+    changeset = Changeset(vault.root, "agents context")
+    found = pages(vault, changeset, agents, budget)
+    data: dict[str, object] = {
+        "context": [{"agent": p.agent, "path": p.path, "tokens": p.tokens, "state": p.state} for p in found]
+    }
+    if not check:
+        write_pages(changeset, found)
+        data |= write(session, changeset).summary()
+    done = {} if check or session.dry_run else {"stale": "updated", "missing": "created"}
+    session.report(
+        data,
+        lambda: (f"{done.get(p.state, p.state):<8} {p.path} ({p.tokens:,} tokens)" for p in found),
+        lambda: (f"- `{p.path}`: {done.get(p.state, p.state)}, {p.tokens:,} tokens" for p in found),
+    )
+    if check and any(page.state != "current" for page in found):
+        session.note(f"`vk agents context {agent}` brings them up to date.")
+        session.exit(NO_MATCH)

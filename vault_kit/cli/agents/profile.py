@@ -1,0 +1,34 @@
+"""`vk agents profile`."""
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+
+@vk_command("profile", reports=True, writes=True, example="vk agents profile")
+def command(session: Session) -> None:
+    """Write a profile of you, in which every claim links to its evidence.
+
+    Agents' rule and profile files weigh most, then memories of stage S3 and S4, then the rest.
+    """
+    from vault_kit.agents import profile
+    from vault_kit.agents.copies import Copier
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.cli._writing import write
+
+    vault = session.vault
+    path = profile.profile_path(vault)
+    vault.refresh()
+    changeset = Changeset(vault.root, "agents profile")
+    Copier(vault, changeset).copy_rules()
+    claims = profile.claims(vault, changeset)
+    text = profile.render(claims)
+    changeset.write_generated(path, text, "user-profile")
+    applied = write(session, changeset)
+    session.report(
+        {"path": path, "claims": claims, **applied.summary()},
+        lambda: [
+            *(f"{claim.section:<14}{claim.text}" for claim in claims),
+            f"{len(claims)} claims in {path}.",
+        ],
+        lambda: [text],
+    )

@@ -1,0 +1,52 @@
+"""`vk agents skills`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._reviewing import finish, reviewer_option, start
+from vault_kit.cli._session import Session
+
+
+@vk_command(
+    "skills", reports=True, writes=True, example="vk agents skills\nvk agents skills --reviewer agent"
+)
+@click.argument("agent", default="all", metavar="[AGENT|all]")
+@reviewer_option
+def command(session: Session, agent: str, reviewer: str | None) -> None:
+    """List the installed skills, and write an index of which to use when.
+
+    New, changed and weak skills go to the reviewer. Without one, their routes are guessed from their
+    descriptions and marked unconfirmed; `--reviewer rules` accepts the guesses.
+    """
+    from vault_kit.agents.known import chosen_agents
+    from vault_kit.agents.packs.skills import KIND, candidate_of
+    from vault_kit.agents.skills.index import current_routes, index_path, write_index
+    from vault_kit.agents.skills.routes import Route, conflicts
+
+    names = {chosen.name for chosen in chosen_agents(agent)}
+    run = start(session, "agents skills", reviewer)
+
+    def listed() -> list[Route]:
+        return [route for route in current_routes(run.vault, run.changeset) if names & {*route.skill.agents}]
+
+    if reviewer or run.reviewer.name != "rules":
+        with run.phase("review"):
+            run.review(KIND, [candidate_of(route) for route in listed() if route.status != "confirmed"])
+    write_index(run.vault, run.changeset)
+    routes, path = listed(), index_path(run.vault)
+    skills = [{**route.skill._asdict(), **route._asdict()} for route in routes]
+    lines = [
+        f"{r.skill.name:<28} {r.skill.level:<9} {r.skill.hash} {'valid' if r.skill.valid else 'INVALID':<7} "
+        f"{r.status:<14} {r.skill.summary[:60]}"
+        for r in routes
+    ]
+    if session.format == "markdown":
+        from vault_kit.agents.skills.index import render
+
+        lines = [render(routes, "Agent skills")]
+    data = {
+        "skills": [{key: value for key, value in s.items() if key not in ("skill", "text")} for s in skills],
+        "conflicts": list(conflicts(routes)),
+        "path": path,
+    }
+    finish(session, run, data=data, lines=[*lines, f"{len(routes)} skills; the index is {path}."])
