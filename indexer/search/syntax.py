@@ -9,13 +9,15 @@ from indexer.errors import VaultError
 LONGEST_QUERY = 100_000
 MOST_FILTERS = 100
 _DEEPEST = 20
+_LONGEST_LITERAL = 5000
 
 TEXT_OPERATORS = ("content", "line", "block", "section", "task", "task-todo", "task-done")
 FILE_OPERATORS = ("file", "path", "tag", "modified")
 SUPPLIED_OPERATORS = ("zone", "links-to", "linked-from")  # the application knows their paths
 _CASE_OPERATORS = ("match-case", "ignore-case")
 _OPERATORS = (*TEXT_OPERATORS, *FILE_OPERATORS, *SUPPLIED_OPERATORS, *_CASE_OPERATORS)
-_CLOSING_QUOTES = {'"': '"', "“": "”", "„": "“"}
+_PHRASES = {'"': r'"(?:[^"\\]++|\\.)*+"', "“": r'“[^“”"]*+[”"]', "„": r'„[^„“”"]*+[“”"]'}
+_REGEX = r"/(?:[^/\\\[]++|\\.|\[(?:[^\]\\]++|\\.){0,200}\]|\[)++/(?![^\s)\]:])"
 
 
 class QueryError(VaultError):
@@ -64,7 +66,7 @@ def parse(query: str, plain: bool = False) -> Node:
     if plain or not (any(sign in query for sign in '"“„:[/') or "OR" in query or "-" in query):
         return Words(query)
     node = _Parser(query).alternatives(_Place(len(query)))
-    if sum(isinstance(part, Text) for part in walk(node)) > MOST_FILTERS:
+    if sum(isinstance(part, Text | Words) for part in walk(node)) > MOST_FILTERS:
         raise QueryError(f"the query has more than {MOST_FILTERS} filters. For pasted text, use --plain.")
     return node
 
@@ -137,12 +139,7 @@ class _Parser:
             return end + 1 if end > 0 else None
         if sign not in '"“„/' or (at and not query[at - 1].isspace() and query[at - 1] not in '([:-"'):
             return None
-        if sign == "/":
-            match = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\]){0,200}\]|[^/\\]){1,1000}+/(?![^\s)\]:])").match(
-                query, at
-            )
-        else:
-            match = re.compile(rf".(?:\\.|[^{_CLOSING_QUOTES[sign]}\\]){{0,2000}}+[\"”“]").match(query, at)
+        match = re.compile(_REGEX if sign == "/" else _PHRASES[sign]).match(query, at, at + _LONGEST_LITERAL)
         return match.end() - 1 if match else None
 
     def alternatives(self, place: _Place) -> Node:

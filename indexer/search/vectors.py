@@ -5,6 +5,7 @@ and by note, so that a search loads them without reading any note.
 """
 
 import hashlib
+import re
 import time
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -20,8 +21,8 @@ from indexer.search.documents import cut_passages, names_of
 from indexer.search.embedding import Embedder, Vector, unit
 from indexer.search.ranking import Span
 
-_FORMAT = 1  # raise it with any change to the rows, or to the text that is embedded
-_WINDOW = 1100  # characters that fit in the model's tokens
+_FORMAT = 2  # raise it with any change to the rows, or to the text that is embedded
+_WINDOW = 400  # characters; one vector for more than a few sentences blurs them
 _MOST_WINDOWS = 2000  # of one note
 _SAVE_EVERY = 2.0  # seconds
 _ROWS_AT_ONCE = 2048
@@ -151,10 +152,20 @@ def _windows(note: Note) -> Iterator[tuple[int, int, str]]:
             continue
         names = names_of(note) if first else [note.title]
         context = ", ".join(dict.fromkeys(filter(None, (*names, *section.trail[-1:], section.heading))))[:200]
-        count = -(-len(text) // _WINDOW)
-        size = -(-len(text) // count)
-        for at in range(0, len(text), size):
-            yield 1 if first else line, end, f"{context}: {text[at : at + size]}"
+        for window in _cut(text):
+            yield 1 if first else line, end, f"{context}: {window}"
         first = False
     if first:
         yield 1, len(lines), f"{', '.join(names_of(note))}: {note.summary}"
+
+
+def _cut(text: str) -> Iterator[str]:
+    """Even parts of about _WINDOW characters, ending with a sentence where one ends nearby."""
+    start = 0
+    for left in range(round(len(text) / _WINDOW), 1, -1):
+        aim = start + (len(text) - start) // left
+        ends = re.compile(r"[.!?] |[。！？]").finditer(text, aim - _WINDOW // 3, aim + _WINDOW // 3)
+        end = min((match.end() for match in ends), key=lambda at: abs(at - aim), default=aim)
+        yield text[start:end]
+        start = end
+    yield text[start:]

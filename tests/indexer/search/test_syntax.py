@@ -66,8 +66,9 @@ def test_deep_nesting_is_words_and_huge_queries_are_refused():
     assert isinstance(parse("(" * 5000 + "a:b" + ")" * 5000), Words)
     with pytest.raises(QueryError, match="longer than"):
         parse("a " * 60_000)
-    with pytest.raises(QueryError, match="--plain"):
-        parse("-a " * 101)
+    for repeated in ("-a ", "a OR "):
+        with pytest.raises(QueryError, match="--plain"):
+            parse(repeated * 101)
 
 
 TODAY = datetime.date(2025, 3, 10)
