@@ -1,7 +1,7 @@
 """How `vk search` and `vk similar` print their results."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -22,18 +22,11 @@ mode_option = click.option(
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
-def as_json(found: "SearchResults") -> dict[str, Any]:
-    results = [
-        {key: value for key, value in hit._asdict().items() if value is not None} for hit in found.results
-    ]
-    return {**found._asdict(), "results": results}
-
-
 def report_hits(session: Session, found: "SearchResults", nothing: str) -> None:
     """Print the results, or say `nothing` and exit 1."""
     for notice in found.notices:
         session.note(notice.translate(_CONTROLS))
-    session.report(as_json(found), lambda: _text(session, found), lambda: _markdown(session, found))
+    session.report(found.as_json(), lambda: _text(session, found), lambda: _markdown(session, found))
     if session.format == "text" and found.total > len(found.results):
         session.note(f"{len(found.results)} of {found.total:,} matches; --limit shows more.")
     if not found.total:

@@ -11,7 +11,7 @@ import click
 from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_query
-from vault_kit.cli._hits import as_json, limit_option, mode_option, report_hits
+from vault_kit.cli._hits import limit_option, mode_option, report_hits
 from vault_kit.cli._session import Session
 from vault_kit.layouts.tables.search import Mode
 
@@ -105,7 +105,7 @@ def _answer_lines(session: Session, search: Callable[[str], "SearchResults"]) ->
         text = readable(decode(raw + stdin.read() if wide else raw).text)
         for query in text.removesuffix("\n").split("\n"):
             try:
-                answer = as_json(search(query.strip()))
+                answer = search(query.strip()).as_json()
             except QueryError as error:
                 answer = {"query": query, "total": 0, "results": [], "notices": [str(error)]}
             session.print(dumps(answer))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, TypeVar
 
 from indexer.errors import VaultError
-from indexer.model import NoteInfo
+from indexer.model import Note, NoteInfo
 from indexer.paths import link_key, normalise
 from indexer.search.ranking import Span
 
@@ -16,6 +16,8 @@ ZONES = ("human", "machine", "evidence")
 # What someone wrote or distilled comes before the raw material for it, and before what it replaced.
 _EVIDENCE = 0.7
 _SUPERSEDED = 0.5
+_KEPT_SIZES = range(20_000, 1_000_000)  # characters
+_MOST_KEPT = 64
 T = TypeVar("T")
 
 
@@ -68,6 +70,16 @@ class Corpus:
     def files(self) -> set[str]:
         """The notes and the attachments."""
         return self.kept("files", lambda: set(self.catalog.paths()) - self.hidden)
+
+    def notes(self, paths: Collection[str]) -> dict[str, Note]:
+        """These notes. Long ones are kept: they match most queries, and take longer to load than to rank."""
+        long: dict[str, Note] = self.kept("long notes", dict)
+        notes = {path: long[path] for path in paths if path in long}
+        for note in self.catalog.notes(path for path in paths if path not in notes):
+            notes[note.path] = note
+            if len(note.text) in _KEPT_SIZES and len(long) < _MOST_KEPT:
+                long[note.path] = note
+        return notes
 
     def with_priors(self, candidates: Collection[Candidate], limit: int) -> list[Candidate]:
         """The best `limit` once priors are applied. Those only lower a score, so few notes need reading."""

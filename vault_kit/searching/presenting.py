@@ -25,7 +25,7 @@ class Presenter:
         self._locate = locate
 
     def hits(self, candidates: list[Candidate], explained: Terms | None = None) -> list[Hit]:
-        read = {note.path: note for note in self._corpus.catalog.notes(c.path for c in candidates)}
+        read = self._corpus.notes([candidate.path for candidate in candidates])
         hits = [self._hit(candidate, read.get(candidate.path)) for candidate in candidates]
         if explained is None:
             return hits

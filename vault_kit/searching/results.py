@@ -51,6 +51,13 @@ class SearchResults(NamedTuple):
     results: list[Hit]
     notices: list[str]  # how the query was read, where that is not obvious
 
+    def as_json(self) -> dict[str, object]:
+        """The documented shape, for `jsonify`: a hit has an `explanation` only if one was asked for."""
+        hits = [
+            {key: value for key, value in hit._asdict().items() if value is not None} for hit in self.results
+        ]
+        return {**self._asdict(), "results": hits}
+
 
 class Passage(NamedTuple):
     """A section, or a part of a long one: the file's lines from `line` to `end`, as written."""

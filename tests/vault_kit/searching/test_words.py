@@ -198,6 +198,13 @@ def test_a_huge_note_leaves_other_notes_their_sections(vault_of):
     assert [hit.heading for hit in vault.search("wax").results] == ["wax", "Two"]
 
 
+def test_a_long_note_is_shown_as_it_now_is(vault_of):
+    vault = vault_of({})
+    for word in ("pale", "dark"):
+        (vault.root / "long.md").write_text(f"The wax is {word}.\n\n# Rest\n" + "filler\n" * 4000)
+        assert [vault.search("wax").results[0].snippet for _ in range(2)] == [f"The wax is {word}."] * 2
+
+
 def test_passages_are_verbatim_lines_and_terms_have_weights(vault_of):
     vault = vault_of(
         {"a.md": "---\nk: wax\n---\nWax melts.\n\n# Moths\nMoths eat *wax*.\n\n# Else\nNothing."}

@@ -17,7 +17,7 @@ async def status(request: Request) -> Response:
 
 
 async def search(request: Request) -> Response:
-    return JSONResponse(jsonify(await found(request, 10)))
+    return JSONResponse(jsonify((await found(request, 10)).as_json()))
 
 
 def note(request: Request) -> Response:
