@@ -96,6 +96,16 @@ class Cache:
         with self._lock:
             return self._whole_seal() is not None
 
+    def stale_paths(self) -> list[str] | None:
+        """The files that a refresh would take in, without doing so. None if there is no whole cache."""
+        with self._lock:
+            if (seal := self._whole_seal()) is None:
+                return None
+            now = self._scan(seal).stamps
+            return (
+                [] if now == seal.stamps else sorted({path for path, _ in now.items() ^ seal.stamps.items()})
+            )
+
     def reopen(self) -> None:
         """Take up what other processes have indexed. The vault is read only if there is no cache."""
         if not self.is_built():

@@ -16,7 +16,7 @@ class Derived:
     """`kind` names the fact and its version ("claims-3"); change it when the fact's meaning changes."""
 
     def __init__(self, folder: str) -> None:
-        self._folder = folder
+        self.folder = folder
 
     def get_many(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
         wanted = list(keys)
@@ -45,8 +45,8 @@ class Derived:
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
-        os.makedirs(self._folder, mode=0o700, exist_ok=True)
-        path = os.path.join(self._folder, _FILE)
+        os.makedirs(self.folder, mode=0o700, exist_ok=True)
+        path = os.path.join(self.folder, _FILE)
         try:
             with contextlib.closing(sqlite3.connect(path, timeout=10)) as db, db:
                 db.execute("PRAGMA synchronous = OFF")

@@ -5,6 +5,7 @@ from collections import Counter
 from indexer.seal import stamp_files
 from lint.reports.grouping import counted
 from vault_kit.changes.history import pending
+from vault_kit.layouts.config import CONFIG_NAME
 from vault_kit.linting import lint
 from vault_kit.status import Section
 from vault_kit.vault import Vault
@@ -13,7 +14,7 @@ _HEALTH_RULES = ("broken-link", "orphan", "invalid-frontmatter", "unreadable-fil
 
 
 def section(vault: Vault) -> Section:
-    notes, files = len(vault.catalog.note_paths()), len(vault.catalog.paths())
+    notes, files = len(vault.catalog.note_paths()), len(set(vault.catalog.paths()) - {CONFIG_NAME})
     links = sum(1 for _ in vault.graph.all_edges())
     counts = Counter(finding.rule for finding in lint(vault, select=_HEALTH_RULES))
     broken, orphans, invalid, unreadable = (counts[rule] for rule in _HEALTH_RULES)
