@@ -19,8 +19,24 @@ _ORDER = ("same", "counter", "changed", "conflict", "close")
 _NEGATION = r"\b(?:not|no|never|cannot|without|dont|\w+n't)\b|[不没无别]|禁止"
 _OPPOSITES = [
     set(pair.split("/"))
-    for pair in "enabl/disabl on/off true/false allow/forbid before/after up/down public/privat open/close "
-    "safe/unsaf includ/exclud increas/decreas accept/reject pass/fail like/dislik love/hate requir/option".split()
+    for pair in [
+        "enabl/disabl",
+        "on/off",
+        "true/false",
+        "allow/forbid",
+        "before/after",
+        "up/down",
+        "public/privat",
+        "open/close",
+        "safe/unsaf",
+        "includ/exclud",
+        "increas/decreas",
+        "accept/reject",
+        "pass/fail",
+        "like/dislik",
+        "love/hate",
+        "requir/option",
+    ]
 ]
 _LOGIC = {"on", "off", "before", "after", "up", "down"}
 _FILLER = {"now", "current", "still", "actual", "anymor", "longer"}

@@ -1,0 +1,26 @@
+"""`vk memory dream`."""
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._reviewing import finish, reviewer_option, start
+from vault_kit.cli._session import Session
+
+
+@vk_command(
+    "dream",
+    reports=True,
+    writes=True,
+    example="vk memory dream\nvk memory dream --today 2027-01-01 --dry-run",
+)
+@reviewer_option
+def command(session: Session, reviewer: str | None) -> None:
+    """The weekly upkeep: sync, expire, summarise episodes, split topics, prune, and tend the wiki.
+
+    Nothing is deleted, and one `vk undo` takes it all back.
+    """
+    from vault_kit.memory.dreaming import dream_phases
+
+    session.vault.config.require("memory")
+    phases = dream_phases()
+    run = start(session, "memory dream", reviewer)
+    run.phases(phases)
+    finish(session, run)

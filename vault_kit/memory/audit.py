@@ -1,0 +1,19 @@
+"""`audit`: the memory rules of lint, and broken links in memory's own files."""
+
+from typing import TYPE_CHECKING
+
+from lint.findings import Finding
+from vault_kit.linting import check, context_of
+from vault_kit.memory.rules._store import store_of
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+
+def audit(vault: "Vault") -> list[Finding]:
+    vault.config.require("memory")
+    context = context_of(vault)
+    store = store_of(context)
+    own = store.files if store else {}
+    findings = check(context, select=("memory", "broken-link"))
+    return [finding for finding in findings if finding.rule != "broken-link" or finding.path in own]

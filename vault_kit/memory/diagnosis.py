@@ -1,0 +1,62 @@
+"""`diagnose`: what would happen to a text, and why. It runs the real steps on a changeset that is thrown away."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from vault_kit.changes.changeset import Changeset
+from vault_kit.memory import adding, recall
+from vault_kit.memory.evidence import Evidence
+from vault_kit.memory.filters import Sifted, sift
+from vault_kit.memory.keywords import strong_keywords
+from vault_kit.memory.model import NewMemory, Outcome
+from vault_kit.memory.packs.sync import Verdict, routed, worth
+from vault_kit.memory.routing import Route
+from vault_kit.memory.store import Store
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+
+class Diagnosis(NamedTuple):
+    text: str
+    filter: Sifted
+    kept: bool  # by a sync with the rules reviewer
+    reason: str
+    stage: str  # at which a sync would start it; "" for a fact, which has a lifetime instead
+    route: Route  # of `add`
+    add: Outcome
+    strong_keywords: list[str]
+    triggers: list[str]
+    secrets: int
+
+    def lines(self) -> list[str]:
+        sifted, way = self.filter, self.route
+        layer = "no layer applies" if sifted.layer == "none" else f"layer '{sifted.layer}'"
+        matched = f", on “{sifted.words}”" if sifted.words else ""
+        start = f"as a note at {self.stage}" if self.stage else "as a fact"
+        lasting = f"lasting {way.lifetime or 'for good'}" if way.form == "fact" else way.kind or way.type
+        return [
+            f"Filter: {'passes' if sifted.passes else 'dropped'} ({layer}: {sifted.reason}{matched})",
+            f"Sync, by rules: {f'kept {start}' if self.kept else 'discarded'} ({self.reason})",
+            f"Route: {way.form}, {lasting} ({way.why})",
+            f"Add: {self.add.action}, {self.add.path} ({self.add.reason})",
+            f"Strong keywords: {', '.join(self.strong_keywords) or 'none'}",
+            f"Trigger words: {', '.join(self.triggers) or 'none'}",
+            *([f"Secrets redacted: {self.secrets}"] if self.secrets else []),
+        ]
+
+
+def diagnose(vault: "Vault", text: str, *, project: str = "", speaker: str = "") -> Diagnosis:
+    changes = Changeset(vault.root, "memory diagnose")
+    store = Store.of(vault, changes)
+    new = adding.checked(store, NewMemory(text, project=project))
+    secrets, evidence = changes.redactions, Evidence(new.text, project=project, speaker=speaker)
+    sifted = sift(evidence, store.settings)
+    kept, reason = worth(store, evidence) if sifted.passes else (False, sifted.reason)
+    harvest, destination = routed(store, evidence, Verdict(candidate_id="", keep=kept), ())
+    stage = f"S{harvest.stage}" if kept and destination.form != "fact" else ""
+    way, match = adding.plan(store, new)
+    outcome = adding.place(store, new, way, match)
+    keywords = strong_keywords(new.text, store.settings, project)
+    return Diagnosis(
+        new.text, sifted, kept, reason, stage, way, outcome, keywords, recall.triggers(vault, text), secrets
+    )

@@ -1,0 +1,31 @@
+"""`dream`: the weekly consolidation, as one run with one report and one undo."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from vault_kit.memory import pages, pruning, queue, reminders, upkeep
+from vault_kit.memory.evidence import Source
+from vault_kit.memory.syncing import sync_phases
+from vault_kit.review.run import Phase
+
+if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+
+
+def dream_phases(sources: Sequence[Source] = ()) -> list[Phase]:
+    """The sync comes first: it routes the week's journals, and any earlier one that it has not yet read."""
+    queue.require_publisher("memory dream")
+    return [
+        *sync_phases(sources),
+        Phase("retention", upkeep.retain),
+        Phase("episodes", upkeep.summarise_episodes),
+        Phase("topics", upkeep.split_topics),
+        Phase("hot tier", pruning.prune),
+        Phase("tags", upkeep.check_tags),
+        Phase("pages", _close),
+    ]
+
+
+def _close(run: "Run") -> None:
+    reminders.record_run(run.vault, run.changeset, "dream")
+    run.last("pages", pages.refresh)

@@ -1,0 +1,147 @@
+"""`learn`: the end of a piece of work. The inbox and a summary become an episode and lasting pages."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from indexer.errors import VaultError
+from indexer.parse import parse_note
+from indexer.property_edit import render_properties
+from vault_kit.changes import prose
+from vault_kit.changes.names import slug
+from vault_kit.changes.redaction import redact
+from vault_kit.memory import journal, notes, pages, queue, reminders, state
+from vault_kit.memory.evidence import statements
+from vault_kit.memory.inbox import read_inbox
+from vault_kit.memory.model import Memory, identity
+from vault_kit.memory.packs import learn as review
+from vault_kit.memory.store import Store
+from vault_kit.review.packs import Candidate
+
+if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+
+LEFT_OFF = "Where you left off"
+LONGEST = 100_000  # characters
+
+
+class Work(NamedTuple):
+    """What the person or agent says of the work that has ended."""
+
+    summary: str = ""
+    title: str = ""
+    dead_ends: Sequence[str] = ()
+    next_steps: Sequence[str] = ()
+    project: str = ""
+
+
+def learn(run: "Run", work: Work) -> None:
+    queue.require_publisher("memory learn")
+    if len(work.summary) > LONGEST:
+        raise VaultError(
+            f"a summary holds at most {LONGEST:,} characters. Use `vk wiki ingest` for a document."
+        )
+    store = Store.of(run.vault, run.changeset)
+    inbox = store.config.require("inbox")
+    told = [("summary", text) for text in statements(redact(work.summary)[0])]
+    told += [("dead end", prose.one_line(redact(text)[0])) for text in work.dead_ends if text.strip()]
+    candidates = [
+        Candidate(
+            item.id,
+            "",
+            item.text,
+            inbox,
+            item.line,
+            data={"from": "inbox", "type": item.type, "tags": item.tags},
+        )
+        for item in read_inbox(run.changeset.read(inbox) or "")
+    ]
+    candidates += [
+        Candidate(identity(f"{role} {text}"), "", text, data={"from": role}) for role, text in told
+    ]
+    episode = identity(" ".join([str(store.today), *(candidate.id for candidate in candidates)]))
+    context = {
+        "title": redact(work.title)[0],
+        "project": prose.one_line(work.project, 80),
+        "episode": episode,
+    }
+    with run.phase("learn"):
+        run.review(review.KIND, candidates, context=context)
+    with run.phase("seed"):
+        run.count("refreshed", _left_off(store, work, [text for role, text in told if role == "summary"]))
+    with run.phase("skills"):
+        for memory in reminders.skill_candidates(store):
+            run.count("proposed")
+            run.note(f"{memory.title}: vk memory learn --promote {reminders.argument(memory.id)}")
+
+
+def promote(run: "Run", reference: str) -> None:
+    """Write a procedure as a skill, or with no reference every one that is proposed."""
+    queue.require_publisher("memory learn")
+    store = Store.of(run.vault, run.changeset)
+    chosen = [store.find(reference)] if reference else list(reminders.skill_candidates(store))
+    with run.phase("skills"):
+        for memory in chosen:
+            if (
+                memory is None
+                or memory.form != "note"
+                or memory.type != "procedural"
+                or not memory.is_current
+            ):
+                raise VaultError(
+                    f"'{reference}' is no current procedural note. `vk memory learn` lists candidates."
+                )
+            run.note(f"wrote {_write_skill(store, memory)}")
+            run.count("promoted")
+    run.last("pages", pages.refresh)
+
+
+def _write_skill(store: Store, memory: Memory) -> str:
+    # A skill's name is at most 64 lower-case ASCII letters, digits and hyphens, and is its folder's name.
+    name = re.sub("[^a-z0-9]+", "-", slug(memory.title))[:64].strip("-") or f"skill-{identity(memory.title)}"
+    path = f"{store.config.require('skills')}/{name}/SKILL.md"
+    if store.changes.exists(path):
+        raise VaultError(f"{path} already exists, and is never overwritten. Edit it, or remove it first.")
+    rows = parse_note(memory.path, store.changes.read(memory.path) or "").body().strip("\n").split("\n")
+    if history := notes.section(rows, notes.HISTORY):
+        del rows[history[0] - 1 : history[1]]
+    body = "\n".join(row for row in rows if not re.match(r"(?:Source|Index): \[\[", row)).strip("\n")
+    header = render_properties({"name": name, "description": prose.one_line(memory.text, 1000)})
+    store.changes.write_setting(path, redact(f"{header}\n{body}\n")[0])
+    notes.change(store, memory, {"skill_ref": path})
+    return path
+
+
+def _left_off(store: Store, work: Work, summary: list[str]) -> int:
+    """Other projects' lines in the section stay, and so does everything outside it."""
+    path = store.config.paths.seed
+    steps = [prose.inline(step, 400) for step in work.next_steps if step.strip()]
+    journal.write(store.vault, store.changes, [("Action", work.project, step) for step in steps])
+    held = state.State(store.changes.read(store.config.paths.session_state)).entries(work.project)
+    said = [f"Last: {prose.inline(work.title or summary[0], 200)}"] if work.title or summary else []
+    said += [f"Next: {step}" for step in steps]
+    said += [
+        f"{journal.LABELS[e.section]}: {e.text}" for e in held if e.section in ("task", "actions", "blockers")
+    ]
+    if not (path and said):
+        return 0
+    owner = f"({prose.inline(work.project, 80)}) " if work.project else ""
+    lines = [f"- {owner}{store.today} {line}" for line in said[:8]]
+    rows = (store.changes.read(path) or "# Seed\n").rstrip("\n").split("\n")
+    if found := notes.section(rows, LEFT_OFF):
+        start, end = found
+        others = [
+            r
+            for r in rows[start:end]
+            if re.match(r"- (?:\(.*?\) )?\d{4}-\d\d-\d\d ", r) and _owner(r) != owner
+        ]
+        rows[start:end] = ["", *lines, *others, *([""] if end < len(rows) else [])]
+    else:
+        rows += ["", f"## {LEFT_OFF}", "", *lines]
+    store.changes.rewrite(path, "\n".join(rows) + "\n")
+    return 1
+
+
+def _owner(row: str) -> str:
+    match = re.match(r"- (\(.*?\) )\d{4}-", row)
+    return match[1] if match else ""

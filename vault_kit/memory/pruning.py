@@ -1,0 +1,90 @@
+"""Keeping the hot tier within its caps. What leaves it goes to a topic, the journal or the archive."""
+
+import datetime
+from typing import TYPE_CHECKING
+
+from indexer.parse import parse_note
+from vault_kit.changes import prose
+from vault_kit.memory import router, state, topics
+from vault_kit.memory.facts import is_pointer
+from vault_kit.memory.routing import GENERAL
+from vault_kit.memory.store import Store
+from vault_kit.review.tokens import estimate
+
+if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+
+
+def prune(run: "Run") -> None:
+    store = Store.of(run.vault, run.changeset)
+    path = store.config.paths.router
+    if path and store.config.zone(path) == "machine":
+        run.count("dead or repeated pointers", _remove(store, _useless(store)))
+        while _is_over(store) and _shed(run, store):
+            pass
+        if _is_over(store):
+            run.note(
+                f"{path} is still over its cap, with rules that only you can move: see `vk memory audit`"
+            )
+        for topic in sorted(set(store.topics) - set(_pointers(store).values())):
+            router.point_to(store, topic)
+    if store.config.paths.session_state:
+        run.count("state lines moved to the journal", state.fit(run.vault, run.changeset))
+
+
+def _text(store: Store) -> str:
+    return store.changes.read(store.config.paths.router) or ""
+
+
+def _is_over(store: Store) -> bool:
+    caps, text = store.config.caps, _text(store)
+    too_long = caps.router_lines and len(router.entries(text)) > caps.router_lines
+    return bool(too_long or (caps.hot_tokens and estimate(text) > caps.hot_tokens * 3 // 4))
+
+
+def _pointers(store: Store) -> dict[int, str | None]:
+    """Each pointer's line, with the file that it reaches."""
+    from graph.resolve import Resolver
+
+    path, text = store.config.paths.router, _text(store)
+    resolver, lines = Resolver(store.changes.files()), text.split("\n")
+    links = reversed([link for link in parse_note(path, text).links if link.kind != "property"])
+    return {
+        link.line: resolver.resolve(link.path, path) for link in links if is_pointer(lines[link.line - 1])
+    }
+
+
+def _useless(store: Store) -> list[int]:
+    lines, pointers = _text(store).split("\n"), _pointers(store)
+    return [n for n, target in pointers.items() if target is None or lines[n - 1] in lines[: n - 1]]
+
+
+def _shed(run: "Run", store: Store) -> bool:
+    """Take out one line: the last fact, else other prose, else the pointer to the quietest topic."""
+    path = store.config.paths.router
+    movable = {number for number, line in router.entries(_text(store)) if not router.is_rule(line)}
+    if facts := [fact for fact in store.files.get(path, ()) if fact.line in movable]:
+        topics.move(store, facts[-1:], GENERAL)
+        run.count("facts moved to a topic")
+        return True
+    pointers = _pointers(store)
+
+    def liveliness(number: int) -> tuple[bool, datetime.date, int]:
+        dates = (memory.updated for memory in store.files.get(pointers.get(number) or "", ()))
+        return number in pointers, max(dates, default=datetime.date.min), -number
+
+    run.count("lines archived", _remove(store, sorted(movable, key=liveliness)[:1]))
+    return bool(movable)
+
+
+def _remove(store: Store, numbers: list[int]) -> int:
+    if numbers:
+        path, lines = store.config.paths.router, _text(store).split("\n")
+        kept = [
+            f"- {store.today}: {prose.inline(lines[number - 1].lstrip('-*+ '))}" for number in sorted(numbers)
+        ]
+        archive = f"{store.config.require('archive')}/Router archive.md"
+        store.changes.append(archive, "\n".join(kept), header="# Router archive\n\n")
+        store.changes.rewrite(path, "\n".join(line for n, line in enumerate(lines, 1) if n not in numbers))
+        store.reload(path)
+    return len(numbers)

@@ -1,0 +1,117 @@
+"""`retro`: route the braindumps of daily notes, which are only ever read."""
+
+import datetime
+import json
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from indexer.dates import parse_date
+from indexer.errors import VaultError
+from indexer.paths import name_of
+from indexer.plain import plain_text
+from indexer.references import page_names
+from vault_kit.changes import prose
+from vault_kit.changes.names import legal_name
+from vault_kit.changes.redaction import redact
+from vault_kit.device import device_id
+from vault_kit.layouts.tables.memory import MemorySettings
+from vault_kit.memory import capture, places, queue
+from vault_kit.memory.braindumps import Piece, marked_blocks, pieces
+from vault_kit.memory.model import identity
+from vault_kit.memory.packs import retro as review
+from vault_kit.review.packs import Candidate
+
+if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+
+LONGEST = 200_000  # characters in one messy text
+VERSION = 1
+
+
+def retro(run: "Run", since: datetime.date | None = None) -> None:
+    """Without `since`, the notes that are dated or were changed after the checkpoint are read."""
+    queue.require_publisher("memory retro")
+    vault, settings = run.vault, run.vault.config.get(MemorySettings)
+    path = f"{review.ledger(run).folder}/{device_id()}.json"
+    checkpoint = _checkpoint(run, path)
+    dated = dict(_daily_notes(run, since, checkpoint))
+    candidates = [
+        candidate
+        for note in vault.catalog.notes(dated)
+        for block in marked_blocks(note, settings.braindump)
+        for candidate in _candidates(note.path, dated[note.path], pieces(block, settings))
+    ]
+    if (
+        _route(run, candidates)
+        and dated
+        and (last := max(dated.values())) > (checkpoint or datetime.date.min)
+    ):
+        run.changeset.rewrite(path, json.dumps({"v": VERSION, "last_processed": f"{last}T23:59:59Z"}) + "\n")
+
+
+def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
+    """Route any messy text. Unless it is a note at `path`, it is first kept whole as evidence."""
+    if len(text) > LONGEST:
+        raise VaultError(f"{name} holds over {LONGEST:,} characters. Use `vk wiki ingest` for a document.")
+    from indexer.parse import parse_note
+
+    vault, note = run.vault, parse_note("text.md", redact(text)[0])
+    lines = list(enumerate(note.lines(), 1))[note.body_line - 1 :]
+    found = list(pieces(lines, vault.config.get(MemorySettings)))
+    if not found:
+        raise VaultError(f"there is nothing to capture in {name}.")
+    if queue.is_contributor():
+        for piece in found:
+            capture.capture(vault, run.changeset, piece.text)
+        run.count("queued for the publisher", len(found))
+        return
+    if not path:
+        folder, id = places.lane(vault.config, "evidence"), identity(note.text)
+        path = next((p for p in run.changeset.files(folder) if id in name_of(p)), "")
+        if not path:
+            path = f"{folder}/{device_id()}/{vault.today} {legal_name(name)} {id}.md"
+            run.changeset.create(path, prose.block(text) + "\n")
+    _route(run, list(_candidates(path, parse_date(name_of(path)) or vault.today, found)))
+
+
+def _route(run: "Run", candidates: list[Candidate]) -> bool:
+    done = {record.get("piece") for record in review.ledger(run).read(run.changeset)}
+    fresh = sorted(
+        (c for c in candidates if c.id not in done), key=lambda c: (c.data["date"], c.path, c.line)
+    )
+    with run.phase("retro"):
+        run.count("routed before", len(candidates) - len(fresh))
+        return run.review(review.KIND, fresh, context={"threads": sorted(review.threads(run))})
+
+
+def _candidates(path: str, day: datetime.date, found: Iterable[Piece]) -> Iterator[Candidate]:
+    for piece in found:
+        data: dict[str, object] = {"date": str(day)}
+        if "[[" in piece.text:
+            data["links"] = page_names(piece.text)
+        # A web address would go with the markup around it.
+        text = piece.text if "](http" in piece.text or piece.text.startswith("[") else plain_text(piece.text)
+        yield Candidate(identity(f"{day} {text}"), "", text, path, piece.line, data=data)
+
+
+def _daily_notes(
+    run: "Run", since: datetime.date | None, checkpoint: datetime.date | None
+) -> Iterator[tuple[str, datetime.date]]:
+    vault = run.vault
+    for path, info in vault.catalog.infos().items():
+        is_daily = vault.conventions.is_daily(path) and not vault.conventions.is_template(path)
+        if is_daily and vault.config.zone(path) == "human" and not vault.is_hidden(path):
+            changed = datetime.date.fromtimestamp(max(info.modified, 0))
+            stated = info.properties.get("date") or info.properties.get("created")
+            day = parse_date(name_of(path)) or parse_date(stated) or changed
+            is_new = day >= since if since else checkpoint is None or max(day, changed) >= checkpoint
+            if is_new and day <= vault.today:
+                yield path, day
+
+
+def _checkpoint(run: "Run", path: str) -> datetime.date | None:
+    """One that cannot be read only costs a longer search: the ledger is what prevents repeats."""
+    try:
+        return parse_date(json.loads(run.changeset.read(path) or "{}").get("last_processed"))
+    except (ValueError, AttributeError):
+        return None

@@ -1,0 +1,1 @@
+"""The lint rules behind `vk memory audit`."""

@@ -1,0 +1,87 @@
+"""What belongs in the hot tier and the policy, and how large the tiers may grow."""
+
+import re
+from collections.abc import Iterator
+
+from lint.findings import Fault
+from lint.rule import rule
+from vault_kit.linting.context import VaultContext
+from vault_kit.memory.rules._store import store_of
+from vault_kit.review.tokens import estimate
+
+_FACT = (
+    r"\[\d{4}-\d\d-\d\d:\s?\d+\w+\]|\b\d{1,3}(?:\.\d{1,3}){3}\b|(?i:\bport:? \d{2,5}\b)"
+    r"|\b(?:is|are|runs?|uses?|at|on)\b.{0,40}(?:\bv\d[\d.-]*\d\b|\b\d+\.\d+\.\d+\b)"
+)
+_INSTRUCTION = r"(?i)\b(?:never|always|must|do not|don['’]t|should|prefer|avoid|only)\b|^\W*(?:use|run)\b"
+
+
+@rule("rule-in-router", "memory", "warning", layout=True)
+def rule_in_router(context: VaultContext) -> Iterator[Fault]:
+    """MEMORY.md holds a rule: a line with NEVER, ALWAYS, "must" or "rule".
+
+    The router is for facts and pointers, and is pruned. Rules belong in AGENTS.md, which every agent obeys.
+    """
+    from vault_kit.memory import router
+
+    paths = context.config.paths
+    for number, line in router.entries(context.text(paths.router) or ""):
+        if router.is_rule(line):
+            yield Fault(paths.router, number, 1, f"this is a rule; move it to {paths.policy or 'the policy'}")
+
+
+@rule("fact-in-policy", "memory", "warning", layout=True)
+def fact_in_policy(context: VaultContext) -> Iterator[Fault]:
+    """AGENTS.md states a fact that will change: an address, a port, a version or a line with a lifetime.
+
+    Nothing expires in the policy, so it goes stale unseen. Store it with `vk memory add`.
+    """
+    for note in context.catalog.notes([context.config.paths.policy]):
+        lines = note.lines()
+        for block in note.blocks:
+            for number in (
+                range(block.line, block.end + 1) if block.kind in ("paragraph", "item", "row") else ()
+            ):
+                if re.search(_FACT, lines[number - 1]) and not re.search(_INSTRUCTION, lines[number - 1]):
+                    yield Fault(
+                        note.path, number, 1, "this is a fact; move it to a topic with `vk memory add`"
+                    )
+
+
+@rule("memory-over-budget", "memory", "warning", layout=True)
+def memory_over_budget(context: VaultContext) -> Iterator[Fault]:
+    """The router, the hot tier or a topic is over its cap.
+
+    The caps are `caps.router_lines`, `caps.hot_tokens` and `caps.topic_facts`. `vk memory dream` prunes and splits.
+    """
+    from vault_kit.memory import router
+
+    if (store := store_of(context)) is None:
+        return
+    paths, caps, advice = context.config.paths, context.config.caps, "; run `vk memory dream`"
+    texts = {path: context.text(path) or "" for path in (paths.router, paths.session_state)}
+    if 0 < caps.router_lines < len(entries := router.entries(texts[paths.router])):
+        message = f"it has {len(entries)} lines, over the cap of {caps.router_lines}{advice}"
+        yield Fault(paths.router, entries[caps.router_lines][0], 1, message)
+    if 0 < caps.hot_tokens < (tokens := sum(map(estimate, texts.values()))):
+        message = f"the hot tier has about {tokens:,} tokens, over the cap of {caps.hot_tokens:,}{advice}"
+        yield Fault(max(texts, key=lambda path: len(texts[path])), 1, 1, message)
+    for path in store.topics:
+        if 0 < caps.topic_facts < len(facts := [fact for fact in store.files[path] if fact.is_current]):
+            message = f"it has {len(facts)} facts, over the cap of {caps.topic_facts}{advice}"
+            yield Fault(path, facts[caps.topic_facts].line, 1, message)
+
+
+@rule("stale-memory-page", "memory", "info", layout=True)
+def stale_memory_page(context: VaultContext) -> Iterator[Fault]:
+    """A generated memory page is missing, or no longer matches the notes.
+
+    `vk memory sync` rebuilds it. Generated pages are not linted, so the finding stands on the router.
+    """
+    from vault_kit.memory.pages import stale_pages
+
+    if store := store_of(context):
+        anchor = next((p for p in (context.config.paths.router, *store.files) if p in context.notes), "")
+        for path in stale_pages(store):
+            state = "out of date" if store.changes.exists(path) else "missing"
+            yield Fault(anchor, 1, 1, f"{path} is {state}; run `vk memory sync`", cause="pages")
