@@ -17,10 +17,14 @@ if TYPE_CHECKING:
 PRIORITIES = {1: "🔺", 2: "⏫", 3: "🔼", 4: "🔽"}  # 1 is the most urgent
 _LEAD = (
     r"(?i)^(?:(?:also|oh,? and|and|btw)[,:]? )?(?:\[ \]\s*|(?:to-?do|action|待办)\b[:：]?\s*"
-    r"|(?:(?:i|we) )?(?:really |still |also )?(?:need to|have to|must|should|gotta|got to|remember to|don['’]t forget to"
+    r"|(?:(?:i|we) )?(?:really |still |also )?(?:need to|have to|must"
+    r"|should|gotta|got to|remember to|don['’]t forget to"
     r"|remind me to) (?!be\b|have\b|i\b|we\b)|(?:另外，?)?我?(?:记得|别忘了|需要|要去))"
 )
-_VERBS = r"(?i)^(?:(?:also|and),? )?(?:call|email|buy|book|send|pay|renew|schedule|ask|order|cancel|reply to|fix) (?!(?:is|was|with|from|went)\b)"
+_VERBS = (
+    r"(?i)^(?:(?:also|and),? )?(?:call|email|buy|book|send|pay|renew|schedule|ask"
+    r"|order|cancel|reply to|fix) (?!(?:is|was|with|from|went)\b)"
+)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DUE = r"\s*📅\s*(\d{4}-\d\d-\d\d)"
 

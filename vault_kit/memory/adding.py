@@ -11,8 +11,8 @@ from vault_kit.changes.redaction import redact
 from vault_kit.memory import notes, places, queue, topics
 from vault_kit.memory.comparing import Match, nearest
 from vault_kit.memory.model import KINDS, PERMANENT, TYPES, Memory, NewMemory, Outcome, normalised
-from vault_kit.memory.projects import same_project
-from vault_kit.memory.routing import LONGEST_FACT, SHARED_TOPICS, Route, route
+from vault_kit.memory.projects import SHARED_TOPICS, same_project
+from vault_kit.memory.routing import LONGEST_FACT, Route, route
 from vault_kit.memory.store import Store, read_quietly
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def place(store: Store, new: NewMemory, way: Route, match: Match | None) -> Outc
 
 
 def merge(store: Store, old: Memory, new: NewMemory, *, reword: bool) -> Outcome:
-    """Add the sources and renew the date. The other wording stays on record, whichever becomes the summary."""
+    """Add the sources and renew the date. Both wordings stay on record."""
     if not store.can_change(old):
         return Outcome("skipped", old.path, old.text, "one of your own notes already says so", old.id)
     if old.form == "fact":

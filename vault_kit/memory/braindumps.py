@@ -15,7 +15,10 @@ from vault_kit.memory.facts import extent
 from vault_kit.memory.keywords import is_generic, words
 
 _BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+"
-_NEW_TOPIC = r"(?i)(?:also|separately|unrelated|oh,? and|btw|by the way|another thing|on another note)\b|另外|还有|此外"
+_NEW_TOPIC = (
+    r"(?i)(?:also|separately|unrelated|oh,? and|btw|by the way"
+    r"|another thing|on another note)\b|另外|还有|此外"
+)
 _REFERS_BACK = r"(?i)\b(?:it|its|that|this|they|them|he|she|him|her|there)\b"
 Line = tuple[int, str]
 

@@ -12,7 +12,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.memory import places, reminders, router, state
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory
-from vault_kit.memory.projects import same_project
+from vault_kit.memory.projects import SHARED_TOPICS, same_project
 from vault_kit.memory.store import Store, read_quietly
 from vault_kit.review.tokens import estimate
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 BUDGET = 3000  # tokens
 LINES = 100
-_SHARED = ("", "infra", "tools-creds", "preferences", "general")
 _STAGE = {1: 0.55, 2: 0.7, 3: 0.85, 4: 1.0}
 _MORE = "More: `vk memory recall QUERY`, or `vk memory brief --full`."
 
@@ -70,26 +69,30 @@ def brief(
     full: bool = False,
     min_stage: int = 1,
     indexed: bool = True,
+    lasting: bool = False,
 ) -> Brief:
-    """`full` lifts the limits, except for a `budget` that is given. Without `indexed`, no cache is read."""
+    """`full` lifts the limits, except for a `budget` that is given. Without `indexed`, no cache is read.
+
+    `lasting` leaves out what is passing or this device's own: the state, the inbox, skills and notices.
+    """
     if budget is not None and budget < 1:
         raise VaultError(f"the budget cannot be {budget}. Give a number of tokens, such as 2000.")
     vault.config.require("memory")
     files, paths = Changeset(vault.root, ""), vault.config.paths
     store = Store(vault, files) if indexed else None
     ranked = _ranked(store, project, min_stage) if store else []
-    notices = reminders.notices(vault, store)
-    inbox = read_inbox(read_quietly(files, paths.inbox))
+    notices = [] if lasting else reminders.notices(vault, store)
+    inbox = [] if lasting else read_inbox(read_quietly(files, paths.inbox))
     memories = _Section("Memories", _lines(store, ranked, full) if store else [], 0.4)
     sections = [
         _Section("Needs attention", [f"- {notice}" for notice in notices], 0.15),
         _Section("Seed", _written(read_quietly(files, paths.seed)), 0.2),
-        _Section("In progress", _state(vault, project), 0.3),
+        _Section("In progress", [] if lasting else _state(vault, project), 0.3),
         _Section("Router", _written(read_quietly(files, paths.router)), 0.15),
         memories,
         _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index)), 0.1),
         _Section(f"Inbox ({len(inbox)})", [f"- {prose.inline(c.text, 160)}" for c in reversed(inbox)], 0.08),
-        _Section("Skill candidates", _skills(store) if store else [], 0.05),
+        _Section("Skill candidates", _skills(store) if store and not lasting else [], 0.05),
     ]
     unlimited = float("inf")
     _fill(sections, budget or (unlimited if full else BUDGET), unlimited if full or budget else LINES)
@@ -123,7 +126,7 @@ def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
         value *= (
             1.5 if memory.lesson or memory.kind == "decision" else 0.8 if memory.type == "episodic" else 1
         )
-        if project and memory.project not in _SHARED:
+        if project and memory.project not in ("", *SHARED_TOPICS):
             value *= 2 if same_project(memory.project, project) else 0.2
         valued.append((-value, memory.path, memory.line, memory))
     distinct: dict[str, Memory] = {}

@@ -17,32 +17,22 @@ CLOSE = 80  # percent alike
 Relation = Literal["same", "counter", "close", "changed", "conflict"]
 _ORDER = ("same", "counter", "changed", "conflict", "close")
 _NEGATION = r"\b(?:not|no|never|cannot|without|dont|\w+n't)\b|[不没无别]|禁止"
-_OPPOSITES = [
-    set(pair.split("/"))
-    for pair in [
-        "enabl/disabl",
-        "on/off",
-        "true/false",
-        "allow/forbid",
-        "before/after",
-        "up/down",
-        "public/privat",
-        "open/close",
-        "safe/unsaf",
-        "includ/exclud",
-        "increas/decreas",
-        "accept/reject",
-        "pass/fail",
-        "like/dislik",
-        "love/hate",
-        "requir/option",
-    ]
-]
+_PAIRS = """
+enabl/disabl on/off true/false allow/forbid before/after up/down public/privat open/close safe/unsaf
+includ/exclud increas/decreas accept/reject pass/fail like/dislik love/hate requir/option tab/space dark/light
+"""
+_OPPOSITES = [set(pair.split("/")) for pair in _PAIRS.split()]
+# Wording that leaves room for one value only. One can know, like or visit any number of things.
+_SINGLE = (
+    r"\b(?:is|are|prefers?|(?:runs?|lives?|hosted) (?:on|in"
+    r"|at)|(?:uses?|chose) \S+ (?:for|as))\b|[:=：是]"
+)
 _LOGIC = {"on", "off", "before", "after", "up", "down"}
 _FILLER = {"now", "current", "still", "actual", "anymor", "longer"}
 # The first of these ends a statement's subject.
 _VERB = (
-    r"\b(?:is|are|was|were|has|have|had|uses?|used|runs?|listens?|lives?|needs?|requires?|prefers?|likes?|costs?"
+    r"\b(?:is|are|was|were|has|have|had|uses?|used|runs?|listens?"
+    r"|lives?|needs?|requires?|prefers?|likes?|costs?"
     r"|takes?|holds?|owns?|works?|expires?|starts?|deploys?|chose|decided|moved|at|on|in|to)\b|[:=：是为用在]"
 )
 _VALUE_NAMES = r"port|version|limit|timeout|size|price|quota|max\w*|min\w*|budget|rate|端口|版本|上限"
@@ -50,7 +40,8 @@ _LABELS = (
     r"issue|ticket|pr|bug|step|room|phase|chapter|item|case|sprint|day|week|rfc|adr|no|number|invoice|第"
 )
 _COUNTED = (
-    r"tests?|runs?|times|commits?|files?|notes?|attempts?|messages?|requests?|stars|followers|items|entries|rows"
+    r"tests?|runs?|times|commits?|files?|notes?|attempts?|messages?"
+    r"|requests?|stars|followers|items|entries|rows"
     r"|records|downloads|views|passed|visits|processed|jobs|emails|[次条个]"
 )
 _COUNTERS = r"count|counter|total|uptime|streak|heartbeat|iteration|run|build|processed|累计|计数"
@@ -97,11 +88,15 @@ def compare(old: str, new: str, *, events: bool = False) -> tuple[Relation, str]
         return _other_number(new, [after[word] for word in come], difference, events)
     if any(pair & set(gone) and pair & set(come) for pair in _OPPOSITES):
         return ("conflict", difference) if len(gone) == len(come) == 1 and not events else None
-    names = _has_name(old, (before[w] for w in gone)) and _has_name(new, (after[w] for w in come))
-    if names or (alike and len(after) < 5):
-        is_value = not _in_subject(new, after[come[0]]) and len(gone) == len(come) == 1 and len(after) > 2
-        return ("conflict", difference) if is_value and not events else None
-    return ("close", "") if alike and not _in_subject(new, after[come[0]]) else None
+    if _in_subject(new, after[come[0]]):
+        return None
+    if _has_name(old, (before[word] for word in gone)) and _has_name(new, (after[word] for word in come)):
+        shared = len(after) - len(come)
+        is_swap = min(len(gone), len(come)) == 1 and shared >= max(len(gone), len(come), 2)
+        is_single = all(re.search(_SINGLE, text, re.IGNORECASE) for text in (old, new))
+        return ("changed", difference) if is_swap and is_single and not events else None
+    # In a short statement, one other word is another statement.
+    return ("close", "") if alike and len(after) >= 5 else None
 
 
 def _other_number(new: str, numbers: list[str], difference: str, events: bool) -> tuple[Relation, str] | None:

@@ -1,4 +1,4 @@
-"""`diagnose`: what would happen to a text, and why. It runs the real steps on a changeset that is thrown away."""
+"""`diagnose`: what would happen to a text, and why. The real steps run, and nothing is applied."""
 
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -16,7 +16,8 @@ _BULLET = r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(?:\[[xX]\]\s+)?"
 _SENTENCE_END = r"(?<=[^\s.]{2}[.!?])\s+(?=[^a-z\s])|(?<=[。！？])"
 # A sentence that starts like this leans on the one before it.
 CONTINUES = (
-    r"(?i)(?:it|its|this|that|these|those|they|so|but|and|because|which|otherwise|then|instead|use|maybe|the fix)\b"
+    r"(?i)(?:it|its|this|that|these|those|they|so|but|and|because"
+    r"|which|otherwise|then|instead|use|maybe|the fix)\b"
     r"|[它这那]|因为|所以|但是|然后|否则"
 )
 

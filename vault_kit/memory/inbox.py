@@ -10,7 +10,8 @@ from vault_kit.memory.facts import extent
 from vault_kit.memory.model import identity
 from vault_kit.memory.router import entries
 
-_LINE = r"(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?(?:\[?(\d{4}-\d\d-\d\d)(?:[ T][\d:]+Z?)?\]?:?\s+)?(?:\(([\w-]+)\)\s+)?(.*)"
+_BULLET = r"(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?"
+_LINE = _BULLET + r"(?:\[?(\d{4}-\d\d-\d\d)(?:[ T][\d:]+Z?)?\]?:?\s+)?(?:\(([\w-]+)\)\s+)?(.*)"
 
 
 class Captured(NamedTuple):

@@ -25,11 +25,12 @@ _CHINESE = {
     "Memory dashboard": "记忆看板", "Memory directory": "记忆目录", "Topics": "主题", "Episodic": "情景记忆",
     "Semantic": "语义记忆", "Procedural": "程序记忆", "Start here": "从这里开始", "Core memories": "核心记忆",
     "Memory pages": "记忆页面", "Personal knowledge": "个人知识", "By stage": "按阶段", "By type": "按类型",
-    "By status": "按状态", "By agent": "按来源代理", "memories": "记忆数", "facts": "条事实", "added": "新增",
+    "By status": "按状态", "By agent": "按来源代理", "memories": "记忆数", "facts": "事实", "added": "新增",
     "updated": "更新", "superseded": "已取代", "archived": "已归档", "source": "来源",
     "Every current memory, by type.": "按类型列出当前的全部记忆。",
-    "The latest changes to memories, newest first.": "记忆的最近变更，从新到旧。",
-    "Each memory note and its source, from the most lasting to the least.": "每条记忆及其来源，按保留期从长到短排列。",
+    "Recent changes, newest first.": "记忆的最近变更，从新到旧。",
+    "Each memory note and its source, from the most lasting to the least.":
+        "每条记忆及其来源，按保留期从长到短排列。",
     "How much is remembered, and in what state.": "记忆的数量与状态。",
     "Where to start reading what agents remember.": "阅读代理记忆的入口。",
     "vault-kit rebuilds this page: edit the notes instead.": "本页由 vault-kit 自动生成，请修改笔记本身。",
@@ -91,7 +92,7 @@ class _Pages:
         board = self._paths.dashboard
         self._own = [
             (self._paths.memory_index, "Memory index", "Every current memory, by type.", self._index),
-            (self._paths.memory_changes, "Memory changes", "The latest changes to memories, newest first.", self._changes),
+            (self._paths.memory_changes, "Memory changes", "Recent changes, newest first.", self._changes),
             (board and f"{board}/Memory Index.md", "Memories by stage",
              "Each memory note and its source, from the most lasting to the least.", self._stages),
             (board and f"{board}/Memory Dashboard.md", "Memory dashboard",
@@ -111,7 +112,7 @@ class _Pages:
     def _index(self) -> Iterator[str]:
         counts = Counter(memory.path for memory in self._memories if memory.is_current)
         topics = [
-            f"- {self._link(path)} — {counts[path]} {self._say('facts')}"
+            f"- {self._link(path)} — {self._say('facts')}: {counts[path]}"
             for path in sorted(self._store.topics)
         ]
         yield from self._section("Topics", topics)
@@ -167,7 +168,7 @@ class _Pages:
         return ["", f"## {prose.inline(self._say(title))}", "", *lines] if lines else []
 
     def _line(self, memory: Memory) -> str:
-        is_told = memory.text.rstrip(".。") == name_of(memory.path)
+        is_told = name_of(memory.path).endswith(memory.text.rstrip(".。"))
         return f"- {self._link(memory.path)}" + ("" if is_told else f" — {prose.inline(memory.text, 120)}")
 
     def _source(self, memory: Memory) -> str:

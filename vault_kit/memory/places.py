@@ -19,7 +19,7 @@ def inbox_archive(config: Config) -> str:
 
 
 def lane(config: Config, name: str) -> str:
-    """Where every contributor queues its `captures`, `memories` or `daily` lines, a folder for each device."""
+    """Where `captures`, `memories`, `daily` lines or other `evidence` lie, a folder for each device."""
     return f"{config.require('sources')}/{OWN_AGENT}/{name}"
 
 

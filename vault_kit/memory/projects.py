@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+SHARED_TOPICS = ("infra", "tools-creds", "preferences", "general")  # any other topic is a project's
+
 
 def project_of(folder: str | os.PathLike[str]) -> str:
     """The name of the git repository that holds the folder, or else the folder's own."""

@@ -15,8 +15,7 @@ from vault_kit.memory import journal, places
 from vault_kit.memory.hits import Hits
 from vault_kit.memory.keywords import keywords_of, occurs, phrase_pattern
 from vault_kit.memory.model import Memory
-from vault_kit.memory.projects import same_project
-from vault_kit.memory.routing import SHARED_TOPICS
+from vault_kit.memory.projects import SHARED_TOPICS, same_project
 from vault_kit.memory.store import Store
 
 if TYPE_CHECKING:
@@ -196,7 +195,7 @@ def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
 
 
 def _records(store: Store, query: _Query) -> Iterator[Recalled]:
-    """What was said but never distilled. A line is helped by those around it: an answer follows its question."""
+    """What was said but never distilled."""
     from vault_kit import searching
 
     config, paths = store.config, store.config.paths

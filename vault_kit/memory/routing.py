@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from vault_kit.memory import vocabulary as said
 from vault_kit.memory.keywords import occurs, words
 from vault_kit.memory.model import KINDS, NewMemory
+from vault_kit.memory.projects import SHARED_TOPICS
 
-INFRA, TOOLS, PREFERENCES, GENERAL = "infra", "tools-creds", "preferences", "general"
-SHARED_TOPICS = (INFRA, TOOLS, PREFERENCES, GENERAL)
+INFRA, TOOLS, PREFERENCES, GENERAL = SHARED_TOPICS
 LONGEST_FACT = 240  # characters; anything longer deserves a note
 # A signal's type, kind and lesson.
 _NOTES = {
@@ -55,9 +55,9 @@ def route(new: NewMemory, projects: Iterable[str] = ()) -> Route:
         memory_type = new.type or KINDS.get(new.kind, "semantic")
         kind = new.kind or (guess.kind if guess.type == memory_type else "")
         return Route("note", "its type was given", memory_type, kind, lesson)
-    if guess.form != "note" and (new.title or new.body or new.tags or len(new.text) > LONGEST_FACT):
-        if guess.form == "fact" or new.body:
-            return Route("note", "it is more than one line of a topic", guess.type, guess.kind, lesson)
+    is_more = new.title or new.tags or len(new.text) > LONGEST_FACT
+    if (guess.form == "fact" and is_more) or (guess.form != "note" and new.body):
+        return Route("note", "it is more than one line of a topic", guess.type, guess.kind, lesson)
     return guess._replace(lesson=lesson)
 
 

@@ -115,7 +115,7 @@ def update(
     project: str = "",
     done: Sequence[str] = (),
 ) -> None:
-    """Add lines to sections. A new task replaces the project's last; `done` removes the lines that it names."""
+    """Add lines to sections. A task replaces the project's last; `done` removes the lines it names."""
     project = prose.one_line(project, 80)
     path = vault.config.require("session_state")
     state = State(changes.read(path))

@@ -113,7 +113,7 @@ def check_tags(run: "Run") -> None:
 
 
 class _Shelf:
-    """A note moves to the archive only if every link survives the move; otherwise it is marked where it is."""
+    """A note moves to the archive only if every link survives that; otherwise it is marked in place."""
 
     def __init__(self, run: "Run", store: Store) -> None:
         self._run, self._store = run, store

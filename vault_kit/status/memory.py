@@ -53,9 +53,10 @@ def section(vault: Vault) -> Section | None:
     }
     by_stage = "".join(f", {count:,} at {stage}" for stage, count in sorted(stages.items()))
     ages = f"newest memory {ago(max(dates))}, oldest {ago(min(dates))}; " if dates else ""
+    topics = counted(len(store.topics), "topic")
     rows = {
         "Hot": f"{hot:,}{f' of {cap:,}' if cap else ''} tokens",
-        "Warm": f"{counted(facts, 'fact')} in {counted(len(store.topics), 'topic')}, {counted(journals, 'journal')}",
+        "Warm": f"{counted(facts, 'fact')} in {topics}, {counted(journals, 'journal')}",
         "Cold": f"{counted(stages.total(), 'note')}{by_stage}; {archived:,} archived"
         + f"; {queued:,} queued" * bool(queued),
         "Inbox": counted(len(inbox), "line")

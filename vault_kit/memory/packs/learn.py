@@ -25,7 +25,7 @@ _OFTEN = (
     r"\b(?:every|each) (?:time|release|deploy|day|week|month)\b|\b(?:whenever|often|routinely)\b|每次|经常"
 )
 _INSTRUCTIONS = """\
-A piece of work has ended. Decide each line of the inbox and of its summary: keep it, or drop it with a reason.
+A piece of work has ended. Decide each line of the inbox and of its summary: keep it, or say why not.
 Saving nothing is a success. All that is `episodic` goes into one note of what happened; mark what was tried
 and failed as a `dead_end`. What is true now is `semantic`, and what works next time is `procedural`: where a
 related note covers it, name that in `update` and say `why`, rather than starting another. With no

@@ -136,7 +136,10 @@ def _by_itself(item: Candidate) -> Verdict:
         return Verdict(candidate_id=item.id, route="note")
     due = actions.due_in(item.text, datetime.date.fromisoformat(item.data["date"]))
     return Verdict(
-        candidate_id=item.id, route="action", due=due and str(due), priority=actions.priority_in(item.text)
+        candidate_id=item.id,
+        route="action",
+        due=str(due) if due else None,
+        priority=actions.priority_in(item.text),
     )
 
 

@@ -32,7 +32,7 @@ Decide which statements become memories. Keep only what helps a future agent to 
 understand the user or to resume work. Drop confidential material. Keeping nothing is a good answer.
 Merge one day's repeats: keep the best, and give the others `merge_with` its candidate_id. To merge with an
 existing memory, give the id from `data.similar`; it keeps its summary unless you set `replace_summary`.
-Write a summary that makes sense without its conversation, in the evidence's language, or none to keep the words.
+Write a summary that stands by itself, in the evidence's language, or none to keep the words.
 Reasons to keep: decision, lesson, correction, todo, state_change, knowledge, user_rule.
 Reasons to discard: routine_status, duplicate_status, tool_noise, too_transient, no_future_value,
 covered_by_existing_memory, housekeeping, temporary_path, confidential."""

@@ -39,7 +39,7 @@ def missing_lifetime(context: VaultContext) -> Iterator[Fault]:
     decision needs none.
     """
     from vault_kit.memory.model import NewMemory
-    from vault_kit.memory.routing import PREFERENCES, route
+    from vault_kit.memory.routing import route
 
     store = store_of(context)
     for fact in store.current() if store else ():
@@ -47,11 +47,12 @@ def missing_lifetime(context: VaultContext) -> Iterator[Fault]:
             lifetime = fact.get("lifetime")
             if lifetime.lower() not in _NO_LIFETIME and end_of_period(fact.updated, lifetime) is None:
                 yield Fault(fact.path, fact.line, 1, f"'{lifetime}' is not a lifetime such as 6m")
-            elif not fact.get("stamp") and fact.get("topic") != PREFERENCES:
-                if lasts := route(NewMemory(fact.text, topic=fact.get("topic"))).lifetime:
-                    yield Fault(
-                        fact.path, fact.line, 1, f"it has no lifetime; end it with [{context.today}:{lasts}]"
-                    )
+            elif not fact.get("stamp") and (
+                lasts := route(NewMemory(fact.text, topic=fact.get("topic"))).lifetime
+            ):
+                yield Fault(
+                    fact.path, fact.line, 1, f"it has no lifetime; end it with [{context.today}:{lasts}]"
+                )
 
 
 @rule("undescribed-memory", "memory", "info", layout=True)

@@ -52,7 +52,8 @@ def fact_in_policy(context: VaultContext) -> Iterator[Fault]:
 def memory_over_budget(context: VaultContext) -> Iterator[Fault]:
     """The router, the hot tier or a topic is over its cap.
 
-    The caps are `caps.router_lines`, `caps.hot_tokens` and `caps.topic_facts`. `vk memory dream` prunes and splits.
+    The caps are `caps.router_lines`, `caps.hot_tokens` and `caps.topic_facts`. `vk memory dream` prunes
+    and splits.
     """
     from vault_kit.memory import router
 

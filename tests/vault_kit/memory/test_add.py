@@ -1,0 +1,201 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.errors import VaultError
+from tests.support import snapshot
+from tests.vault_kit.memory.conftest import START
+from vault_kit.changes.prose import one_line
+from vault_kit.memory.comparing import compare
+from vault_kit.memory.facts import fact_line, read_facts, struck_out
+from vault_kit.memory.model import NewMemory
+from vault_kit.memory.routing import route
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The staging server listens on port 8443", ("fact", "infra", "6m")),
+        ("Stripe API v2024-12", ("fact", "tools-creds", "6m")),
+        ("The deploy token is kept in the team's 1Password", ("fact", "tools-creds", "6m")),
+        ("Heron has three maintainers", ("fact", "heron", "3m")),
+        ("The mirror server is slow at the moment", ("fact", "infra", "1m")),
+        ("I prefer short commit messages", ("fact", "preferences", "")),
+        ("测试服务器的端口是 8443", ("fact", "infra", "6m")),
+        ("We decided to keep one repository", ("note", "semantic", "decision")),
+        ("我们决定使用 SQLite", ("note", "semantic", "decision")),
+        ("Turns out the cache ignores ctime", ("note", "semantic", "learning")),
+        ("To rotate the key, run the script twice", ("note", "procedural", "")),
+        ("Small batches work best for imports", ("note", "procedural", "pattern")),
+        ("Shipped the importer today", ("note", "episodic", "")),
+        ("NEVER force-push to main", ("rule", "procedural", "convention")),
+        ("Always run the linter first", ("rule", "procedural", "convention")),
+        ("提交前必须运行测试", ("rule", "procedural", "convention")),
+    ],
+)
+def test_routing(text, expected):
+    way = route(NewMemory(text), ["heron"])
+    assert (
+        way.form,
+        *((way.topic, way.lifetime) if way.form == "fact" else (way.type, way.kind)),
+    ) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "relation"),
+    [
+        ("Heron uses SQLite.", "heron uses sqlite", "same"),
+        ("Backups run nightly on the NAS", "Backups run nightly on the office NAS", "close"),
+        ("The API listens on port 8080", "The API listens on port 9090", "changed"),
+        ("Stripe API v2024-12", "Stripe API v2025-03", "changed"),
+        ("Node 18", "Node 20", "changed"),
+        ("The offset is 5", "The offset is -5", "changed"),
+        ("The on-call lead is Ann", "The on-call lead is Bo", "changed"),
+        ("We chose SQLite for the queue", "We chose Redis for the queue", "changed"),
+        ("The client allows 3 attempts", "The client allows 5 attempts", "changed"),
+        ("服务器端口是 8080", "服务器端口是 9090", "changed"),
+        ("The suite has 412 tests", "The suite has 415 tests", "counter"),
+        ("Backup count is 41", "Backup count is 42", "counter"),
+        ("The cache is shared between workers", "The cache is not shared between workers", "conflict"),
+        ("Telemetry is enabled in staging", "Telemetry is disabled in staging", "conflict"),
+        ("I prefer rebase over merge", "I prefer merge over rebase", "conflict"),
+        ("Server 1 is in Paris", "Server 2 is in Paris", None),
+        ("Reviewed ticket 4411", "Reviewed ticket 4412", None),
+        ("Staging deploys need two approvals", "Production deploys need two approvals", None),
+        ("The staging database is on port 5432", "The billing database is on port 5432", None),
+        ("The staging database is on port 5432", "The billing database is on port 6543", None),
+        ("Ann knows Python well", "Ann knows Rust well", None),
+        ("Ann prefers tea", "Ann prefers tabs", None),
+        ("Use C++ here", "Use C here", None),
+    ],
+)
+def test_comparing(old, new, relation):
+    assert (compare(old, new) or [None])[0] == relation
+
+
+@given(st.text(min_size=1, max_size=60) | st.text("[]()~:-x 2026<>#`\\", min_size=1), st.booleans())
+def test_a_fact_reads_back_as_it_was_written(text, sourced):
+    text = f"a {text}"
+    line = fact_line(text, START, "6m", ["[[a/b]]"] if sourced else [])
+    for written, status in ((line, "active"), (struck_out(line, START), "superseded")):
+        (fact,) = read_facts("t.md", written, "t", START.replace(year=2000))
+        assert (fact.text, fact.status, fact.updated) == (one_line(text), status, START)
+        assert (fact.get("lifetime"), fact.sources) == ("6m", ["a/b"] if sourced else [])
+
+
+def test_a_fact_gets_its_line_and_the_router_a_pointer(mind):
+    mind.add("Stripe API v2024-12")
+    assert "- Stripe API v2024-12 [2026-03-16:6m]\n" in mind.read("memory/topics/tools-creds.md")
+    assert "- [tools-creds](memory/topics/tools-creds.md) — " in mind.read("MEMORY.md")
+
+
+def test_a_rule_is_only_proposed(mind):
+    mind.write({"AGENTS.md": "# Rules\n\n- Always sign commits.\n", "MEMORY.md": "# Memory\n"})
+    assert mind.add("NEVER force-push to main").action == "proposed"
+    assert mind.add("Always sign commits").action == "skipped"
+    assert "- [ ] NEVER force-push to main" in mind.read("memory/Proposed rules.md")
+    assert "force-push" not in mind.read("AGENTS.md") + mind.read("MEMORY.md")
+
+
+def test_a_repeat_and_a_counter_write_nothing(mind):
+    mind.add("The suite has 412 tests")
+    before = snapshot(mind.root)
+    assert [mind.add(text).action for text in ("the suite has 412 tests.", "The suite has 415 tests")] == [
+        "skipped"
+    ] * 2
+    assert snapshot(mind.root) == before
+
+
+@pytest.mark.parametrize("choices", [{}, {"type": "semantic"}])
+def test_a_close_one_updates_and_adds_its_source(mind, choices):
+    mind.write({"a.md": "a", "b.md": "b"})
+    mind.add("Backups run nightly on the NAS", sources=("a.md",), **choices)
+    assert mind.add("Backups run nightly on the office NAS", sources=("b.md",), **choices).action == "updated"
+    (memory,) = mind.store.live()
+    assert (memory.text, memory.sources) == ("Backups run nightly on the office NAS", ["a", "b"])
+    assert "nightly on the NAS" in mind.everything()
+
+
+@pytest.mark.parametrize("choices", [{}, {"type": "semantic"}])
+def test_a_changed_value_supersedes_and_can_change_back(mind, choices):
+    for port in (8080, 9090, 8080):
+        outcome = mind.add(f"The API listens on port {port}", **choices)
+    assert outcome.action == "superseded"
+    assert mind.live() == ["The API listens on port 8080"]
+    assert [m.status for m in mind.store.all()].count("superseded") == 2
+    assert mind.recall("API port")[0].status == "active"
+    assert not mind.faults("broken-link")
+
+
+def test_two_projects_keep_their_own_values(mind):
+    mind.add("The API listens on port 8080", project="heron")
+    assert mind.add("The API listens on port 9090", project="ibis").action == "added"
+
+
+def test_a_conflict_keeps_both_until_it_is_settled(mind):
+    old = mind.add("Telemetry is enabled in staging")
+    outcome = mind.add("Telemetry is disabled in staging")
+    assert outcome.action == "conflict" and f"--supersedes {old.id}" in outcome.reason
+    assert len(mind.live()) == 2 and len(mind.faults("memory-conflict")) == 1
+    mind.add("Telemetry is disabled in staging", supersedes=old.id)
+    assert [(m.text, m.status) for m in mind.store.live()] == [("Telemetry is disabled in staging", "active")]
+    assert not mind.faults("memory-conflict")
+
+
+def test_the_persons_own_note_is_never_changed(make_mind):
+    mind = make_mind("tiered")
+    note = "---\ntype: learning\nsummary: The API listens on port 8080\n---\nMine.\n"
+    mind.write({"knowledge/learnings/Port.md": note})
+    assert mind.add("The API listens on port 9090").action == "conflict"
+    assert mind.read("knowledge/learnings/Port.md") == note
+
+
+def test_text_stays_text_and_secrets_stay_out(mind):
+    secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    for choices in ({}, {"type": "episodic", "title": "[[T]]"}):
+        mind.add(
+            f"See [[Nowhere]] #tag {choices and 'and more besides, much more'} <b> %% {secret}", **choices
+        )
+    assert secret not in mind.everything() and not any(secret in path for path in snapshot(mind.root))
+    assert not mind.faults("broken-link") and "tag" not in [tag.tag for tag in mind.vault.tags()]
+
+
+def test_a_topic_never_takes_a_link_or_outgrows_its_cap(make_mind):
+    mind = make_mind(settings="[caps]\ntopic_facts = 2")
+    mind.write({"Projects/Heron.md": "mine"})
+    paths = [
+        mind.add(text, project="Heron").path for text in ("Ann leads it", "Due in spring", "Written in Go")
+    ]
+    assert paths == ["memory/topics/heron-facts.md"] * 2 + ["memory/topics/heron-2.md"]
+
+
+@pytest.mark.parametrize(
+    "encode", [lambda t: t.encode("utf-16"), lambda t: t.replace("\n", "\r\n").encode("utf-8-sig")]
+)
+def test_a_hand_written_topic_is_edited_in_its_own_encoding(mind, encode):
+    text = "# Infra\n\n* The café server is on port 80 [2026-01-31:6m]\n  why: legacy\n\nProse.\n"
+    mind.write({"memory/topics/infra.md": encode(text)})
+    mind.add("The café server is on port 81")
+    text = text.replace(
+        "The café server is on port 80 [2026-01-31:6m]",
+        "~~The café server is on port 80~~ [2026-01-31:6m] [superseded 2026-03-16]",
+    )
+    assert (mind.root / "memory/topics/infra.md").read_bytes() == encode(
+        text + "- The café server is on port 81 [2026-03-16:6m]\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "message"),
+    [
+        (" … ", {}, "nothing to remember"),
+        ("x" * 20_001, {}, "at most"),
+        ("a fact", {"type": "odd"}, "episodic, semantic"),
+        ("a fact", {"lifetime": "soon"}, "not a lifetime"),
+        ("a fact", {"supersedes": "nope"}, "no memory 'nope'"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_bad_input(mind, text, choices, message):
+    with pytest.raises(VaultError, match=message):
+        mind.add(text, **choices)
