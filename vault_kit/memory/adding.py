@@ -52,9 +52,9 @@ def checked(store: Store, new: NewMemory) -> NewMemory:
     return new._replace(text=text, title=redact(new.title)[0], project=prose.one_line(new.project, 80))
 
 
-def plan(store: Store, new: NewMemory) -> tuple[Route, Match | None]:
+def plan(store: Store, new: NewMemory, way: Route | None = None) -> tuple[Route, Match | None]:
     """Where the memory would go, and the memory that it bears on."""
-    way = route(new, store.topics.values())
+    way = way or route(new, store.topics.values())
     if new.supersedes:
         if (old := store.find(new.supersedes)) is None:
             raise VaultError(
@@ -64,6 +64,7 @@ def plan(store: Store, new: NewMemory) -> tuple[Route, Match | None]:
     known = (
         memory
         for memory in store.current()
+        if memory.type != "episodic" or way.type == "episodic"  # an episode does not stand in for a lesson
         if _share_project(memory, new.project) and (memory.form != "queued" or queue.is_contributor())
     )
     return way, nearest(

@@ -26,8 +26,10 @@ def prune(run: "Run") -> None:
             run.note(
                 f"{path} is still over its cap, with rules that only you can move: see `vk memory audit`"
             )
-        for topic in sorted(set(store.topics) - set(_pointers(store).values())):
-            router.point_to(store, topic)
+        unlisted = set(store.topics) - set(_pointers(store).values())
+        for topic in sorted(unlisted, key=lambda topic: (_last_fact(store, topic), topic), reverse=True):
+            if not _is_spent(store, topic):
+                router.point_to(store, topic)
     if store.config.paths.session_state:
         run.count("state lines moved to the journal", state.fit(run.vault, run.changeset))
 
@@ -56,7 +58,20 @@ def _pointers(store: Store) -> dict[int, str | None]:
 
 def _useless(store: Store) -> list[int]:
     lines, pointers = _text(store).split("\n"), _pointers(store)
-    return [n for n, target in pointers.items() if target is None or lines[n - 1] in lines[: n - 1]]
+    return [
+        number
+        for number, target in pointers.items()
+        if target is None or _is_spent(store, target) or lines[number - 1] in lines[: number - 1]
+    ]
+
+
+def _is_spent(store: Store, path: str) -> bool:
+    """Whether the file is a topic with nothing left in it."""
+    return path in store.topics and not router.entries(store.changes.read(path) or "")
+
+
+def _last_fact(store: Store, path: str) -> datetime.date:
+    return max((memory.updated for memory in store.files.get(path, ())), default=datetime.date.min)
 
 
 def _shed(run: "Run", store: Store) -> bool:
@@ -70,8 +85,7 @@ def _shed(run: "Run", store: Store) -> bool:
     pointers = _pointers(store)
 
     def liveliness(number: int) -> tuple[bool, datetime.date, int]:
-        dates = (memory.updated for memory in store.files.get(pointers.get(number) or "", ()))
-        return number in pointers, max(dates, default=datetime.date.min), -number
+        return number in pointers, _last_fact(store, pointers.get(number) or ""), -number
 
     run.count("lines archived", _remove(store, sorted(movable, key=liveliness)[:1]))
     return bool(movable)

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from indexer.paths import folder_of, name_of
 from vault_kit.changes import prose
+from vault_kit.memory import state
 from vault_kit.memory.store import Store
 
 _DESCRIPTIONS = {
@@ -46,3 +47,5 @@ def point_to(store: Store, topic_file: str) -> None:
     if has_room and f"({target})" not in text and not is_rule(line):
         store.changes.append(path, gap + line, header="# Memory\n")
         store.reload(path)
+        if store.config.paths.session_state:
+            state.fit(store.vault, store.changes)  # the two share one budget

@@ -106,9 +106,11 @@ def test_audit_names_file_and_line(mind):
         {
             "MEMORY.md": "# Memory\n- Ann likes mustard\n- You must sign commits\n",
             "AGENTS.md": "# Rules\n\n- Never open port 22.\n- The proxy is at 10.0.0.7.\n",
-            "memory/topics/infra.md": "- Old [2025-01-01:6m]\n- Fine [2026-03-01:6m]\n- Bare\n- Odd [2026-03-01:soon]\n"
+            "memory/topics/infra.md": "- Old [2025-01-01:6m]\n- Fine [2026-03-01:6m]\n"
+            "- Bare\n- Odd [2026-03-01:soon]\n"
             "- Lasting [2020-01-01]\n- I prefer tea\n",
-            "memory/procedural/a.md": "---\nsummary: s\ntags: [t]\nrelated: [b.md, c.md]\nskill_ref: gone\n---\n",
+            "memory/procedural/a.md": "---\nsummary: s\ntags: [t]\n"
+            "related: [b.md, c.md]\nskill_ref: gone\n---\n",
             "memory/procedural/b.md": "Text.\n",
         }
     )

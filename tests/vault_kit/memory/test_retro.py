@@ -12,7 +12,8 @@ from vault_kit.review import answering
 
 DAYS = {
     "Daily/2026-03-02.md": "# Monday\nPrivate.\n\n## Braindump\n"
-    "The [[Greenhouse]] heater keeps tripping. It was cold again. Also, a board game about tides could be fun.\n"
+    "The [[Greenhouse]] heater keeps tripping. It was cold again. "
+    "Also, a board game about tides could be fun.\n"
     "- I need to call the electrician by Friday, urgent\n\n## Other\nNot this.\n",
     "Daily/2026-03-04.md": "> [!braindump]\n> Greenhouse heater tripped twice overnight\n",
     "Greenhouse.md": "Mine.",

@@ -56,7 +56,8 @@ def test_what_does_not_fit_goes_to_the_journal(mind):
 
 
 def test_a_hand_written_state_keeps_its_bytes(mind):
-    text = "# State\r\n<!-- mine -->\r\n\r\n## 🎯 Current Task\r\n[None]\r\n\r\n## Key Context\r\nPlain prose\r\n"
+    text = "# State\r\n<!-- mine -->\r\n\r\n## 🎯 Current Task\r\n[None]\r\n"
+    text += "\r\n## Key Context\r\nPlain prose\r\n"
     mind.write({"SESSION-STATE.md": text})
     mind.note(blockers="## not a heading")
     assert (mind.root / "SESSION-STATE.md").read_bytes().decode().startswith(text)

@@ -45,7 +45,8 @@ def test_filters_are_configurable(make_mind):
 
 
 def test_statements():
-    text = "---\na: 1\n---\n# H\nWe chose **uv** for all the builds. It is fast. Ann leads the\nproject.\n\n```\ncode\n```\n- [ ] call \\[Bo\\]\n"
+    text = "---\na: 1\n---\n# H\nWe chose **uv** for all the builds. It is fast. Ann leads the\nproject.\n"
+    text += "\n```\ncode\n```\n- [ ] call \\[Bo\\]\n"
     assert statements(text) == [
         "We chose uv for all the builds. It is fast.",
         "Ann leads the project.",
@@ -54,7 +55,9 @@ def test_statements():
 
 
 def test_the_state_becomes_memories_once(mind):
-    mind.note("heron", task="Tidy up", decisions="Keep WAL on", context="The queue holds 10 MB at most")
+    mind.note(
+        "heron", task="Tidy up the tests", decisions="Keep WAL on", context="The queue holds 10 MB at most"
+    )
     mind.note(context="All tests passed")
     counts = mind.counts(mind.sync())
     assert counts.items() >= {"from journals": 3, "added to semantic": 1, "added to topics": 1}.items()

@@ -17,7 +17,7 @@ from vault_kit.review.tokens import estimate
 def test_each_preset_works_end_to_end(make_mind, layout):
     mind = make_mind(layout)
     vk(mind.root, "init")
-    mind.write({"2026-03-15.md": "## Braindump\nThe shed roof leaks.\nTODO buy a tarp\n"})
+    mind.write({"Human/2026-03-15.md": "## Braindump\nThe shed roof leaks.\nTODO buy a tarp\n"})
     mind.add("The API listens on port 8080")
     mind.add("We chose SQLite for the Heron queue")
     mind.add("We chose Redis for the Heron queue")

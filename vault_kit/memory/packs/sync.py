@@ -198,7 +198,7 @@ class Sync(Kind[Verdict]):
             if target:
                 outcome = adding.merge(store, target, new, reword=verdict.replace_summary)
             else:
-                outcome = adding.place(store, new, way, adding.plan(store, new)[1])
+                outcome = adding.place(store, new, *adding.plan(store, new, way))
             placed[item.id] = outcome.id
             report(run, store, outcome)
         run.last("pages", pages.refresh)
