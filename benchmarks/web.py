@@ -11,17 +11,18 @@ import re
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from vault_kit.program import vk_arguments
+
 CLIENTS = 20
 SEARCHES = 30  # by each client, in each round
 KEYSTROKE_SECONDS = 0.2  # 60 words a minute
-VK = [sys.executable, "-m", "vault_kit", "--quiet"]
+VK = [*vk_arguments(), "--quiet"]
 
 
 def phrases(vault: Path) -> list[str]:
@@ -54,7 +55,9 @@ def client(port: int, route: str, queries: list[str], pause: float) -> list[tupl
 
 def report(name: str, port: int, route: str, shares: list[list[str]], pause: float) -> None:
     with ThreadPoolExecutor(len(shares)) as pool:
-        answers = [a for part in pool.map(lambda share: client(port, route, share, pause), shares) for a in part]
+        answers = [
+            a for part in pool.map(lambda share: client(port, route, share, pause), shares) for a in part
+        ]
     cuts = statistics.quantiles([seconds * 1000 for seconds, _ in answers], n=100)
     errors = sum(status != 200 for _, status in answers)
     print(f"{name:<42} p50 {cuts[49]:5.1f} ms  p95 {cuts[94]:5.1f} ms  {errors} errors in {len(answers)}")
@@ -71,7 +74,13 @@ def searches(vault: Path) -> None:
             port = urlsplit(server.stdout.readline().decode()).port
             report("1 client, no pause", port, "/api/search?q=", shares(1), 0)
             typed = list(map(keystrokes, shares(CLIENTS)))
-            report(f"{CLIENTS} clients typing in the search box", port, "/search?limit=7&q=", typed, KEYSTROKE_SECONDS)
+            report(
+                f"{CLIENTS} clients typing in the search box",
+                port,
+                "/search?limit=7&q=",
+                typed,
+                KEYSTROKE_SECONDS,
+            )
             report(f"{CLIENTS} clients, no pause, no query twice", port, "/api/search?q=", shares(CLIENTS), 0)
         finally:
             server.terminate()
@@ -95,7 +104,7 @@ def graph(vault: Path) -> None:
             page.wait_for_selector("#found button")
             times.append(time.perf_counter() - start)
             page.close()
-    print(f"graph page, drawn and answering a find: median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
+    print(f"graph page, first find: median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
 
 
 def main() -> None:

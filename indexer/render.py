@@ -8,11 +8,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from markdown_it import MarkdownIt
+from markdown_it.parser_inline import ParserInline
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from indexer import limits
+from indexer.errors import UnreadableError
 from indexer.inline import markdown_link
 from indexer.model import Link
 from indexer.render_rules import obsidian_syntax
@@ -36,8 +39,11 @@ class Linker(Protocol):
 
 
 def render(text: str, linker: Linker, *, first_line: int | None = None, name: str = "") -> str:
-    """With `first_line`, each block gets its line as its id: `L12`. `name` keeps footnote ids apart."""
-    env = {"linker": linker, "docId": name or None}
+    """With `first_line`, each block gets its line as its id: `L12`. `name` keeps footnote ids apart.
+
+    Raises UnreadableError for text that would take too long.
+    """
+    env = {"linker": linker, "docId": name or None, "budget": 20_000 + len(text)}
     tokens = _PARSER.parse(text, env)
     anchored = set()
     for index, token in enumerate(tokens):
@@ -116,13 +122,24 @@ def _by_rule(_renderer: RendererHTML, tokens: Sequence[Token], index: int, _opti
     return _RULES[tokens[index].type](tokens[index], env["linker"])
 
 
+class _Inline(ParserInline):
+    def skipToken(self, state: StateInline) -> None:
+        """A run of open brackets calls this for the same text again and again, so it has a budget."""
+        state.env["budget"] -= 1
+        if state.env["budget"] < 0:
+            raise UnreadableError("its brackets are too tangled to render within the work limit")
+        super().skipToken(state)
+
+
 class _Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
         return url  # Obsidian resolves a link as it was typed
 
 
 def _parser() -> MarkdownIt:
-    parser = _Parser("commonmark", {"breaks": True, "maxNesting": limits.MARKDOWN_DEPTH})
+    parser = _Parser()
+    parser.inline = _Inline()
+    parser.configure("commonmark", {"breaks": True, "maxNesting": limits.MARKDOWN_DEPTH})
     parser.enable(["table", "strikethrough"]).use(footnote_plugin).use(obsidian_syntax)
     for name in _RULES:
         parser.add_render_rule(name, _by_rule)

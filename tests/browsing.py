@@ -10,7 +10,6 @@ import pytest
 from vault_kit import Vault
 from vault_kit.serve.web.access import Access
 from vault_kit.serve.web.server import listen, server
-from vault_kit.serve.web.site import LiveSite
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -40,8 +39,7 @@ def page(browser):
 @contextmanager
 def serving(root, **access):
     """A client of the site, which runs on a free port."""
-    with Vault(root) as vault, listen("127.0.0.1", 0) as listener, LiveSite(vault) as live:
-        running = server(live, Access(**access))
+    with Vault(root) as vault, listen("127.0.0.1", 0) as listener, server(vault, Access(**access)) as running:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()

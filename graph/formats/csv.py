@@ -6,5 +6,5 @@ from graph.network import Network
 
 def render(network: Network) -> str:
     titles = {name: flat(node)["title"] for name, node in network.nodes(data=True)}
-    rows = [(a, b, weight, titles[a], titles[b]) for a, b, weight in network.edges(data="weight")]
+    rows = [(a, b, edge["weight"], titles[a], titles[b]) for a, b, edge in network.edges(data=True)]
     return table([("source", "target", "weight", "source_title", "target_title"), *rows])

@@ -19,8 +19,8 @@ def render(network: Network) -> str:
         attributes["label"] = re.sub(r"&(?=#?\w+;)", "&amp;", attributes["title"])
         listed = ", ".join(f"{key}={_quoted(value)}" for key, value in attributes.items())
         lines.append(f"  {_quoted(name)} [{listed}];")
-    for source, target, weight in network.edges(data="weight"):
-        lines.append(f"  {_quoted(source)} -> {_quoted(target)} [weight={weight}];")
+    for source, target, edge in network.edges(data=True):
+        lines.append(f"  {_quoted(source)} -> {_quoted(target)} [weight={edge['weight']}];")
     return "\n".join([*lines, "}\n"])
 
 

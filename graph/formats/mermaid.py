@@ -16,7 +16,8 @@ def render(network: Network) -> str:
         label = _text(facts.pop("title")) or " "
         lines.append("  %% " + ", ".join(f"{k}: {_text(str(v))}" for k, v in {"id": name, **facts}.items()))
         lines.append(f"  {ids[name]}{_SHAPES[node['kind']].format(label)}")
-    for source, target, weight in network.edges(data="weight"):
+    for source, target, edge in network.edges(data=True):
+        weight = edge["weight"]
         lines.append(f"  {ids[source]} -->{f'|{weight}|' if weight > 1 else ''} {ids[target]}")
     return "\n".join(lines) + "\n"
 

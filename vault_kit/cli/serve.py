@@ -1,5 +1,8 @@
 """`vk serve`."""
 
+import signal
+from contextlib import suppress
+
 import click
 
 from indexer.errors import MissingExtraError
@@ -37,20 +40,18 @@ def command(
     try:
         from vault_kit.serve.web.access import Access
         from vault_kit.serve.web.server import address_of, listen, server
-        from vault_kit.serve.web.site import LiveSite
     except ModuleNotFoundError as error:
         raise MissingExtraError("vk serve", "serve") from error
 
     access = Access(host.strip("[]"), token.strip(), names, remote_images)
-    with listen(access.host, port) as listener, LiveSite(session.vault) as live:
+    with listen(access.host, port) as listener, server(session.vault, access) as ready:
         address = address_of(listener, access)
-        session.note(f"Serving {live.site.name}, read-only. Press Ctrl+C to stop.")
-        if withheld := live.site.withheld:
-            session.note(
-                f"Left out, as links to outside the vault or into a dot folder: {len(withheld):,} files."
-            )
+        session.note(f"Serving {session.vault.root}, read-only. Press Ctrl+C to stop.")
         session.print(address)
         session.flush()
         if launch:
             click.launch(address)
-        server(live, access).run([listener])
+        # uvicorn raises the signal again once it has stopped. As an exception, it lets the workers end too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            ready.run([listener])

@@ -56,7 +56,7 @@ def node_of(vault: "Vault", network: Network, note: str) -> str:
 
 
 def _kept(vault: "Vault", selection: Selection, network: Network) -> set[str]:
-    notes = {name for name, kind in network.nodes(data="kind") if kind == "note"}
+    notes = {name for name, node in network.nodes(data=True) if node["kind"] == "note"}
     extras = set(network) - notes
     if selection.folders:
         folders = [_folder(vault, folder) for folder in selection.folders]

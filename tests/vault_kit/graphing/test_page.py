@@ -27,7 +27,9 @@ def show(page, file):
 
 def written(root, folder, **filters):
     with Vault(root) as vault:
-        (folder / "graph.html").write_bytes(graph_page(select(vault, Selection(**filters)), root.name).encode())
+        (folder / "graph.html").write_bytes(
+            graph_page(select(vault, Selection(**filters)), root.name).encode()
+        )
     return folder / "graph.html"
 
 
@@ -84,7 +86,9 @@ def test_titles_stay_text_in_a_page_saved_in_the_vault(make_vault, page):
 
 @pytest.mark.parametrize("size", [0, 1100])
 def test_an_empty_and_a_large_graph(make_vault, tmp_path, page, size):
-    show(page, written(make_vault({f"n{n}.md": f"[[n{n % 5}]] [[n{n // 2}]]" for n in range(size)}), tmp_path))
+    show(
+        page, written(make_vault({f"n{n}.md": f"[[n{n % 5}]] [[n{n // 2}]]" for n in range(size)}), tmp_path)
+    )
     expect(page.locator("#counts")).to_contain_text(f"{size:,} notes")
     if size:
         click_node(page, "n700.md")

@@ -1,6 +1,5 @@
 """What the pages and the API both read from a request."""
 
-import asyncio
 import re
 
 from starlette.requests import Request
@@ -8,11 +7,11 @@ from starlette.requests import Request
 from indexer.errors import VaultError
 from vault_kit.searching.results import SearchResults
 from vault_kit.serve.web.notes import NotePage
+from vault_kit.serve.web.searchers import Searchers
 from vault_kit.serve.web.site import Site
 
 LONGEST_QUERY = 2000
 MOST_RESULTS = 1000
-_QUICK_SECONDS = 0.25
 
 
 def site_of(request: Request) -> Site:
@@ -35,9 +34,5 @@ async def found(request: Request, default_limit: int) -> SearchResults:
     query, limit = request.query_params.get("q", ""), number(request, "limit", default_limit, MOST_RESULTS)
     if len(query) > LONGEST_QUERY:
         raise VaultError(f"q may have up to {LONGEST_QUERY:,} characters")
-    # Searches take turns: threads that share the interpreter only slow each other down. A slow one, such as
-    # a regular expression over every note, gives up its turn and finishes on the side.
-    async with request.app.state.search_turn:
-        search = asyncio.get_running_loop().run_in_executor(None, site_of(request).search, query, limit)
-        await asyncio.wait([search], timeout=_QUICK_SECONDS)
-    return await search
+    searchers: Searchers = request.app.state.searchers
+    return await searchers.search(site_of(request), query, limit)

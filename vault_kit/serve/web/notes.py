@@ -14,6 +14,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from graph.subpaths import locate
+from indexer.errors import UnreadableError
 from indexer.inline import whole_link
 from indexer.model import Link, Note
 from indexer.paths import is_canvas, is_markdown, name_of
@@ -75,8 +76,11 @@ class NotePage:
         text, linker = note.body(), _Linker(self, ((note.path, ""),))
         self.characters -= len(text)
         if self.characters < 0:
-            return Markup("<p class='soft'>This note is too long to render.</p><pre>{}</pre>").format(text)
-        rendered = render(text, linker, first_line=note.body_line)
+            return _as_written(text, "it is too long to render")
+        try:
+            rendered = render(text, linker, first_line=note.body_line)
+        except UnreadableError as error:
+            return _as_written(text, str(error))
         if is_canvas(note.path):
             rendered += "".join(linker.embed(link) for link in note.links if link.syntax == "card")
         return self._safe(rendered)
@@ -155,6 +159,12 @@ class _Linker:
             return highlight(code, get_lexer_by_name(language), _FORMATTER)
         except ClassNotFound:
             return html.escape(code)
+
+
+def _as_written(text: str, reason: str) -> Markup:
+    return Markup('<p class="notice">This note is shown as plain text: {}.</p><pre>{}</pre>').format(
+        reason, text
+    )
 
 
 def _media(path: str, display: str) -> str:

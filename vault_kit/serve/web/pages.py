@@ -77,7 +77,7 @@ _FILTERS = (
 _TEMPLATES.filters.update({function.__name__: function for function in _FILTERS})
 
 
-def page(request: Request, template: str, status: int = 200, **values: Any) -> Response:
+def page(request: Request, template: str, status: int = 200, /, **values: Any) -> Response:
     text = _TEMPLATES.get_template(f"{template}.html").render(
         request=request, **{"site": site_of(request), **values}
     )

@@ -1,7 +1,8 @@
 """The application, and the socket that it listens on."""
 
-import asyncio
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import quote
 
 import uvicorn
@@ -15,18 +16,20 @@ from indexer.errors import VaultError
 from vault_kit.naming import UnknownNoteError
 from vault_kit.serve.web import api, pages
 from vault_kit.serve.web.access import Access, Guard
+from vault_kit.serve.web.searchers import Searchers
 from vault_kit.serve.web.site import LiveSite
+from vault_kit.vault import Vault
 
 _MESSAGES = {404: "there is no such page", 405: "this site only reads: use GET"}
 
 
-def application(live: LiveSite, access: Access) -> Starlette:
+def _application(live: LiveSite, searchers: Searchers, access: Access) -> Starlette:
     app = Starlette(
         routes=[*api.ROUTES, *pages.ROUTES],
         middleware=[Middleware(Guard, access, _refusal)],
         exception_handlers={VaultError: _failure, HTTPException: _failure},
     )
-    app.state.live, app.state.access, app.state.search_turn = live, access, asyncio.Lock()
+    app.state.live, app.state.access, app.state.searchers = live, access, searchers
     return app
 
 
@@ -65,15 +68,22 @@ def address_of(listener: socket.socket, access: Access) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/{token}"
 
 
-def server(live: LiveSite, access: Access) -> uvicorn.Server:
-    """It keeps no access log, which would hold searches and the token."""
-    config = uvicorn.Config(
-        application(live, access),
-        log_level="error",
-        access_log=False,
-        lifespan="off",
-        ws="none",
-        server_header=False,
-        timeout_graceful_shutdown=2,
-    )
-    return uvicorn.Server(config)
+@contextmanager
+def server(vault: Vault, access: Access) -> Iterator[uvicorn.Server]:
+    """A server that is ready to run. It keeps no access log, which would hold searches and the token."""
+    with LiveSite(vault) as live, Searchers(live.site) as searchers:
+        if withheld := sorted(live.site.withheld):
+            others = f" and {len(withheld) - 1:,} more" if withheld[1:] else ""
+            vault.observer.warn(
+                f"not serving {withheld[0]}{others}: linked from outside the vault or a dot folder"
+            )
+        config = uvicorn.Config(
+            _application(live, searchers, access),
+            log_level="error",
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            server_header=False,
+            timeout_graceful_shutdown=2,
+        )
+        yield uvicorn.Server(config)

@@ -81,8 +81,9 @@ class Site:
     def _search(self, query: str, limit: int) -> SearchResults:
         within = self.files.__contains__ if self.withheld else None
         found = searching.search(self.vault, query, limit=limit, mode="keyword", within=within)
-        # A notice may quote a word or a name from any indexed note.
-        return found._replace(notices=[]) if self.withheld else found
+        # The index may have taken in a file since this site was made, and a notice may quote any note.
+        hits = [hit for hit in found.results if hit.path in self.files]
+        return found._replace(results=hits, notices=[] if self.withheld else found.notices)
 
     @cached_property
     def notes(self) -> dict[str, NoteInfo]:

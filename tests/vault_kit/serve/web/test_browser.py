@@ -10,7 +10,8 @@ NOTES = {
     "Hive.md": "See [[Queens#Marking]].\n\n![[map.svg]]\n\n> [!tip]- More\n> Folded.\n\n"
     + "|a|b|\n|-|-|\n|" + "wide" * 40 + "|x|\n\n```\n" + "long " * 60 + "\n```\n\n" + "word" * 60
     + "\n\n<script>document.title = 'ran'</script><img src='/file/no' onerror=\"document.title = 'ran'\">",
-    "map.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9"><script>window.ran = 1</script></svg>',
+    "map.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9">'
+    "<script>window.ran = 1</script></svg>",
 }  # fmt: skip
 
 

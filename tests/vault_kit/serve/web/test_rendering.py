@@ -14,7 +14,7 @@ from vault_kit.serve.web.notes import MOST_EMBEDS, RENDERED_CHARACTERS, NotePage
 from vault_kit.serve.web.site import Site
 
 FILES = {
-    "Hives/Hive log.md": "---\na: 1\n---\nIntro\n\n## May\nSwarmed. ^swarm\n\n## June\nCalm[^1].\n\n[^1]: Very.",
+    "Hives/Hive log.md": "---\na: 1\n---\nIntro\n\n## May\nSwarmed. ^swarm\n\n## June\nCalm^[Very].",
     "Loop.md": "Again ![[Loop]]",
     **{f"Fan{n}.md": f"![[Fan{n + 1}]]\n\n" * 30 for n in range(6)},
     "map 1.png": b"",
@@ -66,7 +66,7 @@ def render(tmp_path_factory):
         ("==*a*== ~~b~~ c == d", "<mark><em>a</em></mark> <s>b</s> c == d"),
         ("a %%x%% b\n\n%%\nx\n\ny\n%%\n%%z%%\nc ^id", "<p>a  b</p><p>c</p>"),
         ("#a/b x#c #12", '<a class="tag" href="/search?q=tag%3A%23a/b">#a/b</a> x#c #12'),
-        ("(https://example.org/a_(b)).", '>https://example.org/a_(b)</a>).'),
+        ("(https://example.org/a_(b)).", ">https://example.org/a_(b)</a>)."),
         ("```python\nif a < 1: pass\n```", '<span class="code-k">if</span>'),
         ("```dataview\n<b>\n```", '<pre data-language="dataview"><code>&lt;b&gt;</code></pre>'),
         ("![Bee](https://example.org/b.png)", 'class="external">Image: Bee</a>'),
@@ -83,6 +83,7 @@ def test_remote_images_load_only_on_request(render):
 
 
 def test_limits(render):
+    assert "too tangled" in render("[" * 20_000)
     assert render("![[Fan0]]").count('class="embed"') == MOST_EMBEDS
     assert "<pre>&lt;b&gt;" in render("<b>" + "a" * RENDERED_CHARACTERS)
 
@@ -100,8 +101,8 @@ PIECES = [
     "<script>x()</script>", "<img src=x onerror=x()>", "[a](javascript:x())", '<a href=" JavaScript:x()">',
     '<a href="data:text/html,x">', "<iframe src=/>", "<style>", "<form>", "<svg onload=x()>", "</main>",
     '<p id=main class=bar style="top:0">', '" onclick="x()', "[[", "]]", "![[", "Loop", "|", "#", "> [!", "]",
-    "[", "](", ")", "==", "%%", "$", "$$", "`", "```", "\n", "\n\n", "- [ ] ", "> ", "*", "[^1]", "[^1]: ", "^[",
-    "https://a.example", " ", "\\",
+    "[", "](", ")", "==", "%%", "$", "$$", "`", "```", "\n", "\n\n", "- [ ] ", "> ", "*", "[^1]",
+    "[^1]: ", "^[", "https://a.example", " ", "\\",
 ]  # fmt: skip
 
 

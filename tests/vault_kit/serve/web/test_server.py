@@ -1,8 +1,10 @@
 """The routes and their guards, over real sockets on loopback."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -11,6 +13,7 @@ import pytest
 from indexer.errors import VaultError
 from tests.browsing import serving
 from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
+from vault_kit.serve.web import searchers
 from vault_kit.serve.web.access import Access
 from vault_kit.serve.web.server import listen
 
@@ -32,9 +35,11 @@ def test_pages_and_api(make_vault):
     before = snapshot(root)
     with serving(root) as site:
         for address, text in {
-            "/": "Queens", "/folder/": "Board.canvas", "/folder/Hives": "/note/Hives/Hive.md", "/tags": "#bees",
+            "/": "Queens", "/folder/": "Board.canvas", "/folder/Hives": "/note/Hives/Hive.md",
+            "/tags": "#bees",
             "/search?q=blue": "<mark>blue</mark>", "/lint": "Gone", "/lint?rule=broken-link": "Queens.md:4",
-            "/graph": "Hives/Hive.md", "/note/Queens.md": "Linked from 2 notes", "/note/hive": "/file/map.svg",
+            "/graph": "Hives/Hive.md", "/note/Queens.md": "Linked from 2 notes",
+            "/note/hive": "/file/map.svg",
             "/note/Board.canvas": "Marked blue", "/note/map.svg": "Linked from 1 note",
             "/note/100%25%20%231.md": "Odd name.", "/api/note/Queens": "<p id=", "/api/tags": '"bees"',
         }.items():  # fmt: skip
@@ -53,13 +58,16 @@ def test_pages_and_api(make_vault):
 def test_bad_requests_get_a_reason(make_vault):
     with serving(make_vault(NOTES)) as site:
         for address, status in {
-            "/api/search?q=a&limit=0": 400, "/api/search?q=a&limit=x": 400, f"/api/search?q={'a' * 2001}": 400,
+            "/api/search?q=a&limit=0": 400, "/api/search?q=a&limit=x": 400,
+            f"/api/search?q={'a' * 2001}": 400,
             "/api/note/Nothing": 404, "/api/note/": 404, "/api/note/map.svg": 400, "/api/nothing": 404,
             "/api/links/%00": 404, "/api/links/%ff": 404,
         }.items():  # fmt: skip
             answer = site.get(address)
             assert (answer.status_code, list(answer.json())) == (status, ["error"]), address
-        assert {site.request(verb, "/note/Queens.md").status_code for verb in ("POST", "PUT", "DELETE")} == {405}
+        assert {site.request(verb, "/note/Queens.md").status_code for verb in ("POST", "PUT", "DELETE")} == {
+            405
+        }
         for address in ("/search?q=<b>", "/note/<b>", "/folder/<b>"):
             assert "<b>" not in site.get(address).text
         assert site.get("/api/search").json()["results"] == []
@@ -67,18 +75,34 @@ def test_bad_requests_get_a_reason(make_vault):
 
 @pytest.mark.skipif(os.name == "nt", reason="makes symbolic links")
 def test_nothing_outside_the_vault_or_in_a_dot_folder_is_served(make_vault, tmp_path):
-    outside = write_files(tmp_path / "outside", {"Far.md": "quince [[Queens]] [[quince]] #quince", "x.png": "quince"})
+    outside = write_files(
+        tmp_path / "outside", {"Far.md": "quince [[Queens]] [[quince]] #quince", "x.png": "quince"}
+    )
     root = make_vault({**NOTES, "Embeds.md": "![[Far]] ![[Near]] ![[Binned]] ![[../outside/Far]]"})
     (root / "Linked").symlink_to(outside)
     (root / "Near.md").symlink_to(outside / "Far.md")
     (root / "Binned.md").symlink_to(root / ".trash/Old.md")
     (root / "Same.md").symlink_to(root / "Queens.md")
     names = ["Linked/Far.md", "Linked/x.png", "Near.md", "Binned.md", ".obsidian/app.json", ".trash/Old.md"]
-    names += ["%2e%2e/outside/Far.md", "..%2foutside%2fFar.md", "..%5coutside%5cFar.md", str(outside / "Far.md")]
+    names += [
+        "%2e%2e/outside/Far.md",
+        "..%2foutside%2fFar.md",
+        "..%5coutside%5cFar.md",
+        str(outside / "Far.md"),
+    ]
     with serving(root) as site:
         for route in ("file", "note", "folder", "static", "api/note", "api/links"):
             assert {site.get(f"/{route}/{name}").status_code for name in names} == {404}, route
-        for address in ("", "tags", "lint", "graph", "note/Embeds.md", "note/Queens.md", "api/graph", "api/lint"):
+        for address in (
+            "",
+            "tags",
+            "lint",
+            "graph",
+            "note/Embeds.md",
+            "note/Queens.md",
+            "api/graph",
+            "api/lint",
+        ):
             assert "quince" not in site.get(f"/{address}").text, address
         for query in ("quince", "quinc", "/quin.e/", "tag:quince", "Far"):
             found = site.get("/api/search", params={"q": query}).json()
@@ -91,7 +115,15 @@ def test_nothing_outside_the_vault_or_in_a_dot_folder_is_served(make_vault, tmp_
 
 def test_the_host_header_is_checked(make_vault):
     with serving(make_vault(NOTES)) as site:
-        hosts = ("localhost:1", "[::1]:1", "127.0.0.1", "other.example", "localhost.example", "a@localhost", "")
+        hosts = (
+            "localhost:1",
+            "[::1]:1",
+            "127.0.0.1",
+            "other.example",
+            "localhost.example",
+            "a@localhost",
+            "",
+        )
         assert [site.get("/", headers={"Host": host}).status_code for host in hosts] == [200] * 3 + [400] * 4
 
 
@@ -102,7 +134,8 @@ def test_which_names_a_shared_site_answers_to():
 
 
 @pytest.mark.parametrize(
-    "settings", [{"host": "0.0.0.0"}, {"host": ""}, {"host": "::"}, {"names": ("a.example",)}, {"token": "short"}]
+    "settings",
+    [{"host": "0.0.0.0"}, {"host": ""}, {"host": "::"}, {"names": ("a.example",)}, {"token": "short"}],
 )
 def test_sharing_needs_a_real_token(settings):
     with pytest.raises(VaultError, match="VK_SERVE_TOKEN"):
@@ -111,7 +144,15 @@ def test_sharing_needs_a_real_token(settings):
 
 def test_the_token(make_vault):
     with serving(make_vault(NOTES, "Orchard"), token=TOKEN) as site:
-        for address in ("/", "/api/status", "/file/map.svg", "/graph", "/?token=wrong", "/?token=é", "/nothing"):
+        for address in (
+            "/",
+            "/api/status",
+            "/file/map.svg",
+            "/graph",
+            "/?token=wrong",
+            "/?token=é",
+            "/nothing",
+        ):
             answer = site.get(address)
             assert answer.status_code == 401 and "Orchard" not in answer.text
         assert site.get("/api/status", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
@@ -131,6 +172,24 @@ def test_twenty_clients_during_edits(make_vault):
             return site.get(addresses[number % 4]).status_code
 
         assert set(clients.map(visit, range(200))) == {200}
+
+
+def test_workers_follow_edits_and_may_die(make_vault, monkeypatch):
+    monkeypatch.setattr(searchers, "WORTH_WORKERS", 1)
+    root, others = make_vault(NOTES), set(multiprocessing.active_children())
+    with serving(root) as site:
+        workers = set(multiprocessing.active_children()) - others
+        assert workers and site.get("/api/search?q=blue").json()["total"] == 1
+        version = site.get("/api/status").json()["version"]
+        (root / ".new").write_text("blue")
+        (root / ".new").rename(root / "Sky.md")
+        for _ in range(600):
+            if site.get("/api/status").json()["version"] != version:
+                break
+            time.sleep(0.1)
+        assert site.get("/api/search?q=blue").json()["total"] == 2
+        workers.pop().kill()
+        assert [site.get("/api/search?q=blue").json()["total"] for _ in range(3)] == [2] * 3
 
 
 def test_the_command(make_vault):
