@@ -1,0 +1,21 @@
+"""What a clause asserts: for each value in it, the attribute that has that value."""
+
+from lint.contradictions import lexicon
+from lint.contradictions.clauses import Clause
+from lint.contradictions.measures import measures_in
+from lint.contradictions.parts import WHEN, Assertion, Parts
+from lint.contradictions.phrases import is_over
+from lint.contradictions.predicates import predicates_in
+from lint.contradictions.roles import names_in
+
+
+def assertions_of(clause: Clause) -> list[Assertion]:
+    if is_over(clause):
+        return []
+    parts = Parts(clause)
+    found = [] if clause.is_listed else [*measures_in(parts), *names_in(parts)]
+    if clause.has({"will", "shall"}):  # a plan, unless it only says when
+        return [one for one in found if one.value.kind in WHEN and not parts.verb_is(lexicon.CHANGES)]
+    if all(value.kind in ("date", "weekday") for value in parts.values):
+        found += predicates_in(parts)
+    return found

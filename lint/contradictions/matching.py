@@ -1,0 +1,204 @@
+"""Whether two claims speak of the same attribute of the same thing, and if so whether they agree."""
+
+from collections import defaultdict
+
+from lint.contradictions import lexicon
+from lint.contradictions.agreement import compare_values
+from lint.contradictions.model import Claim, Relation, Value, Words
+from lint.contradictions.vocabulary import CATEGORY_CONCEPTS, CATEGORY_STEMS, concepts
+
+_LIMITS = frozenset({"max", "min", "capacity"})
+# Nouns so general that one side may leave them out.
+_GENERAL = CATEGORY_CONCEPTS | concepts(["staff", "user", "file", "item", "request", "customer", "thing"])
+_USUAL = frozenset({"environment:production"})  # what a statement means when it names no circumstance
+
+
+def relation(a: Claim, b: Claim) -> Relation:
+    if not (_same_subject(a, b) and _same_circumstances(a, b)):
+        return "unrelated"
+    if a.value.kind == "truth" or b.value.kind == "truth":
+        return _truths(a, b) if a.value.kind == b.value.kind else "unrelated"
+    if not _same_attribute(a, b):
+        return "unrelated"
+    found = compare_values(a.value, b.value, limits=all(_LIMITS & _said(claim) for claim in (a, b)))
+    if a.negated or b.negated:
+        return "unrelated" if found != "agree" else "agree" if a.negated == b.negated else "conflict"
+    return found
+
+
+def _same_subject(a: Claim, b: Claim) -> bool:
+    if a.path != b.path and (a.standing == b.standing == "own" or a.kin & b.kin):
+        return False
+    if a.path == b.path and not _comparable_in_one_note(a, b):
+        return False
+    if a.subject == b.subject:
+        return True
+    kinds = [CATEGORY_STEMS.intersection(claim.subject) for claim in (a, b)]
+    if all(kinds) and kinds[0].isdisjoint(kinds[1]):
+        return False
+    short, long = sorted((a.subject, b.subject), key=len)
+    if (
+        len(short) == 2
+        and len(long) == 3
+        and short == long[::2]
+        and not long[1][0].isdigit()
+        and "guessed" not in (a.standing, b.standing)
+    ):
+        return True  # a middle name
+    return all(stem in y.words or stem in CATEGORY_STEMS for x, y in ((a, b), (b, a)) for stem in x.subject)
+
+
+def _comparable_in_one_note(a: Claim, b: Claim) -> bool:
+    """One writer, on one page, seldom disagrees with themselves except about what they name outright."""
+    if (
+        a.line == b.line
+        or "guessed" in (a.standing, b.standing)
+        or (a.topic != b.topic and a.topic and b.topic)
+    ):
+        return False
+    return (a.form == "property") != (b.form == "property") or (
+        a.form == b.form == "sentence" and a.is_named and b.is_named
+    )
+
+
+def _same_circumstances(a: Claim, b: Claim) -> bool:
+    if a.entry and b.entry and a.entry != b.entry:
+        return False
+    if {a.tense, b.tense} == {"past", "present"} and not (
+        a.value.kind == "date" and not (a.attribute.core | b.attribute.core)
+    ):
+        return False
+    if not (a.scope or b.scope or (a.setting and b.setting)):
+        return True
+    first, second = _by_dimension(a), _by_dimension(b)
+    for dimension in first.keys() | second.keys():
+        if first[dimension] and second[dimension]:
+            if first[dimension].isdisjoint(second[dimension]):
+                return False
+        elif stated := (first[dimension] & a.scope | second[dimension] & b.scope) - _USUAL:
+            recurs = (
+                dimension == "day"
+                and a.value.kind in ("time", "name", "code")
+                and not {"open", "end"} & _said(a)
+            )
+            if stated and not recurs:
+                return False
+    return True
+
+
+def _by_dimension(claim: Claim) -> defaultdict[str, set[str]]:
+    """What the statement says of a dimension overrides what its path suggests."""
+    found = defaultdict(set)
+    for scope in claim.scope:
+        found[scope.partition(":")[0]].add(scope)
+    stated = set(found)
+    for scope in claim.setting:
+        if (dimension := scope.partition(":")[0]) not in stated:
+            found[dimension].add(scope)
+    return found
+
+
+def _said(claim: Claim) -> Words:
+    return claim.attribute.core | claim.attribute.verbs
+
+
+def _details(claim: Claim) -> Words:
+    return frozenset(detail.partition(" ")[2] for detail in claim.attribute.details)
+
+
+def _known(claim: Claim) -> Words:
+    """Everything in or around the claim that the other's words may refer to."""
+    words = _said(claim) | _details(claim) | claim.topic
+    return words.union(claim.naming, *(lexicon.COVERS.get(word, ()) for word in words))
+
+
+def _same_attribute(a: Claim, b: Claim) -> bool:
+    known = _known(a), _known(b)
+    nouns = a.attribute.core - known[1], b.attribute.core - known[0]
+    verbs = a.attribute.verbs - known[1], b.attribute.verbs - known[0]
+    shared = (_said(a) & known[1] | _said(b) & known[0]) - a.naming - b.naming
+    if all(nouns) or (nouns[0] | nouns[1]) - _GENERAL:
+        return False
+    if (verbs[0] | verbs[1]) and not _are_paraphrases(a, b, verbs, shared - _GENERAL):
+        return False
+    if not (shared or _said(a) & _said(b) or _speaks_for_itself(a.value) or _speaks_for_itself(b.value)):
+        return False
+    if "own" not in (a.standing, b.standing) and a.topic - known[1] and b.topic - known[0]:
+        return False
+    return not shared.isdisjoint(("birth", "death")) or not _contrast(a, b, known)
+
+
+def _speaks_for_itself(value: Value) -> bool:
+    """A price or a date may stand alone; a bare number or a name needs an attribute."""
+    if value.family == "number":
+        return value.kind == "version" or (
+            value.kind == "amount" and bool(value.forms) and "." in value.forms[0]
+        )
+    return value.kind != "name"
+
+
+def _are_paraphrases(a: Claim, b: Claim, verbs: tuple[Words, Words], shared: Words) -> bool:
+    """Whether the verbs that only one side has may be taken to add nothing."""
+    unmatched = verbs[0] | verbs[1]
+    if any(
+        words and claim.tense != "present" and other.tense == "present"
+        for words, claim, other in ((verbs[0], a, b), (verbs[1], b, a))
+    ):
+        return False  # something that happened once, against how things are
+    if all(verbs):
+        return len(shared) > 1 and unmatched.isdisjoint(lexicon.ATTRIBUTES)
+    if shared:
+        return unmatched.isdisjoint(lexicon.PHASES) or (len(shared) > 1 and a.value.kind == "amount")
+    return (
+        unmatched.isdisjoint(lexicon.ATTRIBUTES)
+        and "guessed" not in (a.standing, b.standing)
+        and a.tense == b.tense == "present"
+    )
+
+
+def _contrast(a: Claim, b: Claim, known: tuple[Words, Words]) -> bool:
+    """ "… in the hall" against "… in the garden"."""
+    prepositions = [
+        {
+            preposition
+            for preposition, _, concept in (d.partition(" ") for d in claim.attribute.details)
+            if concept not in other
+        }
+        for claim, other in ((a, known[1]), (b, known[0]))
+    ]
+    return bool(prepositions[0] & prepositions[1])
+
+
+def _truths(a: Claim, b: Claim) -> Relation:
+    """A denial conflicts with a statement of just what it denies, which may add where or how."""
+    if {a.value.unit, b.value.unit} == {"switch", "ability"}:
+        return "unrelated"  # what is supported may be switched off
+    denial, other = (a, b) if a.negated else (b, a)
+    ignored = a.naming | b.naming
+    denied, said = (
+        _said(denial) - ignored | _details(denial) - ignored - CATEGORY_CONCEPTS,
+        _said(other) - ignored,
+    )
+    if (
+        not denied - CATEGORY_CONCEPTS
+        or not denied - CATEGORY_CONCEPTS <= said | _details(other) | other.topic
+    ):
+        return "unrelated"
+    more = said - denied - CATEGORY_CONCEPTS
+    if a.negated == b.negated:
+        return "unrelated" if more or _details(a) - ignored != _details(b) - ignored else "agree"
+    are_descriptions = a.value.forms and b.value.forms and more <= other.attribute.verbs  # "is not a café"
+    return "conflict" if not more or are_descriptions else "unrelated"
+
+
+def difference(a: Claim, b: Claim) -> str:
+    """What is disputed, such as "port of Heron DB"."""
+    subject = max((a, b), key=lambda claim: (claim.standing != "guessed", len(claim.subject)))
+    labels = [
+        " ".join(
+            word for word in claim.attribute.label.split() if not concepts([word]) & (a.naming | b.naming)
+        )
+        for claim in sorted((a, b), key=lambda claim: claim.form == "sentence")
+    ]
+    label = next(filter(None, labels), "")
+    return f"{subject.subject_label}, {label}" if label else subject.subject_label

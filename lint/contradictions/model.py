@@ -1,0 +1,111 @@
+"""Values, claims and disputes."""
+
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+Relation = Literal["conflict", "agree", "unrelated"]
+Kind = Literal["amount", "date", "time", "weekday", "version", "code", "name", "state", "truth"]
+Form = Literal["property", "field", "row", "sentence"]
+Tense = Literal["present", "past", "event"]  # an event, such as a birth, stays true
+# own: the note that holds the claim; named: a link or a proper name; guessed: a noun phrase or a heading
+Standing = Literal["own", "named", "guessed"]
+Words = frozenset[str]
+
+
+class Value(NamedTuple):
+    kind: Kind
+    text: str  # as written
+    unit: str = ""  # an amount's dimension, a time's zone, a code's or a state's family
+    forms: tuple[str, ...] = ()  # what it may mean, normalised; a name's words
+    low: float = 0.0  # an amount's range, in its dimension's base unit
+    high: float = 0.0
+    slack: float = 0.0  # how far rounding or "about" lets it stray
+    scale: float = 1.0  # of the unit that was written
+    per: float = 0.0  # a rate's period in seconds
+    bound: str = ""  # "max" for "up to", "min" for "at least"
+
+    @property
+    def family(self) -> str:
+        """Only values of one family can be compared."""
+        if self.kind in ("amount", "version", "code"):
+            return "money" if self.unit.isupper() else self.unit or "number"
+        return self.kind
+
+
+class Attribute(NamedTuple):
+    """What is said to have the value, as concepts, by how much each one matters."""
+
+    core: Words  # what both sides must mention
+    verbs: Words  # which may be paraphrased
+    details: Words  # "in the chapel", as "in chapel": they count only when both sides give one
+    label: str  # for people
+
+
+class Claim(NamedTuple):
+    """One reading of a statement: a subject, an attribute and a value."""
+
+    path: str
+    line: int
+    quote: str
+    form: Form
+    section: int  # the line of the heading above it
+    subject: tuple[str, ...]  # stems
+    subject_label: str
+    standing: Standing
+    is_named: bool  # the clause itself names the subject
+    naming: Words  # the concepts of the subject's names
+    words: Words  # the stems of the whole clause
+    attribute: Attribute
+    topic: Words  # the concepts of the headings above it
+    value: Value
+    negated: bool
+    tense: Tense
+    scope: Words  # "platform:ios", "year:2024": stated in the clause or by a heading
+    setting: Words  # the same, only suggested by the note's path
+    entry: str  # the date or the note, if it is part of a journal
+    kin: Words  # what notes on parallel subjects share: a type, a word of their names
+
+    @property
+    def stated(self) -> str:
+        return f"not {self.value.text}" if self.negated and self.value.kind != "truth" else self.value.text
+
+
+class Conflict(NamedTuple):
+    difference: str  # what is disputed
+    first: Claim
+    second: Claim
+
+
+class Verdict(NamedTuple):
+    relation: Relation
+    difference: str = ""
+
+
+class Side(NamedTuple):
+    path: str
+    line: int
+    quote: str
+    value: str = ""
+    date: str = ""  # the ISO day on which it was written, as far as can be told
+
+
+class Dispute(NamedTuple):
+    """One disputed fact, with every statement of it."""
+
+    id: str
+    difference: str
+    sides: tuple[Side, ...]
+    sure: bool = True
+    score: float = 1.0
+
+    @property
+    def newer(self) -> Side | None:
+        """The latest statement, unless another value is as recent."""
+        latest = max(self.sides, key=lambda side: side.date)
+        rivals = [s for s in self.sides if s is not latest and (s.value != latest.value or not s.value)]
+        return latest if all(side.date and side.date < latest.date for side in rivals) else None
+
+
+def pair_id(first: str, second: str) -> str:
+    """Names two quotes wherever they stand, so that it survives a move and changes with either's words."""
+    return sha256("\n".join(sorted((first, second))).encode("utf-8", "replace")).hexdigest()[:10]

@@ -1,0 +1,127 @@
+"""Assertions with no value but the predicate itself: a status, or something that holds or does not."""
+
+from lint.contradictions import lexicon
+from lint.contradictions.model import Attribute, Value
+from lint.contradictions.parts import Assertion, Parts, concepts_of, tokens_in
+from lint.contradictions.phrases import phrases_of
+from lint.contradictions.tokens import Token
+from lint.contradictions.vocabulary import concepts
+
+YES, NO = frozenset({"yes", "true", "on", "y"}), frozenset({"no", "false", "none", "n"})
+_LONGEST = 7  # concepts; nobody denies a longer clause word for word
+_VAGUE = frozenset({"it", "them", "this", "that", "these", "those", "you", "some", "all", "every", "always"})
+
+
+def predicates_in(parts: Parts) -> list[Assertion]:
+    predicate = _predicate(parts)
+    found = (predicate and _state(parts, predicate)) or _truth(parts, predicate)
+    return [found] if found else []
+
+
+def denied_by(token: Token) -> str:
+    """The word that this one denies: "paid" for "unpaid"."""
+    for lemma in token.word.lemmas:
+        if lemma in lexicon.OPPOSITES:
+            return lexicon.OPPOSITES[lemma]
+    plain = (
+        token.lower[2:]
+        if token.lower.startswith("un") and not token.lower.startswith(("under", "uni"))
+        else ""
+    )
+    return plain if plain in lexicon.DENIABLE or plain.endswith(("ed", "able", "ible")) else ""
+
+
+def _predicate(parts: Parts) -> Token | None:
+    """The word that says how the subject is: the "paid" of "is paid", "Status: paid" or "has it paid"."""
+    if parts.verb and parts.action and (parts.verb.word.ending == "past" or denied_by(parts.verb)):
+        return parts.verb
+    if parts.object is None:
+        last = parts.clause.rest[-1] if parts.clause.rest else parts.verb
+        return last if last and (last.lower in ("on", "off") or last is parts.verb) else None
+    words = [token for token in parts.object.tokens if token.is_content]
+    return words[-1] if words and not parts.action else None
+
+
+def _state(parts: Parts, predicate: Token) -> Assertion | None:
+    state = lexicon.STATES.get(predicate.lower or predicate.text.lower())
+    if not state or parts.clause.is_listed or not (parts.clause.subject or parts.clause.is_field):
+        return None
+    objects = [parts.object] if parts.object else []
+    core = [token for token in tokens_in((*parts.subject, *objects)) if token is not predicate]
+    value = Value("state", predicate.text, state[0], (state[1],))
+    implied = concepts(["progress", "decision", "outcome"])
+    return parts.assertion(value, core, parts.rest[len(objects) :], loose=(), implied=implied)
+
+
+def _is_firm(parts: Parts, predicate: Token | None) -> bool:
+    """Not a command, a description in a field, or a clause that leans on what came before."""
+    clause = parts.clause
+    if (
+        clause.is_conditional
+        or parts.pronoun == "you"
+        or (clause.subject and clause.subject[0].lower == "some")
+    ):
+        return False
+    if clause.is_field:
+        return len(clause.rest) <= 1 + parts.negated
+    if parts.negated and any(
+        token.lower in _VAGUE for token in (*clause.verb, *(parts.object.tokens if parts.object else ()))
+    ):
+        return False
+    if clause.subject or (parts.negated and not clause.has({"do", "never"})):
+        return True
+    return (
+        any(
+            word and word.word.ending in ("s", "past")
+            for word in (parts.verb, predicate if not parts.verb else None)
+        )
+        or parts.action == "open"
+    )
+
+
+def _truth(parts: Parts, predicate: Token | None) -> Assertion | None:
+    clause = parts.clause
+    if not _is_firm(parts, predicate):
+        return None
+    denied = denied_by(predicate) if predicate else ""
+    said = [
+        t
+        for t in (*clause.verb, *clause.rest)
+        if not (denied and t is predicate) and t.lower not in NO | {"yes", "true"}
+    ]
+    phrases = phrases_of(said)
+    objects = concepts_of(tokens_in(phrase for phrase in phrases if not phrase.preposition)) | concepts(
+        [denied]
+    )
+    details = {
+        f"{p.preposition} {concept}" for p in phrases if p.preposition for concept in concepts_of(p.tokens)
+    }
+    if not 0 < len(concepts_of(clause.subject) | objects) + len(details) <= _LONGEST:
+        return None
+    first = clause.rest[0].lower if clause.rest else ""
+    manner = (
+        "switch"
+        if "enabl" in objects or first in ("on", "off")
+        else "ability"
+        if "support" in objects
+        else ""
+    )
+    is_description = parts.verb is None and first in ("a", "an") and clause.has(lexicon.COPULAS)
+    text = " ".join(token.text for token in (*clause.verb, *clause.rest)).replace(" 's", "'s")
+    value = Value("truth", text, manner, ("description",) if is_description and not denied else ())
+    found = parts.assertion(value, tokens_in(parts.subject), loose=())
+    attribute = Attribute(
+        found.attribute.core - lexicon.PRESENCE,
+        objects - lexicon.PRESENCE,
+        found.attribute.details | details,
+        found.attribute.label,
+    )
+    says_no = parts.negated or (clause.is_field and first in NO)
+    mentions = tuple(
+        mention
+        for mention in found.mentions
+        if mention.is_subject or (mention.is_sure and not mention.is_object)
+    )
+    return found._replace(
+        attribute=attribute, mentions=mentions, negated=says_no != bool(denied and first != "false")
+    )

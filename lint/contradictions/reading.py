@@ -1,0 +1,253 @@
+"""A note's statements: its properties, fields, table cells and sentences, each with what stands above it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from indexer.markers import read_marker
+from indexer.model import Block, Note
+from indexer.plain import plain_text
+from lint.contradictions.common import UNASSERTED_HEADINGS
+from lint.contradictions.model import Form
+
+# In a statement's text a link is LINK target SHOWN words END, and inline code is CODE words END.
+LINK, SHOWN, END, CODE = "\ue000", "\ue001", "\ue002", "\ue003"
+LONGEST_BLOCK = 20_000  # characters; anything longer is data, not prose
+LONGEST_SENTENCE = 600
+MOST_STATEMENTS = 5_000  # of one note
+_KEY_WORDS = 6
+
+_UNSEEN = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|~~[^~]*+~~|\[\d{4}-\d\d-\d\d:\w+\]", re.DOTALL)
+_MARKED = re.compile(
+    r"`+([^`\n]++)`+|(?<!!)\[\[([^\[\]|#\n]*+)(#[^\[\]|\n]*+)?(?:\|([^\[\]\n]*+))?\]\]"
+    r"|(?<!!)\[([^\[\]\n]++)\]\(<?([^():<>\n]+?)\.md(?:#[^()\n]*+)?>?\)"
+)
+_MARKS = re.compile(f"{LINK}[^{SHOWN}]*{SHOWN}|[{END}{CODE}]")
+_INSIDE = re.compile(f"[{LINK}{CODE}][^{END}]*{END}")
+_PREFIX = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
+_TASK = re.compile(r"\[.\] ")
+_CALLOUT = re.compile(r"[ \t>]*+\[!([\w-]+)\]")
+_QUOTING_CALLOUTS = {
+    "quote",
+    "cite",
+    "example",
+    "question",
+    "help",
+    "faq",
+    "todo",
+    "failure",
+    "contradiction",
+}
+_INLINE_FIELD = re.compile(r"[\[(]([^\W\d][\w -]{0,40}):: ?([^\[\]()]++)[\])]")
+_FIELD = re.compile(
+    r"([^:：.!?\"]{1,80}(?:\.\w[^:：.!?\"]{0,30})?)(?:::|:(?= )|：| =(?= )| [—–-](?= )) ?(\S.*)"
+)
+_SENTENCE_END = re.compile(
+    r"(?<![A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|vs|No|ca)\.)(?<!\b(?:Mrs|e\.g|i\.e|var|ext|Jan|Feb|Aug|Sep|Oct|Nov|Dec)\.)"
+    r"(?<!Prof\.)(?<!Sept\.)(?<!prox\.)(?<!\bc\.)(?:(?<=[.!?])|(?<=[.!?][\"”)]))\s+(?=[^a-z]|\w+\.\w)"
+    r"|(?<=[A-Z\d][A-Z]\.)\s+|(?<=°[CF]\.)\s+|(?<=\d [A-Z]\.)\s+|(?<=[。！？])"
+)
+_UNASSERTED = re.compile(
+    rf"(?i)\W*(?:(?:an?|some|for|worked|possible) )?(?:{UNASSERTED_HEADINGS})\b(?:\W*$|:| \d| for | to )"
+)
+_LEADS_TO_EXAMPLE = re.compile(
+    r"(?i)\b(?:examples?|e\.g|for instance|suppose|imagine|if|would|could|plan|says|said|wrote)\b"
+)
+_PLACEHOLDER = re.compile(r"\{\{|<%|\$\{")
+_BOOKKEEPING = {
+    "title", "aliases", "alias", "tags", "tag", "cssclasses", "created", "updated", "modified", "last_updated",
+    "last_confirmed", "captured", "summary", "description", "publish", "permalink", "staleness", "memory_type",
+}  # fmt: skip
+
+
+class Statement(NamedTuple):
+    line: int
+    form: Form
+    text: str  # a sentence, or a field's value; links and code are marked
+    quote: str
+    key: str = ""  # a field's name, or a cell's column
+    row: tuple[str, ...] = ()  # the cells of its table row
+    above: tuple[str, ...] = ()  # its headings, then the line or the items that its list hangs from
+    section: int = 0
+    block: int = 0  # the line on which its paragraph starts
+
+
+def unmarked(text: str) -> str:
+    return _MARKS.sub("", text)
+
+
+def statements_of(note: Note) -> list[Statement]:
+    """What the note asserts. Code, comments, quotations, tasks, examples and generated blocks are left out."""
+    found = list(_properties(note))
+    for statement in _Body(note).statements():
+        if len(found) >= MOST_STATEMENTS:
+            break
+        if len(statement.quote) <= LONGEST_SENTENCE and not _PLACEHOLDER.search(statement.quote):
+            found.append(statement)
+    return found
+
+
+def _properties(note: Note) -> Iterator[Statement]:
+    lines = note.lines() if note.properties else []
+    for key, value in note.properties.items():
+        line = note.property_lines.get(key)
+        if line is None or key.lower() in _BOOKKEEPING or value is None or isinstance(value, list | dict):
+            continue
+        written = lines[line - 1].partition(":")[2].partition(" #")[0].strip()
+        text = marked(
+            written if isinstance(value, int | float) and written else str(value)
+        )  # 3.10 is not 3.1
+        if text and len(text) <= LONGEST_SENTENCE and not _PLACEHOLDER.search(text):
+            yield Statement(line, "property", text, f"{key}: {unmarked(text)}", re.sub(r"[_-]", " ", key))
+
+
+def marked(markdown: str) -> str:
+    """Plain text in which links and code can still be told."""
+    text = re.sub(f"[{LINK}-{CODE}]", "", markdown) if not markdown.isascii() else markdown
+    return plain_text(_MARKED.sub(_mark, text.replace("\\|", "|"))).replace("\\", "")
+
+
+def _mark(match: re.Match[str]) -> str:
+    if match[1]:
+        return f"{CODE}{match[1]}{END}"
+    if match[5]:
+        return f"{LINK}{match[6].replace('%20', ' ')}{SHOWN}{match[5]}{END}"
+    whole = (match[2] + (match[3] or "")).lstrip("#").replace("#", " > ")
+    return f"{LINK}{whole}{SHOWN}{match[4] or whole}{END}"
+
+
+def _blanked(text: str) -> str:
+    """The text with its links and code filled in, so that their punctuation does not count."""
+    return _INSIDE.sub(lambda match: "X" * (len(match[0]) - 1) + "x", text)
+
+
+class _Body:
+    def __init__(self, note: Note) -> None:
+        self._note = note
+        self._lines = note.lines()
+        self._headings: list[tuple[int, str]] = []
+        self._parents: list[tuple[int, str]] = []  # by indent; a line that leads into a list has -1
+        self._section = 0
+        self._columns: list[str] = []
+
+    def statements(self) -> Iterator[Statement]:
+        headings = {heading.line: heading for heading in self._note.headings}
+        is_generated = False
+        for block in self._note.blocks:
+            if block.kind == "html" and (marker := read_marker(self._lines[block.line - 1])):
+                is_generated = marker[0] == "begin"
+            elif heading := headings.get(block.line):
+                self._headings = [above for above in self._headings if above[0] < heading.level]
+                self._headings.append((heading.level, marked(heading.text[:LONGEST_SENTENCE])))
+                self._parents, self._section = [], block.line
+            elif (
+                block.kind in ("paragraph", "item", "header", "row")
+                and not is_generated
+                and self._is_own(block)
+            ):
+                yield from self._read(block)
+
+    def _is_own(self, block: Block) -> bool:
+        """A callout is the writer's own voice; a plain quote is someone else's."""
+        if any(level > 1 and _UNASSERTED.match(text) for level, text in self._headings):
+            return False
+        if not block.quoted:
+            return True
+        for line in reversed(self._lines[max(0, block.line - 50) : block.line]):
+            if callout := _CALLOUT.match(line):
+                return callout[1].lower() not in _QUOTING_CALLOUTS
+            if not line.lstrip().startswith(">"):
+                break
+        return False
+
+    def _read(self, block: Block) -> Iterator[Statement]:
+        raw = "\n".join(self._lines[block.line - 1 : block.end])
+        if len(raw) > LONGEST_BLOCK:
+            return
+        raw = _UNSEEN.sub(lambda match: "\n" * match[0].count("\n"), raw)
+        if block.kind in ("header", "row"):
+            yield from self._row(block, raw)
+            return
+        indent = len(raw) - len(raw.lstrip(" \t>")) if block.kind == "item" else -1
+        self._parents = [parent for parent in self._parents if parent[0] < indent]
+        lines = [line[prefix.end() :] for line in raw.split("\n") if (prefix := _PREFIX.match(line))]
+        texts = [marked(line) if line and not _CALLOUT.match(line) else "" for line in lines]
+        is_task = _TASK.match(lines[0]) is not None
+        if not is_task and not any(
+            _LEADS_TO_EXAMPLE.search(t) or _UNASSERTED.match(t) for _, t in self._parents
+        ):
+            yield from self._paragraph(block, lines, texts)
+        is_title = lines[-1].startswith("**") and lines[-1].rstrip().endswith("**")
+        if block.kind == "item" or is_title or texts[-1].endswith(":"):
+            self._parents.append((indent, "todo" if is_task else texts[-1]))
+
+    def _paragraph(self, block: Block, lines: list[str], texts: list[str]) -> Iterator[Statement]:
+        """A line goes on with the one before, unless that was a field or this starts anew."""
+        runs: list[list[tuple[int, str]]] = []
+        title: tuple[str, ...] = ()
+        for number, text in enumerate(texts, block.line):
+            if (
+                number == block.line
+                and len(texts) > 1
+                and re.fullmatch(r"\*\*[^*]+\*\*:?\s*|[^:]{1,40}:\s*", lines[0])
+            ):
+                title = (text,)
+            elif text and runs and not _field(text) and (text[0].islower() or _runs_on(runs[-1][-1][1])):
+                runs[-1].append((number, text))
+            elif text:
+                runs.append([(number, text)])
+        if not (title and _UNASSERTED.match(title[0])):
+            for run in runs:
+                yield from self._sentences(run, self._base(block, *title))
+
+    def _base(self, block: Block, *title: str) -> Statement:
+        above = (*(text for _, text in (*self._headings, *self._parents)), *title)
+        return Statement(block.line, "sentence", "", "", above=above, section=self._section, block=block.line)
+
+    def _sentences(self, run: list[tuple[int, str]], base: Statement) -> Iterator[Statement]:
+        text = " ".join(part for _, part in run)
+        ends = [match.end() for match in _SENTENCE_END.finditer(_blanked(text))]
+        for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+            sentence = text[start:end].strip()
+            if not sentence:
+                continue
+            if _UNASSERTED.match(sentence) and ":" in sentence[:30]:
+                return
+            statement = base._replace(line=_line_at(run, start), text=sentence, quote=unmarked(sentence))
+            if inline := _INLINE_FIELD.findall(sentence) if "::" in sentence else ():
+                yield from (statement._replace(form="field", key=key, text=value) for key, value in inline)
+            elif field := _field(sentence):
+                yield statement._replace(form="field", key=field[0], text=field[1])
+            else:
+                yield statement
+
+    def _row(self, block: Block, raw: str) -> Iterator[Statement]:
+        cells = re.split(r"(?<!\\)\|", raw.strip(" \t>").removeprefix("|").removesuffix("|"))
+        row = tuple(marked(cell) for cell in cells[:50])
+        if block.kind == "header":
+            self._columns = list(row)
+            return
+        base = self._base(block)._replace(form="row", row=row, quote=unmarked(" | ".join(row)))
+        for column, cell in zip(self._columns[1:], row[1:], strict=False):
+            if cell and not _UNASSERTED.match(column):
+                yield base._replace(key=column, text=cell)
+
+
+def _field(text: str) -> tuple[str, str] | None:
+    match = _FIELD.match(_blanked(text))
+    if not match or match[1].count(" ") >= _KEY_WORDS:
+        return None
+    return text[: match.end(1)].strip(), text[match.start(2) :]
+
+
+def _runs_on(line: str) -> bool:
+    """Whether a line was wrapped in mid-sentence."""
+    return len(line) > 55 and line[-1] not in ".!?" and not _field(line)
+
+
+def _line_at(run: list[tuple[int, str]], offset: int) -> int:
+    for number, text in run:
+        offset -= len(text) + 1
+        if offset < 0:
+            return number
+    return run[-1][0]
