@@ -17,6 +17,7 @@ from lint.contradictions.parts import Assertion
 from lint.contradictions.phrases import Mention, mentions_among
 from lint.contradictions.reading import Statement, statements_of, unmarked
 from lint.contradictions.tokens import Token, tokens_of
+from lint.contradictions.units import NUMBERS, PERIODS
 from lint.contradictions.values import find_values
 from lint.contradictions.vocabulary import (
     CATEGORY_STEMS,
@@ -30,6 +31,17 @@ from lint.contradictions.vocabulary import (
 
 # The name of the one note that a link's target (second argument: true) or a phrase means, or "".
 Naming = Callable[[str, bool], str]
+_SHORT_SENTENCE, _SHORT_VALUE = 12, 5  # words
+_CUE_WORDS = re.compile(r"[^\W\d_]+(?:['’]t)?|\d")
+_CUES = frozenset().union(
+    lexicon.NEGATIONS,
+    lexicon.STATES,
+    lexicon.CHOICES,
+    lexicon.OPPOSITES,
+    NUMBERS,
+    PERIODS,
+    ("cannot", "hour", "week", "month", "year"),
+)
 _MOST_READINGS = 3
 _JOURNAL = re.compile(r"(?i)\b(?:journal|daily|diary|log|minutes|standups?|episodic|session)s?\b")
 _REFERRING = ("it", "he", "she", "they")
@@ -56,9 +68,26 @@ def claims_of(note: Note, naming: Naming, *, is_daily: bool = False) -> list[Key
     return _without_series([keyed for statement in statements_of(note) for keyed in reader.read(statement)])
 
 
+def _is_worth_parsing(text: str, short: int) -> bool:
+    """Most prose is long and holds no value, denial or role. Passing it by halves the first run."""
+    return text.count(" ") < short or any(map(_is_cue, _CUE_WORDS.findall(unmarked(text))))
+
+
+@lru_cache(maxsize=200_000)
+def _is_cue(text: str) -> bool:
+    lower = text.lower()
+    word = word_of(lower)
+    return (
+        lower in _CUES
+        or lower.endswith(("n't", "n’t", "day", "days"))
+        or (word.concept in lexicon.SINGLE and word.concept != "language")
+        or any(find_values(text))
+    )
+
+
 @lru_cache(maxsize=50_000)
 def _sentence(text: str) -> list[Assertion]:
-    if text.rstrip("\"”') ").endswith(("?", "？", ":")):
+    if text.rstrip("\"”') ").endswith(("?", "？", ":")) or not _is_worth_parsing(text, _SHORT_SENTENCE):
         return []
     return [found for clause in clauses_of(tokens_of(text)) for found in assertions_of(clause)]
 
@@ -66,6 +95,8 @@ def _sentence(text: str) -> list[Assertion]:
 @lru_cache(maxsize=50_000)
 def _field(key: str, text: str, is_property: bool) -> list[Assertion] | None:
     """None if the value is a sentence of its own."""
+    if not _is_worth_parsing(text, _SHORT_VALUE):
+        return []
     tokens = tokens_of(text)
     verb = find_verb(tokens)
     if "?" in text:

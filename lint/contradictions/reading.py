@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.markers import read_marker
@@ -22,6 +23,8 @@ _MARKED = re.compile(
     r"`+([^`\n]++)`+|(?<!!)\[\[([^\[\]|#\n]*+)(#[^\[\]|\n]*+)?(?:\|([^\[\]\n]*+))?\]\]"
     r"|(?<!!)\[([^\[\]\n]++)\]\(<?([^():<>\n]+?)\.md(?:#[^()\n]*+)?>?\)"
 )
+_MARKUP = re.compile(r"[\[`*_<=^#~%\\]")
+_ADDRESS = re.compile(r"\]\(\w++:[^()]*+\)")
 _MARKS = re.compile(f"{LINK}[^{SHOWN}]*{SHOWN}|[{END}{CODE}]")
 _INSIDE = re.compile(f"[{LINK}{CODE}][^{END}]*{END}")
 _PREFIX = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
@@ -42,10 +45,10 @@ _INLINE_FIELD = re.compile(r"[\[(]([^\W\d][\w -]{0,40}):: ?([^\[\]()]++)[\])]")
 _FIELD = re.compile(
     r"([^:：.!?\"]{1,80}(?:\.\w[^:：.!?\"]{0,30})?)(?:::|:(?= )|：| =(?= )| [—–-](?= )) ?(\S.*)"
 )
-_SENTENCE_END = re.compile(
-    r"(?<![A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|vs|No|ca)\.)(?<!\b(?:Mrs|e\.g|i\.e|var|ext|Jan|Feb|Aug|Sep|Oct|Nov|Dec)\.)"
-    r"(?<!Prof\.)(?<!Sept\.)(?<!prox\.)(?<!\bc\.)(?:(?<=[.!?])|(?<=[.!?][\"”)]))\s+(?=[^a-z]|\w+\.\w)"
-    r"|(?<=[A-Z\d][A-Z]\.)\s+|(?<=°[CF]\.)\s+|(?<=\d [A-Z]\.)\s+|(?<=[。！？])"
+_SENTENCE_END = re.compile(r"[.!?][\"”)]?\s+(?=[^a-z]|\w+\.\w)|[。！？]")
+_ABBREVIATION = re.compile(
+    r"(?:(?<![\w°])(?<!\d )[A-Zc]|\b(?:Dr|Mrs?|Ms|Prof|St|vs|No|ca|e\.g|i\.e|var|[Ee]xt|[Aa]pprox"
+    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec))\.$"
 )
 _UNASSERTED = re.compile(
     rf"(?i)\W*(?:(?:an?|some|for|worked|possible) )?(?:{UNASSERTED_HEADINGS})\b(?:\W*$|:| \d| for | to )"
@@ -104,6 +107,13 @@ def _properties(note: Note) -> Iterator[Statement]:
 def marked(markdown: str) -> str:
     """Plain text in which links and code can still be told."""
     text = re.sub(f"[{LINK}-{CODE}]", "", markdown) if not markdown.isascii() else markdown
+    return _marked(_ADDRESS.sub("](:)", text) if "](" in text else text)
+
+
+@lru_cache(maxsize=10_000)
+def _marked(text: str) -> str:
+    if not _MARKUP.search(text):
+        return " ".join(text.split())
     return plain_text(_MARKED.sub(_mark, text.replace("\\|", "|"))).replace("\\", "")
 
 
@@ -114,6 +124,11 @@ def _mark(match: re.Match[str]) -> str:
         return f"{LINK}{match[6].replace('%20', ' ')}{SHOWN}{match[5]}{END}"
     whole = (match[2] + (match[3] or "")).lstrip("#").replace("#", " > ")
     return f"{LINK}{whole}{SHOWN}{match[4] or whole}{END}"
+
+
+@lru_cache(maxsize=10_000)
+def _is_unasserted(title: str) -> bool:
+    return _UNASSERTED.match(title) is not None
 
 
 def _blanked(text: str) -> str:
@@ -149,7 +164,7 @@ class _Body:
 
     def _is_own(self, block: Block) -> bool:
         """A callout is the writer's own voice; a plain quote is someone else's."""
-        if any(level > 1 and _UNASSERTED.match(text) for level, text in self._headings):
+        if any(level > 1 and _is_unasserted(text) for level, text in self._headings):
             return False
         if not block.quoted:
             return True
@@ -206,7 +221,7 @@ class _Body:
 
     def _sentences(self, run: list[tuple[int, str]], base: Statement) -> Iterator[Statement]:
         text = " ".join(part for _, part in run)
-        ends = [match.end() for match in _SENTENCE_END.finditer(_blanked(text))]
+        ends = _sentence_ends(text)
         for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
             sentence = text[start:end].strip()
             if not sentence:
@@ -233,6 +248,14 @@ class _Body:
                 yield base._replace(key=column, text=cell)
 
 
+def _sentence_ends(text: str) -> list[int]:
+    ends = _SENTENCE_END.finditer(_blanked(text))
+    return [
+        end.end() for end in ends if not _ABBREVIATION.search(text, max(0, end.start() - 8), end.start() + 1)
+    ]
+
+
+@lru_cache(maxsize=1_000)
 def _field(text: str) -> tuple[str, str] | None:
     match = _FIELD.match(_blanked(text))
     if not match or match[1].count(" ") >= _KEY_WORDS:

@@ -73,4 +73,4 @@ def _updated(context: Context, read: Callable[[sqlite3.Connection], T]) -> T:
             update(db, context, stamps)
         return read(db)
 
-    return with_tables(context.derived._folder, work)
+    return with_tables(context.derived.folder, work)

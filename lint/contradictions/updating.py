@@ -32,6 +32,8 @@ def is_superseded(note: Note) -> bool:
     }
     if any(properties.get(key) for key in ("superseded_by", "replaced_by", "superseded", "archived")):
         return True
+    if properties.get("type") == "contradiction":  # it quotes both sides of one that is known
+        return True
     labels = [str(properties.get("status")), *note.tags]
     return any(label.lower().startswith(_RETIRED) for label in labels) or bool(
         _SUPERSEDED.search(note.body()[:400])
