@@ -2,9 +2,9 @@
 
 import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.model import Block, Heading, Note
@@ -38,19 +38,22 @@ class Highlighter:
         self._weights = weights
         self._patterns = patterns
 
-    def snippet(self, note: Note, first: int, last: int) -> Snippet:
-        """The best line from `first` to `last`, or the start of that stretch when none has a match."""
-        lines = note.lines()
-        best = self._best_lines(note, lines, first, min(last, len(lines)))
-        for line in best:
-            if self._worth(text := _plain(self._near_match(lines[line - 1]))):
-                return self._from(note, lines, line, text)
-        # The match is only in what a reader does not see, such as a link's address.
-        return self.at_line(note, best[0] if best else _first_prose(note, first, last))
+    def snippet(self, note: Note, stretches: Sequence[Range]) -> Snippet:
+        """The best line of the first of these stretches of lines that has a match to show."""
+        lines, unseen = note.lines(), []
+        for first, last in stretches:
+            for line in self._best_lines(note, lines, first, min(last, len(lines))):
+                text = "" if _is_name(note, line) else _plain(self._near_match(lines[line - 1]))
+                if self._worth(text):
+                    return self._from(note, lines, line, text)
+                unseen.append(line)
+        # Any match is in an alias, or in what a reader does not see, such as a link's address.
+        return self.at_line(note, unseen[0] if unseen else _first_prose(note, lines, *stretches[0]))
 
     def opening(self, note: Note) -> Snippet:
         """The start of a note, for one that was found by its name or by no word at all."""
-        return self.at_line(note, _first_prose(note, 1, note.text.count("\n") + 1))
+        lines = note.lines()
+        return self.at_line(note, _first_prose(note, lines, 1, len(lines)))
 
     def at_line(self, note: Note, line: int) -> Snippet:
         lines = note.lines()
@@ -140,16 +143,25 @@ def _line(part: Heading | Block) -> int:
     return part.line
 
 
-def _first_prose(note: Note, first: int, last: int) -> int:
-    shown = (
-        b for b in note.blocks if first <= b.line <= last and b.kind not in ("html", "comment", "heading")
-    )
-    return next((block.line for block in shown), max(first, note.body_line))
+def _first_prose(note: Note, lines: list[str], first: int, last: int) -> int:
+    """The first line that shows some text: not a heading, a comment or an image."""
+    blocks = note.blocks[bisect_left(note.blocks, first, key=_line) :]
+    starts = (b.line for b in blocks if b.line <= last and b.kind not in ("html", "comment", "heading"))
+    shown = (line for line in islice(starts, _LINES_TRIED) if _plain(lines[line - 1][:_LONG_LINE]))
+    return next(shown, max(first, note.body_line))
 
 
 def _plain(line: str) -> str:
     has_markup = not line[:1].isalpha() or re.search(r"[\[*_`<%=~^]", line)
     return plain_text(line) if has_markup else " ".join(line.split())
+
+
+def _is_name(note: Note, line: int) -> bool:
+    """Whether the line is in the title or the aliases, which tell less than the note's text."""
+    if line >= note.body_line:
+        return False
+    _, key = max(((at, key) for key, at in note.property_lines.items() if at <= line), default=(0, ""))
+    return key.lower() in ("title", "aliases")
 
 
 def _is_heading(note: Note, line: int) -> bool:

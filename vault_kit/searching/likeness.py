@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
 from indexer.model import Note
+from indexer.plain import plain_text
 from indexer.search import ranking
 from indexer.search.documents import names_of
 from indexer.search.snippets import Highlighter
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
 _MOST_TERMS = 25
+_FEW = 10
 _READ = 50_000  # characters of a note that say what it is about
 
 
@@ -42,7 +44,9 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
         meaning.add_to(candidates := scoring.scored(corpus, terms, pool))
     else:
         candidates = scoring.scored(corpus, terms, pool)
-    presenter = Presenter(corpus, Highlighter(index.analyzer, terms.weights, ()))
+    presenter = Presenter(
+        corpus, Highlighter(index.analyzer, {term: index.idf(term) for term in terms.weights}, ())
+    )
     return SearchResults(
         path, max(total, len(pool)), presenter.hits(corpus.with_priors(candidates, limit)), []
     )
@@ -51,13 +55,14 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
 def _telling_terms(index: TextIndex, note: Note) -> Terms:
     """The terms that are frequent in the note and rare elsewhere, but not in it alone."""
     about = " ".join([*names_of(note), *note.tags])
-    words = index.analyzer.words(f"{about} {about} {note.summary} {note.body()[:_READ]}")
+    words = index.analyzer.words(f"{about} {about} {note.summary} {plain_text(note.body()[:_READ])}")
     counts = Counter(
         term
         for word in words
         if not index.analyzer.is_stop_word(word) and not word.text.isdigit()
         for term in ([word.term] if word.term else word.pairs or word.parts)
     )
-    weights = {term: 1 + math.log(count) for term, count in counts.items() if index.notes.count(term) > 1}
+    most = max(_FEW, index.notes.searcher.num_docs / 2)  # more than that, and it comes from a template
+    weights = {term: 1 + math.log(n) for term, n in counts.items() if 1 < index.notes.count(term) <= most}
     best = sorted(weights, key=lambda term: (-weights[term] * index.idf(term), term))[:_MOST_TERMS]
     return Terms([Concept(term, {term: weights[term]}, [(term,)], []) for term in best], [], [])

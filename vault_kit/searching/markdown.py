@@ -17,7 +17,9 @@ def hit_markdown(vault: "Vault", hits: Iterable[Hit]) -> Iterator[str]:
     """A link to each hit's section, then its snippet, which adds no link or tag of its own."""
     for hit in hits:
         marked = hit.marked(lambda match: f"{_MARK}{match}{_MARK}")
-        snippet = re.sub("=(?==)|(?<==)=", r"\\=", prose.inline(marked)).replace(_MARK, "==")
+        snippet = re.sub(f"=(?=[={_MARK}])|(?<=[={_MARK}])=", r"\\=", prose.inline(marked)).replace(
+            _MARK, "=="
+        )
         yield f"- {vault.wikilink(hit.path, hit.heading)}" + (f" — {snippet}" if snippet else "")
         if hit.explanation:
             yield from (f"    - {prose.inline(line)}" for line in hit.explanation.lines(hit.score))

@@ -14,6 +14,7 @@ from vault_kit.searching.results import Explanation, Hit, Passage
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
+_CLOSE_ENOUGH = 0.3  # of the best passage's score, for another to be shown in its place
 Locator = Callable[[Note, tuple[int, int] | None], int | None]
 
 
@@ -58,7 +59,8 @@ class Presenter:
             return self._highlighter.at_line(note, line)
         if best is None or "name" in candidate.parts:
             return self._highlighter.opening(note)
-        return self._highlighter.snippet(note, best.line, best.end)
+        close = [span for span in candidate.spans[:3] if span.score >= _CLOSE_ENOUGH * best.score]
+        return self._highlighter.snippet(note, [(span.line, span.end) for span in close])
 
 
 def _rounded(scores: dict[str, float]) -> dict[str, float]:

@@ -31,6 +31,15 @@ def test_a_hit_is_the_best_section_of_a_note(vault_of):
     assert hit.uri == "obsidian://open?vault=vault&file=Hive%20care.md%23Mites"
 
 
+def test_prose_is_shown_rather_than_an_alias_or_an_address(vault_of):
+    top = "---\naliases:\n- Wax moth\n---\n![badge](https://example.org/wax)\n"
+    vault = vault_of(
+        {"a.md": f"{top}# Harm\nIt eats wax.", "b.md": "---\naliases: [Wax foundation]\n---\nSheets."}
+    )
+    shown = {hit.path: hit.snippet for hit in vault.search("wax").results}
+    assert shown == {"a.md": "It eats wax.", "b.md": "aliases: [Wax foundation]"}
+
+
 def test_words_are_optional_and_covering_more_ranks_higher(vault_of):
     vault = vault_of(
         {"a.md": "wax wax wax wax wax", "b.md": "wax and honey, among other things", "c.md": "honey"}
@@ -72,7 +81,10 @@ def test_neighbouring_words_outrank_scattered_ones(vault_of):
 def test_a_name_or_alias_comes_first(vault_of, name, query):
     rival = "# Queen plan\nqueen queen her majesty the who café notes $$ a b " * 3
     vault = vault_of(
-        {f"n/{name}.md": "---\naliases: [Her Majesty]\n---\nUnrelated.", "n/Queen cafe notes.md": rival}
+        {
+            f"n/{name}.md": "---\naliases: [Her Majesty]\n---\n%% x %%\n\n![[a.png]]\n# T\nUnrelated.",
+            "n/Queen cafe notes.md": rival,
+        }
     )
     found = vault.search(query)
     assert (found.results[0].path, found.results[0].snippet) == (f"n/{name}.md", "Unrelated.")
