@@ -17,7 +17,7 @@ const view = new ForceGraph(stage)
   .linkPointerAreaPaint(() => {}) // only nodes can be dragged
   .linkDirectionalArrowRelPos(1)
   .minZoom(0.02)
-  .maxZoom(9)
+  .maxZoom(14)
   .onRenderFramePre(beginFrame)
   .onRenderFramePost(paintLabels);
 
