@@ -65,7 +65,7 @@ def _in_workers(jobs: Sequence[Job], count: int) -> Iterator[Outcome]:
     from multiprocessing import get_context
 
     try:
-        pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
+        pool = ProcessPoolExecutor(count, get_context("spawn"), start_worker)
         try:
             yield from pool.map(_read, jobs, chunksize=_CHUNK)
         finally:
@@ -74,7 +74,7 @@ def _in_workers(jobs: Sequence[Job], count: int) -> Iterator[Outcome]:
         return
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     """A worker leaves Ctrl-C to its parent, and ends when that does, even if it was killed."""
     import gc
     import signal

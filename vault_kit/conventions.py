@@ -30,9 +30,9 @@ class Conventions:
         return _is_named(_TEMPLATES, folder_of(path)) or self._in_template_place(path)
 
     def is_archive(self, path: str) -> bool:
-        """Archived notes and raw evidence: records of the past, which nobody is expected to tend."""
-        archive = self._config.paths.archive
-        in_role = bool(archive) and is_inside(path, archive)
+        """Archived notes, raw evidence and copies of agents' files: records that nobody is expected to tend."""
+        roles = (self._config.paths.archive, self._config.paths.agent_knowledge)
+        in_role = any(is_inside(path, folder) for folder in roles if folder)
         return in_role or _is_named(_ARCHIVES, folder_of(path)) or self.is_evidence(path)
 
     def is_evidence(self, path: str) -> bool:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import lru_cache
 from multiprocessing import get_context
 
-from indexer.reading import _start_worker
+from indexer.reading import start_worker
 from vault_kit.searching.results import SearchResults
 from vault_kit.serve.web.site import Site
 from vault_kit.vault import Vault
@@ -28,7 +28,7 @@ class Searchers:
         if len(site.files) >= WORTH_WORKERS:
             count = min(max(os.cpu_count() or 1, 2), _MOST_WORKERS)  # one slow query must not hold up all
             with suppress(*_NO_WORKERS):
-                self._pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
+                self._pool = ProcessPoolExecutor(count, get_context("spawn"), start_worker)
                 wait([self._pool.submit(_search, *_state(site), "warm up", 1) for _ in range(count)])
 
     def __enter__(self) -> "Searchers":
