@@ -7,10 +7,12 @@ import re
 
 from indexer.text import readable
 
-_ACTIVE = r"""(?x)
-    \\(?=[!-/:-@\[-`{-~]|$) | [\[\]`$] | <(?=[A-Za-z/!?%]) | (?<=%)% | %(?=%) | &(?=\#?\w+;)
-  | (?<![^\W_])(?<![/&\#])\#(?=[^\s\#]) | (?<!\S)\^(?=[A-Za-z0-9-]+\s*$) | (?<=:):
-"""
+# The character comes first and its conditions after it, which lets the search skip plain text.
+_ACTIVE = r"""(?xm) [\\\[\]`$<%&\#^:] (?:
+    (?<=[\[\]`$]) | (?<=\\)(?=[!-/:-@\[-`{-~]|$) | (?<=<)(?=[A-Za-z/!?%]) | (?<=%%) | (?<=%)(?=%)
+  | (?<=&)(?=\#?\w+;) | (?<=\#)(?<![^\W_].)(?<![/&\#].)(?=[^\s\#])
+  | (?<=\^)(?<!\S.)(?=[A-Za-z0-9-]+[^\S\n]*$) | (?<=::)
+)"""
 # What would make a line a heading, a rule, a fence or a quote, also inside a list item.
 _BLOCK_START = r"^([ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)*?)(?=#|>|~~~|[-=_*][-=_* \t]*$)"
 
@@ -36,7 +38,7 @@ def cell(text: str, limit: int | None = None) -> str:
 
 def block(text: str) -> str:
     """Plain text that keeps its lines."""
-    return "\n".join(_escaped(line) for line in readable(text).strip("\n").split("\n"))
+    return _escaped(readable(text).strip("\n"))
 
 
 def quote(text: str) -> str:
@@ -55,7 +57,10 @@ def unescape(text: str) -> str:
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
 
 
-def _escaped(line: str) -> str:
-    line = re.sub(_ACTIVE, r"\\\g<0>", line)
-    start = re.match(_BLOCK_START, line[:200])
-    return f"{start[1]}\\{line[start.end() :]}" if start else line
+def _escaped(text: str) -> str:
+    lines = re.sub(_ACTIVE, lambda active: "\\" + active[0], text).split("\n")
+    starts_block = re.compile(_BLOCK_START).match
+    for number, line in enumerate(lines):
+        if not line[:1].isalpha() and (start := starts_block(line[:200])):
+            lines[number] = f"{start[1]}\\{line[start.end() :]}"
+    return "\n".join(lines)
