@@ -21,6 +21,7 @@ from vault_kit import Vault
 from vault_kit.changes.apply import apply
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.history import history, pending
+from vault_kit.changes.journal import Journal
 from vault_kit.changes.undo import undo
 from vault_kit.layouts.config import Config
 from vault_kit.move import plan_move
@@ -155,6 +156,9 @@ def run_victim(root: Path, notes: list[str], kill_after: float | None) -> float:
     process = multiprocessing.Process(target=victim, args=(root, notes, theirs))
     process.start()
     ours.recv()
+    journal = Journal(root)
+    while process.is_alive() and not journal.pending():  # an earlier kill would find nothing to damage
+        time.sleep(0.001)
     started = time.perf_counter()
     ours.poll(kill_after)
     seconds = time.perf_counter() - started
@@ -174,7 +178,8 @@ def kills(root: Path, rounds: int, chance: random.Random) -> int:
         chosen = chance.sample(notes, 40)
         planned, last = mixed_change(root, chosen), history(root, 1)
         whole = {**before, **{path: planned.read_bytes(path) for path in planned.changed_paths()}}
-        seconds = run_victim(root, chosen, chance.uniform(0, window * 1.1))
+        seconds = run_victim(root, chosen, chance.uniform(0, window))
+        window *= 1.05  # it grows until a writer finishes, and so follows the machine's speed
         rolled_back += pending(root) is not None
         apply(root, Config(), Changeset(root, "the next command"))
         if history(root, 1) != last:
@@ -184,7 +189,7 @@ def kills(root: Path, rounds: int, chance: random.Random) -> int:
         lost += snapshot(root) != before
     print(
         f"kills: {rounds} kills during a change to 40 notes; {rolled_back} rolled back, {finished} had "
-        f"finished, {rounds - rolled_back - finished} had not begun; {lost} left a wrong byte"
+        f"finished; {lost} left a wrong byte"
     )
     return lost
 
