@@ -17,6 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+import psutil
+
 from vault_kit.program import vk_arguments
 
 CLIENTS = 20
@@ -53,14 +55,21 @@ def client(port: int, route: str, queries: list[str], pause: float) -> list[tupl
     return answers
 
 
+def cpu_seconds() -> float:
+    """Of the server and its workers. Unlike the waiting times, it means something on a busy machine."""
+    return sum(sum(process.cpu_times()[:2]) for process in psutil.Process().children(recursive=True))
+
+
 def report(name: str, port: int, route: str, shares: list[list[str]], pause: float) -> None:
+    before = cpu_seconds()
     with ThreadPoolExecutor(len(shares)) as pool:
-        answers = [
-            a for part in pool.map(lambda share: client(port, route, share, pause), shares) for a in part
-        ]
+        parts = pool.map(lambda share: client(port, route, share, pause), shares)
+        answers = [answer for part in parts for answer in part]
+    cpu = (cpu_seconds() - before) * 1000 / len(answers)
     cuts = statistics.quantiles([seconds * 1000 for seconds, _ in answers], n=100)
     errors = sum(status != 200 for _, status in answers)
-    print(f"{name:<42} p50 {cuts[49]:5.1f} ms  p95 {cuts[94]:5.1f} ms  {errors} errors in {len(answers)}")
+    times = f"p50 {cuts[49]:5.1f} ms  p95 {cuts[94]:5.1f} ms  CPU {cpu:4.1f} ms each"
+    print(f"{name:<38} {times}  {errors} errors in {len(answers)}")
 
 
 def searches(vault: Path) -> None:
