@@ -26,7 +26,7 @@ class NothingWaiting(VaultError):
 
 
 def prepare(vault: Vault, id: str | None = None) -> Pack:
-    """The pack, or the oldest one, with its related notes read afresh: earlier answers may have changed them."""
+    """The pack, or the oldest one. Its related notes are read afresh: other answers may have changed them."""
     if id is None:
         if not (waiting := pending.waiting(vault.root)):
             raise NothingWaiting

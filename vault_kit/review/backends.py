@@ -21,6 +21,7 @@ from vault_kit.review.reviewers import Reviewer
 
 OLLAMA = "http://localhost:11434"
 REVIEWING = "VK_REVIEWING"  # set for a program that reviews, so that vault-kit's hooks in it stay silent
+OPENING = "[vault-kit review]"  # starts its prompt, so that the conversation is never archived
 _PASSING = (408, 409, 425, 429, 500, 502, 503, 504, 529)
 _LARGEST_REPLY = 4 * MAX_ANSWER_CHARACTERS
 
@@ -53,7 +54,7 @@ def _endpoint(reviewer: Reviewer, messages: list[Message], schema: dict[str, Any
     shape = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
     plain = {"model": reviewer.settings.model, "messages": [message._asdict() for message in messages]}
     # Reasoning models refuse the first set of options, and some hosts refuse a schema.
-    bodies = [
+    bodies: list[dict[str, Any]] = [
         {**plain, "response_format": shape, "temperature": 0, "max_tokens": reviewer.pack_tokens // 2},
         {**plain, "response_format": shape},
     ]
@@ -81,7 +82,7 @@ def _ollama(reviewer: Reviewer, messages: list[Message], schema: dict[str, Any])
 
 def _claude(reviewer: Reviewer, messages: list[Message], schema: dict[str, Any]) -> str:
     model = ["--model", reviewer.settings.model] if reviewer.settings.model else []
-    command = ["claude", "-p", "Answer as the text on stdin asks.", "--output-format", "json", *model]
+    command = ["claude", "-p", f"{OPENING} Answer as stdin asks.", "--output-format", "json", *model]
     command += ["--json-schema", json.dumps(schema), "--tools", "", "--no-session-persistence"]
     try:
         output = _run(reviewer, [*command, "--safe-mode"], messages)
@@ -153,7 +154,7 @@ def _run(
     program = shutil.which(os.path.expanduser(command[0]))
     if program is None:
         raise ModelError(f"the program {command[0]} was not found; install it or choose another reviewer")
-    prompt = "\n\n".join(f"## {message.role}\n{message.content}" for message in messages)
+    prompt = "\n\n".join([OPENING, *(f"## {message.role}\n{message.content}" for message in messages)])
     with tempfile.TemporaryDirectory(prefix="vk-review-", ignore_cleanup_errors=True) as folder:
         if schema:
             Path(folder, "schema.json").write_text(json.dumps(schema), encoding="utf-8")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import time
+from time import sleep
 from typing import TYPE_CHECKING, Any
 
 from vault_kit.review.backends import Message, ModelError, backend_for
@@ -49,5 +49,5 @@ def _ask(reviewer: Reviewer, messages: list[Message], schema: dict[str, Any]) ->
         except ModelError as error:
             if not error.is_passing:
                 raise
-            time.sleep(min(max(pause, error.wait), _LONGEST_PAUSE))
+            sleep(min(max(pause, error.wait), _LONGEST_PAUSE))
     return ask(reviewer, messages, schema)

@@ -52,10 +52,9 @@ def pack_up(
         skipped=[Skipped(_clean(item.what[:120]), item.reason) for item in shown],
         answer_schema=answer_schema(kind.decision),
     )
-    cleaned = [replace(c, title=_clean(c.title), text=_clean(c.text)) for c in candidates]
     room = (budget - tokens_of(empty)) * 2 // 3  # the rest is for related notes
-    for group in _groups(cleaned, room) if budget else [cleaned]:
-        id = digest_of(" ".join([kind.name, *(candidate.id for candidate in group)]).encode())[:8]
+    for group in _groups(candidates, room) if budget else [list(candidates)]:
+        id = digest_of(" ".join([kind.name, *(f"{c.id} {c.text}" for c in group)]).encode())[:8]
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
         pack = replace(empty, id=id, created=now, candidates=group)
         yield with_related(run, kind, pack) if budget else pack
@@ -80,6 +79,10 @@ def with_related(run: Run, kind: Kind[Any], pack: Pack) -> Pack:
             room -= size
     pack.tokens = tokens_of(pack)
     return pack
+
+
+def redacted(candidate: Candidate) -> Candidate:
+    return replace(candidate, title=_clean(candidate.title), text=_clean(candidate.text))
 
 
 def _groups(candidates: Iterable[Candidate], room: int) -> Iterator[list[Candidate]]:

@@ -61,7 +61,7 @@ class Reviewer(NamedTuple):
 
 
 def choose_reviewer(name: str | None = None) -> Reviewer:
-    """The named reviewer, or else this device's: the one it is set to, its model if it has one, or `rules`."""
+    """The named reviewer, or this device's: the one it is set to, its model if it has one, or `rules`."""
     where = device.config_folder() / device.SETTINGS_NAME
     try:
         settings = msgspec.convert(device.read_settings().get("reviewer", {}), ReviewerSettings)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from vault_kit.changes.apply import recover
 from vault_kit.changes.changeset import Changeset
@@ -14,7 +14,7 @@ from vault_kit.review import pending
 from vault_kit.review.backends import ModelError
 from vault_kit.review.grounding import Rejected, check
 from vault_kit.review.kind import D, Kind
-from vault_kit.review.packing import pack_up
+from vault_kit.review.packing import pack_up, redacted
 from vault_kit.review.packs import Candidate, Pack, Skipped
 from vault_kit.review.pending import PackInfo
 from vault_kit.review.reviewers import choose_reviewer
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from vault_kit.changes.outcome import Applied
     from vault_kit.vault import Vault
 
+T = TypeVar("T")
 Step = Callable[["Run"], None]
 
 
@@ -57,9 +58,11 @@ class Outcome(NamedTuple):
 
 
 class Run:
-    def __init__(self, vault: Vault, command: str, reviewer: str | None = None) -> None:
+    def __init__(
+        self, vault: Vault, command: str, reviewer: str | None = None, *, writes: bool = True
+    ) -> None:
         self.reviewer = choose_reviewer(reviewer)
-        for warning in recover(vault.root):
+        for warning in recover(vault.root) if writes else ():
             vault.observer.warn(warning)
         vault.refresh()
         self.vault = vault
@@ -67,9 +70,12 @@ class Run:
         self.reports: list[PhaseReport] = []
         self._current: PhaseReport | None = None
         self._last: dict[str, Step] = {}
+        self._shared: dict[object, Any] = {}
         self._queued: list[Pack] = []
         self._awaited: dict[str, PackInfo] = {}  # older packs that hold some of this run's candidates
+        self._held_paths: set[str] = set()
         self._judged: set[tuple[str, str]] = set()
+        self._open: dict[tuple[str, str], set[str]] = {}  # by kind and path, the only ids that may wait
         self._model_fault = ""
 
     def phases(self, phases: Iterable[Phase]) -> None:
@@ -101,6 +107,18 @@ class Run:
         """Have `step` run once, after all else and before the writing, however often it is asked for."""
         self._last.setdefault(name, step)
 
+    def now(self, name: str, step: Step) -> None:
+        """Run a step that would otherwise come last, because later phases read what it writes."""
+        step(self)
+        self._last.pop(name, None)
+
+    def shared(self, make: Callable[[Run], T]) -> T:
+        """A feature's state for this run, made on first use."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        state: T = self._shared[make]
+        return state
+
     def review(
         self,
         kind: Kind[D],
@@ -108,9 +126,15 @@ class Run:
         *,
         skipped: Sequence[Skipped] = (),
         context: Mapping[str, Any] | None = None,
+        whole_files: bool = False,
     ) -> bool:
-        """Have the candidates judged and the decisions applied. False when some are left waiting."""
-        unique = list({candidate.id: candidate for candidate in candidates}.values())
+        """Have the candidates judged and the decisions applied. False when some are left waiting.
+
+        `whole_files` says that they are all there is to judge of their paths, so older ones are withdrawn.
+        """
+        unique = [redacted(candidate) for candidate in {c.id: c for c in candidates}.values()]
+        for candidate in unique if whole_files else ():
+            self._open.setdefault((kind.name, candidate.path), set()).add(candidate.id)
         fresh = self._not_waiting(kind, unique) if self.reviewer.name == "agent" else unique
         waiting = len(unique) - len(fresh)
         for pack in pack_up(self, kind, fresh, skipped, context or {}) if fresh else ():
@@ -121,6 +145,15 @@ class Run:
                 self.accept(kind, pack, judged)
         self.count("waiting for review", waiting)
         return not waiting
+
+    def consult(self, kind: Kind[D], candidate: Candidate) -> D | None:
+        """One checked decision, with nothing applied or kept. None when the reviewer gave none."""
+        judged = self._judge(kind, next(pack_up(self, kind, [redacted(candidate)], (), {})))
+        return judged[0][1] if judged else None
+
+    def waiting_paths(self) -> set[str]:
+        """The files of this run's candidates that nobody has judged yet."""
+        return self._held_paths | {c.path for pack in self._queued for c in pack.candidates}
 
     def accept(self, kind: Kind[D], pack: Pack, judged: list[tuple[Candidate, D]]) -> None:
         """Apply decisions that have been checked."""
@@ -159,21 +192,28 @@ class Run:
         return None
 
     def _not_waiting(self, kind: Kind[D], candidates: list[Candidate]) -> list[Candidate]:
-        ids = {candidate.id for candidate in candidates}
-        for pack in pending.stored(self.vault.root) if ids else ():
-            held = ids.intersection(candidate["id"] for candidate in pack["candidates"])
+        """Those that no pack holds yet, or holds with older evidence."""
+        new = {(candidate.id, candidate.text): candidate for candidate in candidates}
+        for pack in pending.stored(self.vault.root) if new else ():
+            held = new.keys() & {(candidate["id"], candidate["text"]) for candidate in pack["candidates"]}
             if pack["kind"] == kind.name and held:
                 self._awaited[pack["id"]] = pending.info_of(pack)
-                ids -= held
-        ids -= {c.id for pack in self._queued if pack.kind == kind.name for c in pack.candidates}
-        return [candidate for candidate in candidates if candidate.id in ids]
+                self._held_paths.update(new[key].path for key in held)
+                new = {key: candidate for key, candidate in new.items() if key not in held}
+        queued = {c.id for pack in self._queued if pack.kind == kind.name for c in pack.candidates}
+        return [candidate for candidate in new.values() if candidate.id not in queued]
 
     def _store_packs(self) -> None:
         """A candidate waits in one pack at most, and in none once it is judged."""
         root = self.vault.root
         taken = self._judged | {(pack.kind, c.id) for pack in self._queued for c in pack.candidates}
         for old in pending.stored(root):
-            left = [c for c in old["candidates"] if (old["kind"], c["id"]) not in taken]
+            left = [
+                c
+                for c in old["candidates"]
+                if (old["kind"], c["id"]) not in taken
+                and c["id"] in self._open.get((old["kind"], c.get("path", "")), [c["id"]])
+            ]
             if not left:
                 pending.close(root, old["id"])
             elif left != old["candidates"]:

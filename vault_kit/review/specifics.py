@@ -21,8 +21,8 @@ _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven tw
 
 # What counts as a claim is narrow, and what counts as its support is wide: only invention is refused.
 _CLAIMS = {
-    "success": r"\b(?:succe(?:ss|ed)\w*|passed|tests? (?:now )?pass(?:es)?|worked|now works|fixed|(?:re)?solved)\b"
-    "|成功|已修复|已解决",
+    "success": r"\b(?:succe(?:ss|ed)\w*|passed|tests? (?:now )?pass(?:es)?|worked|now works|fixed"
+    r"|(?:re)?solved)\b|成功|已修复|已解决",
     "failure": r"\b(?:fail\w*|unsuccessful\w*|crashed|broke)\b|失败|崩溃",
 }
 _SUPPORT = {
