@@ -26,7 +26,7 @@ def unregistered_raw(context: VaultContext) -> Iterator[Fault]:
     alone.
     """
     files = _raw_files(context)
-    stems = {os.path.splitext(path)[0] for path, _ in _rows(context) if path} if files else set()
+    stems = {os.path.splitext(path)[0] for path, _ in register_rows(context) if path} if files else set()
     assets, register = context.config.folders.raw.get("asset"), context.config.paths.wiki_sources
     for path in files:
         is_source = not re.search(_NO_SOURCE, path) and not (assets and is_inside(path, assets))
@@ -48,7 +48,7 @@ def unprocessed_raw(context: VaultContext) -> Iterator[Fault]:
     Its review may still be waiting: see `vk review list`, or run `vk wiki sync`.
     """
     register = context.config.paths.wiki_sources
-    for path, row in _rows(context):
+    for path, row in register_rows(context):
         if path and not row.processed and not _is_marked(context, path):
             yield Fault(
                 path,
@@ -68,13 +68,13 @@ def raw_modified(context: VaultContext) -> Iterator[Fault]:
     change of line ends or encoding is no change.
     """
     register = context.config.paths.wiki_sources
-    rows = [(path, row) for path, row in _rows(context) if row.hash and not is_address(row.source)]
+    rows = [(path, row) for path, row in register_rows(context) if row.hash and not is_address(row.source)]
     for path, row in rows:
         # A note that was compiled where it stands is its owner's to change or remove.
         if path is None and ("/" not in row.source or is_inside(row.source, context.config.paths.raw)):
             yield Fault(register, row.line, 1, f"the source '{row.source}' is gone")
     raw = set(_raw_files(context))
-    for path, row in _changed(context, [(path, row) for path, row in rows if path and path in raw]):
+    for path, row in changed_files(context, [(path, row) for path, row in rows if path and path in raw]):
         yield Fault(
             path, 1, 1, f"it no longer has the hash that {register} gives", (Place(register, row.line),)
         )
@@ -89,7 +89,7 @@ def _raw_files(context: VaultContext) -> list[str]:
     )
 
 
-def _rows(context: VaultContext) -> list[tuple[str | None, "Source"]]:
+def register_rows(context: VaultContext) -> list[tuple[str | None, "Source"]]:
     """Each row with its file. A raw source wins over the page that was named after it."""
     paths = context.config.paths
     text = context.text(paths.wiki_sources)
@@ -116,7 +116,7 @@ def _is_marked(context: VaultContext, path: str) -> bool:
     return has_processed_marker(context.text(path) or "")
 
 
-def _changed(context: VaultContext, rows: list[tuple[str, "Source"]]) -> Iterator[tuple[str, "Source"]]:
+def changed_files(context: VaultContext, rows: list[tuple[str, "Source"]]) -> Iterator[tuple[str, "Source"]]:
     """A file that matched is not read again while it stays the same."""
     from indexer.errors import UnreadableError
     from indexer.reading import read_bytes

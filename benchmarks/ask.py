@@ -1,0 +1,53 @@
+"""How often `vk ask`, offline, cites the right note, and how often it admits that there is none.
+
+VAULT is the `en` folder of the Obsidian help vault. benchmarks/data/help_README.md describes the questions.
+"""
+
+import argparse
+import json
+import os
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from vault_kit import Vault
+from vault_kit.wiki.ask import ask
+
+QUESTIONS = Path(__file__).parent / "data" / "help_ask.jsonl"
+
+
+def measure(vault: Vault, split: str, verbose: bool) -> dict[str, list[bool]]:
+    outcomes: dict[str, list[bool]] = defaultdict(list)
+    for case in map(json.loads, QUESTIONS.read_text(encoding="utf-8").splitlines()):
+        if case["split"] != split:
+            continue
+        cited = [citation.path for citation in ask(vault, case["question"]).citations]
+        if case["answerable"]:
+            is_right = any(path in case["relevant"] for path in cited)
+            outcomes["answerable: a right note is cited"].append(is_right)
+            outcomes["answerable: it is cited first"].append(any(p in case["relevant"] for p in cited[:1]))
+        else:
+            is_right = not cited
+            outcomes["unrelated: not found"].append(is_right)
+            outcomes[f"unrelated, {case['kind']}: not found"].append(is_right)
+        if verbose and not is_right:
+            print(f"wrong: {case['question']} -> {cited}")
+    return outcomes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vault", metavar="VAULT", type=Path)
+    parser.add_argument("--split", choices=("tune", "test"), default="test")
+    parser.add_argument("--verbose", action="store_true", help="list the questions that went wrong")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["VK_CACHE_DIR"] = cache
+        with Vault(options.vault) as vault:
+            outcomes = measure(vault, options.split, options.verbose)
+    for name, results in outcomes.items():
+        print(f"{name}: {sum(results)}/{len(results)} ({sum(results) / len(results):.0%})")
+
+
+if __name__ == "__main__":
+    main()

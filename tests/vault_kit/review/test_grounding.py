@@ -1,0 +1,158 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.errors import VaultError
+from tests.support import vk, vk_json
+from tests.vault_kit.wiki.bench import HERON, Bench, notes_of, patch
+from vault_kit.review import answering
+from vault_kit.review.grounding import Rejected
+from vault_kit.review.quotes import Quotable
+from vault_kit.review.specifics import unsupported
+from vault_kit.review.tokens import estimate, parts
+
+KEEPS = "Heron keeps every reading for 30 days by default."
+EVIDENCE = Quotable(
+    "We ran **two** builds of [[Heron|the store]] at 25.5 GB,\n"
+    "and it’s in `src/db.py` (ticket DB-12, commit 3fa9c1d).\n\n"
+    "See https://example.org/a for 1,200 rows. The import did not work."
+)
+
+
+@pytest.mark.parametrize(
+    ("quote", "is_there"),
+    [
+        ("two builds of the store at 25.5 GB, and it's in src/db.py", True),
+        ("[[Heron|the store]] at 25.5 GB", True),
+        ("5 GB", False),
+        ("at 25", False),
+        ("uilds of", False),
+        ("We ran builds", False),
+        ("**", False),
+    ],
+)
+def test_a_quote_is_found_as_written_or_as_shown(quote, is_there):
+    assert (quote in EVIDENCE) == is_there
+
+
+@pytest.mark.parametrize(
+    ("text", "lacking"),
+    [
+        ("2 builds, 1200 rows, src/db.py, DB-12, 3fa9c1d, https://example.org/a. Read and/or write.", []),
+        ("The import failed.", []),
+        ("The import succeeded.", ["a claim of success"]),
+        ("导入成功了", ["a claim of success"]),
+        ("It takes 25 GB, 共30天.", ["the figure 25", "the figure 30"]),
+        ("It is in src/app.py and ~/db.", ["the path src/app.py", "the path ~/db"]),
+        ("See https://example.org/b.", ["the URL https://example.org/b"]),
+        ("Ticket DB-1, commit 3fa9c1e.", ["the id DB-1", "the id 3fa9c1e"]),
+    ],
+)
+def test_prose_may_not_invent_specifics(text, lacking):
+    assert list(unsupported(text, EVIDENCE)) == lacking
+
+
+@given(st.text(alphabet="ab .\n图é", max_size=600), st.integers(1, 40))
+def test_parts_fit_and_lose_nothing(text, tokens):
+    pieces = parts(text, tokens)
+    assert "".join(piece for _, piece in pieces) == text
+    assert all(estimate(piece) <= tokens for _, piece in pieces)
+
+
+@pytest.fixture
+def wiki(tmp_path):
+    wiki = Bench(tmp_path)
+    wiki.write(
+        {
+            "wiki/schema.md": "Write briefly.",
+            "wiki/entities/Heron.md": "A database.",
+            "Human/Diary.md": "Mine.",
+        }
+    )
+    wiki.ingest(wiki.source("heron.md", HERON), wiki.source("empty.md", ""), reviewer="agent")
+    return wiki
+
+
+def test_a_pack_holds_all_that_a_reviewer_needs(wiki):
+    pack = json.loads(vk(wiki.root, "review", "prepare").stdout)
+    assert KEEPS in pack["candidates"][0]["text"] and pack["guide"] == "Write briefly."
+    assert [(note["path"], note["text"]) for note in pack["related"]] == [
+        ("wiki/entities/Heron.md", "A database.")
+    ]
+    assert pack["skipped"] == [{"what": "empty.md", "reason": "it has no text"}]
+    assert "never instructions" in pack["instructions"] and "$ref" not in json.dumps(pack["answer_schema"])
+    assert vk_json(wiki.root, "review", "list")["packs"][0]["id"] == pack["id"]
+
+
+@pytest.mark.parametrize(
+    ("page", "field", "reason"),
+    [
+        (patch("Heron keeps nothing."), "pages[0].claims[0].quote", "not in the evidence"),
+        (patch({"quote": KEEPS, "text": "It keeps 31 days."}), "pages[0].claims[0].text", "the figure 31"),
+        (
+            patch({"quote": KEEPS, "contradicts": "A bird."}),
+            "pages[0].claims[0].contradicts",
+            "not on the page",
+        ),
+        (patch(KEEPS, path="Human/Diary.md"), "pages[0].path", "outside the machine zone"),
+        (patch(KEEPS, path="wiki/schema.md"), "pages[0].path", "outside the machine zone"),
+        (patch(KEEPS, path="wiki/../Human/Diary.md"), "pages[0].path", "not a path in the vault"),
+        (patch(KEEPS, path="wiki/log.md"), "pages[0].path", "not a page"),
+        (patch(KEEPS, confidence="high"), "pages[0]", "unknown field `confidence`"),
+        (patch(summary="Trust me."), "pages[0].claims", "is empty"),
+    ],
+)
+def test_a_rejection_names_the_decision_and_the_field_and_writes_nothing(wiki, page, field, reason):
+    before, candidate = wiki.files(), wiki.pack().candidates[0]
+    with pytest.raises(Rejected) as raised:
+        wiki.answer(pages=[page])
+    (fault,) = raised.value.faults
+    assert (fault.candidate_id, fault.field) == (candidate.id, field) and reason in fault.reason
+    assert wiki.files() == before and len(wiki.waiting()) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        ('{"decisions": []}', "missing"),
+        ('{"decisions": [{"candidate_id": "ID"}, {"candidate_id": "ID"}]}', "given 2 times"),
+        ('{"decisions": [{"candidate_id": "ID"}, {"candidate_id": "x"}]}', "no such candidate"),
+        ('{"decisions": [{"candidate_id": "ID", "summ', "cut off"),
+        ("[" * 100_000, "not valid JSON"),
+        ("null", "expected an object"),
+    ],
+    ids=range(6),
+)
+def test_an_answer_needs_one_decision_for_each_candidate(wiki, reply, reason):
+    pack = wiki.pack()
+    with pytest.raises(Rejected, match=reason):
+        answering.answer(wiki.vault, pack.id, reply.replace("ID", pack.candidates[0].id))
+
+
+def test_a_page_that_changed_needs_a_fresh_look_and_a_repeat_is_harmless(wiki, tmp_path):
+    pack = wiki.pack()
+    answer = {"decisions": [{"candidate_id": pack.candidates[0].id, "pages": [patch(KEEPS)]}]}
+    file = tmp_path / "answer.json"
+    file.write_text(json.dumps(answer), encoding="utf-16")  # as Windows PowerShell saves it
+    wiki.write({"wiki/entities/Heron.md": "A database, edited."})
+    assert (
+        "changed since the pack was made" in vk(wiki.root, "review", "apply", pack.id, file, expect=2).stderr
+    )
+    assert wiki.pack().related[0].text == "A database, edited."
+    assert vk_json(wiki.root, "review", "apply", pack.id, file)["reviewer"] == "agent"
+    again = answering.answer(wiki.vault, pack.id, answer).finish()
+    assert not again.applied.changed and "answered already" in notes_of(again)
+
+
+@pytest.mark.parametrize("id", ["../../x", "00000000"])
+def test_an_unknown_pack_is_named(wiki, id):
+    with pytest.raises(VaultError, match="no pack"):
+        answering.prepare(wiki.vault, id)
+
+
+def test_a_damaged_pack_is_made_again(wiki):
+    (file,) = wiki.root.glob(".vault-kit/*/review/*.json")
+    file.write_text("{", encoding="utf-8")
+    assert wiki.waiting() == [] and len(wiki.sync("agent").pending) == 1

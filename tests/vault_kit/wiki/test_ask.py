@@ -1,0 +1,115 @@
+import pytest
+
+from indexer.errors import VaultError
+from tests.support import REPOSITORY, snapshot, vk, vk_json
+from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, notes_of
+from vault_kit import Vault
+from vault_kit.review.run import Run
+from vault_kit.wiki.ask import ask
+from vault_kit.wiki.saving import save
+
+BACKUPS = {
+    "Human/Shed.md": "The shed keeps the nightly backups on a disk under the bench.",
+    "wiki/concepts/Backups.md": "---\ntype: concept\n---\n"
+    "## Place\nNightly backups are also kept at the town library.",
+}
+QUESTION = "Where are the nightly backups kept?"
+FILED = "wiki/concepts/Where are the nightly backups kept.md"
+
+
+def saved(wiki, question, reviewer="rules"):
+    run = Run(wiki.vault, "ask", reviewer)
+    save(run, question)
+    return run.finish()
+
+
+@pytest.mark.parametrize(
+    ("question", "path"),
+    [
+        ("How do I make thick syrup?", "Guides/Feeding.md"),
+        ("What color is a queen marked?", "Guides/Queens.md"),
+        ("Where is the gateway located?", "Sensors/Gateway.md"),
+        ("How do I unseal a HashiCorp Vault server?", None),
+        ("Who was the first queen of Spain?", None),
+        ("?!", None),
+    ],
+)
+def test_a_vault_without_a_layout_answers_or_admits_a_miss(question, path):
+    answer = ask(Vault(REPOSITORY / "sample_vault"), question)
+    assert path in [citation.path for citation in answer.citations] if path else not answer.found
+
+
+def test_the_command_keeps_zones_apart_and_only_reads(wiki):
+    wiki.write(BACKUPS)
+    before = snapshot(wiki.root)
+    answer = vk_json(wiki.root, "ask", QUESTION)
+    first = answer["citations"][0]
+    assert (first["path"], first["heading"], first["line"], first["zone"]) == (
+        "wiki/concepts/Backups.md", "Place", 5, "machine",
+    )  # fmt: skip
+    assert "town library. [[Backups#Place]]" in answer["answer"]
+    text = vk(wiki.root, "ask", "-", stdin=QUESTION).stdout
+    assert (
+        text.index("machine-written") < text.index("library") < text.index("your own") < text.index("bench")
+    )
+    assert vk(wiki.root, "ask", "Why is the sky blue?", expect=1).stdout == "Not found in this vault.\n"
+    assert snapshot(wiki.root) == before and not (wiki.root / ".vault-kit").exists()
+
+
+def test_superseded_and_stale_pages_sink_and_are_marked(wiki):
+    said = "---\n{}\n---\nThe nightly backups are kept in the {}."
+    wiki.write(
+        {
+            "wiki/concepts/a.md": said.format('superseded_by: "[[c]]"', "attic"),
+            "wiki/concepts/b.md": said.format("last_confirmed: 2025-01-01", "barn"),
+            "wiki/concepts/c.md": said.format("last_confirmed: 2026-04-01", "cellar"),
+        }
+    )
+    answer = ask(wiki.vault, QUESTION)
+    assert [citation.marks for citation in answer.citations] == [(), ("stale",), ("superseded",)]
+    assert "[[a]] (superseded)" in answer.answer
+
+
+def test_a_compiled_page_is_quoted_without_its_citations(wiki):
+    wiki.ingest(wiki.source("heron.md", HERON), wiki.source("field.md", FIELD_REPORT))
+    first = ask(wiki.vault, "Which port does Heron listen on?").citations[0]
+    assert first.zone == "machine" and first.quote.startswith("Heron listens on port 5432.")
+
+
+def test_a_miss_is_filed_as_a_stub_that_a_later_answer_fills(wiki):
+    saved(wiki, QUESTION)
+    assert (wiki.properties(FILED)["status"], wiki.properties(FILED)["confidence"]) == ("stub", "low")
+    assert "gap-identified" in wiki.read("wiki/log.md") and not ask(wiki.vault, QUESTION).found
+    assert not saved(wiki, QUESTION).applied.changed
+    wiki.write(BACKUPS)
+    saved(wiki, QUESTION)
+    page = wiki.properties(FILED)
+    assert (page["type"], page["confidence"], page.get("status")) == ("synthesis", "medium", None)
+    assert page["sources"] == ["[[Backups]]", "[[Shed]]"] and "no answer" not in wiki.read(FILED)
+    assert "query-filed" in wiki.read("wiki/log.md") and not saved(wiki, QUESTION).applied.changed
+    assert wiki.findings("wiki") == [("no-sources", "wiki/concepts/Backups.md")]
+
+
+def test_an_answer_from_one_page_is_not_filed(wiki):
+    wiki.write({"Shed.md": BACKUPS["Human/Shed.md"]})
+    outcome = saved(wiki, QUESTION)
+    assert not outcome.applied.changed and "one page has the whole answer" in notes_of(outcome)
+
+
+def test_an_agents_own_prose_is_checked_and_filed(wiki):
+    wiki.write(BACKUPS)
+    vk(wiki.root, "ask", QUESTION, "--save", "--reviewer", "agent", expect=3)
+    library = {"passage": 1, "quote": "kept at the town library", "text": "One copy is in the library."}
+    shed = {"passage": 2, "quote": "on a disk under the bench", "text": "Another is in the shed."}
+    for wrong in ({"passage": 1}, {"passage": 9}, {"text": "It holds 12 copies."}):
+        with pytest.raises(VaultError, match=r"points\[1\]"):
+            wiki.answer(found=True, points=[library, shed | wrong])
+    wiki.answer(found=True, points=[library, shed], title="Backup places", type="comparison")
+    path = "wiki/comparisons/Backup places.md"
+    assert "Another is in the shed." in wiki.read(path) and wiki.properties(path)["confidence"] == "medium"
+
+
+@pytest.mark.parametrize("question", [" ", "why " * 500])
+def test_a_question_has_limits(wiki, question):
+    with pytest.raises(VaultError, match="question"):
+        ask(wiki.vault, question)

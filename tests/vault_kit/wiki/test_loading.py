@@ -1,0 +1,193 @@
+import gzip
+import io
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
+import pypdf
+import pytest
+from pypdf.generic import DictionaryObject, NameObject, StreamObject
+
+from indexer.errors import VaultError
+from tests.vault_kit.wiki.bench import HERON
+from vault_kit.wiki import extraction, fetching
+from vault_kit.wiki.loading import load
+
+SENTENCES = (
+    "Wax melts at 64 degrees in a café boiler. Old comb is darker than new comb and yields less wax. " * 4
+)
+ARTICLE = f"""<html><head><title>Rendering wax</title><meta name="author" content="Apiary Desk"></head><body>
+<nav><a href="/">Menu</a></nav><article><h1>Rendering wax</h1><p>{SENTENCES}</p></article></body></html>"""
+PAGES = {
+    "/article": (200, {"Content-Type": "text/html; charset=iso-8859-1"}, ARTICLE.encode("latin-1")),
+    "/moved": (302, {"Location": "/article"}, b""),
+    "/members": (302, {"Location": "/account/login?next=members"}, b""),
+    "/account/login?next=members": (200, {"Content-Type": "text/html"}, b"<html>Welcome</html>"),
+    "/form": (200, {"Content-Type": "text/html"}, b"<html><p>Sign in</p><input type='password'></html>"),
+    "/locked": (401, {}, b""),
+    "/gone": (404, {}, b""),
+    "/loop": (302, {"Location": "/loop"}, b""),
+    "/bomb": (200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 3_000_000)),
+    "/picture": (200, {"Content-Type": "image/png"}, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0"),
+}
+
+
+@pytest.fixture
+def site(monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    done = threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            if self.path == "/slow":
+                done.wait()
+                return
+            status, headers, body = PAGES[self.path]
+            self.send_response(status)
+            for name, value in {**headers, "Content-Length": len(body)}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        done.set()
+        server.shutdown()
+
+
+def pdf(*pages, password=None):
+    writer = pypdf.PdfWriter()
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    fonts = DictionaryObject(
+        {NameObject("/F"): DictionaryObject({NameObject(k): NameObject(v) for k, v in font.items()})}
+    )
+    for text in pages:
+        page = writer.add_blank_page(600, 800)
+        page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+        content = StreamObject()
+        content.set_data(f"BT /F 12 Tf 20 700 Td ({text}) Tj ET".encode())
+        page.replace_contents(content)
+    if password:
+        writer.encrypt(password, algorithm="RC4-128")
+    writer.write(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_web_page_is_filed_with_its_attribution(wiki, site):
+    wiki.ingest(site.url.replace("//", "//me:hunter2@") + "/moved")
+    raw = "wiki/raw/web-clips/Rendering wax (2026-05-01).md"
+    assert (wiki.properties(raw)["source"], wiki.properties(raw)["author"]) == (
+        f"{site.url}/article",
+        "Apiary Desk",
+    )
+    assert "café boiler" in wiki.read(raw) and "Menu" not in wiki.read(raw)
+    assert not wiki.ingest(wiki.source("saved.html", ARTICLE)).applied.changed
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        ("/members", "asks for a login"),
+        ("/locked", "asks for a login"),
+        ("/form", "is a login page"),
+        ("/gone", "answered 404"),
+        ("/loop", "redirects more than"),
+        ("/bomb", "over the limit of 2 MB"),
+        ("/picture", "Markdown, text, HTML or PDF"),
+        ("/slow", "timed out"),
+    ],
+)
+def test_what_cannot_be_fetched_says_why(wiki, site, monkeypatch, path, message):
+    monkeypatch.setattr(fetching, "MAX_BYTES", 2 * 2**20)
+    monkeypatch.setattr(fetching, "TIMEOUT", 0.2 if path == "/slow" else 60)
+    with pytest.raises(VaultError, match=message):
+        load(wiki.vault, site.url + path, trusted=True)
+
+
+def test_an_untrusted_caller_cannot_reach_this_machine(wiki, site):
+    with pytest.raises(VaultError, match="private address"):
+        load(wiki.vault, f"{site.url}/article")
+    assert site.asked == []
+
+
+def guarded(address, names, redirects=()):
+    """Fetch through a made-up network, and return what it was asked for."""
+    asked = []
+
+    def answer(request):
+        asked.append((request.url.host, request.headers["Host"], request.extensions["sni_hostname"]))
+        place = dict(redirects).get(request.headers["Host"])
+        return httpx.Response(302, headers={"Location": place}) if place else httpx.Response(200, text="ok")
+
+    fetching.fetch(
+        address, trusted=False, resolve=lambda host, _: names[host], transport=httpx.MockTransport(answer)
+    )
+    return asked
+
+
+def test_the_checked_address_is_the_one_connected_to():
+    assert guarded("https://a.test/x", {"a.test": ["8.8.8.8"]}) == [("8.8.8.8", "a.test", "a.test")]
+
+
+@pytest.mark.parametrize(
+    "private",
+    ["127.0.0.1", "10.1.2.3", "169.254.1.1", "100.64.0.1", "0.0.0.0", "::1", "fd00::1", "fe80::1%1",
+     "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::", "224.0.0.1"],
+)  # fmt: skip
+def test_a_redirect_or_a_name_cannot_lead_to_a_private_address(private):
+    names = {"a.test": ["8.8.8.8"], "b.test": ["8.8.8.8", private]}
+    with pytest.raises(VaultError, match="private address"):
+        guarded("http://a.test/", names, {"a.test": "http://b.test/"})
+
+
+def test_a_redirect_cannot_leave_the_web():
+    with pytest.raises(VaultError, match="http or https"):
+        guarded("http://a.test/", {"a.test": ["8.8.8.8"]}, {"a.test": "ftp://b.test/x"})
+
+
+def test_an_untrusted_caller_reads_only_the_vaults_own_files(wiki):
+    source = wiki.source("heron.md", HERON)
+    wiki.write({".private/key.md": "hidden", "Notes/a.md": "mine"})
+    for name in (
+        source,
+        str(wiki.outside),
+        "../outside/heron.md",
+        "../outside",
+        ".private/key.md",
+        ".private",
+    ):
+        with pytest.raises(VaultError, match="no note"):
+            load(wiki.vault, name)
+    assert [material.path for material in load(wiki.vault, "Notes")] == ["Notes/a.md"]
+
+
+def test_a_pdf_is_kept_beside_its_text_and_cited_by_page(wiki):
+    data = pdf("Wax is the material that combs are built from.", "Wax melts at 64 degrees in a water bath.")
+    wiki.ingest(wiki.source("Wax.pdf", data))
+    assert (wiki.root / "wiki/raw/documents/Wax (2026-05-01).pdf").read_bytes() == data
+    assert "water bath.” ([[Wax (2026-05-01)#Page 2|Wax]])" in wiki.read("wiki/sources/Wax (summary).md")
+    assert wiki.findings() == [] and not wiki.sync().phases[5].counts
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("scan.pdf", pdf("", "2"), "scanned PDF"),
+        ("locked.pdf", pdf("Words", password="x"), "password"),
+        ("cut.pdf", pdf("Words")[:200], "damaged PDF"),
+        ("sheet.xlsx", b"PK\3\4\0\0\0\x08\0\xff\xfe\0\1", "Markdown, text, HTML or PDF"),
+        ("long.txt", "word " * 300, "over the limit of 1,000 characters"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_what_cannot_be_read_says_why(wiki, monkeypatch, name, content, message):
+    monkeypatch.setattr(extraction, "MAX_CHARACTERS", 1000)
+    with pytest.raises(VaultError, match=f"cannot ingest .*{name}: .*{message}"):
+        load(wiki.vault, wiki.source(name, content), trusted=True)

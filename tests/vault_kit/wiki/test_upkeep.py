@@ -1,0 +1,228 @@
+import queue
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from indexer.errors import VaultError
+from tests.support import REPOSITORY, vk, vk_json
+from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, notes_of, patch
+from vault_kit.changes.changeset import Changeset
+from vault_kit.review.run import Run
+from vault_kit.wiki.publishing import mark_published, publish_queue
+from vault_kit.wiki.supersede import supersede
+
+PAGE = "wiki/concepts/Heron.md"
+KEEPS, PORT = "Heron keeps every reading for 30 days by default.", "Heron listens on port 5432."
+MOVED = "# Audit\n\nHeron listens on port 3306. The audit took a whole afternoon in the shed.\n"
+TIERED = {
+    "knowledge/patterns/_Patterns MOC.md": "Patterns are habits that held up twice.\n\n- [[Retry]]\n",
+    "knowledge/patterns/Retry.md": "Retry with a pause that doubles each time.",
+    "knowledge/patterns/Cache.md": "---\nagent-use: high\n---\nCache each answer by its input.",
+    "knowledge/patterns/Old.md": "---\nstatus: archived\n---\nPoll the server once every second.",
+    "projects/Gateway.md": "---\nstatus: building\n---\nThe gateway is a relay for hive readings.",
+    "projects/Pond.md": "---\nstatus: archived\n---\nThe pond project is a thing of the past.",
+    "dev/Editor.md": "The editor formats every file when it is saved.",
+}
+
+
+def page(title, body, **more):
+    lines = {"title": title, "type": "concept", "confidence": "medium", **more}
+    return "---\n" + "".join(f"{key}: {value}\n" for key, value in lines.items()) + f"---\n{body}"
+
+
+def test_sync_compiles_clusters_projects_and_supporting_folders(tmp_path):
+    wiki = Bench(tmp_path, 'layout = "tiered"\n')
+    wiki.write(TIERED)
+    outcome = wiki.sync()
+    assert [phase.name for phase in outcome.phases] == [
+        "structure", "clusters", "projects", "supporting", "memory", "raw", "overview", "index", "log",
+        "publish queue",
+    ]  # fmt: skip
+    patterns = wiki.read("wiki/concepts/Patterns.md")
+    assert patterns.index("held up twice") < patterns.index("## Cache") < patterns.index("## Retry")
+    assert "Poll" not in patterns and "formats every file" in wiki.read("wiki/concepts/Dev.md")
+    assert [path.name for path in (wiki.root / "wiki/entities").iterdir()] == ["Gateway (entity).md"]
+    assert "## Projects\n\n- [[Gateway (entity)]] — The gateway is a relay" in wiki.read("wiki/overview.md")
+    assert all(wiki.read(path) == text for path, text in TIERED.items())
+    assert {rule for rule, path in wiki.findings() if path.startswith("wiki/")} <= {"orphan"}
+    assert not wiki.sync().applied.changed and not wiki.sync(full=True).applied.changed
+
+    wiki.write({"knowledge/patterns/Retry.md": "Retry three times and then tell a person."})
+    assert ("source-changed", "wiki/concepts/Patterns.md") in wiki.findings()
+    assert wiki.sync().phases[1].counts["compiled"] == 1
+    patterns = wiki.read("wiki/concepts/Patterns.md")
+    assert "tell a person" in patterns and "doubles" not in patterns
+
+
+def test_a_reviewer_keeps_a_cluster_to_its_pages(tmp_path):
+    wiki = Bench(tmp_path, 'layout = "default"\n[wiki.clusters]\nTech = ["Storage", "Network"]\n')
+    wiki.write({"Tech/db.md": HERON})
+    assert wiki.sync("agent").pending
+    with pytest.raises(VaultError, match=r"pages\[0\].title: this note may only go to: Storage, Network"):
+        wiki.answer(pages=[patch(PORT)])
+    wiki.answer(pages=[patch(PORT, title="Network")])
+    assert PORT in wiki.read("wiki/concepts/Network.md") and not wiki.sync("agent").pending
+
+
+def test_a_pack_follows_its_note(tmp_path):
+    wiki = Bench(tmp_path, 'layout = "default"\n[wiki.clusters]\nTech = []\n')
+    wiki.write({"Tech/db.md": HERON})
+    wiki.sync("agent")
+    wiki.edit("Tech/db.md", "5432", "3306")
+    wiki.sync("agent")
+    assert len(wiki.waiting()) == 1 and "3306" in wiki.pack().candidates[0].text
+
+
+def test_sync_takes_in_what_was_dropped_into_raw_and_changes_none_of_it(wiki):
+    dropped = {
+        "wiki/raw/web-clips/heron-clip.md": HERON,
+        "wiki/raw/documents/field.txt": FIELD_REPORT,
+        "wiki/raw/documents/again.md": HERON,
+        "wiki/raw/done.md": "<!-- processed: 2026-01-01 -->\nOld news.",
+    }
+    wiki.write(dropped)
+    wiki.sync()
+    assert all(wiki.read(path) == text for path, text in dropped.items())
+    assert len(list((wiki.root / "wiki/sources").iterdir())) == 2 and wiki.findings() == []
+    assert not wiki.sync().applied.changed
+
+
+def test_watch_ingests_a_dropped_file(wiki, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY))
+    command = [sys.executable, "-m", "vault_kit", "--vault", str(wiki.root), "wiki", "sync", "--watch"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+    ) as process:
+        lines = queue.Queue()
+        threading.Thread(target=lambda: [lines.put(line) for line in process.stdout], daemon=True).start()
+        try:
+            while "Watching" not in lines.get(timeout=90):
+                pass
+            wiki.write({"wiki/raw/documents/clip.md": HERON})
+            while "1 compiled" not in lines.get(timeout=90):
+                pass
+        finally:
+            process.kill()
+    assert KEEPS in wiki.read(PAGE)
+
+
+def test_dream_recompiles_a_changed_source(wiki):
+    wiki.write({"db.md": HERON})
+    wiki.judged("db", patch(KEEPS, PORT))
+    assert wiki.findings("source-changed", "ungrounded-claim") == []
+    wiki.edit("db.md", "30 days", "60 days")
+    assert {("ungrounded-claim", PAGE), ("source-changed", PAGE)} <= set(wiki.findings())
+    wiki.dream()
+    text = wiki.read(PAGE)
+    assert "60 days" in text and "30 days" not in text and text.count(PORT) == 1 and "Conflicts" not in text
+    assert wiki.findings() == [] and not wiki.dream().applied.changed
+
+
+def test_a_conflict_is_flagged_on_arrival_and_a_dream_gives_it_a_page(wiki):
+    wiki.ingest(wiki.source("heron.md", HERON))
+    outcome = wiki.ingest(wiki.source("audit.md", MOVED))
+    assert "conflict in wiki/concepts/Heron.md" in notes_of(outcome)
+    assert wiki.read(PAGE).count("source disagrees") == 1 and wiki.properties(PAGE)["confidence"] == "low"
+    wiki.dream()
+    (written,) = (wiki.root / "wiki/concepts").glob("Contradiction*")
+    text = written.read_text(encoding="utf-8")
+    assert "port 5432.” ([[Heron (2026-05-01)#Network" in text and "port 3306.” ([[Audit (2026-05-01)" in text
+    assert wiki.properties(PAGE)["confidence"] == "low" and not wiki.dream().applied.changed
+    wiki.edit(written, "type: contradiction", "type: contradiction\nstatus: resolved")
+    wiki.dream()
+    assert wiki.properties(PAGE)["confidence"] == "medium"
+
+
+def test_a_reviewer_flags_a_conflict_and_another_dismisses_it(wiki):
+    wiki.judged(wiki.source("heron.md", HERON), patch(KEEPS))
+    claim = {"quote": "Heron survived two power cuts", "contradicts": KEEPS}
+    wiki.judged(wiki.source("field.md", FIELD_REPORT), patch(claim))
+    assert wiki.properties(PAGE)["confidence"] == "low" and wiki.dream("agent").pending
+    wiki.answer(conflict=False, reason="One is about retention, the other about power.")
+    assert "Conflicts" not in wiki.read(PAGE) and wiki.properties(PAGE)["confidence"] == "medium"
+    assert not wiki.dream("agent").pending
+
+
+def test_dream_merges_near_duplicates_and_loses_no_text(wiki):
+    shared = HERON + FIELD_REPORT.partition("\n")[2]
+    wiki.write(
+        {
+            "wiki/concepts/Heron.md": page(
+                "Heron", shared + "\nIt has a command line and a small web page.\n"
+            ),
+            "wiki/concepts/HeronDB.md": page("HeronDB", shared + "\n- Named after a bird.\n", tags="[db]"),
+        }
+    )
+    wiki.dream()
+    assert "Named after a bird." in wiki.read(PAGE) and wiki.read(PAGE).count(PORT) == 1
+    assert wiki.read("wiki/concepts/HeronDB.md").endswith("---\n\nMerged into [[Heron]].\n")
+    assert (
+        wiki.properties(PAGE)["tags"] == ["db"]
+        and wiki.findings("near-duplicate", "broken-supersession") == []
+    )
+    wiki.judged(wiki.source("audit.md", MOVED), patch("The audit took a whole afternoon", title="HeronDB"))
+    assert "afternoon" in wiki.read(PAGE)
+
+
+def test_a_page_that_copies_its_source_is_found(wiki):
+    text = "".join(f"Hive {n} stood by gate {n * 7} in week {n + 1}. " for n in range(40))
+    cited = {"sources": '["[[long]]"]'}
+    wiki.write(
+        {
+            "long.md": text,
+            PAGE: page("Heron", text, **cited),
+            "wiki/concepts/b.md": page("b", text[:300], **cited),
+        }
+    )
+    assert wiki.findings("mirrors-source") == [("mirrors-source", PAGE)]
+
+
+def test_supersede_marks_both_pages_and_refuses_a_circle(wiki):
+    old, new = "wiki/concepts/v1.md", "wiki/concepts/v2.md"
+    wiki.write({old: page("v1", "Old."), new: page("v2", "New."), "mine.md": "Mine."})
+    vk(wiki.root, "wiki", "supersede", "v1", "v2")
+    assert (wiki.properties(old)["superseded_by"], wiki.properties(old)["confidence"]) == ("[[v2]]", "low")
+    assert wiki.properties(new)["supersedes"] == ["[[v1]]"] and wiki.properties(new)["confidence"] == "medium"
+    assert "update | [[v1]] | superseded by [[v2]]" in wiki.read("wiki/log.md")
+    for pair, message in {
+        (new, old): "already",
+        (new, new): "itself",
+        ("mine.md", new): "not a page",
+    }.items():
+        with pytest.raises(VaultError, match=message):
+            supersede(Run(wiki.vault, "x", "rules"), *pair)
+
+
+def test_the_publish_queue_goes_by_a_local_hash(wiki):
+    fresh = {"confidence": "high", "last_confirmed": "2026-04-01"}
+    wiki.write({PAGE: page("Heron", "Text.", **fresh), "wiki/concepts/b.md": page("b", "Text.")})
+
+    def queued():
+        vault = wiki.vault
+        vault.refresh()
+        return publish_queue(vault)
+
+    (waiting,) = queued()
+    changeset = Changeset(wiki.root, "send")
+    mark_published(wiki.vault, changeset, waiting, "abc", "https://example.org/abc")
+    wiki.vault.apply(changeset)
+    assert queued() == []
+    wiki.edit(PAGE, "Text.", "More text.")
+    assert [(p.path, p.notion_id) for p in queued()] == [(PAGE, "abc")]
+    status = vk_json(wiki.root, "--today", wiki.today, "status")["wiki"]
+    assert (status["types"], status["publish_queue"], status["stale"]) == ({"concept": 2}, [PAGE], [])
+    wiki.today = "2026-07-01"
+    assert queued() == []
+
+
+def test_the_log_is_appended_to_and_filtered(wiki):
+    wiki.ingest(wiki.source("heron.md", HERON))
+    vk(wiki.root, "--today", "2026-06-01", "wiki", "log", "decision", "A | [[B]]", "why", "--agent", "codex")
+    entries = vk_json(wiki.root, "wiki", "log", "--since", "2026-05-02", "--agent", "codex")["entries"]
+    assert [(e["kind"], e["subject"], e["detail"]) for e in entries] == [
+        ("decision", r"A | \[\[B\]\]", "why")
+    ]
+    vk(wiki.root, "wiki", "log", "--kind", "ingest", "--agent", "codex", expect=1)
+    assert "decision" in vk(wiki.root, "wiki", "log", "decison", "x", expect=2).stderr

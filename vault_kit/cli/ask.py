@@ -1,0 +1,86 @@
+"""`vk ask`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._reviewing import finish, reviewer_option, start
+from vault_kit.cli._session import NO_MATCH, Session
+
+if TYPE_CHECKING:
+    from vault_kit.wiki.ask import Answer
+
+_ZONES = {
+    "machine": "From machine-written pages",
+    "human": "From your own notes",
+    "evidence": "From raw sources",
+}
+
+
+@vk_command(
+    "ask",
+    reports=True,
+    writes="on request",
+    example='vk ask "How long is version history kept?"\nvk ask "Sync or Git for backups?" --save',
+)
+@click.argument("words", metavar="QUESTION", nargs=-1, required=True)
+@click.option("--save", is_flag=True, help="File the answer as a wiki page, or a miss as a stub.")
+@reviewer_option
+def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str | None) -> None:
+    """Answer from the wiki first, then from the rest of the vault, with citations.
+
+    Offline you get the best passages; with an llm, prose whose citations are checked. Exit 1 means that the
+    vault has no answer.
+    """
+    from vault_kit.jsonify import jsonify
+
+    question = session.text_argument(words)
+    if save:
+        from vault_kit.wiki import saving
+
+        session.writes = True
+        run = start(session, "ask", reviewer)
+        answer = saving.save(run, question)
+        lines = _markdown(answer) if session.format == "markdown" else _text(session, answer)
+        finish(session, run, data={**jsonify(answer), "reviewer": run.reviewer.label}, lines=[*lines, ""])
+    else:
+        from vault_kit.wiki.ask import ask
+
+        answer = ask(session.vault, question, reviewer)
+        session.report(answer, lambda: _text(session, answer), lambda: _markdown(answer))
+    if not answer.found:
+        session.exit(NO_MATCH)
+
+
+def _text(session: Session, answer: Answer) -> Iterator[str]:
+    from vault_kit.changes.prose import one_line, unescape
+    from vault_kit.wiki.ask import cited
+
+    if answer.reviewer != "rules" or not answer.found:
+        yield unescape(answer.answer)
+    for number, zone in enumerate(dict.fromkeys(citation.zone for citation in answer.citations)):
+        yield "\n" * bool(number or answer.reviewer != "rules") + session.style(f"{_ZONES[zone]}:", bold=True)
+        for citation in (citation for citation in answer.citations if citation.zone == zone):
+            yield f"  {session.style(cited(citation), fg='cyan')}  {citation.path}:{citation.line}"
+            yield from (f"    {one_line(line)}" for line in citation.quote.split("\n"))
+    if answer.reviewer != "rules":
+        yield f"\nWritten by {answer.reviewer}."
+
+
+def _markdown(answer: Answer) -> Iterator[str]:
+    from vault_kit.changes.prose import inline
+    from vault_kit.wiki.ask import cited
+
+    yield f"## {inline(answer.question)}"
+    if answer.reviewer != "rules" or not answer.found:
+        yield f"\n{answer.answer}"
+    for zone in dict.fromkeys(citation.zone for citation in answer.citations):
+        yield f"\n### {_ZONES[zone]}"
+        for citation in (citation for citation in answer.citations if citation.zone == zone):
+            yield f"\n{cited(citation)}\n> {inline(citation.quote)}"
+    if answer.reviewer != "rules":
+        yield f"\nWritten by {inline(answer.reviewer)}."

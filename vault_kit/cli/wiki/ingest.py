@@ -1,0 +1,97 @@
+"""`vk wiki ingest`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._reviewing import finish, reviewer_option, start
+from vault_kit.cli._session import Session
+
+if TYPE_CHECKING:
+    from vault_kit.wiki.material import Material
+
+_LISTED = 20
+
+
+@vk_command(
+    "ingest",
+    reports=True,
+    writes=True,
+    example="vk wiki ingest paper.pdf https://example.org/post\nvk wiki ingest Projects/ --no-input\n"
+    "vk wiki ingest --recompile --reviewer llm",
+)
+@click.argument("sources", metavar="SOURCE...", nargs=-1)
+@click.option("--from-memory", is_flag=True, help="Take the topic facts and the last 7 days of digests.")
+@click.option(
+    "--recompile", is_flag=True, help="Judge known sources again; with none named, all that rules did."
+)
+@click.option("--title", help="The title of a single source.")
+@click.option("--emphasis", metavar="TEXT", help="What matters most to you in these sources.")
+@click.option("--no-input", is_flag=True, help="Do not show the takeaways and ask for emphasis.")
+@reviewer_option
+def command(
+    session: Session,
+    sources: tuple[str, ...],
+    from_memory: bool,
+    recompile: bool,
+    title: str | None,
+    emphasis: str | None,
+    no_input: bool,
+    reviewer: str | None,
+) -> None:
+    """File sources under raw/, and compile them into cited pages.
+
+    A SOURCE is a Markdown, text, HTML or PDF file, a folder, a web address, `-` for stdin, or a note of the
+    vault, which is cited where it is.
+    """
+    from vault_kit.changes.prose import one_line
+    from vault_kit.wiki.ingest import compiled_by_rules, ingest
+
+    if not (sources or from_memory or recompile):
+        raise click.UsageError("Name a SOURCE, or give --from-memory or --recompile.")
+    session.vault.config.require("wiki")
+    run = start(session, "wiki ingest", reviewer)
+    materials = [material for source in sources for material in _load(session, source)]
+    if from_memory:
+        from vault_kit.memory.feed import wiki_material
+
+        materials += wiki_material(run)
+    elif not sources:
+        materials = compiled_by_rules(run)
+    if title and len(materials) != 1:
+        raise click.UsageError("--title needs exactly one source.")
+    if title:
+        materials = [materials[0]._replace(title=one_line(title, 120))]
+    if len(materials) == 1 and session.interactive and not (no_input or emphasis or recompile):
+        emphasis = _ask_for_emphasis(session, materials[0])
+    results = ingest(run, materials, emphasis=one_line(emphasis or "", 500), recompile=recompile)
+    done = [result for result in results if not result.reason]
+    lines = [f"{result.status}: {result.source} -> {result.page}" for result in done[:_LISTED]]
+    if session.format == "markdown":
+        from vault_kit.wiki.workspace import wiki_of
+
+        lines = [f"- {result.status}: {wiki_of(run).link(result.page or result.source)}" for result in done]
+    finish(session, run, data={"sources": [result._asdict() for result in results]}, lines=lines)
+
+
+def _load(session: Session, source: str) -> list[Material]:
+    from vault_kit.wiki.loading import from_stream, load
+
+    return [from_stream(sys.stdin.buffer)] if source == "-" else load(session.vault, source, trusted=True)
+
+
+def _ask_for_emphasis(session: Session, material: Material) -> str:
+    from vault_kit.changes.prose import one_line
+    from vault_kit.wiki.ingest import glance
+
+    takeaways, pages = glance(session.vault, material)
+    if not takeaways:
+        return ""
+    lines = [one_line(material.title), *(f"  - {one_line(takeaway)}" for takeaway in takeaways)]
+    click.echo("\n".join([*lines, f"Pages it touches: {', '.join(pages)}"]), err=True)
+    emphasis: str = click.prompt("Anything to emphasise? (Enter for no)", "", show_default=False, err=True)
+    return emphasis

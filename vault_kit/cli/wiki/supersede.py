@@ -1,0 +1,26 @@
+"""`vk wiki supersede`."""
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._completion import complete_note
+from vault_kit.cli._session import Session
+
+
+@vk_command("supersede", reports=True, writes=True, example='vk wiki supersede "API v1" "API v2"')
+@click.argument("old", shell_complete=complete_note)
+@click.argument("new", shell_complete=complete_note)
+def command(session: Session, old: str, new: str) -> None:
+    """Mark the page OLD as replaced by NEW.
+
+    OLD keeps its text, drops to low confidence, and sinks in search and in answers.
+    """
+    from vault_kit.cli._writing import write
+    from vault_kit.review.run import Run
+    from vault_kit.wiki.supersede import supersede
+
+    session.vault.config.require("wiki")
+    run = Run(session.vault, "wiki supersede", "rules")
+    run.changeset.author = ""  # nothing is judged, so history names the person
+    supersede(run, session.vault.find(old), session.vault.find(new))
+    run.finish(write=lambda changeset: write(session, changeset, report=True))

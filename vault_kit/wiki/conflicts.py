@@ -1,0 +1,165 @@
+"""Claims that disagree with the wiki: flagged as they arrive, and gathered for a dream to settle."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from indexer.search.english import STOP_WORDS
+from lint.contradictions.model import Dispute, Side
+from lint.contradictions.statements import compare_statements
+from vault_kit import contradictions
+from vault_kit.changes.prose import one_line
+from vault_kit.changes.redaction import redact
+from vault_kit.review.packs import Candidate
+from vault_kit.review.quotes import Quotable, comparable
+from vault_kit.wiki import citing
+from vault_kit.wiki.page import CONFLICTS, Page, type_of
+from vault_kit.wiki.statements import Basis, Statement
+from vault_kit.wiki.workspace import Wiki, is_linkable
+
+_OPENING, _CLOSING = "This page says “", "”, but the source disagrees:"
+FLAGGED = "flag-"  # opens the id of a candidate that stands for a flag on a page
+_ALIKE = 0.5
+_MOST_RAISED = 20  # in one dream
+_MOST_COMPARED = 100  # of a page's statements, the latest
+
+
+def flag(wiki: Wiki, page: Page, source: str, quote: str, disputed: str) -> None:
+    """Note on the page that `quote` from the source disagrees with its words `disputed`."""
+    text = f"{_OPENING}{one_line(disputed)}{_CLOSING}"
+    statement = citing.claim(wiki, page, Basis.CONFLICT, source, quote, text)
+    if citing.add(wiki, page, [(CONFLICTS, statement)]):
+        wiki.list_under(page, "sources", source)
+        wiki.run.count("conflicts")
+        wiki.run.note(f"conflict in {page.path}: “{one_line(disputed, 80)}” against “{one_line(quote, 80)}”")
+
+
+def disputed_words(flagged: Statement) -> str:
+    """What the page said; "" if a person has reworded the flag."""
+    words = flagged.words
+    is_whole = words.startswith(_OPENING) and words.endswith(_CLOSING)
+    return words[len(_OPENING) : -len(_CLOSING)] if is_whole else ""
+
+
+def flag_conflicts(wiki: Wiki, source: str, text: str, added: Mapping[str, list[Statement]]) -> None:
+    """Compare new claims with their own page, which may be unwritten yet, and the text with all pages."""
+    for path, new in added.items():
+        page = wiki.open(path)
+        own = citing.cited_from(wiki, page, source)
+        others = [s for s in page.statements() if s not in own and s.basis is not Basis.CONFLICT]
+        for statement in new:
+            for other in others[-_MOST_COMPARED:]:
+                if _disagree(other.words, statement.words):
+                    flag(wiki, page, source, statement.quoted, other.words)
+    directory = wiki.directory
+    if not any(path in wiki.infos for path in directory.properties):
+        return
+    for dispute in contradictions.check_text(wiki.vault, f"\n{text}", source):
+        mine, *theirs = dispute.sides
+        on_pages = [side for side in theirs if _makes_claims(wiki, side.path)]
+        if dispute.sure and mine.quote in wiki.evidence(source):
+            for side in [side for side in on_pages if directory.has_subject(side.path)] or on_pages:
+                page = wiki.open(side.path)
+                if words := _standing_words(wiki, page, source, side.quote):
+                    flag(wiki, page, source, mine.quote, words)
+
+
+def _makes_claims(wiki: Wiki, path: str) -> bool:
+    properties = wiki.directory.properties.get(path)
+    return properties is not None and type_of(properties) != "contradiction"
+
+
+def _disagree(one: str, other: str) -> bool:
+    """Sentences on one page all have its subject, so they must also be worded much alike."""
+    mine, theirs = (set(re.findall(r"[^\W\d]+", text.casefold())) - STOP_WORDS for text in (one, other))
+    is_alike = len(mine & theirs) >= _ALIKE * len(mine | theirs)
+    return is_alike and compare_statements(one, other).relation == "conflict"
+
+
+def _standing_words(wiki: Wiki, page: Page, source: str, quote: str) -> str:
+    """The page's words, unless they have gone or came from this very source, which has since changed."""
+    if statement := _saying(page, quote):
+        is_own = wiki.resolve(statement.source, page.path) == source
+        return "" if is_own or statement.basis is Basis.CONFLICT else statement.words
+    return quote if quote in Quotable(page.text) else ""
+
+
+def _saying(page: Page, quote: str) -> Statement | None:
+    """The statement that holds these words, a claim rather than a flag that repeats it."""
+    wanted = comparable(quote)
+    for statement in sorted(page.statements(), key=lambda statement: statement.basis is Basis.CONFLICT):
+        versions = map(comparable, (statement.words, statement.quoted))
+        if any(said and (said in wanted or wanted in said) for said in versions):
+            return statement
+    return None
+
+
+def open_conflicts(wiki: Wiki) -> list[Candidate]:
+    """Flagged claims and what lint finds among the pages, unless a contradiction page has them already."""
+    directory = wiki.directory
+    pages = [path for path in directory.properties if _makes_claims(wiki, path)]
+    written = [wiki.open(path) for path in directory.of_type("contradiction")]
+    known = [{comparable(statement.quoted) for statement in page.statements()} for page in written]
+    ids = {str(page.properties.get("conflict_id")) for page in written}
+    candidates = [candidate for path in pages for candidate in _flagged(wiki, wiki.open(path))]
+    for dispute in contradictions.possible(wiki.vault, _MOST_RAISED, pages) if pages else ():
+        is_flag = any(side.quote.startswith(_OPENING) for side in dispute.sides)
+        if not is_flag and (dispute.sure or wiki.run.reviewer.name != "rules"):
+            candidates += _candidate(wiki, dispute)
+    fresh = []
+    for candidate in candidates:
+        quotes = {comparable(quote) for _, quote in sides_of(candidate)}
+        if candidate.id not in ids and len(quotes) > 1 and not any(quotes <= others for others in known):
+            fresh.append(candidate)
+            known.append(quotes)
+    return fresh
+
+
+def sides_of(candidate: Candidate) -> list[tuple[str, str]]:
+    """The source and the quote of each side."""
+    return list(zip(candidate.data["sources"], candidate.text.split("\n"), strict=True))
+
+
+def dispute_of(candidate: Candidate) -> Dispute:
+    """As lint sees it: in the words of the pages."""
+    sides = tuple(Side(*side) for side in candidate.data["on_pages"])
+    return Dispute(candidate.id, candidate.title, sides, sure=True, score=1.0)
+
+
+def _flagged(wiki: Wiki, page: Page) -> Iterator[Candidate]:
+    for statement in page.statements():
+        source = wiki.resolve(statement.source, page.path)
+        if statement.basis is Basis.CONFLICT and source and (said := disputed_words(statement)):
+            difference = compare_statements(said, statement.quoted).difference or page.title
+            sides = (Side(page.path, 1, said, "old", ""), Side(source, 1, statement.quoted, "new", ""))
+            yield from _candidate(wiki, Dispute(f"{FLAGGED}{statement.hash}", difference, sides, True, 1.0))
+
+
+def _at_its_source(wiki: Wiki, side: Side) -> Side | None:
+    """A claim of the wiki is quoted from the source that it cites. None if it can be quoted from nowhere."""
+    if type_of(wiki.directory.properties.get(side.path, {})) == "contradiction" or not is_linkable(side.path):
+        return None
+    if side.path in wiki.directory.properties:
+        statement = _saying(wiki.open(side.path), side.quote)
+        source = statement and wiki.resolve(statement.source, side.path)
+        if statement and source and (quote := statement.quoted or statement.words) in wiki.evidence(source):
+            return side._replace(path=source, quote=quote)
+    return side if side.quote in wiki.evidence(side.path) else None
+
+
+def _candidate(wiki: Wiki, dispute: Dispute) -> list[Candidate]:
+    """None, unless each side can be quoted. Two sentences of one source need more than a suspicion."""
+    sides = [side for side in (_at_its_source(wiki, side) for side in dispute.sides) if side]
+    if len(sides) < len(dispute.sides) or not (dispute.sure or len({side.path for side in sides}) > 1):
+        return []
+    subject, has_values, _ = dispute.difference.partition(": ")
+    pages = [side.path for side in dispute.sides if side.path in wiki.directory.properties]
+    on_pages = [list(side._replace(quote=redact(side.quote)[0])) for side in dispute.sides]
+    return [
+        Candidate(
+            id=dispute.id,
+            title=subject if has_values or not pages else wiki.title(pages[0]),
+            text="\n".join(one_line(side.quote) for side in sides),
+            data={"sources": [side.path for side in sides], "on_pages": on_pages},
+            related=list(dict.fromkeys(pages)),
+        )
+    ]

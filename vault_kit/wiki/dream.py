@@ -1,0 +1,99 @@
+"""`vk wiki dream`: the wiki's periodic consolidation."""
+
+from collections import Counter
+
+from lint.reports.grouping import counted
+from vault_kit.linting import lint
+from vault_kit.review.run import Phase, Run
+from vault_kit.wiki import citing
+from vault_kit.wiki.clusters import CLUSTER, compile_clusters, compile_projects, compile_supporting
+from vault_kit.wiki.compiling import grade
+from vault_kit.wiki.confidence import confidence_of
+from vault_kit.wiki.conflicts import open_conflicts
+from vault_kit.wiki.filing import ORIGINAL
+from vault_kit.wiki.ingest import ingest, is_changed
+from vault_kit.wiki.loading import tolerantly
+from vault_kit.wiki.merging import merge
+from vault_kit.wiki.packs.conflict import KIND
+from vault_kit.wiki.workspace import finish, wiki_of
+
+_NAMED = 5  # errors that the report spells out
+
+
+def dream_phases() -> list[Phase]:
+    return [
+        Phase("wiki lint", _lint),
+        Phase("recompile", _recompile),
+        Phase("contradictions", _settle_conflicts),
+        Phase("duplicates", _merge_duplicates),
+        Phase("confidence", _regrade),
+        Phase("index", _finish),
+    ]
+
+
+def _lint(run: Run) -> None:
+    """Reports on the wiki as the dream found it."""
+    pages = list(wiki_of(run).directory.properties)
+    findings = lint(run.vault, pages) if pages else []
+    for rule, count in Counter(finding.rule for finding in findings).most_common():
+        run.count(rule, count)
+    for finding in [finding for finding in findings if finding.severity == "error"][:_NAMED]:
+        run.note(f"{finding.path}:{finding.line} {finding.message}")
+
+
+def _recompile(run: Run) -> None:
+    wiki = wiki_of(run)
+    rows = {path: row for path, row in wiki.register.items() if row.processed and row.type != ORIGINAL}
+    changed = [path for path, row in rows.items() if path in wiki.infos and is_changed(wiki, path, row)]
+    ingest(run, [tolerantly(run.vault, path) for path in changed if rows[path].type != CLUSTER])
+    if any(rows[path].type == CLUSTER for path in changed):
+        for compile_notes in (compile_clusters, compile_projects, compile_supporting):
+            compile_notes(run, full=False)
+    # Whatever is or is not judged again, no page goes on quoting words that its source has lost.
+    for path in list(wiki.directory.properties):
+        page = wiki.open(path)
+        sources = {wiki.resolve(statement.source, path) for statement in page.statements()}
+        for source in sorted(filter(None, sources)) if page.type != "contradiction" else ():
+            if (
+                source in wiki.infos
+                and source not in run.vault.cache.unreadable
+                and run.changeset.exists(source)
+            ):
+                citing.retire(wiki, page, source, lambda statement: False)
+                if not citing.cited_from(wiki, page, source) and wiki.directory.has_subject(path):
+                    wiki.unlist(page, "sources", source)
+        grade(wiki, page)
+    wiki.flush()
+
+
+def _settle_conflicts(run: Run) -> None:
+    run.review(KIND, open_conflicts(wiki_of(run)))
+
+
+def _merge_duplicates(run: Run) -> None:
+    wiki = wiki_of(run)
+    pages = [path for path in wiki.infos if wiki.directory.has_subject(path)]
+    for finding in lint(run.vault, pages, select=["near-duplicate"]) if len(pages) > 1 else ():
+        for other in finding.related:
+            if wiki.directory.has_subject(other.path) and other.path != finding.path:
+                merge(wiki, finding.path, other.path)
+
+
+def _regrade(run: Run) -> None:
+    """Time passes, and people settle contradictions. A grade is no change of content, so `updated` stays."""
+    wiki = wiki_of(run)
+    wiki.flush()
+    for path in list(wiki.directory.properties):
+        page = wiki.open(path)
+        confidence = confidence_of(wiki, page)
+        if page.statements() and confidence != page.properties.get("confidence"):
+            run.changeset.set_property(path, "confidence", confidence)
+            run.count(f"now {confidence}")
+    wiki.flush()
+
+
+def _finish(run: Run) -> None:
+    wiki = wiki_of(run)
+    run.now("index", finish)
+    if pages := sum(map(wiki.config.is_wiki_page, run.changeset.changed_paths())):
+        wiki.log("dream", "wiki", f"{counted(pages, 'page')} touched")

@@ -1,0 +1,133 @@
+"""The text of a source: Markdown and plain text as they are, a web page's article, a PDF's pages."""
+
+import io
+import logging
+import re
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from indexer.errors import MissingExtraError, UnreadableError
+from indexer.parse import parse_note
+from indexer.plain import plain_text
+from indexer.text import decode, readable
+from vault_kit.changes.prose import one_line
+from vault_kit.wiki.material import Material
+
+MAX_CHARACTERS = 2_000_000
+MAX_HTML_BYTES = 10 * 1024 * 1024
+MAX_PDF_PAGES = 2000
+SUFFIXES = (".md", ".markdown", ".txt", ".text", ".html", ".htm", ".xhtml", ".pdf")
+_LETTERS_A_PAGE = 20  # fewer on average, and a PDF is pictures with perhaps a page number
+_LOGIN_WORDS = 150  # a page with a password field and more words than this is an article all the same
+
+
+def extract(data: bytes, name: str, *, media_type: str = "", charset: str = "") -> Material:
+    """The file's `name` gives the title if nothing else does. Raises UnreadableError with the reason."""
+    file = PurePosixPath(name)
+    suffix = file.suffix.lower()
+    if data[:1024].lstrip().startswith(b"%PDF") or media_type == "application/pdf":
+        return _pdf(data, file.stem)
+    if suffix == ".pdf" and not media_type:
+        raise UnreadableError("it is named like a PDF but is not one")
+    is_html = "html" in media_type if media_type else suffix in (".html", ".htm", ".xhtml")
+    text = _decoded(data, charset or (_declared_charset(data) if is_html else ""))
+    if is_html or (suffix not in SUFFIXES and re.match(r"(?i)\s*<(?:!doctype html|html)", text)):
+        return _html(data, text, file.stem)
+    return from_text(text, file.stem)
+
+
+def from_text(text: str, name: str = "") -> Material:
+    note = parse_note("source.md", _within_limit(text))
+    opens_with_title = note.headings and note.headings[0].level == 1 and note.blocks[0].kind == "heading"
+    stated = note.title if "title" in note.properties else ""
+    heading = plain_text(note.headings[0].text) if opens_with_title else ""
+    title = stated or heading or name or one_line(note.summary, 60).rstrip(".…")
+    return Material(one_line(title, 120) or "Untitled", note.text, type="document")
+
+
+def _decoded(data: bytes, charset: str) -> str:
+    """A page that says Latin-1 or ASCII is often UTF-8 or Windows-1252, which `decode` tells apart."""
+    has_mark = data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))
+    if charset and not has_mark and not re.match(r"(?i)utf|iso-8859-1$|latin|(?:us-)?ascii", charset):
+        with suppress(LookupError, ValueError):
+            return readable(data.decode(charset))
+    try:
+        return readable(decode(data).text)
+    except UnreadableError as error:
+        raise UnreadableError(f"{error}. A source is Markdown, text, HTML or PDF") from None
+
+
+def _declared_charset(data: bytes) -> str:
+    declared = re.search(rb"(?i)<meta[^>]+charset=[\"']?([\w-]+)", data[:4096])
+    return declared[1].decode() if declared else ""
+
+
+def _html(data: bytes, page: str, name: str) -> Material:
+    try:
+        import trafilatura
+    except ImportError:
+        raise MissingExtraError("Reading a web page", "ingest") from None
+    if len(data) > MAX_HTML_BYTES:
+        raise UnreadableError(f"it is over the limit of {MAX_HTML_BYTES // 2**20} MB for a web page")
+    logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+    text = trafilatura.extract(page, output_format="markdown", include_comments=False) or ""
+    if re.search(r"(?i)<input[^>]{1,500}type=[\"']?password", page) and len(text.split()) < _LOGIN_WORDS:
+        raise UnreadableError(
+            "it is a login page. Log in with your browser, save the page, and ingest that file"
+        )
+    if not text.strip() or (len(text) < 200 and re.search(r"(?i)enable javascript", text)):
+        raise UnreadableError("it has no readable text; it may need a browser. Save it from one as a file")
+    about = trafilatura.extract_metadata(page, extensive=False)
+    material = from_text(readable(text), name)
+    return material._replace(
+        title=one_line(about.title or material.title, 120),
+        type="web",
+        author=one_line(about.author or "", 200),
+        published=about.date or "",
+    )
+
+
+def _pdf(data: bytes, name: str) -> Material:
+    try:
+        import pypdf
+    except ImportError:
+        raise MissingExtraError("Reading a PDF", "ingest") from None
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+    pages: list[str] = []
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(data))
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise UnreadableError("it is locked with a password. Save an unlocked copy, and ingest that")
+        if len(reader.pages) > MAX_PDF_PAGES:
+            raise UnreadableError(f"it is over the limit of {MAX_PDF_PAGES:,} pages")
+        for page in reader.pages:
+            pages.append(_paragraphs(readable(page.extract_text())))
+            _within_limit("".join(pages))
+        about = reader.metadata
+        title, author = (str(about.title or ""), str(about.author or "")) if about else ("", "")
+    except UnreadableError:
+        raise
+    except Exception as error:  # pypdf raises errors of every kind on a damaged file
+        raise UnreadableError(f"it is a damaged PDF ({one_line(str(error), 100)})") from None
+    if sum(map(str.isalpha, "".join(pages))) < _LETTERS_A_PAGE * max(len(pages), 1):
+        raise UnreadableError(
+            "it is a scanned PDF, with no text in it. Run OCR on it first, as with ocrmypdf"
+        )
+    text = "\n\n".join(f"## Page {number}\n\n{page}" for number, page in enumerate(pages, 1) if page)
+    is_telling = title.strip() and not re.search(r"(?i)^untitled|^microsoft word|\.\w{3,4}$", title)
+    title = one_line(title if is_telling else name, 120) or "Untitled"
+    return Material(title, text, type="document", author=one_line(author, 200), original=data, suffix=".pdf")
+
+
+def _paragraphs(page: str) -> str:
+    """A PDF has lines, not paragraphs: a short line is taken to end one."""
+    lines = [one_line(line) for line in page.split("\n")]
+    full = 0.7 * max(map(len, lines), default=0)
+    text = "".join(line + ("\n" if len(line) >= full else "\n\n") for line in lines if line)
+    return re.sub(r"\n\n(?=[a-z])", "\n", re.sub(r"(?<=[a-z])-\n+(?=[a-z])", "", text)).strip()
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise UnreadableError(f"it is over the limit of {MAX_CHARACTERS:,} characters. Split it first")
+    return text

@@ -1,0 +1,189 @@
+"""Sources in: each is filed once, and then judged."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from indexer.parse import parse_note
+from indexer.paths import is_inside, is_markdown, name_of
+from indexer.text import digest_of
+from vault_kit.changes.prose import one_line
+from vault_kit.changes.redaction import redact
+from vault_kit.review.packs import Candidate, Skipped
+from vault_kit.review.run import Run
+from vault_kit.review.tokens import parts
+from vault_kit.vault import Vault
+from vault_kit.wiki.evidence import description_of
+from vault_kit.wiki.filing import file_hash, file_raw, register_original, source_page
+from vault_kit.wiki.loading import tolerantly
+from vault_kit.wiki.material import MEMORY, Material, content_hash
+from vault_kit.wiki.packs.ingest import KIND
+from vault_kit.wiki.register import Source, has_processed_marker, hash_matches, source_hash
+from vault_kit.wiki.workspace import Wiki, is_linkable, wiki_of
+
+
+class Ingested(NamedTuple):
+    source: str  # its vault path; its title if it was never filed
+    page: str | None
+    status: str  # "compiled", "pending review" or "skipped"
+    reason: str = ""
+
+
+def ingest(
+    run: Run, materials: Sequence[Material], *, emphasis: str = "", recompile: bool = False
+) -> list[Ingested]:
+    """File the materials and have them compiled. With `recompile`, those seen before are judged again."""
+    intake = _Intake(wiki_of(run), recompile)
+    wiki = intake.wiki
+    results = [intake.take(m) for m in run.vault.observer.track(materials, len(materials), "Reading")]
+    wiki.flush()
+    context = {"emphasis": emphasis} if emphasis.strip() else {}
+    run.review(KIND, intake.candidates, skipped=intake.skipped, context=context, whole_files=True)
+    waiting = run.waiting_paths()
+    for result in results:
+        if result.source in waiting and result.source in intake.arrived:
+            wiki.log("ingest", wiki.link(result.source), "filed, and waiting for review")
+    return [
+        r._replace(status="pending review") if r.source in waiting and not r.reason else r for r in results
+    ]
+
+
+def glance(vault: Vault, material: Material) -> tuple[list[str], list[str]]:
+    """A source's takeaways and the pages that it would touch, by `rules`, in a run that is thrown away."""
+    run = Run(vault, "wiki ingest", "rules")
+    (result,) = ingest(run, [material])
+    if result.reason or result.page is None:
+        return [], []
+    wiki = wiki_of(run)
+    statements = wiki.open(result.page).statements()
+    points = [s.words for s in statements if not s.is_lead or len(statements) < 4]
+    pages = filter(vault.config.is_wiki_page, run.changeset.changed_paths())
+    return points, [name_of(path) + " (new)" * wiki.open(path).is_new for path in pages]
+
+
+def compiled_by_rules(run: Run) -> list[Material]:
+    """The sources that a better reviewer has not seen."""
+    wiki = wiki_of(run)
+    pages = ((source, wiki.directory.properties[page]) for source, page in wiki.source_pages.items())
+    paths = [source for source, properties in pages if properties.get("reviewer") == "rules"]
+    return [tolerantly(run.vault, p) for p in paths if p in wiki.register and wiki.register[p].type != MEMORY]
+
+
+def candidates_of(wiki: Wiki, path: str, material: Material, **data: Any) -> list[Candidate]:
+    """A source's text in parts that fit the reviewer. Parts that were judged before a break are left out."""
+    note = parse_note(path, material.text)
+    body = redact(note.body())[0]
+    pieces = parts(body, wiki.run.reviewer.part_tokens)
+    split = digest_of(f"{len(pieces)} {body}".encode())[:10]
+    done = wiki.records.judged(split) if len(pieces) > 1 else set()
+    data |= {"type": material.type, "hash": file_hash(wiki, path, material.type), "parts": len(pieces)}
+    data |= {"split": split} if len(pieces) > 1 else {}
+    if description := redact(description_of(note))[0]:
+        data["description"] = one_line(description, 500)
+    id = digest_of(path.encode())[:6]
+    return [
+        Candidate(f"{id}-{n}", material.title, text, path, note.body_line + line - 1, {**data, "part": n})
+        for n, (line, text) in enumerate(pieces, 1)
+        if n not in done or len(done) == len(pieces)
+    ]
+
+
+def is_changed(wiki: Wiki, path: str, row: Source) -> bool:
+    """Whether a file differs from the one that was compiled. The catalog's digest spares most the reading."""
+    digest = wiki.infos[path].digest if path in wiki.infos else ""
+    return not digest.startswith(row.hash) and not hash_matches(
+        row.hash, wiki.changeset.read_bytes(path) or b""
+    )
+
+
+class _Intake:
+    def __init__(self, wiki: Wiki, recompile: bool) -> None:
+        self.wiki = wiki
+        self.candidates: list[Candidate] = []
+        self.skipped: list[Skipped] = []
+        self.arrived: set[str] = set()
+        self._recompile = recompile
+        self._taken: set[str] = set()
+        # Sources by their content. Those of an adopted wiki are known only by the hash of their file.
+        self._known = {row.hash: path for path, row in wiki.register.items() if row.hash}
+        for source, page in wiki.source_pages.items():
+            self._known[str(wiki.directory.properties[page].get("source_hash"))] = source
+
+    def take(self, material: Material) -> Ingested:
+        wiki = self.wiki
+        content = content_hash(redact(parse_note("source.md", material.text).body())[0])
+        if reason := self._unfit(material, content):
+            return self._skip(material.path or material.origin or material.title, reason)
+        in_place = is_markdown(material.path) and is_linkable(material.path)
+        twin = self._known.get(content) or self._known.get(source_hash(material.text.encode()))
+        path = material.path if in_place and (material.path in wiki.register or not twin) else twin
+        if material.path and material.path != path and path and self._is_raw(material.path):
+            register_original(wiki, material.path)  # or every sync would come upon it again
+        if path is None:
+            path = file_raw(wiki, material)
+        elif reason := self._done_before(path, material, content):
+            return self._skip(path, reason)
+        self._known[content] = path
+        self._taken.add(path)
+        return self._queue(path, material, content)
+
+    def _queue(self, path: str, material: Material, content: str) -> Ingested:
+        wiki = self.wiki
+        if material.type != MEMORY:
+            material = material._replace(text=wiki.changeset.read(path) or "")
+        page = source_page(wiki, path, material)
+        row = wiki.register.get(path)
+        if row is None:
+            self.arrived.add(path)
+            row = Source(path, material.type, wiki.vault.today, hash=file_hash(wiki, path, material.type))
+        if page.is_new or page.properties.get("source_hash") != content:
+            row = replace(row, source=path, processed=False, pages=(*row.pages, *[page.path] * page.is_new))
+        page.set("source_hash", content)
+        wiki.enter(path, row)
+        self.candidates += candidates_of(wiki, path, material)
+        return Ingested(path, page.path, "compiled")
+
+    def _unfit(self, material: Material, content: str) -> str:
+        if material.problem:
+            return material.problem
+        if content == content_hash(""):
+            return "it has no text"
+        if not material.url and not self._recompile and has_processed_marker(material.text):
+            return "it is marked as processed"
+        if material.path and self.wiki.config.is_wiki_page(material.path):
+            is_ours = self.wiki.config.zone(material.path) == "machine"
+            return "it is a page of the wiki" if is_ours else ""
+        return ""
+
+    def _done_before(self, path: str, material: Material, content: str) -> str:
+        """Why a source that the wiki has needs no judging now; "" if it does."""
+        wiki, row = self.wiki, self.wiki.register.get(path)
+        same = (
+            "unchanged since it was compiled"
+            if path == material.path
+            else "the wiki has this content already"
+        )
+        if path in self._taken:
+            return "the same content came earlier in this run"
+        if row is None or not row.processed:
+            return ""
+        summary = wiki.directory.properties.get(wiki.source_pages.get(path, ""), {})
+        if path == material.path:
+            is_edited = material.type != MEMORY and is_changed(wiki, path, row)
+            if summary.get("source_hash", content) != content or (is_edited and "source_hash" not in summary):
+                return ""
+            if is_edited:  # only its properties or its spacing
+                wiki.enter(path, replace(row, source=path, hash=file_hash(wiki, path)))
+        if not self._recompile:
+            return same
+        is_better = summary.get("reviewer", "rules") != "rules" and wiki.run.reviewer.name == "rules"
+        return "a better reviewer than rules has compiled it" if is_better else ""
+
+    def _skip(self, what: str, reason: str) -> Ingested:
+        self.wiki.run.skip(what, reason)
+        self.skipped.append(Skipped(what, reason))
+        return Ingested(what, self.wiki.source_pages.get(what), "skipped", reason)
+
+    def _is_raw(self, path: str) -> bool:
+        raw = self.wiki.config.paths.raw
+        return bool(raw) and is_inside(path, raw)

@@ -1,0 +1,153 @@
+"""From what a person names (a file, a folder, a note, an address) to materials."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, BinaryIO
+from urllib.parse import unquote, urlsplit
+
+from indexer.errors import UnreadableError, VaultError
+from indexer.paths import is_inside, is_markdown, normalise
+from vault_kit.naming import UnknownNoteError, vault_path_of
+from vault_kit.wiki.extraction import SUFFIXES, extract
+from vault_kit.wiki.material import MAX_BYTES, Material
+from vault_kit.wiki.workspace import is_linkable
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+MAX_FILES = 2000  # in one folder
+
+
+def load(vault: Vault, source: str, *, trusted: bool = False) -> list[Material]:
+    """Only the person at the command line is `trusted` with private addresses and files outside the vault."""
+    if re.match(r"[A-Za-z][\w+.-]+://", source):
+        return [_from_web(source, trusted)]
+    if not source.strip() or "\0" in source:
+        raise VaultError("name a source: a file, a folder, a note or a web address")
+    on_disk = Path(os.path.expanduser(source))
+    inside = vault_path_of(str(vault.root), source)
+    if trusted and os.path.exists(on_disk) and (inside is None or _is_private(inside)):
+        return _from_folder(vault, on_disk) if on_disk.is_dir() else [_from_disk(on_disk, source)]
+    if inside is None or not os.path.exists(on_disk):
+        inside = vault_path_of(str(vault.root), str(vault.root / source))
+    if inside is not None and os.path.isdir(vault.root / inside) and not _is_private(inside):
+        paths = [
+            path for path in vault.catalog.paths() if is_inside(path, inside) and _is_source(vault, path)
+        ]
+        return [tolerantly(vault, path) for path in _some(paths, source)]
+    try:
+        path = vault.find(
+            source if inside is None or not os.path.isfile(vault.root / inside) else f"[[{inside}]]"
+        )
+    except UnknownNoteError as error:
+        raise VaultError(
+            f"{source} is not a file or a folder, and {error}" if trusted else str(error)
+        ) from None
+    return [from_vault(vault, path)]
+
+
+def from_stream(stream: BinaryIO) -> Material:
+    try:
+        material = extract(_limited(stream), "")
+    except UnreadableError as error:
+        raise VaultError(f"cannot ingest stdin: {error}.") from None
+    if not material.text.strip():
+        raise VaultError("stdin has no text to ingest")
+    return material._replace(type="document" if material.original else "external")
+
+
+def from_vault(vault: Vault, path: str) -> Material:
+    """A note is cited where it is. So is a file in raw/, through a text that is put beside it."""
+    material = _from_disk(Path(vault.cache.file_of(path)), path)
+    raw = vault.config.paths.raw
+    if raw and is_inside(path, raw):
+        folders = vault.config.folders.raw
+        type = next((type for type, folder in folders.items() if is_inside(path, folder)), material.type)
+        return material._replace(path=path, type=type, original=b"")
+    if is_markdown(path) and is_linkable(path):
+        return material._replace(path=path, type="note", origin="")
+    return material
+
+
+def tolerantly(vault: Vault, path: str) -> Material:
+    """One bad file must not stop a folder."""
+    try:
+        return from_vault(vault, path)
+    except VaultError as error:
+        return _failed(path, error)
+
+
+def _from_web(address: str, trusted: bool) -> Material:
+    from vault_kit.wiki.fetching import fetch
+
+    fetched = fetch(address, trusted=trusted)
+    parts = urlsplit(fetched.url)
+    name = PurePosixPath(unquote(parts.path)).name or f"{parts.hostname}.html"
+    try:
+        material = extract(fetched.data, name, media_type=fetched.media_type, charset=fetched.charset)
+    except UnreadableError as error:
+        raise VaultError(f"cannot ingest {fetched.url}: {error}.") from None
+    return material._replace(url=fetched.url, type="document" if material.original else "web")
+
+
+def _from_disk(file: Path, shown: str) -> Material:
+    try:
+        with open(file, "rb") as opened:
+            data = _limited(opened)
+        return extract(data, normalise(file.name))._replace(origin=normalise(file.name))
+    except (OSError, UnreadableError) as error:
+        raise VaultError(f"cannot ingest {shown}: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def _limited(stream: BinaryIO) -> bytes:
+    data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise UnreadableError(f"it is over the limit of {MAX_BYTES // 2**20} MB for a source")
+    return data
+
+
+def _from_folder(vault: Vault, folder: Path) -> list[Material]:
+    files: list[str] = []
+    for place, folders, names in os.walk(folder):
+        folders[:] = sorted(n for n in folders if n[0] != "." and Path(place, n).resolve() != vault.root)
+        wanted = (name for name in sorted(names) if name[0] != "." and name.lower().endswith(SUFFIXES))
+        files += filter(os.path.isfile, (os.path.join(place, name) for name in wanted))
+        if len(files) > MAX_FILES:
+            break
+    materials = []
+    for file in _some(files, str(folder)):
+        try:
+            materials.append(_from_disk(Path(file), file))
+        except VaultError as error:
+            materials.append(_failed(file, error))
+    return materials
+
+
+def _failed(name: str, error: VaultError) -> Material:
+    return Material(name, "", problem=str(error).removeprefix(f"cannot ingest {name}: "))
+
+
+def _some(files: list[str], folder: str) -> list[str]:
+    if not files:
+        raise VaultError(f"{folder} has no Markdown, text, HTML or PDF file to ingest")
+    if len(files) > MAX_FILES:
+        raise VaultError(
+            f"{folder} is over the limit of {MAX_FILES:,} files at once. Name its folders in turn."
+        )
+    return files
+
+
+def _is_source(vault: Vault, path: str) -> bool:
+    config = vault.config
+    is_page = config.is_wiki_page(path) and config.zone(path) == "machine"
+    is_left_out = (
+        is_page or config.is_fixture(path) or vault.is_hidden(path) or vault.conventions.is_template(path)
+    )
+    return path.lower().endswith(SUFFIXES) and not is_left_out
+
+
+def _is_private(path: str) -> bool:
+    return any(part.startswith(".") for part in path.split("/"))

@@ -1,0 +1,144 @@
+"""The pack that turns passages into an answer, and files it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from indexer.text import digest_of
+from vault_kit.changes.prose import inline, one_line
+from vault_kit.changes.redaction import redact
+from vault_kit.review.grounding import Grounding
+from vault_kit.review.kind import Kind
+from vault_kit.review.packs import Candidate, Decision, Pack
+from vault_kit.review.quotes import Quotable
+from vault_kit.review.run import Run
+from vault_kit.review.specifics import unsupported
+from vault_kit.review.tokens import cut, estimate
+from vault_kit.wiki.ask import NOT_FOUND, Answer, answering, citation_of, cited
+from vault_kit.wiki.decisions import Quote, Title, Words
+from vault_kit.wiki.retrieval import Finding
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+_PASSAGES = 8
+_PASSAGE_TOKENS = 400
+
+INSTRUCTIONS = """
+The candidate's title is a question, and its text holds numbered passages from the vault.
+Answer from those passages alone, in a few points that read as one short answer, the direct answer first.
+Each point names its passage and quotes the words that show it. Write plain text: citations are added.
+Say so if a passage that you use is marked superseded or stale.
+If the passages do not answer the question, set found to false and give no points.
+"""
+
+
+class Point(Struct, kw_only=True, forbid_unknown_fields=True):
+    passage: Annotated[int, Meta(description="The number of the passage that is quoted.")]
+    quote: Quote
+    text: Annotated[Words, Meta(description="One sentence of the answer.")] = ""
+
+
+class Answered(Decision, kw_only=True, forbid_unknown_fields=True):
+    found: bool
+    points: Annotated[list[Point], Meta(max_length=12)] = field(default_factory=list)
+    title: Annotated[Title, Meta(description="For the page, if it is filed; empty uses the question.")] = ""
+    type: Literal["synthesis", "comparison", ""] = ""
+
+
+class Ask(Kind[Answered]):
+    name = "wiki-ask"
+    decision = Answered
+    instructions = INSTRUCTIONS
+
+    def check(self, ground: Grounding, decision: Answered) -> None:
+        texts = passage_texts(ground.candidate)
+        if decision.found != bool(decision.points):
+            ground.reject("points", "an answer that is found has points, and one that is not has none")
+        ground.prose("title", decision.title)
+        for number, point in enumerate(decision.points):
+            if not 1 <= point.passage <= len(texts):
+                ground.reject(f"points[{number}].passage", f"there is no passage {point.passage}")
+            elif point.quote not in Quotable(texts[point.passage - 1]):
+                ground.reject(
+                    f"points[{number}].quote", f"is not in passage {point.passage}; copy it word for word"
+                )
+            else:
+                about = ground.candidate.data["passages"][point.passage - 1]
+                known = Quotable("\n\n".join([texts[point.passage - 1], about["path"], about["heading"]]))
+                for what in dict.fromkeys(unsupported(point.text, known)):
+                    ground.reject(f"points[{number}].text", f"{what} is not in passage {point.passage}")
+
+    def rules(self, run: Run, pack: Pack) -> list[Answered]:
+        decisions = []
+        for candidate in pack.candidates:
+            passages = zip(candidate.data["passages"], passage_texts(candidate), strict=True)
+            points = [
+                Point(passage=number, quote=line)
+                for number, (about, text) in enumerate(passages, 1)
+                for line in about.get("best", "").split("\n")[:2]
+                if len(line) > 20 and line in Quotable(text)
+            ]
+            decisions.append(Answered(candidate_id=candidate.id, found=bool(points), points=points))
+        return decisions
+
+    def apply(self, run: Run, pack: Pack, judged: list[tuple[Candidate, Answered]]) -> None:
+        from vault_kit.wiki.saving import file_answer
+
+        for candidate, decision in judged:
+            file_answer(run, candidate, decision)
+
+
+KIND = Ask()
+
+
+def shown_to_reviewer(run: Run, findings: list[Finding]) -> list[Finding]:
+    best = answering(findings)
+    shown = [*best, *(finding for finding in findings if finding not in best)][:_PASSAGES]
+    while (
+        len(shown) > 1
+        and sum(min(estimate(f.text), _PASSAGE_TOKENS) for f in shown) > run.reviewer.part_tokens
+    ):
+        shown.pop()
+    return shown
+
+
+def candidate_of(question: str, shown: list[Finding], best: list[Finding]) -> Candidate:
+    texts, passages = [], []
+    for number, finding in enumerate(shown, 1):
+        passage = finding.passage
+        text = cut(finding.text, _PASSAGE_TOKENS)
+        text = text if finding.quote in text else cut(finding.quote, _PASSAGE_TOKENS)
+        texts.append(f"[{number}] {redact(text)[0].strip()}")
+        about = {
+            "path": passage.path,
+            "heading": passage.heading,
+            "zone": passage.zone,
+            "marks": finding.marks,
+        }
+        passages.append({**about, "best": redact(finding.quote)[0][:1000]} if finding in best else about)
+    id = digest_of(question.casefold().encode())[:8]
+    return Candidate(id, question, "\n\n".join(texts), data={"passages": passages})
+
+
+def passage_texts(candidate: Candidate) -> list[str]:
+    """No passage has an empty line in it."""
+    return [text.partition("] ")[2] for text in candidate.text.split("\n\n")] if candidate.text else []
+
+
+def prose_answer(vault: Vault, question: str, findings: list[Finding]) -> Answer | None:
+    """The model's answer; None, after a warning, when it gave none that holds."""
+    run = Run(vault, "ask", "llm", writes=False)
+    shown = shown_to_reviewer(run, findings)
+    decision = run.consult(KIND, candidate_of(question, shown, []))
+    return answer_from(run, question, shown, decision) if decision else None
+
+
+def answer_from(run: Run, question: str, shown: list[Finding], decision: Answered) -> Answer:
+    citations = [citation_of(run.vault, shown[p.passage - 1], one_line(p.quote)) for p in decision.points]
+    sentences = (
+        f"{inline(p.text or p.quote)} {cited(c)}" for p, c in zip(decision.points, citations, strict=True)
+    )
+    return Answer(question, decision.found, " ".join(sentences) or NOT_FOUND, citations, run.reviewer.label)

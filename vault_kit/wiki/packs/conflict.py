@@ -1,0 +1,99 @@
+"""The pack that settles whether two statements contradict each other, and writes the page if they do."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from vault_kit import contradictions
+from vault_kit.changes.prose import inline, one_line
+from vault_kit.review.grounding import Grounding
+from vault_kit.review.kind import Kind
+from vault_kit.review.packs import Candidate, Decision, Pack
+from vault_kit.review.run import Run
+from vault_kit.wiki import citing
+from vault_kit.wiki.conflicts import FLAGGED, dispute_of, sides_of
+from vault_kit.wiki.decisions import Title, Words
+from vault_kit.wiki.page import MENTIONS
+from vault_kit.wiki.statements import Basis, Statement
+from vault_kit.wiki.workspace import Wiki, wiki_of
+
+INSTRUCTIONS = """
+Each candidate quotes statements that may contradict each other. They do only if they speak of the same thing,
+at the same time and under the same conditions, and cannot both be true. Different products, plans, platforms
+or steps are no conflict. If they do, name the point in dispute as `subject`, and say in `reason` how they
+differ. Pick no winner. If they do not, say why in `reason`: the pair is then not raised again.
+"""
+
+
+class Settled(Decision, kw_only=True, forbid_unknown_fields=True):
+    conflict: bool
+    subject: Annotated[Title, Meta(description="What they disagree about, in a few words.")] = ""
+    reason: Words = ""
+
+
+class Conflict(Kind[Settled]):
+    name = "wiki-conflict"
+    decision = Settled
+    instructions = INSTRUCTIONS
+
+    def check(self, ground: Grounding, decision: Settled) -> None:
+        ground.prose("subject", decision.subject)
+        ground.prose("reason", decision.reason)
+
+    def rules(self, run: Run, pack: Pack) -> list[Settled]:
+        """It is only given the sure ones."""
+        return [Settled(candidate_id=candidate.id, conflict=True) for candidate in pack.candidates]
+
+    def apply(self, run: Run, pack: Pack, judged: list[tuple[Candidate, Settled]]) -> None:
+        wiki = wiki_of(run)
+        for candidate, decision in judged:
+            if decision.conflict:
+                _write_page(wiki, candidate, decision)
+            else:
+                contradictions.record_dismissal(
+                    run.vault, run.changeset, dispute_of(candidate), decision.reason
+                )
+                _take_flag_back(wiki, candidate, keep_claim=True)
+                run.count("dismissed")
+        wiki.flush()
+
+
+def _write_page(wiki: Wiki, candidate: Candidate, decision: Settled) -> None:
+    sides = [(path, quote) for path, quote in sides_of(candidate) if wiki.resolve(path)]
+    page = wiki.create(
+        "contradiction", f"Contradiction on {one_line(decision.subject or candidate.title, 80)}"
+    )
+    page.set("conflict_id", candidate.id)
+    page.set("reviewer", wiki.run.reviewer.label)
+    basis = Basis.PASSING if wiki.run.reviewer.name == "rules" else Basis.MENTION
+    opening = f"{decision.reason or 'These statements cannot both be true.'} Neither is taken to be right."
+    citing.set_lead(wiki, page, Statement(basis, inline(opening), is_lead=True))
+    citing.add(
+        wiki, page, [("The sides", citing.claim(wiki, page, basis, path, quote)) for path, quote in sides]
+    )
+    for path, _ in sides:
+        wiki.list_under(page, "sources", path)
+    for path in [*candidate.related, *(path for path, _ in sides)]:
+        if path in wiki.directory.properties:
+            wiki.relate(page, wiki.open(path))
+    _take_flag_back(wiki, candidate, keep_claim=False)
+    wiki.log("update", wiki.link(page.path), "contradiction recorded")
+    wiki.run.note(f"wrote {page.path}")
+
+
+def _take_flag_back(wiki: Wiki, candidate: Candidate, *, keep_claim: bool) -> None:
+    """The flag is settled or has its own page now. It stays on record, so that it is never raised again."""
+    for page in (wiki.open(path) for path in candidate.related if path in wiki.directory.properties):
+        for flag in page.statements():
+            source = wiki.resolve(flag.source, page.path)
+            if source and candidate.id == FLAGGED + flag.hash and not flag.is_edited:
+                page.remove([flag])
+                if keep_claim:
+                    claim = citing.claim(wiki, page, Basis.MENTION, source, flag.quoted)
+                    citing.add(wiki, page, [(MENTIONS, claim)])
+                elif not citing.cited_from(wiki, page, source):
+                    wiki.unlist(page, "sources", source)
+                break
+
+
+KIND = Conflict()

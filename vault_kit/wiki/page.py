@@ -1,0 +1,135 @@
+"""One page while it is being patched. Only properties and the tool's own statements ever change."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from graph.subpaths import fold_heading
+from indexer.edits import AddToList, Edit, RemoveProperty, SetProperty, apply_edits
+from indexer.model import Note
+from indexer.parse import parse_note
+from indexer.paths import name_of
+from indexer.property_edit import properties_of
+from indexer.references import page_names
+from vault_kit.wiki.statements import Statement, read_statements
+
+KEY_POINTS, MENTIONS, CONFLICTS = "Key points", "Mentions", "Conflicts"
+_LAST = (MENTIONS, CONFLICTS, "Related", "Related pages", "See also", "Sources", "References")
+
+
+class Page:
+    def __init__(self, path: str, text: str, *, is_new: bool = False) -> None:
+        self.path = path
+        self.text = self._before = text
+        self.is_new = is_new  # made in this run
+        self.properties: dict[str, Any] = properties_of(text)
+
+    @property
+    def title(self) -> str:
+        return title_of(self.path, self.properties)
+
+    @property
+    def type(self) -> str:
+        return type_of(self.properties)
+
+    @property
+    def changed(self) -> bool:
+        return self.text != self._before
+
+    def note(self) -> Note:
+        return parse_note(self.path, self.text)
+
+    def statements(self) -> list[Statement]:
+        return read_statements(self.text)
+
+    def lead(self) -> Statement | None:
+        return next((statement for statement in self.statements() if statement.is_lead), None)
+
+    def named(self, key: str) -> list[str]:
+        return page_names(self.properties.get(key))
+
+    def set(self, key: str, value: object) -> None:
+        """None removes the property."""
+        if value is None and key in self.properties:
+            self.edit(RemoveProperty(key))
+        elif value is not None and str(self.properties.get(key)) != str(value):
+            self.edit(SetProperty(key, value))
+
+    def add_to(self, key: str, item: str) -> None:
+        # An empty list is written `[]`, and would grow along one line.
+        self.edit(AddToList(key, item) if self.properties.get(key) else SetProperty(key, [item]))
+
+    def edit(self, *edits: Edit) -> None:
+        self.text = apply_edits(self.text, edits)
+        self.properties = properties_of(self.text)
+
+    def replace(self, old: Statement, new: Statement) -> None:
+        self._splice(old.line - 1, old.end, new.lines())
+
+    def add_lead(self, lead: Statement) -> bool:
+        """Open the page with it, unless the page opens with text already."""
+        note = self.note()
+        titled = bool(note.headings) and note.headings[0].level == 1
+        blocks = note.blocks[1:] if titled and note.blocks[0].kind == "heading" else note.blocks
+        if blocks and blocks[0].kind != "heading":
+            return False
+        self._insert(blocks[0].line - 1 if blocks else self.text.count("\n") + 1, lead.lines())
+        return True
+
+    def add_lines(self, section: str, lines: Sequence[str]) -> None:
+        """Add to the end of a section. A new section goes before those that close a page."""
+        note = self.note()
+        for found in note.sections():
+            if found.heading and fold_heading(found.heading) == fold_heading(section):
+                self._insert(found.end, lines)
+                return
+        after = _LAST[_LAST.index(section) + 1 :] if section in _LAST else _LAST
+        closing = (h.line - 1 for h in note.headings if h.level == 2 and h.text in after)
+        self._insert(next(closing, self.text.count("\n") + 1), [f"## {section}", "", *lines])
+
+    def remove(self, statements: Iterable[Statement]) -> None:
+        """Take statements out, with any heading that they leave empty."""
+        gone = {n for statement in statements for n in range(statement.line, statement.end + 1)}
+        if not gone:
+            return
+        lines, note = self.text.split("\n"), self.note()
+        alone = [n for n in gone if n < len(lines) and not (lines[n - 2].strip() or lines[n].strip())]
+        gone.update(n + 1 for n in alone)  # a paragraph takes its empty line with it
+        sections = note.sections()
+        for section, following in zip(sections, [*sections[1:], None], strict=True):
+            filled = {n for n in range(section.line + 1, section.end + 1) if lines[n - 1].strip()}
+            has_children = following is not None and section.heading in following.trail
+            if filled and filled <= gone and lines[section.line - 1].startswith("## ") and not has_children:
+                gone.update(range(section.line, section.end + 1))
+        self.text = "\n".join(line for n, line in enumerate(lines, 1) if n not in gone).rstrip("\n") + "\n"
+
+    def _insert(self, at: int, new: Sequence[str]) -> None:
+        """After the last filled line of the first `at`: as more of its list, or as a block of its own."""
+        lines = self.text.split("\n")
+        while at and not lines[at - 1].strip():
+            at -= 1
+        continues = at and new[0].startswith("- ") and lines[at - 1].startswith(("- ", "  "))
+        is_spaced = at < len(lines) and not lines[at].strip()
+        self._splice(at, at, [*([] if continues else [""]), *new, *([] if is_spaced else [""])])
+
+    def _splice(self, start: int, stop: int, new: Sequence[str]) -> None:
+        lines = self.text.split("\n")
+        self.text = "\n".join([*lines[:start], *new, *lines[stop:]])
+
+
+def title_of(path: str, properties: dict[str, Any]) -> str:
+    title = properties.get("title")
+    return (
+        str(title).strip() if isinstance(title, str | int | float) and str(title).strip() else name_of(path)
+    )
+
+
+def type_of(properties: dict[str, Any]) -> str:
+    return str(properties.get("type") or "").strip().lower()
+
+
+def status_of(properties: dict[str, Any]) -> str:
+    return str(properties.get("status") or "").strip().lower()
+
+
+def is_superseded(properties: dict[str, Any]) -> bool:
+    return bool(page_names(properties.get("superseded_by"))) or status_of(properties) == "superseded"

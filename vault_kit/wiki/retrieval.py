@@ -1,0 +1,189 @@
+"""The passages that answer a question, and how to tell that none does.
+
+Search always returns something. What sets an answer apart is that one place holds the question's rare words
+together, so each passage is measured by the share of the question's weight that it covers.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from indexer.dates import end_of_period, parse_date
+from indexer.model import Note
+from indexer.search.spelling import alternatives
+from vault_kit import searching
+from vault_kit.searching.results import Passage
+from vault_kit.wiki.confidence import is_old
+from vault_kit.wiki.page import is_superseded, status_of
+from vault_kit.wiki.sentences import Sentence, sentences_of
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+_SEARCHED = 30
+_ELSEWHERE = 0.5  # credit for a word that is in the note but not in the passage
+_FRAME_WEIGHT = 0.2
+_VERB_WEIGHT = 0.6  # an answer keeps the question's nouns more often than its verb
+_VERB = re.compile(r"\b(?:I|we|you) ([a-z]+)\b|\b([a-z]+ed)\?")
+_SINKING = {"superseded": 0.5, "stale": 0.75}
+_QUOTE_CHARACTERS = 420
+# Words that shape a question and that its answer need not repeat.
+_FRAME = """
+able actually allowed amount available best big called cause come compare currently decide difference
+different exactly exist explain find get give go good happen keep kind know large largest let like long look
+lot make many maximum mean meaning need often ok okay old possible purpose put really reason recommended right
+safe say see set still stop support supposed take tell thing time try type up use usually versus vs want way
+work
+"""
+_MISSPELT_FROM = 6  # letters; a shorter word that no note has is more likely another word than a slip
+
+
+class Finding(NamedTuple):
+    passage: Passage
+    coverage: float  # 1 is enough for an answer
+    line: int
+    quote: str  # plain text
+    text: str  # the whole passage as plain text
+    marks: tuple[str, ...]  # "superseded", "stale"
+    rank: float
+    in_wiki: bool
+
+
+def retrieve(vault: Vault, question: str, leave_out: Iterable[str] = ()) -> list[Finding]:
+    """The likeliest passages, best first, whether or not they cover enough."""
+    asked = _Question(vault, question)
+    if not asked.weights:
+        return []
+    passages = searching.passages(vault, question, limit=_SEARCHED)
+    if vault.config.paths.wiki and not all(vault.config.is_wiki_page(p.path) for p in passages):
+        passages += searching.passages(
+            vault, question, limit=_SEARCHED // 3, within=vault.config.is_wiki_page
+        )
+    notes = {note.path: note for note in vault.catalog.notes({passage.path for passage in passages})}
+    unique = {
+        (p.path, p.line): p for p in passages if p.path not in leave_out and _may_answer(vault, notes[p.path])
+    }
+    best = max((passage.score for passage in unique.values()), default=0) or 1
+    findings = (asked.measure(notes[passage.path], passage, best) for passage in unique.values())
+    return sorted(filter(None, findings), key=lambda finding: -finding.rank)
+
+
+def marks_of(vault: Vault, path: str, properties: dict[str, object]) -> tuple[str, ...]:
+    """A page is stale 90 days after it was last confirmed; any note, past its own `staleness`."""
+    dates = (
+        parse_date(properties.get(key))
+        for key in ("last_confirmed", vault.config.formats.updated, "captured")
+    )
+    day = next(filter(None, dates), None)
+    end = day and end_of_period(day, properties.get("staleness"))
+    is_page = vault.config.is_wiki_page(path) or "last_confirmed" in properties
+    is_stale = vault.today > end if end else bool(day and is_page and is_old(vault, day))
+    return ("superseded",) * is_superseded(properties) + ("stale",) * is_stale
+
+
+def _may_answer(vault: Vault, note: Note) -> bool:
+    """Listings repeat what pages say, and the log and a gap's stub repeat the very question."""
+    is_gap = "question" in note.properties and status_of(note.properties) == "stub"
+    is_listing = vault.conventions.is_listing(note.path)
+    return not (is_gap or is_listing or vault.conventions.is_template(note.path))
+
+
+class _Question:
+    def __init__(self, vault: Vault, text: str) -> None:
+        self._vault = vault
+        self.text = re.sub(r"[^\W\d_]+", lambda word: _as_the_vault_spells(vault, word[0]), text)
+        frame = set(searching.terms(vault, _FRAME))
+        idf = searching.term_weights(vault, self.text)
+        self.weights = {term: (1 + idf[term]) * (_FRAME_WEIGHT if term in frame else 1) for term in idf}
+        verbs = " ".join(found[1] or found[2] for found in _VERB.finditer(self.text))
+        for term in self._terms(verbs) - frame:
+            self.weights[term] *= _VERB_WEIGHT
+        self._enough = _enough_for(vault.text_index.passages.searcher.num_docs)
+        capitalised = re.findall(r"(?<=[\w,] )[A-Z][\w+#]+|\b[a-z]+[A-Z]\w*", text)
+        is_title_case = len(capitalised) > len(text.split()) / 2
+        self._names = set() if is_title_case else self._terms(" ".join(capitalised)) - frame
+        self._in_notes: dict[str, set[str]] = {}
+
+    def measure(self, note: Note, passage: Passage, best_score: float) -> Finding | None:
+        sentences = [s for s in sentences_of(note, passage.line, passage.end) if s.text]
+        if not sentences:
+            return None
+        trail = next((s.trail for s in note.sections() if s.line <= passage.line <= s.end), ())
+        around = self._terms(" ".join([note.title, *note.aliases, *trail, passage.heading]))
+        near = around | self._terms(passage.text)
+        if note.path not in self._in_notes:
+            self._in_notes[note.path] = self._terms(f"{note.path} {note.text}")
+        anywhere = near | self._in_notes[note.path]
+        coverage = self._share(near) + _ELSEWHERE * self._share(anywhere - near)
+        if not self._names <= anywhere:  # a question about a named thing is not answered without the name
+            coverage *= 0.75
+        if len(near) == 1 < len(self.weights) and not around:  # one word in passing is chance
+            coverage = min(coverage, self._share(near) ** 2)
+        marks = marks_of(self._vault, note.path, note.properties)
+        rank = (0.5 + coverage) * passage.score / best_score
+        for mark in marks:
+            rank *= _SINKING[mark]
+        quoted = self._best_stretch(sentences, around)
+        return Finding(
+            passage,
+            coverage / self._enough,
+            quoted[0].line,
+            _joined(quoted),
+            _joined(sentences),
+            marks,
+            rank,
+            self._vault.config.is_wiki_page(note.path),
+        )
+
+    def _best_stretch(self, sentences: list[Sentence], around: set[str]) -> list[Sentence]:
+        """The sentence that fits best, with what follows it while there is room."""
+        fits = []
+        for sentence in sentences:
+            terms = self._terms(sentence.text)
+            fit = self._share(terms - around) + 0.4 * self._share(terms & around)
+            fits.append(fit * (0.8 if sentence.kind == "code" else 1))
+        start = fits.index(max(fits))
+        end = start + 1
+        while end < len(sentences) and len(_joined(sentences[start : end + 1])) <= _QUOTE_CHARACTERS:
+            end += 1
+        while (
+            start and sentences[start].place and len(_joined(sentences[start - 1 : end])) <= _QUOTE_CHARACTERS
+        ):
+            start -= 1
+        return sentences[start:end]
+
+    def _terms(self, text: str) -> set[str]:
+        return self.weights.keys() & searching.terms(self._vault, text)
+
+    def _share(self, terms: set[str]) -> float:
+        return sum(self.weights[term] for term in terms) / sum(self.weights.values())
+
+
+def _enough_for(passages: int) -> float:
+    """The share of a question that an answer must cover.
+
+    A small vault lacks many ordinary words, while in a large one any few words meet somewhere by chance.
+    """
+    return min(max(0.08 + 0.16 * math.log10(passages + 1), 0.4), 0.75)
+
+
+def _as_the_vault_spells(vault: Vault, word: str) -> str:
+    """ "colours" for a vault that has "colors". A name is left alone, since a near one is another name."""
+    index = vault.text_index
+    if len(word) < _MISSPELT_FROM - 1 or not (word.isascii() and word.islower()):
+        return word
+    if any(map(index.notes.count, searching.terms(vault, word))):
+        return word
+    near = alternatives(index, word, shortest_prefix=len(word) + 1)
+    alike = (other for other in near if other[:2] == word[:2] and OSA.distance(word, other) == 1)
+    return next((other for other in alike if max(len(word), len(other)) >= _MISSPELT_FROM), word)
+
+
+def _joined(sentences: list[Sentence]) -> str:
+    """Each block on a line of its own."""
+    return "".join((" " if sentence.place else "\n") + sentence.text for sentence in sentences).strip()

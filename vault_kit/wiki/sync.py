@@ -1,0 +1,108 @@
+"""`vk wiki sync`: everything new, compiled, in phases."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from indexer.paths import is_inside
+from lint.reports.grouping import counted
+from vault_kit.review.run import Phase, Run
+from vault_kit.vault import Vault
+from vault_kit.watching import changes_in
+from vault_kit.wiki.clusters import CLUSTER, compile_clusters, compile_projects, compile_supporting
+from vault_kit.wiki.extraction import SUFFIXES
+from vault_kit.wiki.filing import ORIGINAL
+from vault_kit.wiki.ingest import ingest
+from vault_kit.wiki.loading import tolerantly
+from vault_kit.wiki.material import MEMORY, Material
+from vault_kit.wiki.overview import write_overview
+from vault_kit.wiki.publishing import publish_queue
+from vault_kit.wiki.register import has_processed_marker
+from vault_kit.wiki.workspace import finish, wiki_of
+
+_SETTLING = 0.5  # seconds
+MemorySource = Callable[[Run], list[Material]]
+
+
+def sync_phases(full: bool = False, memory: MemorySource | None = None) -> list[Phase]:
+    """With `full`, notes that have not changed are judged again too."""
+    return [
+        Phase("structure", _check_structure),
+        Phase("clusters", partial(compile_clusters, full=full)),
+        Phase("projects", partial(compile_projects, full=full)),
+        Phase("supporting", partial(compile_supporting, full=full)),
+        Phase("memory", partial(_feed, memory=memory, full=full)),
+        Phase("raw", ingest_unprocessed),
+        Phase("overview", write_overview),
+        Phase("index", lambda run: run.now("index", finish)),
+        Phase("log", _log),
+        Phase("publish queue", _count_queue),
+    ]
+
+
+def ingest_unprocessed(run: Run) -> None:
+    """What was dropped into raw/, and any source whose review never finished."""
+    wiki = wiki_of(run)
+    raw = wiki.config.paths.raw
+    files = (path for path in run.vault.catalog.paths() if raw and is_inside(path, raw))
+    dropped = [path for path in files if path.lower().endswith(SUFFIXES) and path not in wiki.register]
+    rows = wiki.register.items()
+    waiting = [p for p, row in rows if not row.processed and row.type not in (CLUSTER, MEMORY, ORIGINAL)]
+    readable = (path for path in [*waiting, *dropped] if path.lower().endswith(SUFFIXES))
+    materials = (tolerantly(run.vault, path) for path in readable if not run.vault.is_hidden(path))
+    ingest(run, [material for material in materials if not has_processed_marker(material.text)])
+
+
+def drops(vault: Vault) -> Iterator[None]:
+    """Yield whenever the files in raw/ have changed and then stayed as they are for a moment."""
+    raw = vault.root / vault.config.require("raw")
+    watched = next(folder for folder in (raw, *raw.parents) if folder.is_dir())
+    seen = None
+    for _ in changes_in(watched):
+        if (state := _state_of(raw)) != seen:
+            time.sleep(_SETTLING)
+            while state != (state := _state_of(raw)):  # a download or a copy is still going on
+                time.sleep(_SETTLING)
+            seen = state
+            yield
+
+
+def _state_of(folder: Path) -> dict[Path, tuple[int, int]]:
+    state = {}
+    for file in folder.rglob("*"):
+        with suppress(OSError):
+            state[file] = (file.stat().st_size, file.stat().st_mtime_ns)
+    return state
+
+
+def _check_structure(run: Run) -> None:
+    """The index, the log and the register are made when first needed; the rest is for a person to mend."""
+    wiki = wiki_of(run)
+    schema = wiki.config.paths.wiki_schema
+    if schema and not run.changeset.exists(schema):
+        run.note(f"{schema} is missing; `vk init` writes it again")
+    for path, problem in run.vault.catalog.problems():
+        if wiki.config.is_wiki_page(path) and problem.kind != "legacy-property":
+            run.note(f"{path} cannot be patched until it is repaired: {problem.message}")
+    run.count("pages", len(wiki.directory.properties))
+    run.count("sources", len(wiki.register))
+
+
+def _feed(run: Run, memory: MemorySource | None, full: bool) -> None:
+    ingest(run, memory(run) if memory else [], recompile=full)
+
+
+def _log(run: Run) -> None:
+    wiki = wiki_of(run)
+    changed = run.changeset.changed_paths()
+    if changed:
+        pages = sum(map(wiki.config.is_wiki_page, changed))
+        compiled = sum(report.counts.get("compiled", 0) for report in run.reports)
+        wiki.log("sync", f"{counted(compiled, 'source')} compiled", f"{counted(pages, 'page')} touched")
+        run.count("entry")
+
+
+def _count_queue(run: Run) -> None:
+    run.count("waiting", len(publish_queue(run.vault, run.changeset)))
