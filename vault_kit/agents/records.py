@@ -3,7 +3,6 @@
 import datetime
 import io
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -129,7 +128,7 @@ def moment(value: object) -> float | None:
     """An ISO time, or a count of seconds or milliseconds since 1970."""
     if isinstance(value, str):
         try:
-            if re.fullmatch(r"\d{9,13}(?:\.\d+)?", value):
+            if value[:9].isdecimal():
                 return moment(float(value))
             time = datetime.datetime.fromisoformat(value)
             value = (time if time.tzinfo else time.replace(tzinfo=datetime.UTC)).timestamp()

@@ -1,7 +1,6 @@
 """Tool calls and their results, cut down to what a reader of the conversation needs."""
 
 import json
-import re
 
 from vault_kit.agents.conversation import Event
 from vault_kit.agents.records import parse, string, text_of
@@ -10,6 +9,8 @@ INPUT_CHARS = 300  # of each argument
 OUTPUT_CHARS = 400
 _ARGUMENTS = 8
 _MARGIN = 200
+_WORD = "".join(c for c in map(chr, range(33, 127)) if c not in "\"',")
+_PASSWORD_SIGNS = ("pass", "pwd", "@", "curl ")
 
 
 def call(id: str, time: float | None, name: object, arguments: object) -> Event:
@@ -41,18 +42,19 @@ def _as_text(value: object) -> str:
 
 
 def _shortened(text: str, limit: int) -> str:
-    """Half a secret is no longer recognised as one, so secrets go first and no word is cut in two."""
+    """Half a secret is no longer recognised as one, so no word is cut in two.
+
+    Only a password can span words. Where one may stand, secrets are taken out before the cut.
+    """
     if len(text) <= limit:
         return text
-    from vault_kit.changes.redaction import redact
+    head = _whole_words(text, limit + _MARGIN)
+    if any(map(head.lower().__contains__, _PASSWORD_SIGNS)):
+        from vault_kit.changes.redaction import redact
 
-    head = redact(_whole_words(text, limit + _MARGIN))[0]
+        head = redact(head)[0]
     return f"{_whole_words(head, limit)} … ({len(text):,} characters)".lstrip()
 
 
 def _whole_words(text: str, limit: int) -> str:
-    if len(text) <= limit:
-        return text
-    head = text[:limit]
-    last = re.match(r"[!#-&(-+\--~]*", head[::-1])  # backwards, to a space, quote, comma or other script
-    return head[: limit - (last.end() if last else 0)].rstrip()
+    return text if len(text) <= limit else text[:limit].rstrip(_WORD).rstrip()

@@ -309,8 +309,8 @@ def test_damage_is_counted_and_the_rest_is_read(vault, home):
     }
 
 
-KEYS = """type message content text user assistant gemini role payload item id uuid timestamp event_msg session
-session_meta response_item tool_use toolCall toolCalls $set $rewindTo messages summary attachment"""
+KEYS = """type message content text user assistant gemini role payload item id uuid timestamp event_msg
+session session_meta response_item tool_use toolCall toolCalls $set $rewindTo messages summary attachment"""
 WORDS = st.sampled_from(KEYS.split())
 VALUES = st.recursive(
     WORDS | st.none() | st.integers() | st.booleans(),
