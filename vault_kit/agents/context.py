@@ -96,5 +96,5 @@ def _filled(vault: Vault, head: str, claims: list[profile.Claim], budget: int) -
             about.append(line)
     user = "\n".join(about) if about[1:] else ""
     room -= estimate(user) + 1
-    known = brief(vault, budget=room, min_stage=_MIN_STAGE).text if room > 0 else ""
+    known = brief(vault, budget=room, min_stage=_MIN_STAGE, lasting=True).text if room > 0 else ""
     return "\n\n".join(filter(None, (head, user, known))) + "\n"

@@ -61,16 +61,18 @@ class Copier:
     def copy_rules(self) -> int:
         """Every agent's rule and profile files. The copy of a file that is gone goes to the trash."""
         config, changeset, copied = self._vault.config, self._changeset, 0
+        present = set()
         for agent, file, name in self._rule_files():
             if text := re.sub(_OWN_BLOCK, "", split_note(read_note(file)).body).strip():
                 # Never the file's own name: an agent would obey a CLAUDE.md here, and links would go to it.
                 path = f"{lanes.knowledge(config, agent)}/{legal_name(f'{agent} {name}')}.md"
                 properties = {"kind": "rules", "agent": agent, "origin": _hint(file)}
                 copied += self._copy(path, properties, _body(text), is_cleaned_up=False)
+                present.add(path)
         for agent in (*(agent.name for agent in all_agents()), lanes.SHARED):
             for path in changeset.files(lanes.knowledge(config, agent)):
                 origin = string(changeset.properties(path).get("origin")) if path.endswith(".md") else ""
-                if origin.startswith("~/") and not Path(origin).expanduser().exists():
+                if path not in present and origin.startswith("~/") and not Path(origin).expanduser().exists():
                     changeset.trash(path)
         return copied
 

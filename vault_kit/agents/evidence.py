@@ -92,12 +92,11 @@ def _lines(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
 
 def _facts(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
     """They go to the topic of the same name, with the day on which each was stated."""
-    origin = _origin(note) | {"project": PurePosixPath(string(note.properties.get("origin"))).stem}
+    topic = PurePosixPath(string(note.properties.get("origin"))).stem
     for text in statements(note.body):
-        if stamp := re.search(r"\s*\[(\d{4}-\d\d-\d\d)(?::\w+)?\]$", text):
-            yield Evidence(text[: stamp.start()], **origin | {"date": parse_date(stamp[1])})
-        else:
-            yield Evidence(text, **origin)
+        fact = Evidence(text, **_origin(note))._replace(project=topic)
+        stamp = re.search(r"\s*\[(\d{4}-\d\d-\d\d)(?::\w+)?\]$", text)
+        yield fact._replace(text=text[: stamp.start()], date=parse_date(stamp[1])) if stamp else fact
 
 
 def _distilled(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:

@@ -5,6 +5,8 @@ import re
 from vault_kit.changes import prose
 
 _FENCE = re.compile(r"(?m)^(`{3,})([\w+#-]*)[ \t]*$")
+# A code span in which nothing needed an escape. Dataview runs one that starts with "=".
+_HARMLESS_CODE = re.compile(r"\\`([^`\\\n= ][^`\\\n]*)\\`")
 # Plugins run the blocks of other languages, such as `dataviewjs`.
 _HIGHLIGHTED = re.compile(
     "bash|c|cpp|csharp|css|diff|go|html|java|javascript|js|json|kotlin|python|ruby|rust|sh|shell|sql|swift"
@@ -14,17 +16,16 @@ _HIGHLIGHTED = re.compile(
 
 def as_markdown(text: str, *, headings: bool = False) -> str:
     """Closed code fences stay code, and with `headings` those stay too. All else is escaped."""
-    escaped = _with_headings if headings else prose.block
     parts, position, opening = [], 0, None
     for fence in _FENCE.finditer(text) if "```" in text else ():
         if opening is None:
             opening = fence
         elif not fence[2] and len(fence[1]) >= len(opening[1]):
             language = opening[2] if _HIGHLIGHTED.fullmatch(opening[2]) else ""
-            parts.append(escaped(text[position : opening.start()]))
+            parts.append(_escaped(text[position : opening.start()], headings))
             parts.append(prose.fenced(text[opening.end() + 1 : fence.start()], language))
             position, opening = fence.end(), None
-    parts.append(escaped(text[position:]))
+    parts.append(_escaped(text[position:], headings))
     return "\n\n".join(part for part in parts if part.strip())
 
 
@@ -33,5 +34,6 @@ def as_property(text: str, limit: int = 80) -> str:
     return prose.one_line(re.sub(r"[\[\]|`<>]|%%", " ", text[: limit * 8]), limit)
 
 
-def _with_headings(text: str) -> str:
-    return re.sub(r"(?m)^\\(?=#{1,6} \S)", "", prose.block(text))
+def _escaped(text: str, headings: bool) -> str:
+    text = _HARMLESS_CODE.sub(lambda code: f"`{code[1]}`", prose.block(text))
+    return re.sub(r"(?m)^\\(?=#{1,6} \S)", "", text) if headings else text

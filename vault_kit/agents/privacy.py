@@ -19,6 +19,7 @@ _NOT_IN_A_PATH = (
 _HOMES = (
     rf"/Users/{_NOT_IN_A_PATH.format('/Users/')}(?!Shared\b){_NAME}",
     rf"/home/{_NOT_IN_A_PATH.format('/home/')}{_NAME}",
+    r"-(?:Users(?<=/-Users)|home(?<=/-home))-\w+",  # in the name of one of Claude Code's project folders
 )
 _WINDOWS_HOME = rf"(?i)(?:\b[a-z]:|(?<![\w.])/[a-z])[\\/]+Users[\\/]+(?:{_NAME} {_NAME}(?=[\\/])|{_NAME})"
 _APART = "\n\0\n"

@@ -1,6 +1,6 @@
 """What `vk memory sync` gains from agents and from other devices."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from vault_kit.agents.archive.scan import Days, first_archived, scan
@@ -9,14 +9,14 @@ from vault_kit.agents.evidence import SOURCES
 from vault_kit.agents.git.repository import GitError
 from vault_kit.agents.git.sync import Announce, Synced, Syncer
 from vault_kit.agents.known import all_agents
-from vault_kit.memory import syncing
+from vault_kit.memory.evidence import Source
 from vault_kit.review.run import Phase, Run
 from vault_kit.vault import Vault
 
 
-def sync_phases() -> list[Phase]:
-    """Memory's own sync, with agents' files copied in before it and unused copies cleared away after it."""
-    return [Phase("agents", _copy), *syncing.sync_phases(SOURCES), Phase("agents", _clean_up)]
+def with_agents(phases_of: Callable[[Sequence[Source]], list[Phase]]) -> list[Phase]:
+    """Memory's sync or dream, with agents' files copied in before it and unused copies removed after it."""
+    return [Phase("agents", _copy), *phases_of(SOURCES), Phase("agents", _clean_up)]
 
 
 def _copy(run: Run) -> None:

@@ -60,7 +60,7 @@ def test_context_leaves_out_s1_and_the_state_and_knows_when_it_is_stale(vault):
     for name in ("agent_brief", "codex"):
         text = (vault.root / f"Context/{name}.md").read_text(encoding="utf-8")
         assert "prefers tabs" in text and "vk search" in text
-        assert "green tea" not in text
+        assert "green tea" not in text and "passing task" not in text
     assert "~/.codex/AGENTS.md" in text
     write_files(vault.root, {"memory/semantic/Vim.md": memory("The user prefers Vim", "S4")})
     assert states("--check", expect=1) == ["stale", "stale"]

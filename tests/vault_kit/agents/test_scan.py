@@ -142,6 +142,7 @@ def test_no_secret_or_home_folder_reaches_the_vault(vault, home):
         ("see /Users/ann/x and /home/bo.b/y.", "see ~/x and ~/y."),
         ("in /home/ann.", "in ~."),
         (r"C:\Users\Ann Lee\x, c:\\Users\\ann\\y, C:/Users/ann/z", r"~\x, ~\\y, ~/z"),
+        ("/tmp/claude/-Users-ann-code/a go-home-now", "/tmp/claude/~-code/a go-home-now"),
         ("file:///Users/ann/a", "file://~/a"),
         ("https://example.org/home/news src/home/page.ts /Users/Shared/x", None),
     ],

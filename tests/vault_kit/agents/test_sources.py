@@ -6,9 +6,10 @@ import pytest
 
 from tests.support import snapshot, vk, vk_json, write_files
 from tests.vault_kit.agents.logs import claude_chat, database, new_vault, scanned
-from vault_kit.agents.syncing import sync_phases
+from vault_kit.agents.syncing import with_agents
 from vault_kit.device import device_id, save_settings
 from vault_kit.memory.store import Store
+from vault_kit.memory.syncing import sync_phases
 from vault_kit.review.run import Run
 
 KEY = "ghp_" + "a1B2" * 9
@@ -37,7 +38,7 @@ JOURNAL = """# 2026-05-01
 
 def synced(vault):
     run = Run(vault, "memory sync", "rules")
-    run.phases(sync_phases())
+    run.phases(with_agents(sync_phases))
     outcome = run.finish()
     vault.refresh()
     return outcome

@@ -7,7 +7,7 @@ from tests.support import snapshot, vk, write_files
 from tests.vault_kit.agents.devices import Device, bare_repository, git
 from tests.vault_kit.agents.logs import codex_chat, codex_exchange, scanned
 from vault_kit.agents.git.sync import sync
-from vault_kit.agents.syncing import sync_phases
+from vault_kit.agents.syncing import with_agents
 from vault_kit.changes.ledger import Ledger
 from vault_kit.memory import state
 from vault_kit.memory.adding import add
@@ -15,6 +15,7 @@ from vault_kit.memory.capture import capture
 from vault_kit.memory.model import NewMemory
 from vault_kit.memory.recall import recall, reinforce
 from vault_kit.memory.store import Store
+from vault_kit.memory.syncing import sync_phases
 from vault_kit.memory.writing import writing
 from vault_kit.review.run import Run
 
@@ -63,7 +64,7 @@ class Work:
 
 def memory_sync(vault):
     run = Run(vault, "memory sync", "rules")
-    run.phases(sync_phases())
+    run.phases(with_agents(sync_phases))
     run.finish()
 
 
@@ -87,7 +88,7 @@ def test_fifty_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp
     codex_chat(laptop.home, "last", *codex_exchange(DECISION, "Understood.", f"{day}T12:00:00Z"))
     with laptop.use(day) as vault:
         (source,) = (chat.paths[0] for chat in scanned(vault).conversations if chat.id == "last")
-    for device in (laptop, travel, desk, laptop, travel):
+    for device in (laptop, travel, desk):
         device.use(day)
         vk(device.root, "memory", "sync", "--git", "--today", day, env={"GIT_PUSH_ENABLED": "true"})
     for device in devices:

@@ -7,11 +7,13 @@ from indexer.property_edit import render_properties
 from vault_kit.agents import lanes
 from vault_kit.agents.archive.batches import Batches
 from vault_kit.agents.archive.transcript import Entry, Header
-from vault_kit.agents.markup import as_property
+from vault_kit.agents.markup import as_markdown, as_property
 from vault_kit.changes import prose
 from vault_kit.changes.claims import Claims
+from vault_kit.memory.evidence import statements
 from vault_kit.memory.queue import is_contributor
 from vault_kit.memory.vocabulary import PREFERENCE, SIGNALS
+from vault_kit.review.tokens import cut
 from vault_kit.vault import Vault
 
 _POINTS = 8
@@ -37,7 +39,7 @@ class Digest:
             elif entry.role == "user" and not self._asked:
                 self._asked = entry.text
             elif entry.role == "user" and len(self._points) < _POINTS:
-                self._points += filter(_SETTLES.search, entry.text[:_LOOKED_AT].split("\n"))
+                self._points += _settled(entry.text[:_LOOKED_AT])
 
     def write(self, batches: Batches, name: str, day: str, has_ended: bool) -> str:
         """Its path. It lies beside the archive, until the publisher sees the conversation end."""
@@ -76,9 +78,20 @@ class Digest:
             if schema.covers(path, properties):
                 properties |= schema.starting_values(header.title, date) | properties
         sections = {
-            "Asked": prose.inline(self._asked[:_LOOKED_AT], 400),
+            "Asked": _excerpt(self._asked, 100),
             "Settled": "\n".join(f"- {prose.inline(p, 240)}" for p in dict.fromkeys(self._points[:_POINTS])),
-            "Outcome": prose.inline(self._outcome[:_LOOKED_AT], 600),
+            "Outcome": _excerpt(self._outcome, 150),
         }
         body = "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items() if text)
         return render_properties(properties) + body
+
+
+def _settled(prompt: str) -> list[str]:
+    """Most prompts settle nothing, and are not worth parsing."""
+    is_likely = any(map(_SETTLES.search, prompt.split("\n")))
+    return list(filter(_SETTLES.search, statements(prompt))) if is_likely else []
+
+
+def _excerpt(text: str, tokens: int) -> str:
+    start = cut(text[:_LOOKED_AT], tokens)
+    return as_markdown(start.strip() + " …" * (start != text))

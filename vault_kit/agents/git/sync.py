@@ -93,7 +93,9 @@ class Syncer:
             return bool(chosen)
         is_set = self._vault.config.get(GitSettings).push
         if is_set and _PUSHED not in self._repository.settings:
-            self._vault.observer.warn("git.push takes effect here after one `vk git sync --push`")
+            self._vault.observer.warn(
+                "git.push has no effect until this clone has pushed once: `vk git sync --push`"
+            )
             return False
         return is_set
 

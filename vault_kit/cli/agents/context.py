@@ -7,7 +7,7 @@ from vault_kit.cli._session import NO_MATCH, Session
 
 
 @vk_command(
-    "context", reports=True, writes=True, example="vk agents context\nvk agents context codex --check"
+    "context", reports=True, writes="on request", example="vk agents context\nvk agents context codex --check"
 )
 @click.argument("agent", default="all", metavar="[AGENT|all]")
 @click.option(
@@ -24,6 +24,7 @@ def command(session: Session, agent: str, budget: int | None, check: bool) -> No
     from vault_kit.changes.changeset import Changeset
     from vault_kit.cli._writing import write
 
+    session.writes = not check
     vault, agents = session.vault, chosen_agents(agent)
     vault.config.require("context")
     vault.refresh()

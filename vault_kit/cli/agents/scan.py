@@ -58,6 +58,7 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
         announce=partial(_announce, session),
     )
     listed = [chat for chat in found.conversations if chat.changed or date or since or everything]
+    listed.sort(key=lambda chat: chat.paths[0].split("/")[-2])
     skips = {"skipped": found.skipped.total(), "skip_reasons": dict(found.skipped)}
     session.report(
         {"conversations": listed, **skips, "changes": changes},
@@ -89,8 +90,8 @@ def _announce(session: Session, found: Mapping[tuple[str, str], int]) -> None:
 
 
 def _line(chat: "Archived") -> str:
-    day = chat.paths[0].split("/")[-2]
-    return f"{day}  {chat.agent:<13}{chat.user_turns:>4} + {chat.assistant_turns:<4} {chat.title}"
+    day, turns = chat.paths[0].split("/")[-2], chat.user_turns + chat.assistant_turns
+    return f"{day}  {chat.agent:<13}{turns:>4} turns  {chat.title}"
 
 
 def _item(chat: "Archived") -> str:
@@ -102,8 +103,8 @@ def _item(chat: "Archived") -> str:
 def _totals(session: Session, found: "Scan") -> Iterator[str]:
     changed = sum(chat.changed for chat in found.conversations)
     if found.conversations:
-        verb = "Would archive" if session.dry_run else "Archived"
-        yield f"{verb} {changed:,} of {len(found.conversations):,} conversations: those that are new or grew."
+        verb = "To archive" if session.dry_run else "Archived"
+        yield f"{verb}: {changed:,} new or grown. Unchanged: {len(found.conversations) - changed:,}."
     else:
         yield "Found no conversations to archive. `vk status` lists the agents that are installed here."
     if found.skipped:

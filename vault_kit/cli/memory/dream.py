@@ -17,10 +17,11 @@ def command(session: Session, reviewer: str | None) -> None:
 
     Nothing is deleted, and one `vk undo` takes it all back.
     """
+    from vault_kit.agents.syncing import with_agents
     from vault_kit.memory.dreaming import dream_phases
 
     session.vault.config.require("memory")
-    phases = dream_phases()
+    phases = with_agents(dream_phases)
     run = start(session, "memory dream", reviewer)
     run.phases(phases)
     finish(session, run)

@@ -20,8 +20,9 @@ from vault_kit.cli._session import PENDING_REVIEW, Session
 @click.option("--git", is_flag=True, help="The unattended run: merge and scan first, then commit and push.")
 def command(session: Session, reviewer: str | None, git: bool) -> None:
     """Turn new evidence into memories: collect, filter, review, apply, and feed the wiki."""
-    from vault_kit.agents.syncing import sync_phases, with_git
+    from vault_kit.agents.syncing import with_agents, with_git
     from vault_kit.cli._git import announce, described
+    from vault_kit.memory.syncing import sync_phases
 
     session.vault.config.require("memory")
     synced, is_pending = None, False
@@ -29,7 +30,7 @@ def command(session: Session, reviewer: str | None, git: bool) -> None:
         if git and not session.dry_run:
             synced = stack.enter_context(with_git(session.vault, partial(announce, session)))
         run = start(session, "memory sync", reviewer)
-        run.phases(sync_phases())
+        run.phases(with_agents(sync_phases))
         try:
             finish(session, run)
         except click.exceptions.Exit:  # what was written is committed, though a review is waiting
