@@ -30,10 +30,18 @@ class Ingested(NamedTuple):
 
 
 def ingest(
-    run: Run, materials: Sequence[Material], *, emphasis: str = "", recompile: bool = False
+    run: Run,
+    materials: Sequence[Material],
+    *,
+    emphasis: str = "",
+    recompile: bool = False,
+    quiet: bool = False,
 ) -> list[Ingested]:
-    """File the materials and have them compiled. With `recompile`, those seen before are judged again."""
-    intake = _Intake(wiki_of(run), recompile)
+    """File the materials and have them compiled.
+
+    With `recompile`, those seen before are judged again. With `quiet`, the report leaves those out.
+    """
+    intake = _Intake(wiki_of(run), recompile, quiet)
     wiki = intake.wiki
     results = [intake.take(m) for m in run.vault.observer.track(materials, len(materials), "Reading")]
     wiki.flush()
@@ -97,12 +105,13 @@ def is_changed(wiki: Wiki, path: str, row: Source) -> bool:
 
 
 class _Intake:
-    def __init__(self, wiki: Wiki, recompile: bool) -> None:
+    def __init__(self, wiki: Wiki, recompile: bool, quiet: bool) -> None:
         self.wiki = wiki
         self.candidates: list[Candidate] = []
         self.skipped: list[Skipped] = []
         self.arrived: set[str] = set()
         self._recompile = recompile
+        self._quiet = quiet
         self._taken: set[str] = set()
         # Sources by their content. Those of an adopted wiki are known only by the hash of their file.
         self._known = {row.hash: path for path, row in wiki.register.items() if row.hash}
@@ -122,7 +131,7 @@ class _Intake:
         if path is None:
             path = file_raw(wiki, material)
         elif reason := self._done_before(path, material, content):
-            return self._skip(path, reason)
+            return Ingested(path, None, "skipped", reason) if self._quiet else self._skip(path, reason)
         self._known[content] = path
         self._taken.add(path)
         return self._queue(path, material, content)

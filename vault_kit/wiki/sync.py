@@ -91,7 +91,7 @@ def _check_structure(run: Run) -> None:
 
 
 def _feed(run: Run, memory: MemorySource | None, full: bool) -> None:
-    ingest(run, memory(run) if memory else [], recompile=full)
+    ingest(run, memory(run) if memory else [], recompile=full, quiet=True)
 
 
 def _log(run: Run) -> None:
