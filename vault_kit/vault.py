@@ -9,16 +9,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from indexer.cache import Cache
 from indexer.errors import VaultError
 from indexer.observer import Observer
 from indexer.obsidian_settings import excluded_files, ignore_filters
 from vault_kit.layouts.config import Config
-from vault_kit.layouts.tables.search import SearchSettings
 
 if TYPE_CHECKING:
     from graph.links import LinkGraph
     from graph.rank import Measure, Ranked
+    from indexer.cache import Cache
     from indexer.catalog import Catalog
     from indexer.derived import Derived
     from indexer.seal import Changes
@@ -64,7 +63,8 @@ class Vault:
 
     def close(self) -> None:
         """Let go of the cache's files. The vault opens them again if it is used again."""
-        self.cache.close()
+        if "cache" in vars(self):
+            self.cache.close()
 
     def refresh(self, *, rebuild: bool = False) -> Changes:
         """Bring the cache up to date with the files."""
@@ -174,6 +174,9 @@ class Vault:
 
     @cached_property
     def cache(self) -> Cache:
+        from indexer.cache import Cache
+        from vault_kit.layouts.tables.search import SearchSettings
+
         stemmer = self.config.get(SearchSettings).stemmer
         return Cache(
             str(self.root),

@@ -5,11 +5,14 @@ text, file names included, arrives on stdin, where no shell reads it.
 """
 
 import html
+import sys
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from indexer.errors import VaultError
 from indexer.paths import is_note
+from indexer.text import readable
+from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.prose import inline
 from vault_kit.obsidian import results
 from vault_kit.vault import Vault
@@ -17,6 +20,7 @@ from vault_kit.vault import Vault
 Handler = Literal["open-files", "current-file-caret", "notification", "status-bar", "ignore"]
 _NOTE = "{{file_path:relative}}"
 _IN_A_BALLOON = 8
+_NEEDS_LAYOUT = "This vault has no {} yet. Run `vk init` in a terminal to add one."
 
 
 class Prompt(NamedTuple):
@@ -104,7 +108,6 @@ def _lint_vault(vault: Vault, _: str) -> str:
 
 
 def _rebuild_index(vault: Vault, _: str) -> str:
-    from vault_kit.changes.changeset import Changeset
     from vault_kit.wiki.index import build_index, write_index
 
     vault.refresh()
@@ -112,6 +115,57 @@ def _rebuild_index(vault: Vault, _: str) -> str:
     changeset = Changeset(vault.root, "wiki index")
     write_index(vault, changeset, index)
     return results.opened(vault.apply(changeset), index.path)
+
+
+def _open_graph(vault: Vault, _: str) -> str:
+    import subprocess
+    from pathlib import Path
+
+    from vault_kit.files import write_atomically
+    from vault_kit.graphing.page import graph_page
+    from vault_kit.graphing.selection import Selection, select
+
+    vault.refresh()
+    file = Path(vault.cache.folder, "graph.html")
+    write_atomically(file, graph_page(select(vault, Selection()), readable(vault.root.name)).encode())
+    # Apart from us: the plugin waits for our pipes to close, and shows a browser's chatter as an error.
+    opener = [sys.executable, "-I", "-m", "webbrowser", "-t", file.as_uri()]
+    nowhere = subprocess.DEVNULL
+    subprocess.Popen(opener, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    return _balloon(f"Opening the graph in your browser: {file}")
+
+
+def _ask(vault: Vault, question: str) -> str:
+    from vault_kit.wiki.answer_report import answer_markdown
+    from vault_kit.wiki.ask import ask
+
+    return results.show(vault, answer_markdown(ask(vault, question.strip())))
+
+
+def _ingest(vault: Vault, note: str) -> str:
+    from vault_kit.review.run import Run
+    from vault_kit.wiki.ingest import ingest
+    from vault_kit.wiki.loading import load
+
+    if not vault.config.paths.wiki:
+        return _NEEDS_LAYOUT.format("wiki")
+    run = Run(vault, "wiki ingest")
+    ingested = ingest(run, load(vault, vault.find(note)))
+    outcome = run.finish()
+    lines = [f"{each.status}: {each.reason or each.page}" for each in ingested]
+    waiting = [f"Waiting for a review: {pack.next_command}" for pack in outcome.pending[:1]]
+    return _balloon(*lines, *(waiting or [f"Reviewer: {outcome.reviewer}."]))
+
+
+def _capture(vault: Vault, selection: str) -> str:
+    from vault_kit.memory.capture import capture
+
+    if not vault.config.paths.inbox:
+        return _NEEDS_LAYOUT.format("inbox")
+    changeset = Changeset(vault.root, "capture")
+    path = capture(vault, changeset, selection)
+    redacted = vault.apply(changeset).redactions
+    return _balloon(f"Captured in {path}" + (f"; secrets redacted: {redacted}" if redacted else ""))
 
 
 def _refresh(vault: Vault, _: str) -> str:
@@ -126,7 +180,12 @@ def _balloon(*lines: str) -> str:
 
 ACTIONS = {
     "search": Action(
-        "Search the vault", "lucide-search", "", "open-files", _search, Prompt("Search the vault", "Query", "Search")
+        "Search the vault",
+        "lucide-search",
+        "",
+        "open-files",
+        _search,
+        Prompt("Search the vault", "Query", "Search"),
     ),
     "search-selection": Action(
         "Search for the selection", "lucide-text-search", "{{selection}}", "open-files", _search_selection
@@ -134,17 +193,38 @@ ACTIONS = {
     "similar": Action("Notes like this one", "lucide-files", _NOTE, "open-files", _similar),
     "backlinks": Action("Backlinks and unlinked mentions", "lucide-link-2", _NOTE, "open-files", _backlinks),
     "insert-link": Action(
-        "Link the selection to its best match", "lucide-link", _NOTE + "\n{{selection}}", "current-file-caret", _insert_link
+        "Link the selection to its best match",
+        "lucide-link",
+        _NOTE + "\n{{selection}}",
+        "current-file-caret",
+        _insert_link,
     ),
     "lint-note": Action("Lint this note", "lucide-check", _NOTE, "notification", _lint_note),
     "lint-vault": Action("Lint the vault", "lucide-list-checks", "", "open-files", _lint_vault),
     "index": Action("Rebuild index.md", "lucide-list-ordered", "", "open-files", _rebuild_index),
-    "refresh": Action("Refresh the search index", "lucide-refresh-cw", "", "ignore", _refresh, event="on-layout-ready"),
+    "graph": Action("Open the graph", "lucide-git-fork", "", "notification", _open_graph),
+    "ask": Action(
+        "Ask the vault",
+        "lucide-help-circle",
+        "",
+        "open-files",
+        _ask,
+        Prompt("Ask the vault", "Question", "Ask"),
+    ),
+    "ingest": Action("Ingest this note", "lucide-import", _NOTE, "notification", _ingest),
+    "capture": Action("Capture the selection", "lucide-inbox", "{{selection}}", "notification", _capture),
+    "refresh": Action(
+        "Refresh the search index", "lucide-refresh-cw", "", "ignore", _refresh, event="on-layout-ready"
+    ),
     "lint-on-save": Action(
-        "Lint on save", "lucide-check", "{{event_file_path:relative}}", "status-bar", _lint_saved_note,
+        "Lint on save",
+        "lucide-check",
+        "{{event_file_path:relative}}",
+        "status-bar",
+        _lint_saved_note,
         event="file-content-modified",
     ),
-}  # fmt: skip
+}
 
 
 def run(vault: Vault, name: str, text: str) -> str:

@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 import yaml
@@ -49,7 +50,12 @@ def press(root, name, shell="bash", **variables):
     done = subprocess.run(
         [shutil.which(shell), "-c", line],
         input=expand(command["input_contents"]["stdin"], str).encode(),
-        env={"PATH": "/usr/bin:/bin", "HOME": str(root.parent), "PYTHONPATH": str(REPOSITORY)},
+        env={
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(root.parent),
+            "BROWSER": "true",
+            "PYTHONPATH": str(REPOSITORY),
+        },
         cwd=root,
         capture_output=True,
         timeout=120,
@@ -100,6 +106,17 @@ def test_each_command_gives_its_result(root):
 )
 def test_inserting_a_link_never_loses_the_selection(make_vault, selection, inserted):
     assert run(Vault(make_vault(FILES)), "insert-link", f"Diary.md\n{selection}") == inserted
+
+
+def test_ask_and_the_graph_need_no_layout_but_ingest_and_capture_do(root):
+    assert "[[Queen" in press(root, "ask", _vk_text="Who lays eggs?")
+    assert "Queen" in Path(press(root, "graph").partition(": ")[2]).read_text(encoding="utf-8")
+    assert "vk init" in press(root, "capture", selection="x")
+    assert "vk init" in run(Vault(root), "ingest", NOTE)
+    vk(root, "init")
+    assert "memory/pending.md" in press(root, "capture", selection=AWKWARD)
+    assert "🐝 蜂蜜" in (root / "memory/pending.md").read_text(encoding="utf-8")
+    assert "wiki/sources/" in press(root, "ingest")
 
 
 def test_a_note_of_the_persons_is_not_taken_for_results(make_vault):
