@@ -1,0 +1,27 @@
+"""`vk mcp`."""
+
+import gc
+import os
+
+import click
+
+from indexer.errors import MissingExtraError
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+
+@vk_command("mcp", example="vk mcp --vault ~/Notes\nvk mcp --vault ~/Notes --read-only")
+@click.option("--read-only", is_flag=True, help="Offer no tool that writes.")
+@click.option("--agent", default="", metavar="NAME", help="The client, as memories and `vk history` name it.")
+def command(session: Session, read_only: bool, agent: str) -> None:
+    """Serve the vault to an agent as MCP tools, on stdin and stdout. `vk setup agents` registers it."""
+    root = str(session.vault.root)
+    try:
+        from vault_kit.serve.mcp.server import serve
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("vk mcp", "serve") from error
+
+    gc.freeze()  # or each full collection walks the SDK's classes in the middle of a reply
+    # An agent that vk itself has called as a reviewer answers on stdout, while its caller plans the write.
+    is_reviewer = bool(os.environ.get("VK_REVIEWING"))
+    serve(root, today=session.today, read_only=read_only or is_reviewer, agent=agent)

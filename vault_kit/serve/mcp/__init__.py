@@ -1,0 +1,1 @@
+"""`vk mcp`: the vault as tools for an agent, over stdio."""

@@ -1,0 +1,42 @@
+"""Replies of a bounded size: a tool's output is paid for out of the agent's context."""
+
+import json
+from typing import Any
+
+from indexer.text import readable
+from vault_kit.jsonify import jsonify
+
+LONGEST = 24_000  # characters
+
+
+def reply(value: object, whole: dict[str, str] | None = None) -> str:
+    """Compact JSON. While it is too long its largest list or text is halved, and `truncated` says so.
+
+    `whole` holds further fields, which are known to fit and are never cut.
+    """
+    data = jsonify(value)
+    while len(text := compact(data | (whole or {}))) > LONGEST:
+        _halve(data)
+        data["truncated"] = True
+    return text
+
+
+def compact(data: object) -> str:
+    return readable(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+
+
+def _halve(container: Any) -> None:
+    keys = list(container) if isinstance(container, dict) else range(len(container))
+    sizes = {key: len(compact(container[key])) for key in keys}
+    key = max(sizes, key=sizes.__getitem__)
+    largest = container[key]
+    if isinstance(largest, str):
+        container[key] = f"{largest[: len(largest) // 2]}…"
+    elif isinstance(largest, list) and len(largest) > 1:
+        del largest[len(largest) // 2 :]
+    elif isinstance(largest, dict) and (len(largest) > 30 or sum(map(len, map(str, largest))) > 1000):
+        container[key] = dict(list(largest.items())[: len(largest) // 2])
+    elif isinstance(largest, list | dict) and largest:
+        _halve(largest)
+    else:
+        container[key] = None
