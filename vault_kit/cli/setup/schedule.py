@@ -1,0 +1,118 @@
+"""`vk setup schedule`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from indexer.errors import VaultError
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import PENDING_REVIEW, Session
+
+if TYPE_CHECKING:
+    from vault_kit.schedule.plan import Change
+
+_EXAMPLES = """\
+vk setup schedule
+vk setup schedule --dream "Saturday 09:30" --reviewer rules
+vk setup schedule --scan --git-sync "every 30 minutes\""""
+
+
+@vk_command("schedule", reports=True, writes=True, example=_EXAMPLES)
+@click.option("--dream", metavar="WHEN", help="When to dream, or off.  [default: Sunday 03:00]")
+@click.option(
+    "--scan", is_flag=False, flag_value="0 * * * *", metavar="[WHEN]", help="Also scan: hourly, or then."
+)
+@click.option(
+    "--git-sync", is_flag=False, flag_value="10 * * * *", metavar="[WHEN]", help="Also sync: hourly, or then."
+)
+@click.option(
+    "--reviewer",
+    type=click.Choice(["rules", "agent", "llm"]),
+    help="Who judges the dream's packs.  [default: this device's choice, else the next agent]",
+)
+@click.option(
+    "--scheduler", type=click.Choice(["cron", "launchd", "task-scheduler"]), help="Default: the system's own."
+)
+@click.option("--remove", is_flag=True, help="Take this vault's timers out.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask after showing the diff.")
+@click.option("--run", "job", type=click.Path(path_type=Path), metavar="JOB", help="What a timer calls.")
+def command(
+    session: Session,
+    reviewer: str | None,
+    scheduler: str | None,
+    remove: bool,
+    yes: bool,
+    job: Path | None,
+    **times: str | None,
+) -> None:
+    """Set a timer for the weekly dream, and if you wish for `vk agents scan` and `vk git sync`.
+
+    WHEN is such as "Sunday 03:00", "daily 22:30", "every 30 minutes", a cron expression, or off.
+    """
+    if job:
+        _run(session, job)
+        return
+    from vault_kit.cli.setup._previewing import diff_of, show_and_ask
+    from vault_kit.schedule import plan
+
+    if remove and any(times.values()):
+        raise click.UsageError("--remove takes out every timer. For one alone, give it the time `off`.")
+    timers = plan.system_timers(scheduler)
+    wanted = {name.replace("_", "-"): plan.OFF if remove else when for name, when in times.items()}
+    changes = plan.plan(session.vault, timers, wanted, reviewer)
+    diff = "".join(diff_of(timers.title, *c.timer) + diff_of(str(c.file), *c.text) for c in changes)
+    show_and_ask(session, diff, yes=yes)
+    if not session.dry_run:
+        plan.write(timers, changes)
+    dream = changes[0].job
+    prompt = plan.agent_prompt(session.vault, dream) if dream and dream.command[-1] == "agent" else None
+    jobs = [
+        {"name": c.name, "when": c.job.when, "command": c.job.command, "log": c.file.with_suffix(".log")}
+        for c in changes
+        if c.job
+    ]
+    data = {"scheduler": timers.title, "jobs": jobs, "changed": bool(diff), "dry_run": session.dry_run}
+    session.report(
+        {**data, "diff": diff, "prompt": prompt},
+        lambda: _lines(session, timers.title, changes, prompt, remove),
+    )
+
+
+def _run(session: Session, job: Path) -> None:
+    from vault_kit.schedule.jobs import run_job
+
+    if session.dry_run:
+        raise click.UsageError("--run cannot be a dry run. Give --dry-run to the job's own command.")
+    if run_job(job) not in (0, PENDING_REVIEW):
+        raise VaultError(f"the timer's command failed. See {job.with_suffix('.log')}")
+
+
+def _lines(
+    session: Session, scheduler: str, changes: "list[Change]", prompt: str | None, remove: bool
+) -> Iterator[str]:
+    from vault_kit.memory.queue import is_contributor
+    from vault_kit.schedule.times import parse_times
+
+    is_needed = any(change.is_needed for change in changes)
+    yield (
+        "Nothing to change."
+        if not is_needed
+        else "\nDry run, nothing written."
+        if session.dry_run
+        else "\nDone."
+    )
+    for change in changes:
+        if job := change.job:
+            yield f"- vk {' '.join(job.command)}: {parse_times(job.when).in_words}, by {scheduler}"
+            yield f"  log: {change.file.with_suffix('.log')}"
+    if is_contributor() and not remove:
+        yield "This device is a contributor, so it does not dream. --scan and --git-sync suit it."
+    if prompt:
+        yield (
+            "\nA timer cannot judge, so the dream's packs wait for your next agent, whose brief names "
+            "them. To have them judged at once, choose --reviewer llm or rules, or give this prompt to an "
+            "agent's own scheduler:"
+        )
+        yield f"\n    {prompt}"

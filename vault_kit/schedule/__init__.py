@@ -1,0 +1,1 @@
+"""Timers for the dream, the scan and git sync: cron, launchd or Task Scheduler."""

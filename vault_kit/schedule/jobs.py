@@ -1,0 +1,85 @@
+"""A job is a file in the user's config folder: a vk command, and the variables that a timer would lack.
+
+Every system's timer runs the same short command line, which names that file.
+"""
+
+import datetime
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.cache import cache_folder
+from indexer.errors import VaultError
+from indexer.text import decode
+from vault_kit.device import config_folder
+from vault_kit.files import read_or_none, write_atomically
+from vault_kit.program import vk_arguments
+
+VERSION = 1
+NAMES = ("dream", "scan", "git-sync")
+_LOG_BYTES = 200_000
+_LONGEST_RUN = 6 * 3600  # seconds
+
+
+class Job(NamedTuple):
+    vault: str
+    when: str  # a cron expression
+    command: list[str]  # vk's arguments
+    environment: dict[str, str]
+
+    def as_text(self) -> str:
+        return json.dumps({"version": VERSION, **self._asdict()}, indent=2) + "\n"
+
+
+def job_file(root: Path, name: str) -> Path:
+    """Its stem names the timer too, and differs for each vault."""
+    vault = os.path.basename(cache_folder(str(root)))
+    return config_folder().absolute() / "schedule" / f"vault-kit.{name}.{vault}.json"
+
+
+def timer_command(file: Path) -> list[str]:
+    return [*vk_arguments(), "setup", "schedule", "--run", str(file)]
+
+
+def read_job(file: Path) -> Job:
+    import msgspec
+
+    try:
+        stored = json.loads(decode(file.read_bytes()).text)
+        if stored["version"] == VERSION:
+            return msgspec.convert([stored[field] for field in Job._fields], Job)
+    except (ValueError, LookupError, TypeError, VaultError, msgspec.ValidationError):
+        pass
+    raise VaultError(f"{file} is damaged or from another version. Delete it, and run `vk setup schedule`.")
+
+
+def run_job(file: Path) -> int:
+    """Run the command, add its output to the log beside the file, and return its exit code."""
+    job, log = read_job(file), file.with_suffix(".log")
+    started = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+    code, output = _run(job)
+    entry = f"## {started} vk {' '.join(job.command)}: exit {code}\n".encode() + output
+    write_atomically(log, ((read_or_none(log) or b"") + entry)[-_LOG_BYTES:])
+    return code
+
+
+def _run(job: Job) -> tuple[int, bytes]:
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW
+    try:
+        done = subprocess.run(
+            [*vk_arguments(), "--vault", job.vault, *job.command],
+            env=os.environ | job.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=_LONGEST_RUN,
+            creationflags=flags,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return 2, f"{error}\n".encode(errors="replace")
+    return done.returncode, done.stdout
