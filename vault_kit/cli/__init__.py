@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from itertools import pairwise
 from typing import NoReturn
 
 import click
@@ -46,6 +47,26 @@ def main() -> NoReturn:
 
 
 def _run(args: list[str]) -> int:
+    if not _is_hook(args):
+        return _run_command(args)
+    try:
+        _run_command(args)
+    except BrokenPipeError:
+        raise
+    except BaseException as error:  # Tantivy's panics are no Exception
+        click.echo(f"vk: the hook failed: {error!r}", err=True)
+    return 0  # to an agent, 2 means "block" and anything else shows an error
+
+
+def _is_hook(args: list[str]) -> bool:
+    """Whether `hook` is the first word that names a command, whatever is wrong with the options before it."""
+    names = {name for section in SECTIONS.values() for name in section}
+    # A value that happens to be a command's name is passed over, unless no command is left without it.
+    words = [word for before, word in pairwise(["", *args]) if before not in ("--vault", "--today")]
+    return next((word for word in (*words, *args) if word in names), None) == "hook"
+
+
+def _run_command(args: list[str]) -> int:
     try:
         if (instruction := os.environ.get("_VK_COMPLETE")) is not None:
             from click.shell_completion import shell_complete

@@ -61,7 +61,7 @@ class Claude(Agent):
     def wiring(self) -> Wiring:
         home = self.home()
         state = (home if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
-        hooks = Hooks(home / "settings.json", _HOOKS, can_ask=True)
+        hooks = Hooks(home / "settings.json", _HOOKS, can_ask=True, windows_shell="sh")
         return Wiring(hooks, Mcp(state, "json", ("mcpServers",)), home / "CLAUDE.md", home / "skills")
 
     def rule_files(self) -> list[Path]:

@@ -18,7 +18,7 @@ from vault_kit.agents.wiring import Hook, Hooks, Mcp, Wiring
 _HOOKS = (
     Hook("start", "SessionStart", "startup|resume|clear|compact", adds_context=True),
     Hook("prompt", "UserPromptSubmit", adds_context=True),
-    Hook("before-tool", "PreToolUse"),
+    Hook("before-tool", "PreToolUse", "Bash|apply_patch"),
     Hook("subagent", "SubagentStop"),
     Hook("stop", "Stop"),
     Hook("before-compact", "PreCompact"),

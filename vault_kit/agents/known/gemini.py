@@ -28,6 +28,7 @@ _HOOKS = (
     Hook("start", "SessionStart", adds_context=True),
     Hook("prompt", "BeforeAgent", adds_context=True),
     Hook("before-tool", "BeforeTool", "write_file|replace|run_shell_command"),
+    Hook("subagent", "AfterTool", "invoke_agent"),
     Hook("stop", "AfterAgent"),
     Hook("before-compact", "PreCompress"),
     Hook("end", "SessionEnd"),
@@ -48,8 +49,16 @@ class Gemini(Agent):
 
     def wiring(self) -> Wiring:
         settings = self.home() / "settings.json"
-        hooks = Hooks(settings, _HOOKS, timeout_unit="milliseconds")
-        mcp = Mcp(settings, "json", ("mcpServers",))
+        hooks = Hooks(
+            settings,
+            _HOOKS,
+            timeout_unit="milliseconds",
+            can_ask=True,
+            format="json5",
+            verdict="decision",
+            compaction_mark="<state_snapshot>",
+        )
+        mcp = Mcp(settings, "json5", ("mcpServers",))
         return Wiring(hooks, mcp, self.home() / "GEMINI.md", shared_skills().folder)
 
     def rule_files(self) -> list[Path]:

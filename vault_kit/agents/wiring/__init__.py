@@ -1,4 +1,7 @@
-"""How an agent is connected to vault-kit, as data. Each agent's module fills these in."""
+"""How an agent is connected to vault-kit, as data. Each agent's module fills these in.
+
+The modules of this package install what the data describes.
+"""
 
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -23,6 +26,11 @@ class Hooks(NamedTuple):
     context_chars: int = 10_000  # the most that one hook may add
     can_ask: bool = False  # whether a hook can put a tool call to the person, besides denying it
     notice: str = ""  # what the person must do before the hooks run
+    format: Literal["json", "json5"] = "json"
+    verdict: Literal["permissionDecision", "decision"] = "permissionDecision"  # the field that stops a tool
+    windows_shell: Literal["sh", "powershell"] = "powershell"
+    # Where no start event follows a compaction: the text by which its transcript shows that one took place.
+    compaction_mark: str = ""
 
 
 class Mcp(NamedTuple):

@@ -1,0 +1,214 @@
+"""Hooks at each moment of a conversation."""
+
+import json
+import sys
+import threading
+import time
+
+import pytest
+
+from indexer.errors import VaultError
+from tests.support import snapshot, vk, vk_json, write_files
+from vault_kit import Vault
+from vault_kit.agents.hooks import background, context
+from vault_kit.agents.hooks.call import read_call
+from vault_kit.agents.hooks.moments import respond
+from vault_kit.changes.lock import vault_lock
+from vault_kit.confined import ConfinedVault
+from vault_kit.memory.adding import add
+from vault_kit.memory.model import NewMemory
+from vault_kit.memory.writing import writing
+from vault_kit.status.hooks import section
+
+STATE = "## Current Task\n\n### heron\n\n- Move the queue\n\n### otter\n\n- Paint the shed\n"
+FACT = "The heron staging database listens on port 5433"
+
+
+@pytest.fixture
+def root(make_vault):
+    return make_vault(
+        {"vault-kit.toml": 'layout = "default"\n', "SESSION-STATE.md": STATE, "Human/a.md": "bees"}
+    )
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The commands that would have been started in the background."""
+    commands = []
+    for module in (background, context):
+        monkeypatch.setattr(module, "start_vk", lambda _, *words, stdin=b"": commands.append(words[:2]))
+    return commands
+
+
+def hook(root, event, agent="claude", in_background=False, **payload):
+    stdin = json.dumps({"cwd": str(root.parent / "heron"), "session_id": "s1", **payload}).encode()
+    answer = respond(ConfinedVault(root), read_call(event, agent, stdin), in_background=in_background)
+    return answer and answer["hookSpecificOutput"]["additionalContext"]
+
+
+def remember(root, text):
+    vault = Vault(root)
+    vault.refresh()
+    with writing(vault, "memory add") as changes:
+        add(vault, changes, NewMemory(text, project="heron"))
+
+
+def transcript(folder):
+    turns = [("user", "We decided to keep the queue in SQLite."), ("assistant", "Noted: SQLite it is.")]
+    records = (
+        {
+            "type": role,
+            "uuid": role,
+            "sessionId": "s1",
+            "timestamp": "2026-05-02T12:00:00Z",
+            "cwd": "/w/heron",
+        }
+        | {"message": {"role": role, "content": text}}
+        for role, text in turns
+    )
+    return str(write_files(folder, {"s1.jsonl": "".join(json.dumps(r) + "\n" for r in records)}) / "s1.jsonl")
+
+
+def test_a_cold_index_is_left_to_the_background(root, started):
+    text = hook(root, "start")
+    assert "Move the queue" in text and "Paint the shed" not in text
+    assert hook(root, "prompt", prompt="remember the port?") is None
+    assert not Vault(root).cache.is_built() and set(started) == {("index",)}
+
+
+def test_the_start_has_the_newest_memory_and_writes_nothing(root, started):
+    remember(root, FACT)
+    before = snapshot(root)
+    assert "5433" in hook(root, "SessionStart")
+    assert snapshot(root) == before and not started
+
+
+def test_a_large_or_unrelated_update_is_left_to_the_background(root, started):
+    Vault(root).refresh()
+    for files in ({"Human/b.md": "wasps"}, {f"Machine/{n}.md": "wasps" for n in range(30)}):
+        hook(write_files(root, files), "start")
+        assert started.pop() == ("index",) and Vault(root).search("wasps", refresh=False).total == 0
+
+
+@pytest.mark.parametrize(("agent", "limit"), [("claude", 10_000), ("codex", 8_000)])
+def test_context_fits_the_agent(root, started, agent, limit):
+    lines = "".join(f"- 第{n}条 {'蜂蜜' * 60}\n" for n in range(200))
+    write_files(root, {"SESSION-STATE.md": f"## Key Context\n{lines}", "memory/SEED.md": lines})
+    for source in ("startup", "compact"):
+        assert limit / 3 < len(hook(root, "start", agent, source=source).encode()) <= limit
+
+
+def test_only_a_trigger_word_brings_recall(root, started):
+    remember(root, FACT)
+    assert "5433" in hook(root, "prompt", prompt="Which staging port did we use last time?")
+    assert "5433" in hook(root, "BeforeAgent", "", prompt=f"{'log line ' * 9000} 上次 staging port?")
+    assert hook(root, "prompt", prompt="Which staging port?") is None
+    assert hook(root, "prompt", prompt="Remember the zebra?") is None
+
+
+@pytest.mark.parametrize("event", ["stop", "before-compact"])
+def test_the_state_is_flushed_once(root, started, event):
+    assert hook(root, event) is None
+    after = snapshot(root)
+    assert b"Move the queue" in next(data for name, data in after.items() if "journal" in name)
+    hook(root, event)
+    assert snapshot(root) == after
+
+
+def test_a_stop_does_not_wait_for_another_writer(root, started):
+    with vault_lock(root):
+        thread = threading.Thread(target=hook, args=(root, "stop"))
+        thread.start()
+        thread.join()
+    assert started == [("hook", "stop")]
+    hook(root, "stop", in_background=True)
+    assert list(root.glob("memory/*journal.md"))
+
+
+def test_the_state_returns_after_compaction(root, started):
+    assert hook(root, "start", source="compact").count("Move the queue") == 1
+
+
+def test_gemini_gets_the_state_at_the_prompt_after_a_real_compaction(root, started, home):
+    chat = home / "chat.jsonl"
+    chat.write_text("<state_snapshot> of long ago\n")
+    hook(root, "before-compact", "gemini", transcript_path=str(chat))
+    assert hook(root, "prompt", "gemini", prompt="go on", transcript_path=str(chat)) is None
+    for line in ("<state_snapshot>\n", "more\n"):
+        hook(root, "before-compact", "gemini", transcript_path=str(chat))
+        chat.write_text(chat.read_text() + line)
+    assert "Move the queue" in hook(root, "prompt", "gemini", prompt="go on", transcript_path=str(chat))
+    assert hook(root, "prompt", "gemini", prompt="go on", transcript_path=str(chat)) is None
+
+
+def test_subagents_are_counted_and_kept_at_the_end(root):
+    for _ in range(3):
+        hook(root, "subagent")
+    hook(root, "subagent", session_id="s2")
+    assert section(Vault(root)).rows == {"Subagents": "4 in 2 conversations"}
+    hook(root, "end", in_background=True)
+    [ledger] = root.rglob("subagents/*.jsonl")
+    assert json.loads(ledger.read_text())["subagents"] == 3 and section(Vault(root)).data["subagents"] == 4
+
+
+def test_the_end_archives_in_a_process_that_outlives_the_hook(root, home):
+    with vault_lock(root):  # so the hook can only have returned without waiting for the archive
+        assert vk(root, "hook", "end", stdin=json.dumps({"transcript_path": transcript(home)})).stdout == ""
+    deadline = time.monotonic() + 120
+    while not Vault(root).cache.is_built() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    [digest] = root.glob("memory/digests/*.md")
+    assert "SQLite" in digest.read_text() and list(root.glob("Sources/claude/conversations/*/*/*.md"))
+
+
+def test_a_digest_stays_out_of_the_human_zone(make_vault, home):
+    root = make_vault({"vault-kit.toml": 'layout = "tiered"\n'})
+    hook(root, "end", in_background=True, transcript_path=transcript(home))
+    assert list(root.glob("Sources/claude/conversation-summaries/*/*.md")) and not (root / "logs").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+def test_a_link_out_of_the_vault_is_not_read_and_status_says_why(root, started, home):
+    (root / "MEMORY.md").symlink_to(write_files(home, {"private": "- secret"}) / "private")
+    with pytest.raises(VaultError, match="symbolic link"):
+        hook(root, "start")
+    assert "MEMORY.md" in vk_json(root, "status")["hook_failure"]
+
+
+def test_a_vault_without_a_layout_is_left_alone(make_vault, started):
+    root = make_vault({"a.md": "bees"})
+    for event in ("start", "prompt", "stop", "before-compact", "end"):
+        assert hook(root, event, prompt="remember bees", source="compact") is None
+    assert snapshot(root).keys() == {"a.md"} and not started
+
+
+def test_a_reviewer_triggers_nothing(root):
+    before = snapshot(root)
+    for event in ("start", "stop"):
+        assert vk(root, "hook", event, env={"VK_REVIEWING": "1"}).stdout == ""
+    assert snapshot(root) == before
+
+
+@pytest.mark.parametrize(
+    ("words", "stdin"),
+    [
+        ("hook", ""),
+        ("hook nonsense", ""),
+        ("hook start --nonsense", ""),
+        ("--nonsense hook start", ""),
+        ("--vault hook start", ""),
+        ("--today never -q hook start", ""),
+        ("--vault search hook start", ""),
+        ("hook start --agent nobody", ""),
+        ("hook start", "{not json"),
+        ("hook start", "[]"),
+    ],
+)
+def test_a_hook_always_exits_0_and_says_why_on_stderr(root, words, stdin):
+    done = vk(root, *words.split(), stdin=stdin)
+    assert done.stdout == "" and done.stderr
+
+
+def test_other_commands_keep_their_exit_codes(root):
+    vk(root, "show", "hook", expect=2)
+    vk(None, "--vault", "hook", "tags", expect=2, cwd=root)

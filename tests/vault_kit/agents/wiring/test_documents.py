@@ -1,0 +1,106 @@
+"""Settings files are changed at one place, and come back as they were."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vault_kit.agents.wiring.documents import SettingsError
+from vault_kit.agents.wiring.json_document import Json5Document, JsonDocument
+from vault_kit.agents.wiring.toml_document import TomlDocument
+from vault_kit.agents.wiring.yaml_document import YamlDocument
+
+KEY = ("servers", "vault-kit")
+ENTRY = {"command": 'C:\\Ann\'s "x" # 蜂/vk', "args": ["mcp", "no", "1:30"], "env": {"A": "b"}}
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text('a/*"\\{}[],: \n蜂', max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text('ab"/', max_size=2), inner, max_size=3)
+    ),
+    max_leaves=8,
+)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        (JsonDocument, '{\n\t"big": 1.50e3,\n\t"url": "http://x/*",\n\t"list": [1,2]\n}'),
+        (JsonDocument, '{"servers":{"a":{"command":"a"}},"z":"\\u00e9"}\n'),
+        (Json5Document, "// top\n{\n  a: 'it\\'s', // why\n  /* servers: {} */\n}\n"),
+        (Json5Document, '{\n  "a": 1 // no comma\n}\n'),
+        (Json5Document, "{\n  servers: {\n    // none yet\n  },\n}\n"),
+        (Json5Document, "{ servers: { a: {}, }, n: +1 }"),
+        (TomlDocument, '# mine\nmodel = "x"\n\n[servers.a]\ncommand = "a"\n\n# about b\n[b]\nc = 1\n'),
+        (TomlDocument, "model = 'x' # why\n"),
+        (TomlDocument, 'servers.a.command = "a"\n'),
+        (
+            YamlDocument,
+            "# top\nservers:\n    a:\n        args:\n        - x  # why\n\n# next\nb: |\n  text\n",
+        ),
+        (YamlDocument, "base: &b {x: 1}\nservers:\n  a:\n    env: *b\nz: 1\n"),
+        (YamlDocument, "servers:\n  a:\n    note: |\n      text\nz: 1\n"),
+        (YamlDocument, "# only a comment\n"),
+    ],
+)
+def test_an_entry_is_added_changed_and_removed_without_a_trace(kind, text):
+    document = kind(text)
+    document.put(KEY, ENTRY)
+    assert kind(document.text).get(KEY) == ENTRY
+    document.put((*KEY, "args"), ["other"])
+    document.put((*KEY, "env"), {"A": "b", "C": "d"})
+    assert kind(document.text).get((*KEY, "args")) == ["other"]
+    document.drop(KEY)
+    assert document.text == text
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        (YamlDocument, "servers: {}  # keep\nz: 1"),
+        (YamlDocument, "servers:  # keep\nz: 1"),
+        (YamlDocument, "servers: {a: {command: a}}\nz: 1  # keep"),
+        (TomlDocument, 'z = 1  # keep\nservers = { a = { command = "a" } }'),
+        (TomlDocument, 'z = 1\n[servers.vault-kit]\ncommand = "old"\n\n# keep\n[b]\n'),
+        (Json5Document, "{z: 1, // keep\n servers: null}"),
+    ],
+)
+def test_other_spellings_keep_their_comments(kind, text):
+    document = kind(text)
+    document.put(KEY, ENTRY)
+    assert document.get(KEY) == ENTRY and "keep" in document.text
+    document.drop(KEY)
+    assert kind(document.text).get(KEY) is None and document.get(("z",)) == 1 and "keep" in document.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        (JsonDocument, '{"a": 1,}'),
+        (JsonDocument, "[]"),
+        (JsonDocument, '{"servers": []}'),
+        (JsonDocument, "[" * 100_000),
+        (Json5Document, "{a: "),
+        (TomlDocument, "a = = 1"),
+        (YamlDocument, "a: [1"),
+        (YamlDocument, "a: !!bool maybe"),
+        (YamlDocument, "base: &b\n  a: 1\nservers: *b\n"),
+        (YamlDocument, "servers: &b\n  a: 1\nother: *b\n"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_what_cannot_be_edited_safely_is_refused(kind, text):
+    with pytest.raises(SettingsError):
+        kind(text).put(KEY, ENTRY)
+
+
+@given(st.dictionaries(st.text("xyz", max_size=2), VALUES, min_size=1), st.sampled_from([None, 0, 2, "\t"]))
+def test_any_json_survives(values, indent):
+    text = json.dumps(values, indent=indent, ensure_ascii=False)
+    document = JsonDocument(text)
+    document.put(("hooks", "Stop", 0), ENTRY)
+    document.put(("hooks", "Stop", 1), values)
+    assert json.loads(document.text) == {**values, "hooks": {"Stop": [ENTRY, values]}}
+    document.drop(("hooks", "Stop", 0))
+    document.drop(("hooks", "Stop", 0))
+    assert document.text == text

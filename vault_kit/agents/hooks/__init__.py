@@ -1,0 +1,1 @@
+"""`vk hook`: what happens at each moment of an agent's conversation."""

@@ -1,0 +1,82 @@
+"""What hooks write: the state's lines to the journal, and at the end the conversation itself."""
+
+import dataclasses
+import os
+from functools import cached_property
+
+from vault_kit.agents.hooks.call import Call
+from vault_kit.agents.hooks.scratch import Scratch, subagent_ledger
+from vault_kit.changes.apply import recover
+from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.lock import BusyError, vault_lock
+from vault_kit.confined import ConfinedVault
+from vault_kit.layouts.config import Config
+from vault_kit.layouts.tables.paths import PathsSettings
+from vault_kit.memory import state
+from vault_kit.memory.projects import project_of
+from vault_kit.memory.writing import writing
+
+_PATIENCE = 0.05  # seconds that the agent may be kept waiting for another writer
+
+
+class _WithoutDigests(Config):
+    """For a layout that files digests in the human zone, where no hook writes. They lie by the archive."""
+
+    @cached_property
+    def paths(self) -> PathsSettings:
+        return dataclasses.replace(super().paths, digests="")
+
+
+def flush_soon(vault: ConfinedVault, call: Call) -> None:
+    """Now, unless another command is writing. The index follows in the background."""
+    if not _has_news(vault):
+        return
+    from vault_kit.agents.hooks.background import continue_call, start_vk
+
+    try:
+        with vault_lock(vault.root, _PATIENCE):
+            _flush(vault, call)
+    except BusyError:
+        continue_call(vault, call)
+    else:
+        start_vk(vault, "index")
+
+
+def finish(vault: ConfinedVault, call: Call) -> None:
+    """The background's part. A fault in the state must not cost the archive."""
+    try:
+        if call.hook.moment == "end":
+            _archive(vault, call)
+    finally:
+        if _has_news(vault):
+            _flush(vault, call)
+        vault.refresh()
+
+
+def _has_news(vault: ConfinedVault) -> bool:
+    return bool(vault.config.paths.session_state and state.flush(vault, Changeset(vault.root, "")))
+
+
+def _flush(vault: ConfinedVault, call: Call) -> None:
+    vault.require_own_memory()
+    recover(vault.root)
+    with writing(vault, "memory state --flush", author=call.agent.name) as changes:
+        state.flush(vault, changes)
+
+
+def _archive(vault: ConfinedVault, call: Call) -> None:
+    from vault_kit.agents.archive.scan import archive_transcript
+    from vault_kit.agents.privacy import Exclusions
+
+    config, transcript = vault.config, os.path.expanduser(call.text("transcript_path"))
+    subagents = Scratch(vault, call).close()
+    recover(vault.root)
+    if config.paths.digests and config.zone(config.paths.digests) == "human":
+        vault = ConfinedVault(vault.root, today=vault.today, config=_WithoutDigests.load(vault.root))
+    if config.paths.sources and os.path.isfile(transcript):  # a conversation without a prompt has none
+        archive_transcript(vault, call.agent, transcript)
+    exclusions, id = Exclusions(config), call.text("session_id")
+    if subagents and not (exclusions.has_project(call.folder) or exclusions.has_conversation(id, "")):
+        record = {"agent": call.agent.name, "conversation": id, "project": project_of(call.folder)}
+        with writing(vault, "hook end", author=call.agent.name) as changes:
+            subagent_ledger(vault).add(changes, {**record, "subagents": subagents})

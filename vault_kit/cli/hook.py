@@ -1,0 +1,36 @@
+"""`vk hook`. The command line's entry point sees to it that this always exits 0."""
+
+import json
+import os
+import sys
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+
+_EXAMPLE = """echo '{"cwd": "/work/heron"}' | vk hook start --agent claude"""
+
+
+@vk_command("hook", example=_EXAMPLE)
+@click.argument("event")
+@click.option("--agent", default="", metavar="NAME", help="Who calls: claude, codex or gemini.")
+@click.option("--background", is_flag=True, hidden=True)
+def command(session: Session, event: str, agent: str, background: bool) -> None:
+    """Answer an agent's hook, whose JSON is on stdin. `vk setup agents` installs these calls.
+
+    EVENT is start, prompt, before-tool, subagent, stop, before-compact or end, or the agent's own name
+    for it. It always exits 0.
+    """
+    stdin = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+    if os.environ.get("VK_REVIEWING"):  # vk itself has started this agent, to judge a pack
+        return
+    from vault_kit.agents.hooks.call import read_call
+    from vault_kit.agents.hooks.moments import respond
+    from vault_kit.confined import ConfinedVault
+    from vault_kit.locate import find_vault
+
+    call = read_call(event, agent, stdin)
+    vault = ConfinedVault(find_vault(session.vault_path), today=session.today, workers=background)
+    if answer := respond(vault, call, in_background=background):
+        session.print(json.dumps(answer))  # in ASCII, whatever code page a shell puts in between

@@ -1,0 +1,14 @@
+"""What hooks have counted, and whether one has failed."""
+
+from vault_kit.agents.hooks.scratch import recent_failure, subagent_counts
+from vault_kit.status import Section
+from vault_kit.vault import Vault
+
+
+def section(vault: Vault) -> Section | None:
+    counts, failure = subagent_counts(vault), recent_failure(vault)
+    if not (counts or failure):
+        return None
+    total = f"{sum(counts):,} in {len(counts):,} conversation{'s' * (len(counts) > 1)}"
+    data = {"subagents": sum(counts), "hook_failure": failure or None}
+    return Section(70, data, {"Subagents": total} if counts else {}, [failure] if failure else [])
