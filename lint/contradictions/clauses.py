@@ -12,6 +12,7 @@ _BREAKS = lexicon.JOINERS | {",", ";", ":", "or", *_DASHES}
 _FRESH_STARTS = (";", "but", "because")  # a hedge does not reach past these
 _BEFORE_NOUNS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | {"'s", "no"}
 _REMINDERS = frozenset({"remember", "note", "forget", "confirm", "fyi", "reminder", "nb", "turns"})
+_ADVERBS = lexicon.FILLERS | lexicon.FORMERLY | {"not", "never"}
 _TO = word_token("to")
 
 
@@ -188,7 +189,7 @@ def _finite(
     waiting: list[list[Token]],
     found: list[Clause],
 ) -> Clause:
-    while start and piece[start - 1].lower in lexicon.FILLERS | lexicon.FORMERLY | {"not", "never"}:
+    while start and piece[start - 1].lower in _ADVERBS:
         start -= 1
     end = _end_of_verb(piece, start)
     clause = Clause(piece[:start], piece[start:end], piece[end:])
@@ -226,7 +227,7 @@ def _end_of_verb(piece: list[Token], start: int) -> int:
                 if not needs_participle or is_verb or (token.word.is_verb and " " in token.text)
                 else end
             )
-        elif token.lower not in lexicon.FILLERS | lexicon.FORMERLY | {"not", "never"}:
+        elif token.lower not in _ADVERBS:
             break
         end += 1
     return end

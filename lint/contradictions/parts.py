@@ -35,6 +35,7 @@ class Assertion(NamedTuple):
     negated: bool
     tense: Tense
     scope: Words
+    has_subject: bool
     pronoun: str  # the subject, if it is one
 
 
@@ -134,6 +135,7 @@ class Parts:
             self.negated,
             tense,
             self._scope(value, tense),
+            bool(self.clause.subject),
             self.pronoun,
         )
 

@@ -16,6 +16,7 @@ _BEFORE_YEARS = frozenset(
 _DATED = frozenset(
     {"found", "birth", "death", "build", "launch", "year", "start", "end", "join", "open", "buy"}
 )
+_OPENERS = lexicon.PREPOSITIONS - {"of"} | {"since", "that"}
 _EARLIER = frozenset({"last", "until", "before"})
 
 
@@ -46,9 +47,11 @@ class Mention(NamedTuple):
 
 def phrases_of(tokens: list[Token]) -> list[Phrase]:
     """ "Of" starts no phrase, since "16 g of salt" and "a budget of $5" are each one thing."""
+    if not tokens:
+        return []
     found = [Phrase("", [])]
     for index, token in enumerate(tokens):
-        if token.lower in lexicon.PREPOSITIONS - {"of"} or token.lower in ("since", "that"):
+        if token.lower in _OPENERS:
             if token.lower != "per" or not (index + 1 < len(tokens) and unit_of(tokens[index + 1].lower)):
                 found.append(Phrase(token.lower, []))
         elif token.value and found[-1].values:

@@ -8,6 +8,7 @@ from lint.contradictions.tokens import Token
 from lint.contradictions.vocabulary import concepts
 
 YES, NO = frozenset({"yes", "true", "on", "y"}), frozenset({"no", "false", "none", "n"})
+_POLAR = frozenset().union(YES, NO, lexicon.OPPOSITES.values(), lexicon.DENIABLE, ("mandatory", "compulsory"))
 _LONGEST = 7  # concepts; nobody denies a longer clause word for word
 _VAGUE = frozenset({"it", "them", "this", "that", "these", "those", "you", "some", "all", "every", "always"})
 
@@ -63,7 +64,9 @@ def _is_firm(parts: Parts, predicate: Token | None) -> bool:
     ):
         return False
     if clause.is_field:
-        return len(clause.rest) <= 1 + parts.negated
+        last = clause.rest[-1]
+        is_polar = last.lower in _POLAR or last.word.ending == "past" or bool(denied_by(last))
+        return is_polar and len(clause.rest) <= 1 + parts.negated
     if parts.negated and any(
         token.lower in _VAGUE for token in (*clause.verb, *(parts.object.tokens if parts.object else ()))
     ):

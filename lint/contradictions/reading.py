@@ -76,7 +76,7 @@ class Statement(NamedTuple):
 
 
 def unmarked(text: str) -> str:
-    return _MARKS.sub("", text)
+    return _MARKS.sub("", text) if END in text else text
 
 
 def statements_of(note: Note) -> list[Statement]:
@@ -133,7 +133,7 @@ def _is_unasserted(title: str) -> bool:
 
 def _blanked(text: str) -> str:
     """The text with its links and code filled in, so that their punctuation does not count."""
-    return _INSIDE.sub(lambda match: "X" * (len(match[0]) - 1) + "x", text)
+    return _INSIDE.sub(lambda match: "X" * (len(match[0]) - 1) + "x", text) if END in text else text
 
 
 class _Body:
@@ -180,6 +180,8 @@ class _Body:
         if len(raw) > LONGEST_BLOCK:
             return
         raw = _UNSEEN.sub(lambda match: "\n" * match[0].count("\n"), raw)
+        if not raw.strip():
+            return
         if block.kind in ("header", "row"):
             yield from self._row(block, raw)
             return

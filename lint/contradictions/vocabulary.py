@@ -90,8 +90,9 @@ def _ending(word: str) -> Literal["", "s", "past", "ing"]:
     return "ing" if word.endswith("ing") else ""
 
 
-def words_in(text: str) -> list[str]:
-    return _WORD.findall(text.lower().replace("’", "'").replace("'s", ""))
+@lru_cache(maxsize=5_000)
+def words_in(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.lower().replace("’", "'").replace("'s", "")))
 
 
 @lru_cache(maxsize=50_000)

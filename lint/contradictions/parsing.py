@@ -1,0 +1,79 @@
+"""A statement's assertions. They depend on its text alone, so a line that a template repeats is read once."""
+
+import re
+from functools import lru_cache
+
+from lint.contradictions import lexicon
+from lint.contradictions.assertions import assertions_of
+from lint.contradictions.clauses import clauses_of, field_clauses, find_verb
+from lint.contradictions.parts import Assertion
+from lint.contradictions.reading import unmarked
+from lint.contradictions.tokens import Token, tokens_of
+from lint.contradictions.units import NUMBERS, PERIODS
+from lint.contradictions.values import find_values
+from lint.contradictions.vocabulary import word_of
+
+_KEPT = 2_000
+# Past these lengths, in words, only a cue makes a text worth parsing. Most prose has none.
+_SHORT_SENTENCE, _SHORT_VALUE = 14, 4
+_WORDS = re.compile(r"[^\W\d_]+(?:['’]t)?|\d")
+_CUES = frozenset().union(
+    lexicon.NEGATIONS, lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES, NUMBERS, PERIODS,
+    ("cannot", "hour", "week", "month", "year"),
+)  # fmt: skip
+
+
+@lru_cache(maxsize=_KEPT)
+def sentence_assertions(text: str) -> list[Assertion]:
+    if text.rstrip("\"”') ").endswith(("?", "？", ":")):
+        return []
+    words = _WORDS.findall(unmarked(text))
+    if len(words) < 2 or not any(map(_is_cue, words)):
+        if len(words) > _SHORT_SENTENCE or len(words) < 2 or not any(map(_may_be_finite, words)):
+            return []
+    return [found for clause in clauses_of(tokens_of(text)) for found in assertions_of(clause)]
+
+
+@lru_cache(maxsize=_KEPT)
+def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] | None:
+    """None if the value is a sentence of its own."""
+    words = _WORDS.findall(unmarked(text))
+    if "?" in text or (text.count(" ") >= _SHORT_VALUE and not any(map(_is_cue, words))):
+        return None if not lexicon.AUXILIARIES.isdisjoint(words) and not is_property else []
+    tokens, keys = tokens_of(text), title_tokens(key)
+    if is_property and " " not in text and "-" in text and len(tokens) > 1:
+        tokens = [Token("name", text, is_sure=True)]  # an identifier, whatever its parts mean
+    verb = find_verb(tokens) if len(tokens) > 2 and not is_property else None
+    if verb is not None and not any(token.value for token in tokens[: verb + 1]):
+        return None
+    if any(token.lower in lexicon.COPULAS for token in keys[1:]):
+        return sentence_assertions(f"{key}: {text}")
+    return [found for clause in field_clauses(keys, tokens) for found in assertions_of(clause)]
+
+
+@lru_cache(maxsize=_KEPT)
+def title_tokens(text: str) -> list[Token]:
+    return tokens_of(text, is_title=True)
+
+
+@lru_cache(maxsize=_KEPT)
+def day_in(text: str) -> str:
+    """The day that a title names, if any."""
+    dates = (value.forms[0] for _, _, value in find_values(unmarked(text)) if value.kind == "date")
+    return next((date for date in dates if not date.endswith("?")), "")
+
+
+@lru_cache(maxsize=100_000)
+def _is_cue(text: str) -> bool:
+    """Whether a word may bring a value, a denial or a role."""
+    lower = text.lower()
+    concept = word_of(lower).concept
+    is_role = concept in lexicon.SINGLE and concept != "language"
+    return lower in _CUES or lower.endswith(("n't", "n’t")) or is_role or any(find_values(text))
+
+
+@lru_cache(maxsize=100_000)
+def _may_be_finite(text: str) -> bool:
+    word = word_of(text.lower())
+    is_inflected = word.ending == "past" or (word.ending == "s" and (word.is_verb or not word.is_common))
+    return is_inflected or text in lexicon.AUXILIARIES or text.lower() in ("i", "we", "open")

@@ -1,0 +1,185 @@
+"""What a statement may be about: something it names, else its note, or something its headings name."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from indexer.model import Note
+from indexer.paths import name_of
+from lint.contradictions import lexicon
+from lint.contradictions.common import CATEGORIES, PLAIN_HEADINGS
+from lint.contradictions.model import Standing, Words
+from lint.contradictions.parsing import day_in, title_tokens
+from lint.contradictions.parts import Assertion
+from lint.contradictions.phrases import Mention, mentions_among
+from lint.contradictions.reading import unmarked
+from lint.contradictions.vocabulary import concepts, is_specific, name_stems, word_of, words_in
+
+# The name of the one note that a link's target (second argument: true) or a phrase means, or "".
+Naming = Callable[[str, bool], str]
+_MOST_READINGS = 3
+_LONGEST_TITLE = 8  # tokens; a longer heading is a sentence
+_REFERRING = ("it", "he", "she", "they")
+
+
+class Subject(NamedTuple):
+    label: str
+    standing: Standing
+    said: str = ""  # the words of the clause that stand for it
+    tail: tuple[str, ...] = ()  # the rest of their noun phrase
+    narrowed: Words = frozenset()  # by the headings between it and the statement
+    topic: Words = frozenset()
+    is_local: bool = False  # notes on parallel subjects may each have their own
+    frame: str = ""  # the heading or key that names it: notes of one folder that share it follow a template
+    is_incidental: bool = False  # the "Python" of "Runs Python 3.9", which any note may say of itself
+
+
+class Subjects:
+    """Reads one note's statements in order, since "it" looks back."""
+
+    def __init__(self, note: Note, naming: Naming, *, is_daily: bool) -> None:
+        self._note, self._naming, self._is_daily = note, naming, is_daily
+        self.name = naming(note.path, True) or name_of(note.path)
+        self._contexts: dict[tuple[str, ...], list[Subject]] = {}
+        self._latest: tuple[int, list[Subject]] = (0, [])  # a paragraph, and what it last spoke of
+
+    def of(self, assertion: Assertion, above: tuple[str, ...], block: int) -> list[Subject]:
+        if assertion.pronoun in _REFERRING and self._latest[0] == block and self._latest[1]:
+            return self._latest[1]
+        found: list[Subject] = []
+        is_elsewhere = False
+        for mention in assertion.mentions:
+            readings = self._readings(mention)
+            if not readings:
+                continue
+            first = readings[0]
+            if first.standing == "own":
+                found += [own._replace(said=first.said) for own in self._context(above)[:1]]
+                continue
+            found += [_placed(subject, mention, assertion) for subject in readings]
+            if mention.is_subject and first.standing == "named" and not is_elsewhere:
+                is_certain = mention.is_sure or not mention.tail or first.said != mention.text
+                is_elsewhere = bool(mention.target) or (is_certain and not mention.in_key)
+                self._latest = (block, [] if first.tail else [first._replace(said="")])
+        named = [subject for subject in found if subject.standing != "guessed"]
+        if any(subject.standing == "own" for subject in found):
+            self._latest = self._latest if is_elsewhere else (0, [])
+            return named[:_MOST_READINGS]
+        guessed = [subject for subject in found if subject.standing == "guessed"]
+        return (named + guessed)[:_MOST_READINGS] + ([] if is_elsewhere else self._context(above))
+
+    @cached_property
+    def _own_words(self) -> Words:
+        names = (self.name, self._note.title, *self._note.aliases)
+        return frozenset(stem for name in names for stem in name_stems(name))
+
+    def _note_named(self, name: str, said: str, tail: tuple[str, ...]) -> Subject:
+        return Subject(name, "own" if name == self.name and not self._is_daily else "named", said, tail)
+
+    def _readings(self, mention: Mention) -> list[Subject]:
+        if mention.target:
+            note, _, part = mention.target.partition(" > ")
+            name = f"{self._naming(note, True) or name_of(note)} {part}".strip()
+            return [self._note_named(name, mention.text, mention.tail)]
+        found = self._longest_note_name(mention)
+        if found and (found[0].said == mention.text or found[0].standing == "own"):
+            return found
+        if mention.is_name and self._is_short_name(mention.text):
+            return [self._note_named(self.name, mention.text, ())]
+        if mention.is_name and (mention.is_sure or mention.tail or not mention.text.endswith("s")):
+            is_local = not (mention.is_sure and is_specific(mention.text))
+            return [*found, Subject(mention.text, "named", mention.text, mention.tail, is_local=is_local)]
+        if not found and not (mention.in_key or mention.is_object) and _may_be_a_thing(mention):
+            return [Subject(mention.text, "guessed", mention.text, mention.tail, is_local=True)]
+        return found
+
+    def _longest_note_name(self, mention: Mention) -> list[Subject]:
+        for length in range(len(mention.tail), -1 if mention.is_name else 0, -1):
+            phrase = " ".join((mention.text, *mention.tail[:length]))
+            if name := self._naming(phrase, False):
+                return [self._note_named(name, phrase, mention.tail[length:])]
+        return []
+
+    def _is_short_name(self, text: str) -> bool:
+        """Such as "Sam" in the note on Sam Whitlock, but not "Trailmark" in "Trailmark notes"."""
+        words = self.name.split()
+        is_proper = all(word[0].isupper() and is_specific(word) for word in words[1:])
+        return len(words) in (2, 3) and is_proper and self._own_words.issuperset(name_stems(text))
+
+    def _context(self, above: tuple[str, ...]) -> list[Subject]:
+        """The note, then the things that its name and its headings name."""
+        if above not in self._contexts:
+            titles = [text for text in above if not self._own_words.issuperset(name_stems(unmarked(text)))]
+            own = [] if self._is_daily else [_under(Subject(self.name, "own"), titles)]
+            named = [_under(subject, titles) for subject in self._named_by_note]
+            for index, text in enumerate(titles):
+                named += [_under(subject, titles[index + 1 :]) for subject in self._named_by(text)]
+            self._contexts[above] = own + named[-_MOST_READINGS:]
+        return self._contexts[above]
+
+    @cached_property
+    def _named_by_note(self) -> list[Subject]:
+        """The "Heron DB" of "Heron DB runbook"."""
+        if self._is_daily or " " not in self.name:
+            return []
+        stems = name_stems(self.name)
+        return [subject for subject in self._named_by(self.name) if name_stems(subject.label) != stems]
+
+    def _named_by(self, title: str) -> list[Subject]:
+        tokens, plain = title_tokens(title), unmarked(title)
+        if len(tokens) > _LONGEST_TITLE:
+            return []
+        may_be_a_note = not any(token.target for token in tokens) and (" " in plain or is_specific(plain))
+        if may_be_a_note and (name := self._naming(plain, False)) and name != self.name:
+            return [Subject(name, "named", is_local=True, frame=plain)]
+        for mention in mentions_among(tokens):
+            readings = self._readings(mention) if mention.is_name else []
+            if readings and readings[0].standing != "own":
+                first = readings[0]
+                before, _, after = plain.partition(first.said)
+                standing = first.standing if mention.is_sure or first.said != mention.text else "guessed"
+                return [
+                    Subject(first.label, standing, "", first.tail, _topic(after), _topic(before), True, plain)
+                ]
+        return []
+
+
+def _placed(subject: Subject, mention: Mention, assertion: Assertion) -> Subject:
+    """Weaken a reading for where its name stands in the clause."""
+    if mention.in_key:
+        subject = subject._replace(frame=mention.text)
+    if mention.target or subject.label != subject.said:
+        return subject
+    is_bare = assertion.attribute.core <= concepts(words_in(subject.said))
+    is_labelled = (
+        is_bare and assertion.value.family == "number" and (mention.in_key or not mention.is_subject)
+    )
+    is_incidental = is_labelled or not assertion.has_subject or (mention.in_key and not mention.is_sure)
+    return subject._replace(is_incidental=is_incidental)
+
+
+def _may_be_a_thing(mention: Mention) -> bool:
+    """There may be one "coffee machine" in the whole vault, but there are many a "start date"."""
+    words = [word_of(word.lower()) for word in (mention.text, *mention.tail)]
+    nouns = [word for word in words if word.concept or word.among(CATEGORIES)]
+    while nouns and nouns[-1].concept in lexicon.ATTRIBUTES and not nouns[-1].among(CATEGORIES):
+        nouns.pop()
+    is_rare = not words[0].is_common and (mention.is_subject or bool(mention.tail))
+    return is_rare or mention.is_personal or (len(nouns) > 1 and words[0] in nouns)
+
+
+def _topic(text: str) -> Words:
+    words = (word for word in words_in(text) if word not in lexicon.SCOPES)
+    return concepts(word for word in words if not word_of(word).among(PLAIN_HEADINGS))
+
+
+def _under(subject: Subject, titles: list[str]) -> Subject:
+    """A heading that names something narrows the subject; any other only hints at the attribute."""
+    narrowed, topic = set(subject.narrowed), set(subject.topic)
+    for title in titles:
+        tokens = title_tokens(title)
+        names = any(token.kind == "name" or (token.value and token.value.kind != "date") for token in tokens)
+        if not day_in(title):
+            is_lead_in = title is titles[-1] and len(tokens) > _LONGEST_TITLE - 3
+            (narrowed if names or is_lead_in else topic).update(_topic(unmarked(title)))
+    return subject._replace(narrowed=frozenset(narrowed), topic=frozenset(topic))
