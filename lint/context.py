@@ -45,6 +45,7 @@ class Context:
     is_wanted: Callable[[str], bool]  # among the paths that were asked for, and not hidden
     unreadable: Mapping[str, str]  # what could not be read, with the reason
     text_index: Callable[[], "TextIndex"]
+    workers: bool = False  # whether worker processes may be started
     limit: int = 50  # how many findings a rule that ranks them should give
     dismissed: Callable[[], frozenset[str]] = frozenset  # the ids of findings that are known to be fine
     is_two_way: Callable[[str], bool] = lambda path: False  # body links must be returned here

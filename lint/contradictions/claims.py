@@ -44,6 +44,7 @@ class _Reader:
     def __init__(self, note: Note, naming: Naming, is_daily: bool) -> None:
         self._note, self._naming, self._is_daily = note, naming, is_daily
         self._subjects = Subjects(note, naming, is_daily=is_daily)
+        self._paragraph: list[Statement] = []  # so far
 
     def read(self, statement: Statement) -> Iterator[Keyed]:
         above, assertions = statement.above + statement.row[:1], None
@@ -51,11 +52,15 @@ class _Reader:
             assertions = field_assertions(statement.key, statement.text, statement.form == "property")
             if assertions is None or (assertions and day_in(statement.key)):
                 above += (statement.key,)
+        statement = statement._replace(above=above) if above != statement.above else statement
+        if self._paragraph and self._paragraph[0].block != statement.block:
+            self._paragraph = []
         for assertion in sentence_assertions(statement.text) if assertions is None else assertions:
-            for subject in self._subjects.of(assertion, above, statement.block):
+            for subject in self._subjects.of(assertion, statement, self._paragraph):
                 if name_stems(subject.label):
-                    claim = self._claim(statement._replace(above=above), assertion, subject)
+                    claim = self._claim(statement, assertion, subject)
                     yield Keyed(claim, _keys(claim, subject))
+        self._paragraph.append(statement)
 
     def _claim(self, statement: Statement, assertion: Assertion, subject: Subject) -> Claim:
         stems = name_stems(subject.label)

@@ -59,6 +59,8 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
         else:
             waiting.append(piece)
         before = piece
+    if waiting and (waiting[0][0].lower in lexicon.PREPOSITIONS or is_hedged(tokens)):
+        waiting = []  # what is left of a sentence that was not understood
     names = [token for piece in waiting[:1] for token in piece if token.kind == "name"][:1]
     found += [Clause(names if number else [], [], piece) for number, piece in enumerate(waiting)]
     return found + [clause for anchor, aside in asides for clause in _aside(anchor, aside, found)]
@@ -149,10 +151,17 @@ def _without_asides(tokens: list[Token]) -> tuple[list[Token], list[tuple[list[T
         if token.lower == "(" and (depth := depth + 1) == 1:
             asides.append((outside[-4:], []))
         elif token.lower == ")":
+            if depth == 1 and outside and _is_part_of_name(outside[-1], asides[-1][1]):
+                outside[-1] = outside[-1]._replace(text=f"{outside[-1].text} {asides.pop()[1][0].text}")
             depth = max(depth - 1, 0)
         elif token.lower != "(":
             (asides[-1][1] if depth else outside).append(token)
     return outside, asides
+
+
+def _is_part_of_name(name: Token, aside: list[Token]) -> bool:
+    """The "(Live Version)" after an album's name, but not an abbreviation."""
+    return name.kind == "name" and len(aside) == 1 and aside[0].kind == "name" and not aside[0].text.isupper()
 
 
 def _pieces(tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:

@@ -58,7 +58,7 @@ def _is_one_fact(group: list[Conflict]) -> bool:
         for conflict in group
         for c in conflict[1:]
     }
-    return len(values) <= _MOST_VALUES + 1
+    return len(values) < _MOST_VALUES
 
 
 def _dispute(

@@ -9,7 +9,9 @@ from lint.contradictions.vocabulary import CATEGORY_CONCEPTS, CATEGORY_STEMS, co
 
 _LIMITS = frozenset({"max", "min", "capacity"})
 # Nouns so general that one side may leave them out.
-_GENERAL = CATEGORY_CONCEPTS | concepts(["staff", "user", "file", "item", "request", "customer", "thing"])
+_GENERAL = CATEGORY_CONCEPTS | concepts(
+    ["staff", "user", "file", "item", "request", "customer", "batch", "guest"]
+)
 _USUAL = frozenset({"environment:production"})  # what a statement means when it names no circumstance
 
 
@@ -121,7 +123,7 @@ def _same_attribute(a: Claim, b: Claim) -> bool:
         return False
     if (verbs[0] | verbs[1]) and not _are_paraphrases(a, b, verbs, shared - _GENERAL):
         return False
-    if not (shared or _said(a) & _said(b) or _speaks_for_itself(a.value) or _speaks_for_itself(b.value)):
+    if not (shared or _said(a) & _said(b) or (_speaks_for_itself(a.value) and _speaks_for_itself(b.value))):
         return False
     if "own" not in (a.standing, b.standing) and a.topic - known[1] and b.topic - known[0]:
         return False
@@ -169,20 +171,20 @@ def _contrast(a: Claim, b: Claim, known: tuple[Words, Words]) -> bool:
     return bool(prepositions[0] & prepositions[1])
 
 
+def _asserted(claim: Claim) -> Words:
+    """The "team" of "the team has no lead" only stands for the subject."""
+    return claim.attribute.core - CATEGORY_CONCEPTS | claim.attribute.verbs
+
+
 def _truths(a: Claim, b: Claim) -> Relation:
     """A denial conflicts with a statement of just what it denies, which may add where or how."""
     if {a.value.unit, b.value.unit} == {"switch", "ability"}:
         return "unrelated"  # what is supported may be switched off
     denial, other = (a, b) if a.negated else (b, a)
     ignored = a.naming | b.naming
-    denied, said = (
-        _said(denial) - ignored | _details(denial) - ignored - CATEGORY_CONCEPTS,
-        _said(other) - ignored,
-    )
-    if (
-        not denied - CATEGORY_CONCEPTS
-        or not denied - CATEGORY_CONCEPTS <= said | _details(other) | other.topic
-    ):
+    denied, said = _asserted(denial) - ignored, _asserted(other) - ignored
+    denied |= _details(denial) - ignored - CATEGORY_CONCEPTS
+    if not denied or not denied <= said | _details(other) | other.topic:
         return "unrelated"
     more = said - denied - CATEGORY_CONCEPTS
     if a.negated == b.negated:

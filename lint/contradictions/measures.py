@@ -50,6 +50,9 @@ def _is_beside_the_point(parts: Parts, phrase: Phrase, value: Value) -> bool:
         if phrase.preposition in ("before", "after", "between", "for"):
             return not parts.verb_is({"schedule", "set", "book", "plan"})
         return _may_recur(parts)
+    is_episode = parts.pronoun in ("i", "we") and tense_of(parts.clause) == "event"
+    if is_episode and value.family != "money":
+        return True
     if value.text.lower() == "one" and any(phrase is part for part in parts.subject):
         return True
     is_one_of_many = parts.verb_is({"support"}) and phrase.tokens[-1].value is value
@@ -58,8 +61,8 @@ def _is_beside_the_point(parts: Parts, phrase: Phrase, value: Value) -> bool:
 
 def _may_recur(parts: Parts) -> bool:
     """ "Ran on Monday" and "has a meeting on the 4th" leave room for another day."""
-    if parts.action in lexicon.ONCE:
-        return False
+    if parts.is_indefinite or parts.action in lexicon.ONCE:
+        return parts.is_indefinite
     is_indefinite = parts.object is not None and parts.object.tokens[0].lower in ("a", "an", "another")
     is_active_past = (
         tense_of(parts.clause) != "present"

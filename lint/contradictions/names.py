@@ -1,14 +1,16 @@
 """Which note a link, an alias or a plain name means."""
 
 import re
-import sqlite3
+from collections.abc import Callable, Sequence
 from zlib import crc32
 
-from graph.links import LinkGraph
+from graph.resolve import Resolver
 from indexer.model import NoteInfo
 from indexer.paths import folder_of, name_of
 from lint.contradictions.vocabulary import name_stems
 
+# The notes that have a name, given its key.
+Lookup = Callable[[str], Sequence[str] | None]
 _FILE_NAME, _ALIAS, _FIRST_NAME = range(3)  # a name of a lower rank hides the others
 _PERSON = re.compile(r"(?i)\b(?:people|persons?|contacts?|colleagues?|friends?|family)\b")
 
@@ -22,44 +24,32 @@ def hash_of(key: str) -> int:
 
 
 def names_of(info: NoteInfo) -> set[tuple[str, int]]:
-    name = name_of(info.path)
-    found = {(key_of(alias), _ALIAS) for alias in (info.title, *info.aliases)} | {(key_of(name), _FILE_NAME)}
-    words = info.title.split()
-    if len(words) in (2, 3) and _PERSON.search(
-        f"{folder_of(info.path)} {info.properties.get('type')} {info.tags}"
-    ):
-        found.add((key_of(words[0]), _FIRST_NAME))
-    return {(key, rank) for key, rank in found if key and (rank == _FILE_NAME or key != key_of(name))}
+    """The keys of the note's names, each with its rank."""
+    ranks = {key_of(alias): _ALIAS for alias in (info.title, *info.aliases)}
+    ranks[key_of(name_of(info.path))] = _FILE_NAME
+    words, kind = info.title.split(), f"{folder_of(info.path)} {info.properties.get('type')} {info.tags}"
+    if len(words) in (2, 3) and _PERSON.search(kind):
+        ranks.setdefault(key_of(words[0]), _FIRST_NAME)
+    return {(key, rank) for key, rank in ranks.items() if key}
 
 
 class Names:
-    """Remembers what it was asked, so that a note is read again when one of those names comes or goes."""
+    """Answers for one note, which must be read again when a name in `asked` comes or goes."""
 
-    def __init__(self, db: sqlite3.Connection, graph: LinkGraph) -> None:
-        self._db, self._graph = db, graph
-        self._known: dict[str, list[str]] = {}
-        self._source = ""
-        self.asked: set[int] = set()
-
-    def start(self, source: str) -> None:
-        self._source, self.asked = source, set()
+    def __init__(self, lookup: Lookup, source: str) -> None:
+        self._lookup, self._source = lookup, source
+        self.asked: set[str] = set()
 
     def __call__(self, text: str, is_link: bool) -> str:
         paths = self._paths(name_of(text) if is_link else text)
         if len(paths) > 1 and is_link:
-            paths = [path for path in [self._graph.resolve(text, self._source)] if path]
+            paths = Resolver(paths).matches(text, self._source)[:1]
         if len(paths) != 1:
             return ""
         name = name_of(paths[0])
         has_namesake = len(self._paths(name)) > 1
         return f"{name_of(folder_of(paths[0]))} {name}".strip() if has_namesake else name
 
-    def _paths(self, name: str) -> list[str]:
-        key = key_of(name)
-        self.asked.add(hash_of(key))
-        if key not in self._known:
-            rows = self._db.execute(
-                "SELECT rank, path FROM names WHERE name = ? ORDER BY rank", [key]
-            ).fetchall()
-            self._known[key] = [path for rank, path in rows if rank == rows[0][0]]
-        return self._known[key]
+    def _paths(self, name: str) -> Sequence[str]:
+        self.asked.add(key := key_of(name))
+        return self._lookup(key) or ()

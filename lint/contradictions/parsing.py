@@ -15,7 +15,7 @@ from lint.contradictions.vocabulary import word_of
 
 _KEPT = 2_000
 # Past these lengths, in words, only a cue makes a text worth parsing. Most prose has none.
-_SHORT_SENTENCE, _SHORT_VALUE = 14, 4
+_SHORT_SENTENCE, _SHORT_VALUE = 12, 4
 _WORDS = re.compile(r"[^\W\d_]+(?:['’]t)?|\d")
 _CUES = frozenset().union(
     lexicon.NEGATIONS, lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES, NUMBERS, PERIODS,
@@ -40,7 +40,10 @@ def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] 
     words = _WORDS.findall(unmarked(text))
     if "?" in text or (text.count(" ") >= _SHORT_VALUE and not any(map(_is_cue, words))):
         return None if not lexicon.AUXILIARIES.isdisjoint(words) and not is_property else []
-    tokens, keys = tokens_of(text), title_tokens(key)
+    keys = title_tokens(key)
+    if keys and keys[-1].word.among(lexicon.MANY) and text.count(" ") < 2 and not any(map(_is_cue, words)):
+        return []
+    tokens = tokens_of(text)
     if is_property and " " not in text and "-" in text and len(tokens) > 1:
         tokens = [Token("name", text, is_sure=True)]  # an identifier, whatever its parts mean
     verb = find_verb(tokens) if len(tokens) > 2 and not is_property else None
@@ -49,6 +52,11 @@ def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] 
     if any(token.lower in lexicon.COPULAS for token in keys[1:]):
         return sentence_assertions(f"{key}: {text}")
     return [found for clause in field_clauses(keys, tokens) for found in assertions_of(clause)]
+
+
+def subject_of(text: str) -> list[Token]:
+    """A sentence's first subject, which a later "it" may mean."""
+    return next((clause.subject for clause in clauses_of(tokens_of(text))), [])
 
 
 @lru_cache(maxsize=_KEPT)

@@ -76,6 +76,11 @@ class Parts:
     def object(self) -> Phrase | None:
         return self.rest[0] if self.rest and not self.rest[0].preposition else None
 
+    @property
+    def is_indefinite(self) -> bool:
+        """ "A video hosted by Ann" leaves room for another."""
+        return bool(self.clause.subject) and self.clause.subject[0].lower in ("a", "an", "another")
+
     def besides(self, phrase: Phrase) -> list[Phrase]:
         return [other for other in self.rest if other is not phrase]
 
@@ -134,15 +139,17 @@ class Parts:
             self._words,
             self.negated,
             tense,
-            self._scope(value, tense),
+            self._scope(value),
             bool(self.clause.subject),
             self.pronoun,
         )
 
-    def _scope(self, value: Value, tense: Tense) -> Words:
+    def _scope(self, value: Value) -> Words:
         """A date, a day or a version beside another value says when that holds."""
         scope = set(scope_of(self.clause))
-        if tense == "event" and (value.kind in ("name", "state", "truth") or self.action in lexicon.ONCE):
+        if tense_of(self.clause) == "event" and (
+            value.kind in ("name", "state", "truth") or self.action in lexicon.ONCE
+        ):
             return frozenset(scope)
         for phrase in (*self.front, *self.subject, *self.rest):
             is_predicate = any(phrase is other for other in self.rest)

@@ -108,6 +108,7 @@ def mentions_in(clause: Clause) -> list[Mention]:
         )
         for part in (clause.subject, clause.front, clause.rest)
         for phrase in phrases_of(part)
+        if phrase.preposition != "by"
         for mention in mentions_among(phrase.tokens)
     ]
 

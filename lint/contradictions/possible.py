@@ -22,7 +22,7 @@ from lint.contradictions.reading import statements_of
 from lint.contradictions.store import DAILY, conflicts_in, stamps_of, superseded_paths
 from lint.contradictions.tables import FORMAT
 from lint.contradictions.tension import Sentence, sentence_of, weigh
-from lint.contradictions.updating import is_superseded
+from lint.contradictions.extraction import is_retired
 
 _KIND = f"possible-{FORMAT}"
 _QUERY_TERMS = 10
@@ -146,7 +146,7 @@ class _Search:
 
     def _sentences_of(self, path: str) -> list[Sentence]:
         note = self._context.catalog.note(path)
-        if note is None or is_superseded(note):
+        if note is None or is_retired(note):
             return []
         statements = {(statement.line, statement.quote): statement for statement in statements_of(note)}
         sentences = (sentence_of(statement, note, self._index.analyzer) for statement in statements.values())

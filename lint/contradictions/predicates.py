@@ -9,7 +9,7 @@ from lint.contradictions.vocabulary import concepts
 
 YES, NO = frozenset({"yes", "true", "on", "y"}), frozenset({"no", "false", "none", "n"})
 _POLAR = frozenset().union(YES, NO, lexicon.OPPOSITES.values(), lexicon.DENIABLE, ("mandatory", "compulsory"))
-_LONGEST = 7  # concepts; nobody denies a longer clause word for word
+_LONGEST = 6  # concepts; nobody denies a longer clause word for word
 _VAGUE = frozenset({"it", "them", "this", "that", "these", "those", "you", "some", "all", "every", "always"})
 
 
@@ -34,6 +34,13 @@ def denied_by(token: Token) -> str:
 
 def _predicate(parts: Parts) -> Token | None:
     """The word that says how the subject is: the "paid" of "is paid", "Status: paid" or "has it paid"."""
+    if (
+        parts.verb
+        and parts.object
+        and parts.verb.lower.startswith("un")
+        and not parts.clause.has(lexicon.COPULAS)
+    ):
+        return None  # "unlinked mentions"
     if parts.verb and parts.action and (parts.verb.word.ending == "past" or denied_by(parts.verb)):
         return parts.verb
     if parts.object is None:
@@ -99,7 +106,10 @@ def _truth(parts: Parts, predicate: Token | None) -> Assertion | None:
     details = {
         f"{p.preposition} {concept}" for p in phrases if p.preposition for concept in concepts_of(p.tokens)
     }
-    if not 0 < len(concepts_of(clause.subject) | objects) + len(details) <= _LONGEST:
+    if (
+        not (objects or details or clause.is_field)
+        or not 0 < len(concepts_of(clause.subject) | objects) + len(details) <= _LONGEST
+    ):
         return None
     first = clause.rest[0].lower if clause.rest else ""
     manner = (

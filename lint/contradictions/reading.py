@@ -18,7 +18,9 @@ LONGEST_SENTENCE = 600
 MOST_STATEMENTS = 5_000  # of one note
 _KEY_WORDS = 6
 
-_UNSEEN = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|~~[^~]*+~~|\[\d{4}-\d\d-\d\d:\w+\]", re.DOTALL)
+_UNSEEN = re.compile(
+    r"%%(?:[^%]++|%(?!%))*+(?:%%|\Z)|<!--.*?(?:-->|\Z)|~~[^~]*+~~|\[\d{4}-\d\d-\d\d:\w+\]", re.DOTALL
+)
 _MARKED = re.compile(
     r"`+([^`\n]++)`+|(?<!!)\[\[([^\[\]|#\n]*+)(#[^\[\]|\n]*+)?(?:\|([^\[\]\n]*+))?\]\]"
     r"|(?<!!)\[([^\[\]\n]++)\]\(<?([^():<>\n]+?)\.md(?:#[^()\n]*+)?>?\)"
@@ -42,6 +44,7 @@ _QUOTING_CALLOUTS = {
     "contradiction",
 }
 _INLINE_FIELD = re.compile(r"[\[(]([^\W\d][\w -]{0,40}):: ?([^\[\]()]++)[\])]")
+_SEPARATOR = re.compile(r"[:：=—–]| - ")
 _FIELD = re.compile(
     r"([^:：.!?\"]{1,80}(?:\.\w[^:：.!?\"]{0,30})?)(?:::|:(?= )|：| =(?= )| [—–-](?= )) ?(\S.*)"
 )
@@ -57,10 +60,11 @@ _LEADS_TO_EXAMPLE = re.compile(
     r"(?i)\b(?:examples?|e\.g|for instance|suppose|imagine|if|would|could|plan|says|said|wrote)\b"
 )
 _PLACEHOLDER = re.compile(r"\{\{|<%|\$\{")
-_BOOKKEEPING = {
-    "title", "aliases", "alias", "tags", "tag", "cssclasses", "created", "updated", "modified", "last_updated",
-    "last_confirmed", "captured", "summary", "description", "publish", "permalink", "staleness", "memory_type",
-}  # fmt: skip
+# Properties about the note, and not about its subject.
+_BOOKKEEPING = re.compile(
+    r"(?i)created|updated|modified|confirmed|captured|(?<![a-z])u?id$|^(?:title|alias(?:es)?|tags?|cssclass(?:es)?"
+    r"|summary|description|publish|permalink|staleness|(?:memory_)?type|confidence|stage)$"
+)
 
 
 class Statement(NamedTuple):
@@ -94,7 +98,7 @@ def _properties(note: Note) -> Iterator[Statement]:
     lines = note.lines() if note.properties else []
     for key, value in note.properties.items():
         line = note.property_lines.get(key)
-        if line is None or key.lower() in _BOOKKEEPING or value is None or isinstance(value, list | dict):
+        if line is None or _BOOKKEEPING.search(key) or value is None or isinstance(value, list | dict):
             continue
         written = lines[line - 1].partition(":")[2].partition(" #")[0].strip()
         text = marked(
@@ -180,7 +184,7 @@ class _Body:
         if len(raw) > LONGEST_BLOCK:
             return
         raw = _UNSEEN.sub(lambda match: "\n" * match[0].count("\n"), raw)
-        if not raw.strip():
+        if not raw.strip() or raw.startswith(("<span", "<div")):
             return
         if block.kind in ("header", "row"):
             yield from self._row(block, raw)
@@ -215,28 +219,27 @@ class _Body:
                 runs.append([(number, text)])
         if not (title and _UNASSERTED.match(title[0])):
             for run in runs:
-                yield from self._sentences(run, self._base(block, *title))
+                yield from self._sentences(block, run, self._above() + title)
 
-    def _base(self, block: Block, *title: str) -> Statement:
-        above = (*(text for _, text in (*self._headings, *self._parents)), *title)
-        return Statement(block.line, "sentence", "", "", above=above, section=self._section, block=block.line)
+    def _above(self) -> tuple[str, ...]:
+        return tuple([text for _, text in self._headings + self._parents])
 
-    def _sentences(self, run: list[tuple[int, str]], base: Statement) -> Iterator[Statement]:
+    def _sentences(
+        self, block: Block, run: list[tuple[int, str]], above: tuple[str, ...]
+    ) -> Iterator[Statement]:
         text = " ".join(part for _, part in run)
         ends = _sentence_ends(text)
         for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
             sentence = text[start:end].strip()
             if not sentence:
                 continue
-            if _UNASSERTED.match(sentence) and ":" in sentence[:30]:
+            if ":" in sentence[:30] and _UNASSERTED.match(sentence):
                 return
-            statement = base._replace(line=_line_at(run, start), text=sentence, quote=unmarked(sentence))
-            if inline := _INLINE_FIELD.findall(sentence) if "::" in sentence else ():
-                yield from (statement._replace(form="field", key=key, text=value) for key, value in inline)
-            elif field := _field(sentence):
-                yield statement._replace(form="field", key=field[0], text=field[1])
-            else:
-                yield statement
+            line, quote = _line_at(run, start), unmarked(sentence)
+            inline = _INLINE_FIELD.findall(sentence) if "::" in sentence else []
+            for key, value in inline or [_field(sentence) or ("", sentence)]:
+                form: Form = "field" if key else "sentence"
+                yield Statement(line, form, value, quote, key, (), above, self._section, block.line)
 
     def _row(self, block: Block, raw: str) -> Iterator[Statement]:
         cells = re.split(r"(?<!\\)\|", raw.strip(" \t>").removeprefix("|").removesuffix("|"))
@@ -244,10 +247,10 @@ class _Body:
         if block.kind == "header":
             self._columns = list(row)
             return
-        base = self._base(block)._replace(form="row", row=row, quote=unmarked(" | ".join(row)))
+        line, quote = block.line, unmarked(" | ".join(row))
         for column, cell in zip(self._columns[1:], row[1:], strict=False):
-            if cell and not _UNASSERTED.match(column):
-                yield base._replace(key=column, text=cell)
+            if cell and not _is_unasserted(column):
+                yield Statement(line, "row", cell, quote, column, row, self._above(), self._section, line)
 
 
 def _sentence_ends(text: str) -> list[int]:
@@ -259,7 +262,7 @@ def _sentence_ends(text: str) -> list[int]:
 
 @lru_cache(maxsize=1_000)
 def _field(text: str) -> tuple[str, str] | None:
-    match = _FIELD.match(_blanked(text))
+    match = _FIELD.match(_blanked(text)) if _SEPARATOR.search(text) else None
     if not match or match[1].count(" ") >= _KEY_WORDS:
         return None
     return text[: match.end(1)].strip(), text[match.start(2) :]

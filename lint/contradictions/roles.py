@@ -22,7 +22,7 @@ def names_in(parts: Parts) -> Iterator[Assertion]:
         yield from _choices_and_codes(parts, subject, phrase)
     if parts.clause.is_field:
         yield from _field_text(parts, subject)
-    elif parts.rest and parts.clause.verb:
+    elif parts.rest and parts.clause.verb and not parts.is_indefinite:
         for phrase in parts.rest[:3]:
             yield from _name_after_verb(parts, subject, phrase)
         yield from _name_before_verb(parts)

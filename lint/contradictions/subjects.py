@@ -9,16 +9,24 @@ from indexer.paths import name_of
 from lint.contradictions import lexicon
 from lint.contradictions.common import CATEGORIES, PLAIN_HEADINGS
 from lint.contradictions.model import Standing, Words
-from lint.contradictions.parsing import day_in, title_tokens
+from lint.contradictions.parsing import day_in, subject_of, title_tokens
 from lint.contradictions.parts import Assertion
 from lint.contradictions.phrases import Mention, mentions_among
-from lint.contradictions.reading import unmarked
-from lint.contradictions.vocabulary import concepts, is_specific, name_stems, word_of, words_in
+from lint.contradictions.reading import Statement, unmarked
+from lint.contradictions.vocabulary import (
+    CATEGORY_STEMS,
+    concepts,
+    is_specific,
+    name_stems,
+    word_of,
+    words_in,
+)
 
 # The name of the one note that a link's target (second argument: true) or a phrase means, or "".
 Naming = Callable[[str, bool], str]
 _MOST_READINGS = 3
 _LONGEST_TITLE = 8  # tokens; a longer heading is a sentence
+_FURTHEST_ANTECEDENT = 4  # sentences
 _REFERRING = ("it", "he", "she", "they")
 
 
@@ -35,38 +43,47 @@ class Subject(NamedTuple):
 
 
 class Subjects:
-    """Reads one note's statements in order, since "it" looks back."""
-
     def __init__(self, note: Note, naming: Naming, *, is_daily: bool) -> None:
         self._note, self._naming, self._is_daily = note, naming, is_daily
         self.name = naming(note.path, True) or name_of(note.path)
         self._contexts: dict[tuple[str, ...], list[Subject]] = {}
-        self._latest: tuple[int, list[Subject]] = (0, [])  # a paragraph, and what it last spoke of
 
-    def of(self, assertion: Assertion, above: tuple[str, ...], block: int) -> list[Subject]:
-        if assertion.pronoun in _REFERRING and self._latest[0] == block and self._latest[1]:
-            return self._latest[1]
+    def of(self, assertion: Assertion, statement: Statement, earlier: list[Statement]) -> list[Subject]:
+        """`earlier` are the statements before it in its paragraph."""
+        context = self._context(statement.above)
+        if statement.form == "property":
+            context = context[:1]
+        if assertion.pronoun in _REFERRING and (meant := self._antecedent(earlier)) is not None:
+            return meant
         found: list[Subject] = []
         is_elsewhere = False
         for mention in assertion.mentions:
             readings = self._readings(mention)
-            if not readings:
-                continue
-            first = readings[0]
-            if first.standing == "own":
-                found += [own._replace(said=first.said) for own in self._context(above)[:1]]
+            if readings and readings[0].standing == "own":
+                found += [own._replace(said=readings[0].said) for own in context[:1]]
                 continue
             found += [_placed(subject, mention, assertion) for subject in readings]
-            if mention.is_subject and first.standing == "named" and not is_elsewhere:
-                is_certain = mention.is_sure or not mention.tail or first.said != mention.text
-                is_elsewhere = bool(mention.target) or (is_certain and not mention.in_key)
-                self._latest = (block, [] if first.tail else [first._replace(said="")])
+            if readings and mention.is_subject and readings[0].standing == "named":
+                is_certain = mention.is_sure or not mention.tail or readings[0].said != mention.text
+                is_elsewhere |= bool(mention.target) or (is_certain and not mention.in_key)
         named = [subject for subject in found if subject.standing != "guessed"]
         if any(subject.standing == "own" for subject in found):
-            self._latest = self._latest if is_elsewhere else (0, [])
             return named[:_MOST_READINGS]
         guessed = [subject for subject in found if subject.standing == "guessed"]
-        return (named + guessed)[:_MOST_READINGS] + ([] if is_elsewhere else self._context(above))
+        return (named + guessed)[:_MOST_READINGS] + ([] if is_elsewhere else context)
+
+    def _antecedent(self, earlier: list[Statement]) -> list[Subject] | None:
+        """What "it" or "she" refers to; None for the note or its heading."""
+        for statement in reversed(earlier[-_FURTHEST_ANTECEDENT:]):
+            subject = subject_of(statement.text) if statement.form == "sentence" else []
+            for mention in mentions_among(subject)[:1]:
+                readings = self._readings(mention._replace(is_subject=True))
+                if not readings or readings[0].standing == "own":
+                    stems = {token.word.stem for token in subject if token.kind == "word"}
+                    return None if readings or stems <= self._own_words | CATEGORY_STEMS else []
+                rest = _topic(" ".join(readings[0].tail))
+                return [readings[0]._replace(said="", narrowed=rest)]
+        return None
 
     @cached_property
     def _own_words(self) -> Words:
@@ -123,7 +140,13 @@ class Subjects:
         if self._is_daily or " " not in self.name:
             return []
         stems = name_stems(self.name)
-        return [subject for subject in self._named_by(self.name) if name_stems(subject.label) != stems]
+        found = [subject for subject in self._named_by(self.name) if name_stems(subject.label) != stems]
+        # In a name that is all capitals, such as a song's, no part stands out as a name.
+        return (
+            found
+            if any(word.islower() and len(word) > 3 for word in self.name.split()) or " at " in self.name
+            else []
+        )
 
     def _named_by(self, title: str) -> list[Subject]:
         tokens, plain = title_tokens(title), unmarked(title)

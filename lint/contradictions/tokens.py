@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from lint.contradictions import lexicon
 from lint.contradictions.common import CATEGORIES
 from lint.contradictions.model import Value
 from lint.contradictions.reading import CODE, END, LINK, SHOWN
-from lint.contradictions.units import PERIODS
+from lint.contradictions.units import NUMBERS, PERIODS
 from lint.contradictions.values import find_values
 from lint.contradictions.vocabulary import FUNCTION_WORDS, Word, word_of, words_in
 
@@ -50,6 +51,7 @@ class Token(NamedTuple):
         return self.kind in ("word", "name")
 
 
+@lru_cache(maxsize=50_000)
 def word_token(text: str) -> Token:
     lower = text.lower()
     return Token("small" if lower in FUNCTION_WORDS else "word", text, lower, word_of(lower))
@@ -84,6 +86,8 @@ def _plain(text: str) -> Iterator[Token]:
         text = _CONTRACTION.sub(
             lambda match: _SPELLED_OUT.get(match[0].lower()) or f"{match[0][:-2]} is", text
         )
+    if not text or text.isspace():
+        return
     position = 0
     for start, end, value in find_values(text):
         yield from _words(text[position:start])
@@ -130,7 +134,7 @@ def _with_names(tokens: list[Token], is_title: bool) -> list[Token]:
 
 def _end_of_name(tokens: list[Token], start: int, opens: bool) -> int:
     first = tokens[start]
-    if first.kind not in ("word", "name") or first.target:
+    if first.kind not in ("word", "name") or first.target or first.lower in NUMBERS:
         return start
     if opens and first.word.is_verb and not first.word.among(CATEGORIES):
         return start

@@ -1,75 +1,85 @@
 """Read the notes that changed, and compare again only the claims that share a key with theirs."""
 
-import re
 import sqlite3
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations, product
+from functools import cache
+from itertools import chain, combinations, groupby, product
 
 from indexer.model import Note, NoteInfo
-from indexer.references import page_names
+from indexer.workers import map_in_workers
 from lint.context import Context
-from lint.contradictions.claims import claims_of
+from lint.contradictions.extraction import Batch, Extracted, extract, live_claims
 from lint.contradictions.matching import difference, relation
 from lint.contradictions.model import Claim, Conflict
-from lint.contradictions.names import Names, hash_of, names_of
+from lint.contradictions.names import Lookup, Names, hash_of, names_of
 from lint.contradictions.store import DAILY
 from lint.contradictions.tables import pack, unpack
 
 MOST_PER_KEY = 300  # claims on one subject and kind of value; journal entries are the first to be left out
 _MOST_PARTNERS = 3  # enough to tie a claim into its dispute
-_RETIRED = ("superseded", "archived", "obsolete", "outdated", "replaced")
-_SUPERSEDED = re.compile(
-    r"(?im)^[\W_]*(?:!\w+\W*)?(?:status\W*|this \w+ (?:is|was|has been) (?:now )?)?(?:superseded|replaced by|outdated|obsolete)\b"
-)
-
-
-def is_superseded(note: Note) -> bool:
-    """By its properties, a tag, or a notice at its top."""
-    properties = {
-        key.lower().replace("-", "_").replace(" ", "_"): value for key, value in note.properties.items()
-    }
-    if any(properties.get(key) for key in ("superseded_by", "replaced_by", "superseded", "archived")):
-        return True
-    if properties.get("type") == "contradiction":  # it quotes both sides of one that is known
-        return True
-    labels = [str(properties.get("status")), *note.tags]
-    return any(label.lower().startswith(_RETIRED) for label in labels) or bool(
-        _SUPERSEDED.search(note.body()[:400])
-    )
+_BATCH = 200  # notes
+_WORTH_WORKERS = 600  # notes
 
 
 def update(db: sqlite3.Connection, context: Context, stamps: dict[str, str]) -> None:
     stored = dict(db.execute("SELECT path, stamp FROM notes"))
-    changed = {path for path in stored.keys() | stamps.keys() if stored.get(path) != stamps.get(path)}
-    renamed = _update_names(db, changed, context.catalog.infos(changed & stamps.keys()))
-    if renamed:
+    changed = {path for path, _ in stored.items() ^ stamps.items()}
+    if renamed := _update_names(db, changed, context.catalog.infos(changed & stamps.keys())):
         rows = db.execute("SELECT path, names FROM lookups")
         changed |= {path for path, asked in rows if not renamed.isdisjoint(array("I", asked))}
     keys = {key for path in changed & stored.keys() for key in _forget(db, path)}
-    names, paths = Names(db, context.graph), sorted(changed & stamps.keys())
-    for note in context.observer.track(context.catalog.notes(paths), len(paths), "Reading claims"):
-        keys |= _add(db, note, stamps[note.path], names)
+    paths = sorted(changed & stamps.keys())
+    for note in context.observer.track(_extracted(db, context, paths, stamps), len(paths), "Reading claims"):
+        _add(db, note, stamps[note.path])
+        keys.update(*(row.keys for row in note.rows))
+    db.executemany("DELETE FROM conflicts WHERE key = ?", [(key,) for key in keys])
     for key in keys:
-        db.execute("DELETE FROM conflicts WHERE key = ?", [key])
-        found = [(key, difference(a, b), pack(a), pack(b)) for a, b in _conflicts_under(db, key)]
-        db.executemany("INSERT INTO conflicts VALUES (?, ?, ?, ?)", found)
+        for a, b in _conflicts_under(db, key):
+            db.execute("INSERT INTO conflicts VALUES (?, ?, ?, ?)", (key, difference(a, b), pack(a), pack(b)))
 
 
 def against(db: sqlite3.Connection, context: Context, note: Note) -> list[Conflict]:
-    names = Names(db, context.graph)
-    names.start(note.path)
-    groups: dict[str, list[Claim]] = {}
-    found = []
-    for claim, keys in (
-        [] if is_superseded(note) else claims_of(note, names, is_daily=context.roles.is_daily(note.path))
-    ):
-        for key in keys:
-            if key not in groups:
-                groups[key] = [other for other in _claims_under(db, key) if other.path != note.path]
-            rivals = (other for other in groups[key] if relation(claim, other) == "conflict")
-            found += [Conflict(difference(claim, other), claim, other) for other in rivals]
+    rivals = cache(lambda key: [other for other in _claims_under(db, key) if other.path != note.path])
+    claims = live_claims(note, Names(_lookup(db), note.path), context.roles.is_daily(note.path))
+    return [
+        Conflict(difference(claim, other), claim, other)
+        for claim, keys in claims
+        for key in sorted(keys)
+        for other in rivals(key)
+        if relation(claim, other) == "conflict"
+    ]
+
+
+def _extracted(
+    db: sqlite3.Connection, context: Context, paths: list[str], stamps: dict[str, str]
+) -> Iterator[Extracted]:
+    is_bulk = len(paths) >= _WORTH_WORKERS
+    lookup = (
+        _names(db.execute("SELECT name, rank, path FROM names ORDER BY 1, 2, 3")).get
+        if is_bulk
+        else _lookup(db)
+    )
+    groups = (context.catalog.notes(paths[start : start + _BATCH]) for start in range(0, len(paths), _BATCH))
+    batches = (
+        Batch([(note, stamps[note.path].startswith(DAILY)) for note in notes], lookup) for notes in groups
+    )
+    return chain.from_iterable(
+        map_in_workers(extract, batches) if is_bulk and context.workers else map(extract, batches)
+    )
+
+
+def _lookup(db: sqlite3.Connection) -> Lookup:
+    query = "SELECT name, rank, path FROM names WHERE name = ? ORDER BY 2, 3"
+    return cache(lambda name: _names(db.execute(query, [name])).get(name))
+
+
+def _names(rows: Iterable[tuple[str, int, str]]) -> dict[str, list[str]]:
+    """For each name, the notes that have it at its best rank."""
+    found: dict[str, list[str]] = {}
+    for (name, _), group in groupby(rows, lambda row: row[:2]):
+        found.setdefault(name, [path for _, _, path in group])
     return found
 
 
@@ -96,25 +106,15 @@ def _forget(db: sqlite3.Connection, path: str) -> list[str]:
     return keys
 
 
-def _add(db: sqlite3.Connection, note: Note, stamp: str, names: Names) -> set[str]:
-    """Returns the keys of the note's claims."""
-    names.start(note.path)
-    used: set[str] = set()
-    for claim, keys in (
-        [] if is_superseded(note) else claims_of(note, names, is_daily=stamp.startswith(DAILY))
-    ):
-        row = db.execute(
-            "INSERT INTO claims VALUES (NULL, ?, ?, ?)", (note.path, bool(claim.entry), pack(claim))
-        )
+def _add(db: sqlite3.Connection, note: Extracted, stamp: str) -> None:
+    for row in note.rows:
+        added = db.execute("INSERT INTO claims VALUES (NULL, ?, ?, ?)", (note.path, row.is_entry, row.claim))
         db.executemany(
-            "INSERT INTO keys VALUES (?, ?, ?)", [(row.lastrowid, key, claim.negated) for key in keys]
+            "INSERT INTO keys VALUES (?, ?, ?)", [(added.lastrowid, key, row.negated) for key in row.keys]
         )
-        used |= keys
     db.execute("INSERT INTO notes VALUES (?, ?)", (note.path, stamp))
-    db.execute("INSERT INTO lookups VALUES (?, ?)", (note.path, array("I", names.asked).tobytes()))
-    replaced = page_names(note.properties.get("supersedes"))
-    db.executemany("INSERT INTO supersedes VALUES (?, ?)", [(note.path, name) for name in replaced])
-    return used
+    db.execute("INSERT INTO lookups VALUES (?, ?)", (note.path, note.asked))
+    db.executemany("INSERT INTO supersedes VALUES (?, ?)", [(note.path, name) for name in note.supersedes])
 
 
 def _claims_under(db: sqlite3.Connection, key: str) -> list[Claim]:
@@ -130,16 +130,10 @@ def _conflicts_under(db: sqlite3.Connection, key: str) -> Iterator[tuple[Claim, 
     is_truth = "|truth|" in key
     if count < 2 or (is_truth and denials in (0, count)):
         return
-    claims = _claims_under(db, key)
-    numbers = range(len(claims))
-    pairs: Iterable[tuple[int, int]] = combinations(numbers, 2)
-    if is_truth:
-        pairs = product(
-            (n for n in numbers if claims[n].negated), (n for n in numbers if not claims[n].negated)
-        )
+    claims = list(enumerate(_claims_under(db, key)))
+    denied, affirmed = ([pair for pair in claims if pair[1].negated == wanted] for wanted in (True, False))
     partners: Counter[int] = Counter()
-    for first, second in pairs:
-        a, b = claims[first], claims[second]
+    for (first, a), (second, b) in product(denied, affirmed) if is_truth else combinations(claims, 2):
         if min(partners[first], partners[second]) < _MOST_PARTNERS and relation(a, b) == "conflict":
             partners.update((first, second))
             yield a, b
