@@ -38,14 +38,19 @@ def portable(text: str) -> str:
 
 def cleaned(text: str) -> str:
     """Secrets must go before text is escaped for Markdown, which would hide some."""
-    return portable(redact(readable(text))[0])
+    return portable(redact(_plain(text))[0])
 
 
 def all_cleaned(texts: list[str]) -> tuple[list[str], int]:
     """Many texts in one pass, which is much faster, and the number of secrets."""
-    whole, secrets = redact(_APART.join(map(readable, texts)))
+    whole, secrets = redact(_APART.join(map(_plain, texts)))
     parts = portable(whole).split(_APART)
     return (parts if len(parts) == len(texts) else [cleaned(text) for text in texts]), secrets
+
+
+def _plain(text: str) -> str:
+    """Without a terminal's colour codes, behind which a secret would not be recognised."""
+    return readable(re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text) if "\x1b" in text else text)
 
 
 @cache

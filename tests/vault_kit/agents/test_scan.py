@@ -124,7 +124,11 @@ def test_no_secret_or_home_folder_reaches_the_vault(vault, home):
         }
         for pad in range(tools.INPUT_CHARS // 2 - 25, tools.INPUT_CHARS // 2 + 110, 5)
     ]
-    outputs = [private, *("x " * pad + 'password="hunter2 is, long"' for pad in range(180, 200))]
+    outputs = [
+        private,
+        f"\x1b[32m{KEY}\x1b[0m",
+        *("x " * pad + 'password="hunter2 is, long"' for pad in range(180, 200)),
+    ]
     output = [{"type": "tool_result", "content": content} for content in outputs]
     prompt = f"We decided on {KEY} and DB_PASSWORD=p4$$[w]rd99 in {home}/code and C:\\Users\\ann\\x"
     claude_chat(home, "s", prompt, calls, output, f"ok `{KEY}`", cwd=f"{home}/code")

@@ -135,11 +135,22 @@ class Filing:
             counts.assistant += roles.count("assistant")
             if wanted(day) or day in stored:
                 stem, merged = self._stem(day, number), _merged(stored.get(day, []), fresh)
-                changed |= self._batches.mirror(f"{stem}.md", readable_text(digest.header, day, merged))
-                changed |= self._batches.mirror(f"{stem}.jsonl", full_text(digest.header, merged))
+                changed |= self._write_day(stem, digest.header, day, merged)
                 counts.paths += [f"{stem}.md", f"{stem}.jsonl"]
                 digest.add(f"{stem}.md", fresh)
         return changed
+
+    def _write_day(self, stem: str, header: Header, day: str, entries: list[Entry]) -> bool:
+        """Most days of a conversation that has grown are as they were, and need not be rendered again."""
+        batches, full = self._batches, full_text(header, entries)
+        if (
+            batches.changeset.exists(f"{stem}.md")
+            and batches.changeset.read_bytes(f"{stem}.jsonl") == full.encode()
+        ):
+            return False
+        return batches.mirror(f"{stem}.md", readable_text(header, day, entries)) | batches.mirror(
+            f"{stem}.jsonl", full
+        )
 
     def _stored(self, number: int, days: set[str]) -> dict[str, list[Entry]]:
         near = {
