@@ -66,7 +66,7 @@ def _text(session: Session, answer: Answer) -> Iterator[str]:
         yield "\n" * bool(number or answer.reviewer != "rules") + session.style(f"{_ZONES[zone]}:", bold=True)
         for citation in (citation for citation in answer.citations if citation.zone == zone):
             yield f"  {session.style(cited(citation), fg='cyan')}  {citation.path}:{citation.line}"
-            yield from (f"    {one_line(line)}" for line in citation.quote.split("\n"))
+            yield from (f"    {one_line(line)}" for line in citation.text.split("\n"))
     if answer.reviewer != "rules":
         yield f"\nWritten by {answer.reviewer}."
 
@@ -81,6 +81,6 @@ def _markdown(answer: Answer) -> Iterator[str]:
     for zone in dict.fromkeys(citation.zone for citation in answer.citations):
         yield f"\n### {_ZONES[zone]}"
         for citation in (citation for citation in answer.citations if citation.zone == zone):
-            yield f"\n{cited(citation)}\n> {inline(citation.quote)}"
+            yield f"\n{cited(citation)}\n> {inline(citation.text)}"
     if answer.reviewer != "rules":
         yield f"\nWritten by {inline(answer.reviewer)}."

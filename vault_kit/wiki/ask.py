@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 MAX_QUESTION = 1000  # characters
 NOT_FOUND = "Not found in this vault."
 _CITED = 3
+_LONGEST_QUOTE = 2000  # characters
 _NEARLY = 0.8  # of the coverage that an answer needs, what a passage needs to be cited beside one
 _RIVAL = 0.5  # of the best passage's rank, what another needs to be cited too
 
@@ -22,7 +23,8 @@ class Citation(NamedTuple):
     path: str
     heading: str
     line: int
-    quote: str
+    quote: str  # as it stands in the file; with an llm, the words that it quoted
+    text: str  # the quote without its markup
     zone: str
     marks: tuple[str, ...]  # "superseded", "stale"
     link: str
@@ -55,7 +57,7 @@ def ask(vault: Vault, question: str, reviewer: str | None = "rules") -> Answer:
 
 def passages_answer(vault: Vault, question: str, findings: list[Finding]) -> Answer:
     citations = [citation_of(vault, finding) for finding in answering(findings)]
-    passages = (f"{inline(citation.quote)} {cited(citation)}" for citation in citations)
+    passages = (f"{inline(citation.text)} {cited(citation)}" for citation in citations)
     return Answer(question, bool(citations), "\n\n".join(passages) or NOT_FOUND, citations, "rules")
 
 
@@ -74,30 +76,24 @@ def answering(findings: list[Finding]) -> list[Finding]:
     if most < 1:
         return []
 
-    def standing(finding: Finding) -> int:
-        """A current page of the wiki comes first if it covers the question about as well as any note."""
-        leads = finding.in_wiki and not finding.marks and finding.coverage >= max(1, _NEARLY * most)
-        return 2 if "superseded" in finding.marks else 0 if leads else 1
-
     good = [finding for finding in findings if finding.coverage >= _NEARLY]
-    rivals = [f for f in good if f.marks or standing(f) == 0 or f.rank >= _RIVAL * good[0].rank]
+    rivals = [finding for finding in good if finding.marks or finding.rank >= _RIVAL * good[0].rank]
+    rivals.sort(key=lambda finding: "superseded" in finding.marks)
+    # A current page of the wiki comes first if it covers the question about as well as any note.
+    pages = [f for f in good if f.in_wiki and not f.marks and f.coverage >= max(1, _NEARLY * most)]
     chosen: dict[str, Finding] = {}
-    for finding in sorted(rivals, key=standing):
+    for finding in pages[:1] + rivals:
         quotes = (other.quote for other in chosen.values())
         if not any(finding.quote[:80] in quote or quote[:80] in finding.quote for quote in quotes):
             chosen.setdefault(finding.passage.path, finding)
-    few = list(chosen.values())[:_CITED]
-    best = max(chosen.values(), key=lambda finding: finding.rank)
-    # However many pages of the wiki lead, the best passage of all is never crowded out.
-    return few if best in few or best.marks else [*few[:-1], best]
+    return list(chosen.values())[:_CITED]
 
 
 def citation_of(vault: Vault, finding: Finding, quote: str = "") -> Citation:
     path, heading, zone = finding.passage.path, finding.passage.heading, finding.passage.zone
+    written, text = (quote or finding.written)[:_LONGEST_QUOTE], (quote or finding.quote)[:_LONGEST_QUOTE]
     link, uri = vault.wikilink(path, heading), vault.uri(path, heading)
-    return Citation(
-        path, heading, finding.line, quote or finding.quote[:2000], zone, finding.marks, link, uri
-    )
+    return Citation(path, heading, finding.line, written, text, zone, finding.marks, link, uri)
 
 
 def cited(citation: Citation) -> str:

@@ -76,12 +76,16 @@ class Page:
         return True
 
     def add_lines(self, section: str, lines: Sequence[str]) -> None:
-        """Add to the end of a section. A new section goes before those that close a page."""
+        """Add to a section. A new one goes before those that close a page; key points go first."""
         note = self.note()
         for found in note.sections():
             if found.heading and fold_heading(found.heading) == fold_heading(section):
                 self._insert(found.end, lines)
                 return
+        first = next((h.line for h in note.headings if h.level == 2), 0)
+        if section == KEY_POINTS and any(s.line == first + 2 and not s.is_lead for s in self.statements()):
+            self._insert(first - 1, [f"## {section}", "", *lines])
+            return
         after = _LAST[_LAST.index(section) + 1 :] if section in _LAST else _LAST
         closing = (h.line - 1 for h in note.headings if h.level == 2 and h.text in after)
         self._insert(next(closing, self.text.count("\n") + 1), [f"## {section}", "", *lines])

@@ -48,6 +48,7 @@ class Finding(NamedTuple):
     coverage: float  # 1 is enough for an answer
     line: int
     quote: str  # plain text
+    written: str  # the same, as it stands in the file
     text: str  # the whole passage as plain text
     marks: tuple[str, ...]  # "superseded", "stale"
     rank: float
@@ -129,15 +130,17 @@ class _Question:
         for mark in marks:
             rank *= _SINKING[mark]
         quoted = self._best_stretch(sentences, around)
+        quote, last = _joined(quoted), quoted[-1].line + quoted[-1].written.count("\n")
         return Finding(
-            passage,
-            coverage / self._enough,
-            quoted[0].line,
-            _joined(quoted),
-            _joined(sentences),
-            marks,
-            rank,
-            self._vault.config.is_wiki_page(note.path),
+            passage=passage,
+            coverage=coverage / self._enough,
+            line=quoted[0].line,
+            quote=quote,
+            written=quote if quote in note.text else "\n".join(note.lines()[quoted[0].line - 1 : last]),
+            text=_joined(sentences),
+            marks=marks,
+            rank=rank,
+            in_wiki=self._vault.config.is_wiki_page(note.path),
         )
 
     def _best_stretch(self, sentences: list[Sentence], around: set[str]) -> list[Sentence]:

@@ -64,7 +64,7 @@ def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterato
             code = " ".join(
                 " ".join(line for line in own if not re.match(r"[\s>]*(?:```|~~~)", line)).split()
             )
-            yield Sentence(code, block.line, heading, "code", 0, "")
+            yield Sentence(code, block.line, heading, "code", 0, "\n".join(own))
 
 
 def _kind(block: Block, first_line: str) -> str:

@@ -73,7 +73,11 @@ def test_superseded_and_stale_pages_sink_and_are_marked(wiki):
 def test_a_compiled_page_is_quoted_without_its_citations(wiki):
     wiki.ingest(wiki.source("heron.md", HERON), wiki.source("field.md", FIELD_REPORT))
     first = ask(wiki.vault, "Which port does Heron listen on?").citations[0]
-    assert first.zone == "machine" and first.quote.startswith("Heron listens on port 5432.")
+    assert (
+        first.zone == "machine"
+        and first.quote in wiki.read(first.path)
+        and first.text.startswith("Heron listens on port 5432.")
+    )
 
 
 def test_a_miss_is_filed_as_a_stub_that_a_later_answer_fills(wiki):
