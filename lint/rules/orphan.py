@@ -11,8 +11,8 @@ def orphan(context: Context) -> Iterator[Fault]:
     """No other note links to this one.
 
     It can be found only by searching. Links from indexes, logs and generated blocks do not count, since they
-    reach everything. Daily notes, templates, archives, memories, the pages that summarise a source and the
-    layout's own files are never orphans.
+    reach everything. Daily notes, templates, archives, memories, pages that summarise or were compiled from
+    sources, and the layout's own files are never orphans.
     """
     # Some wikis connect their pages only by `related: [other-page.md]`.
     named = {
@@ -28,5 +28,6 @@ def orphan(context: Context) -> Iterator[Fault]:
             and path not in named
             and context.needs_links(path)
             and info.properties.get("type") != "source-summary"
+            and not info.properties.keys() >= {"reviewer", "sources"}
         ):
             yield Fault(path, 1, 1, "no other note links to this one", cause=f"{folder_of(path)}/")

@@ -14,12 +14,6 @@ from vault_kit.cli._session import NO_MATCH, Session
 if TYPE_CHECKING:
     from vault_kit.wiki.ask import Answer
 
-_ZONES = {
-    "machine": "From machine-written pages",
-    "human": "From your own notes",
-    "evidence": "From raw sources",
-}
-
 
 @vk_command(
     "ask",
@@ -37,6 +31,7 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
     vault has no answer.
     """
     from vault_kit.jsonify import jsonify
+    from vault_kit.wiki.answer_report import answer_markdown
 
     question = session.text_argument(words)
     if save:
@@ -45,42 +40,28 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
         session.writes = True
         run = start(session, "ask", reviewer)
         answer = saving.save(run, question)
-        lines = _markdown(answer) if session.format == "markdown" else _text(session, answer)
+        lines = answer_markdown(answer) if session.format == "markdown" else _text(session, answer)
         finish(session, run, data={**jsonify(answer), "reviewer": run.reviewer.label}, lines=[*lines, ""])
     else:
         from vault_kit.wiki.ask import ask
 
         answer = ask(session.vault, question, reviewer)
-        session.report(answer, lambda: _text(session, answer), lambda: _markdown(answer))
+        session.report(answer, lambda: _text(session, answer), lambda: answer_markdown(answer))
     if not answer.found:
         session.exit(NO_MATCH)
 
 
 def _text(session: Session, answer: Answer) -> Iterator[str]:
     from vault_kit.changes.prose import one_line, unescape
+    from vault_kit.wiki.answer_report import by_zone
     from vault_kit.wiki.ask import cited
 
     if answer.reviewer != "rules" or not answer.found:
         yield unescape(answer.answer)
-    for number, zone in enumerate(dict.fromkeys(citation.zone for citation in answer.citations)):
-        yield "\n" * bool(number or answer.reviewer != "rules") + session.style(f"{_ZONES[zone]}:", bold=True)
-        for citation in (citation for citation in answer.citations if citation.zone == zone):
+    for number, (heading, citations) in enumerate(by_zone(answer).items()):
+        yield "\n" * bool(number or answer.reviewer != "rules") + session.style(f"{heading}:", bold=True)
+        for citation in citations:
             yield f"  {session.style(cited(citation), fg='cyan')}  {citation.path}:{citation.line}"
             yield from (f"    {one_line(line)}" for line in citation.text.split("\n"))
     if answer.reviewer != "rules":
         yield f"\nWritten by {answer.reviewer}."
-
-
-def _markdown(answer: Answer) -> Iterator[str]:
-    from vault_kit.changes.prose import inline
-    from vault_kit.wiki.ask import cited
-
-    yield f"## {inline(answer.question)}"
-    if answer.reviewer != "rules" or not answer.found:
-        yield f"\n{answer.answer}"
-    for zone in dict.fromkeys(citation.zone for citation in answer.citations):
-        yield f"\n### {_ZONES[zone]}"
-        for citation in (citation for citation in answer.citations if citation.zone == zone):
-            yield f"\n{cited(citation)}\n> {inline(citation.text)}"
-    if answer.reviewer != "rules":
-        yield f"\nWritten by {inline(answer.reviewer)}."

@@ -88,7 +88,7 @@ def answer_schema(decision: type[Decision]) -> dict[str, Any]:
 def strict(schema: dict[str, Any]) -> dict[str, Any]:
     """The schema as OpenAI's strict mode wants it: all required, nothing optional, no defaults.
 
-    Lengths go too: llama.cpp unrolls them into a grammar that it then refuses. The answer is checked anyway.
+    The lengths of strings go too, since not every server takes them. The answer is checked for them anyway.
     """
     node = {key: value for key, value in schema.items() if key not in ("default", "maxLength", "minLength")}
     if "properties" in node:

@@ -13,7 +13,9 @@ from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, patch
 from vault_kit import device
 from vault_kit.review import llm
 from vault_kit.review.reviewers import choose_reviewer
+from vault_kit.review.run import Run
 from vault_kit.wiki.ask import ask
+from vault_kit.wiki.saving import save
 
 KEEPS = "Heron keeps every reading for 30 days by default."
 PAGE = "wiki/concepts/Heron.md"
@@ -197,13 +199,17 @@ def test_the_reviewer_is_chosen_by_the_device(monkeypatch):
 
 
 @pytest.mark.skipif(not REAL_SERVER, reason="set LLAMA_CPP_URL to a llama-server's /v1 address")
-def test_a_real_server_follows_the_schema_and_nothing_ungrounded_is_written(wiki):
+@pytest.mark.parametrize("task", ["ask", "ingest"])
+def test_a_real_server_answers_and_nothing_ungrounded_is_written(wiki, task):
     """A small model may well fail the checks. The protocol must work, and the checks must hold."""
-    device.save_settings({"reviewer": {"endpoint": REAL_SERVER, "model": "local", "pack_tokens": 3000}})
-    outcome = ingest(wiki)
-    print(outcome.pending or wiki.read("wiki/sources/Heron (summary).md"))
+    device.save_settings({"reviewer": {"endpoint": REAL_SERVER, "pack_tokens": 3000, "timeout": 1800}})
+    if task == "ask":
+        wiki.write({"db.md": "Heron listens on port 5432."})
+        run = Run(wiki.vault, "ask", "llm")
+        save(run, "Which port does Heron listen on?")
+        outcome = run.finish()
+    else:
+        outcome = ingest(wiki)
+    print(outcome.pending, outcome.phases)
     assert all("rejected twice" in pack.problem for pack in outcome.pending)
     assert wiki.findings("ungrounded-claim") == []
-    answer = ask(wiki.vault, "Which port does Heron listen on?", "llm")
-    print(answer)
-    assert all(citation.quote.split()[0].lower() in HERON.lower() for citation in answer.citations)

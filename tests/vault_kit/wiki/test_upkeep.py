@@ -46,7 +46,7 @@ def test_sync_compiles_clusters_projects_and_supporting_folders(tmp_path):
     assert [path.name for path in (wiki.root / "wiki/entities").iterdir()] == ["Gateway (entity).md"]
     assert "## Projects\n\n- [[Gateway (entity)]] — The gateway is a relay" in wiki.read("wiki/overview.md")
     assert all(wiki.read(path) == text for path, text in TIERED.items())
-    assert {rule for rule, path in wiki.findings() if path.startswith("wiki/")} <= {"orphan"}
+    assert {rule for rule, path in wiki.findings() if path.startswith("wiki/")} == set()
     assert not wiki.sync().applied.changed and not wiki.sync(full=True).applied.changed
 
     wiki.write({"knowledge/patterns/Retry.md": "Retry three times and then tell a person."})

@@ -23,6 +23,7 @@ upgrade use view write collaborate frequently
 """
 _GENERIC = "readme index notes note untitled introduction overview glossary faq changelog todo home summary"
 _FRAME = re.compile(r"(?i)^(?:introduction to|about|overview of|guide to|what (?:is|are)) (?:the )?")
+_GERMAN = ("der", "die", "das", "und", "den", "ist", "nicht", "mit", "eine", "von")
 _ALONE, _SPREAD = 4, 3  # sentences with the name: in one source, or in all when two have it
 _MOST_NEW = 3  # for one source
 
@@ -71,6 +72,9 @@ def _names_in(reading: Reading, known: Names) -> Iterator[str]:
     )
     linked = {name for name in shown if name[:1].isupper() and _is_name(name) and " " in name}
     inside = {name for s in reading.all for name in _capitalised(s.text, from_start=False)}
+    words = [word for sentence in reading.sound for word in sentence.text.split()[1:]]
+    if sum(word in _GERMAN for word in words) * 20 > len(words):  # there, every noun has a capital
+        inside = {name for name in inside if not name.istitle()}
     for sentence in reading.sound:
         whole = [name for name in linked if name in sentence.text]
         taken = [sentence.text[start:end] for start, end, _ in known.within(sentence.text)] + whole
