@@ -24,8 +24,6 @@ class Weights(NamedTuple):
     heading: float = 0.1
     proximity: float = 0.2
     slop: int = 1
-    second_passage: float = 0.1
-    coverage: float = 1.0
     feedback: float = 0.35
 
 
@@ -59,7 +57,7 @@ def best_notes(
 
 
 def with_passages(index: TextIndex, terms: Terms, pool: dict[int, float]) -> list[Scored]:
-    """Add to each note's score that of its best passages."""
+    """Add to each note's score that of its best passage."""
     spans = _best_spans(index.passages, terms, set(pool))
     scored = []
     for note, score in pool.items():
@@ -67,8 +65,6 @@ def with_passages(index: TextIndex, terms: Terms, pool: dict[int, float]) -> lis
         parts = {"whole note": score}
         if found:
             parts["best passage"] = found[0].score
-        if found[1:]:
-            parts["second passage"] = WEIGHTS.second_passage * found[1].score
         scored.append(Scored(note, parts, found))
     return scored
 
@@ -80,7 +76,7 @@ def coverage(index: TextIndex, terms: Terms, notes: Collection[int]) -> dict[int
         return {}
     having = any_of(Query.const_score_query(either(index, c.loosely), 1.0) for c in terms.concepts)
     rows = index.notes.best(having.and_must_match(index.notes.among(notes)), len(notes)).rows
-    most, power = rows[0][0] if rows else 0, max(0.25, WEIGHTS.coverage / words)
+    most, power = rows[0][0] if rows else 0, max(0.25, 1 / words)
     return {note: (count / most) ** power for count, note in rows if count < most}
 
 

@@ -43,11 +43,11 @@ class Highlighter:
         lines, unseen = note.lines(), []
         for first, last in stretches:
             for line in self._best_lines(note, lines, first, min(last, len(lines))):
-                text = "" if _is_name(note, line) else _plain(self._near_match(lines[line - 1]))
+                text = "" if _is_label(note, line) else _plain(self._near_match(lines[line - 1]))
                 if self._worth(text):
                     return self._from(note, lines, line, text)
                 unseen.append(line)
-        # Any match is in an alias, or in what a reader does not see, such as a link's address.
+        # Any match is in a label, or in what a reader does not see, such as a link's address.
         return self.at_line(note, unseen[0] if unseen else _first_prose(note, lines, *stretches[0]))
 
     def opening(self, note: Note) -> Snippet:
@@ -156,12 +156,12 @@ def _plain(line: str) -> str:
     return plain_text(line) if has_markup else " ".join(line.split())
 
 
-def _is_name(note: Note, line: int) -> bool:
-    """Whether the line is in the title or the aliases, which tell less than the note's text."""
+def _is_label(note: Note, line: int) -> bool:
+    """Whether the line is in the title, aliases or tags, which tell less than the note's text."""
     if line >= note.body_line:
         return False
     _, key = max(((at, key) for key, at in note.property_lines.items() if at <= line), default=(0, ""))
-    return key.lower() in ("title", "aliases")
+    return key.lower() in ("title", "aliases", "tags")
 
 
 def _is_heading(note: Note, line: int) -> bool:

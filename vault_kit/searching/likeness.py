@@ -62,7 +62,7 @@ def _telling_terms(index: TextIndex, note: Note) -> Terms:
         if not index.analyzer.is_stop_word(word) and not word.text.isdigit()
         for term in ([word.term] if word.term else word.pairs or word.parts)
     )
-    most = max(_FEW, index.notes.searcher.num_docs / 2)  # more than that, and it comes from a template
+    most = max(_FEW, index.notes.searcher.num_docs / 3)  # more than that, and it comes from a template
     weights = {term: 1 + math.log(n) for term, n in counts.items() if 1 < index.notes.count(term) <= most}
     best = sorted(weights, key=lambda term: (-weights[term] * index.idf(term), term))[:_MOST_TERMS]
     return Terms([Concept(term, {term: weights[term]}, [(term,)], []) for term in best], [], [])
