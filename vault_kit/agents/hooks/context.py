@@ -1,9 +1,11 @@
 """What hooks add to an agent's context. It is worded as fact: a command could be taken for an injection."""
 
 from indexer.paths import is_inside, is_note
-from vault_kit.agents.hooks.background import start_vk
+from indexer.search.folding import fold
+from vault_kit.agents.hooks import background
 from vault_kit.agents.hooks.call import Call
 from vault_kit.confined import ConfinedVault
+from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory.projects import project_of
 
 _FEW_FILES, _FEW_BYTES = 8, 100_000  # what can be indexed while the agent waits
@@ -40,15 +42,23 @@ def restored(vault: ConfinedVault, call: Call) -> str:
 
 
 def recalled(vault: ConfinedVault, call: Call) -> str:
-    from vault_kit.memory.recall import lines, triggers
-
     prompt = call.text("prompt")
     if len(prompt) > 4000:  # the person's own words stand before or after what they pasted
         prompt = f"{prompt[:2000]}\n{prompt[-1999:]}"
-    if not (vault.config.paths.memory and triggers(vault, prompt) and _is_ready(vault)):
+    if not (vault.config.paths.memory and _may_have_trigger(vault, prompt)):
+        return ""
+    from vault_kit.memory.recall import lines, triggers
+
+    if not (triggers(vault, prompt) and _is_ready(vault)):
         return ""
     found = lines(vault.recall(prompt, 5, project_of(call.folder)))
     return "\n".join(["# vault-kit: memories that may bear on this prompt", *found]) if found else ""
+
+
+def _may_have_trigger(vault: ConfinedVault, prompt: str) -> bool:
+    """Most prompts have none, and are spared the import of recall."""
+    folded, triggers = fold(prompt), vault.config.get(MemorySettings).triggers
+    return any(all(word in folded for word in fold(trigger).split()) for trigger in triggers)
 
 
 def _is_ready(vault: ConfinedVault) -> bool:
@@ -58,7 +68,7 @@ def _is_ready(vault: ConfinedVault) -> bool:
     if any(_holds_memory(vault, path) for path in notes) and _is_little(vault, notes):
         vault.refresh()
     elif stale is None or notes:
-        start_vk(vault, "index")
+        background.start_vk(vault, "index")
     return stale is not None
 
 

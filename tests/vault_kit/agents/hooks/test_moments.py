@@ -10,7 +10,7 @@ import pytest
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json, write_files
 from vault_kit import Vault
-from vault_kit.agents.hooks import background, context
+from vault_kit.agents.hooks import background
 from vault_kit.agents.hooks.call import read_call
 from vault_kit.agents.hooks.moments import respond
 from vault_kit.changes.lock import vault_lock
@@ -35,8 +35,7 @@ def root(make_vault):
 def started(monkeypatch):
     """The commands that would have been started in the background."""
     commands = []
-    for module in (background, context):
-        monkeypatch.setattr(module, "start_vk", lambda _, *words, stdin=b"": commands.append(words[:2]))
+    monkeypatch.setattr(background, "start_vk", lambda _, *words, stdin=b"": commands.append(words[:2]))
     return commands
 
 
