@@ -17,6 +17,7 @@ _CITED = 3
 _LONGEST_QUOTE = 2000  # characters
 _NEARLY = 0.8  # of the coverage that an answer needs, what a passage needs to be cited beside one
 _RIVAL = 0.5  # of the best passage's rank, what another needs to be cited too
+_WIKI_RIVAL = 0.4  # and what a page of the wiki needs to come first
 
 
 class Citation(NamedTuple):
@@ -82,7 +83,7 @@ def answering(findings: list[Finding]) -> list[Finding]:
     # A current page of the wiki comes first if it covers the question about as well as any note.
     pages = [f for f in good if f.in_wiki and not f.marks and f.coverage >= max(1, _NEARLY * most)]
     chosen: dict[str, Finding] = {}
-    for finding in pages[:1] + rivals:
+    for finding in [page for page in pages[:1] if page.rank >= _WIKI_RIVAL * good[0].rank] + rivals:
         quotes = (other.quote for other in chosen.values())
         if not any(finding.quote[:80] in quote or quote[:80] in finding.quote for quote in quotes):
             chosen.setdefault(finding.passage.path, finding)

@@ -101,7 +101,8 @@ def open_conflicts(wiki: Wiki) -> list[Candidate]:
     known = [{comparable(statement.quoted) for statement in page.statements()} for page in written]
     ids = {str(page.properties.get("conflict_id")) for page in written}
     candidates = [candidate for path in pages for candidate in _flagged(wiki, wiki.open(path))]
-    for dispute in contradictions.possible(wiki.vault, _MOST_RAISED, pages) if pages else ():
+    on_disk = [path for path in pages if path in wiki.infos]
+    for dispute in contradictions.possible(wiki.vault, _MOST_RAISED, on_disk) if on_disk else ():
         is_flag = any(side.quote.startswith(_OPENING) for side in dispute.sides)
         if not is_flag and (dispute.sure or wiki.run.reviewer.name != "rules"):
             candidates += _candidate(wiki, dispute)

@@ -33,7 +33,8 @@ def dream_phases() -> list[Phase]:
 
 def _lint(run: Run) -> None:
     """Reports on the wiki as the dream found it."""
-    pages = list(wiki_of(run).directory.properties)
+    wiki = wiki_of(run)
+    pages = [path for path in wiki.directory.properties if path in wiki.infos]
     findings = lint(run.vault, pages) if pages else []
     for rule, count in Counter(finding.rule for finding in findings).most_common():
         run.count(rule, count)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -30,6 +30,7 @@ _ELSEWHERE = 0.5  # credit for a word that is in the note but not in the passage
 _FRAME_WEIGHT = 0.2
 _VERB_WEIGHT = 0.6  # an answer keeps the question's nouns more often than its verb
 _VERB = re.compile(r"\b(?:I|we|you) ([a-z]+)\b|\b([a-z]+ed)\?")
+_WHAT_IS = re.compile(r"(?i)(?:what|who)(?: is| are| was|'s) (?:an? |the )?(.+?)\??")
 _SINKING = {"superseded": 0.5, "stale": 0.75}
 _QUOTE_CHARACTERS = 420
 # Words that shape a question and that its answer need not repeat.
@@ -65,6 +66,7 @@ def retrieve(vault: Vault, question: str, leave_out: Iterable[str] = ()) -> list
         passages += searching.passages(
             vault, question, limit=_SEARCHED // 3, within=vault.config.is_wiki_page
         )
+    passages += _defining(vault, question, max((passage.score for passage in passages), default=1))
     notes = {note.path: note for note in vault.catalog.notes({passage.path for passage in passages})}
     unique = {
         (p.path, p.line): p for p in passages if p.path not in leave_out and _may_answer(vault, notes[p.path])
@@ -72,6 +74,17 @@ def retrieve(vault: Vault, question: str, leave_out: Iterable[str] = ()) -> list
     best = max((passage.score for passage in unique.values()), default=0) or 1
     findings = (asked.measure(notes[passage.path], passage, best) for passage in unique.values())
     return sorted(filter(None, findings), key=lambda finding: -finding.rank)
+
+
+def _defining(vault: Vault, question: str, best_score: float) -> Iterator[Passage]:
+    """ "What is X?" is answered by the opening of the note called X, however often others repeat the name."""
+    subject = _WHAT_IS.fullmatch(question)
+    for note in vault.catalog.notes(vault.catalog.named(subject[1])[:3] if subject else ()):
+        opening = next((s for s in sentences_of(note) if s.kind == "paragraph" and len(s.text) > 20), None)
+        if opening and not vault.is_hidden(note.path):
+            zone, line = vault.config.zone(note.path), opening.line
+            score = best_score * (1 if zone == "evidence" else 2)
+            yield Passage(note.path, note.title, "", line, line, opening.written, score, zone)
 
 
 def marks_of(vault: Vault, path: str, properties: dict[str, object]) -> tuple[str, ...]:

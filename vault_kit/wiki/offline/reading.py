@@ -83,9 +83,9 @@ class Reading:
         """The sound sentences or, in a source of jottings, whatever lines it has."""
         if len(self.sound) >= 3:
             return self.sound
-        jottings = [s for s in self.all if _is_jotting(s.text) and s.kind not in ("step", "row")]
-        chosen = [s for s in jottings if not s.text.endswith(":") and not _POINTS_AWAY.search(s.text)]
-        return [s for s in self.all if s in self.sound or s in chosen] or [s for s in self.all if s.text][:50]
+        kinds = ("item",) if self.sound else tuple(_WEIGHTS)
+        chosen = [s for s in self.all if s in self.sound or (s.kind in kinds and _is_jotting(s))]
+        return chosen or [s for s in self.all if s.text and " | " not in s.text][:50]
 
     @cached_property
     def opening(self) -> Sentence | None:
@@ -138,9 +138,11 @@ def is_a_fact(sentence: Sentence) -> bool:
     return bool(_MATTERS.search(sentence.text) or _FIGURE.search(sentence.text))
 
 
-def _is_jotting(text: str) -> bool:
+def _is_jotting(sentence: Sentence) -> bool:
+    text = sentence.text
     is_label = text.isascii() and len(text.split()) < 3 and not _FIGURE.search(text)
-    return 3 <= estimate(text) <= 120 and not is_label
+    is_signpost = text.endswith(":") or " | " in text or _POINTS_AWAY.search(text)
+    return 3 <= estimate(text) <= 120 and not (is_label or is_signpost)
 
 
 def defines(sentence: Sentence) -> bool:
