@@ -33,7 +33,7 @@ def _clean_up(run: Run) -> None:
 
 
 @contextmanager
-def with_git(vault: Vault, announce: Announce = lambda *_: True) -> Iterator[Synced]:
+def with_git(vault: Vault, announce: Announce) -> Iterator[Synced]:
     """The unattended run: merge and scan before the work, commit and push after it.
 
     It scans only the agents and the days that the person has scanned on this device before. Without a
@@ -50,6 +50,7 @@ def with_git(vault: Vault, announce: Announce = lambda *_: True) -> Iterator[Syn
             scan(vault, [agent], Days(first))
     yield syncer.synced
     syncer.merge_and_commit()
+    syncer.warm_index()
     if offline:
         raise offline
     syncer.push(None, announce)

@@ -3,6 +3,7 @@
 import subprocess
 
 from tests.vault_kit.agents.logs import new_vault
+from vault_kit.agents.git.sync import Syncer
 from vault_kit.device import save_settings
 from vault_kit.vault import Vault
 
@@ -18,6 +19,15 @@ def commit_all(folder):
     git(folder, "add", "--all")
     git(folder, "commit", "--message", "By hand")
     git(folder, "push", "--quiet", "origin", "HEAD")
+
+
+def sync(vault, push=None):
+    """What `vk git sync` does, without the cost of a process."""
+    syncer = Syncer(vault)
+    syncer.fetch()
+    syncer.merge_and_commit()
+    syncer.push(push, lambda *_: True)
+    return syncer.synced
 
 
 def bare_repository(folder, fill=new_vault):

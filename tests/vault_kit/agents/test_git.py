@@ -2,10 +2,10 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json, write_files
-from tests.vault_kit.agents.devices import Device, bare_repository, commit_all, git
-from tests.vault_kit.agents.logs import claude_chat, new_vault, scanned
+from tests.vault_kit.agents.devices import Device, bare_repository, commit_all, git, sync
+from tests.vault_kit.agents.logs import claude_chat, codex_chat, codex_exchange, new_vault, scanned
 from vault_kit.agents.git.merging import MergeConflict
-from vault_kit.agents.git.sync import Syncer, sync
+from vault_kit.agents.git.sync import Syncer
 
 LINES = "".join(f"line {n}\n" for n in range(9))
 SHARED = {"Human/Note.md": "mine\n", "Human/Other.md": "too\n", "Machine/Page.md": LINES}
@@ -139,3 +139,14 @@ def test_a_vault_inside_a_new_repository_with_no_remote(tmp_path, monkeypatch):
     assert sync(vault).committed == ["notes/Machine/A.md"] == git(tmp_path / "code", "ls-files").split()
     with pytest.raises(VaultError, match="git remote add"):
         sync(vault, push=True)
+
+
+def test_the_unattended_run_scans_only_what_was_scanned_before_and_works_offline(desk):
+    claude_chat(desk.home, "first", "hi")
+    scanned(desk.use(), "claude")
+    claude_chat(desk.home, "second", "We decided to store the readings in SQLite.")
+    codex_chat(desk.home, "t", *codex_exchange("private", "yes"))
+    git(desk.root, "remote", "set-url", "origin", desk.home / "unplugged.git")
+    assert "git fetch failed" in vk(desk.root, "memory", "sync", "--git", expect=2).stderr
+    tracked = git(desk.root, "ls-files")
+    assert "SQLite" in tracked and "codex" not in tracked and git(desk.root, "status", "--porcelain") == ""

@@ -1,12 +1,12 @@
 """Three devices share one bare repository, with real git, for fifty interleaved rounds."""
 
 import datetime
+import json
 import random
 
 from tests.support import snapshot, vk, write_files
-from tests.vault_kit.agents.devices import Device, bare_repository, git
+from tests.vault_kit.agents.devices import Device, bare_repository, git, sync
 from tests.vault_kit.agents.logs import codex_chat, codex_exchange, scanned
-from vault_kit.agents.git.sync import sync
 from vault_kit.agents.syncing import with_agents
 from vault_kit.changes.ledger import Ledger
 from vault_kit.memory import state
@@ -91,8 +91,13 @@ def test_fifty_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp
     for device in (laptop, travel, desk):
         device.use(day)
         vk(device.root, "memory", "sync", "--git", "--today", day, env={"GIT_PUSH_ENABLED": "true"})
-    for device in devices:
-        sync(device.use(day))
+    sync(laptop.use(day))
+    with travel.use(day):
+        vk(travel.root, "git", "sync")
+        session = json.dumps({"session_id": "s", "cwd": "/work/hive", "source": "startup"})
+        started = vk(
+            travel.root, "hook", "start", "--agent", "claude", stdin=session, env={"VK_TODAY": str(day)}
+        )
 
     assert {git(device.root, "rev-parse", "HEAD") for device in devices} == {git(bare, "rev-parse", "main")}
     assert min(len(work.said), len(work.captured), len(work.added), work.hits) > 15
@@ -119,6 +124,6 @@ def test_fifty_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp
     )
 
     with travel.use(day) as vault:
-        context = vk(travel.root, "memory", "brief", "--project", "hive", "--today", day).stdout
+        context = json.loads(started.stdout)["hookSpecificOutput"]["additionalContext"]
         (line,) = (line for line in context.splitlines() if DECISION.rstrip(".") in line)
         assert source in [vault.find(f"[[{link.partition(']]')[0]}]]") for link in line.split("[[")[1:]]

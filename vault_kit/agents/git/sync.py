@@ -86,6 +86,11 @@ class Syncer:
             self.merge_and_commit()
         raise GitError(f"{upstream} keeps changing. Everything is committed here; sync again in a moment.")
 
+    def warm_index(self) -> None:
+        """A hook has no time to index all that a sync has brought, and would answer without it."""
+        if (self.synced.merged or self.synced.committed) and self._vault.cache.is_built():
+            self._vault.refresh()
+
     def _may_push(self, asked: bool | None) -> bool:
         """The vault's own setting is not enough at first: a cloned vault must not send notes away."""
         chosen = environment.read("git.push") if asked is None else asked
@@ -140,11 +145,3 @@ class Syncer:
 
     def _is_copy(self, path: str) -> bool:
         return lanes.is_copy(self._vault.config, self._share.vault_path(path))
-
-
-def sync(vault: Vault, *, push: bool | None = None, announce: Announce = lambda *_: True) -> Synced:
-    syncer = Syncer(vault)
-    syncer.fetch()
-    syncer.merge_and_commit()
-    syncer.push(push, announce)
-    return syncer.synced

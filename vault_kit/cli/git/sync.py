@@ -36,5 +36,6 @@ def command(session: Session, push: bool | None) -> None:
         syncer.merge_and_commit()
     if not session.dry_run:
         syncer.push(push, partial(announce, session))
+        syncer.warm_index()
     data = {**asdict(syncer.synced), "cleaned": cleaned, "dry_run": session.dry_run}
     session.report(data, lambda: described(syncer.synced, session.dry_run))
