@@ -139,7 +139,7 @@ def _ask(vault: Vault, question: str) -> str:
     from vault_kit.wiki.answer_report import answer_markdown
     from vault_kit.wiki.ask import ask
 
-    return results.show(vault, answer_markdown(ask(vault, question.strip())))
+    return results.show(vault, answer_markdown(ask(vault, question.strip(), None)))
 
 
 def _ingest(vault: Vault, note: str) -> str:
