@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.errors import VaultError
@@ -29,7 +31,7 @@ class Brief(NamedTuple):
     text: str
     tokens: int
     shown: int  # memories
-    omitted: int
+    omitted: int  # those that were left out, or have expired since the last dream
     notices: list[str]
 
 
@@ -114,29 +116,33 @@ def _fill(sections: list[_Section], tokens: float, lines: float) -> None:
 
 
 def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
-    valued = []
-    router_path = store.config.paths.router
+    valued, router_path = [], store.config.paths.router
+    closeness = cache(lambda theirs: _closeness(theirs, project))
     for memory in store.all():
-        if memory.status == "superseded" or memory.path == router_path:
-            continue
-        standing = store.standing(memory)
-        if standing.stage < min_stage or not store.is_live(memory, standing):
-            continue
-        value = _STAGE[standing.stage] * (0.35 + 0.65 * standing.strength) * (1 + 0.1 * min(standing.uses, 6))
-        value *= (
-            1.5 if memory.lesson or memory.kind == "decision" else 0.8 if memory.type == "episodic" else 1
-        )
-        if project and memory.project not in ("", *SHARED_TOPICS):
-            value *= 2 if same_project(memory.project, project) else 0.2
-        valued.append((-value, memory.path, memory.line, memory))
-    distinct: dict[str, Memory] = {}
-    for *_, memory in sorted(valued):
-        distinct.setdefault(f"{memory.id} {'' if memory.lesson else memory.project}", memory)
-    return list(distinct.values())
+        if (memory.is_current or store.is_revived(memory)) and memory.path != router_path:
+            stage, _, strength, uses, _ = store.standing(memory)
+            if stage >= min_stage:
+                guides = memory.lesson or memory.kind == "decision"
+                value = _STAGE[stage] * (0.35 + 0.65 * strength) * (1 + 0.1 * min(uses, 6))
+                value *= (1.5 if guides else 0.8 if memory.type == "episodic" else 1) * closeness(memory.project)
+                valued.append((value, memory))
+    return [memory for _, memory in sorted(valued, key=itemgetter(0), reverse=True)]
+
+
+def _closeness(theirs: str, project: str) -> float:
+    if not project or theirs in ("", *SHARED_TOPICS):
+        return 1
+    return 2 if same_project(theirs, project) else 0.2
 
 
 def _lines(store: Store, memories: list[Memory], full: bool) -> Iterator[str]:
+    """Expiry is checked only for what is shown: it may take a look at who last edited the note."""
+    seen = set()
     for memory in memories:
+        key = (memory.id, "" if memory.lesson else memory.project)  # a harvested rule is also a proposal
+        if key in seen or store.is_expired(memory):
+            continue
+        seen.add(key)
         flags = [
             memory.project if memory.form != "fact" else "",
             "tentative" * (memory.status == "tentative"),

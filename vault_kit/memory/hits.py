@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.dates import parse_date
@@ -38,10 +38,10 @@ class Hits:
             word for word, ids in reached.items() if word and (len(ids) >= NOISY or word in generic)
         }
 
-    def uses(self, ids: Iterable[str]) -> list[datetime.date]:
+    def uses(self, id: str) -> list[datetime.date]:
         """The days of the hits that count: no noise, and one in 24 hours even across devices."""
         counted: list[Hit] = []
-        for hit in sorted(hit for id in ids if id in self._hits for hit in self._hits[id]):
+        for hit in sorted(self._hits[id]) if id in self._hits else ():
             if hit.only_word not in self.noisy and (
                 not counted or hit.moment - counted[-1].moment >= SPACING
             ):

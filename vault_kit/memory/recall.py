@@ -1,11 +1,13 @@
 """`recall`: memories by relevance, stage and a forgetting curve, with the evidence behind them."""
 
+import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from indexer.paths import is_inside, name_of
+from indexer.dates import parse_date
+from indexer.paths import folder_of, is_inside, name_of
 from indexer.references import is_address
 from indexer.search.folding import fold
 from vault_kit.changes import prose
@@ -27,6 +29,9 @@ PREVIEW = 200  # characters
 _STAGE = {1: 0.85, 2: 0.9, 3: 0.95, 4: 1.0}
 _STATUS = {"archived": 0.75, "superseded": 0.4, "tentative": 0.9}
 _RECORD = 0.6  # a raw line against a memory of the same words
+_BEFORE, _AFTER = 0.4, 0.2  # what the lines around it add
+_DATE = 3.0  # what a date adds when the query names its month
+_MONTHS = "january february march april may june july august september october november december"
 _K1, _B, _LENGTH = 1.0, 0.3, 25  # BM25 for texts of a sentence or two
 
 
@@ -53,12 +58,21 @@ class _Query:
         self.text = text
         self._terms = vault.text_index.analyzer.terms
         self.weights = searching.term_weights(vault, text)
+        said = {word.lower() for word in re.findall(r"\w+", text) if word not in ("may", "march")}
+        self._months = {number for number, name in enumerate(_MONTHS.split(), 1) if name in said}
+        self._years = set(re.findall(r"\b(?:19|20)\d\d\b", text))
 
     def score(self, text: str) -> float:
         terms = self._terms(text)
         counts = Counter(term for term in terms if term in self.weights)
         damping = _K1 * (1 - _B + _B * len(terms) / _LENGTH)
         return sum(self.weights[term] * n * (_K1 + 1) / (n + damping) for term, n in counts.items())
+
+    def date_score(self, day: datetime.date | None) -> float:
+        """For a query such as "the outage in March 2026"."""
+        if day is None or day.month not in self._months:
+            return 0
+        return _DATE if not self._years or str(day.year) in self._years else 0
 
     def held_by(self, text: str) -> int:
         return len(self.weights.keys() & self._terms(text))
@@ -80,7 +94,7 @@ def recall(vault: "Vault", query: str, *, limit: int = 5, project: str = "") -> 
     if not wanted.weights or _only_stop_words(vault, text):
         return []
     scored = [
-        (relevance * _weight(store, m, project), m) for m, relevance in _relevant(store, wanted) if relevance
+        ((relevance + wanted.date_score(m.created)) * _weight(store, m, project), m) for m, relevance in _relevant(store, wanted) if relevance
     ]
     scored.sort(key=lambda pair: (-pair[0], pair[1].path, pair[1].line))
     found = [_recalled(store, wanted, memory, score) for score, memory in scored[:limit]]
@@ -220,10 +234,14 @@ def _records(store: Store, query: _Query) -> Iterator[Recalled]:
         ]
         rows = [(number, row) for number, row in rows if row and not row.startswith("#")]
         scores = [query.score(row) for _, row in rows]
+        dated = query.date_score(journal.day_of(passage.path) or parse_date(name_of(folder_of(passage.path))))
         for index, (number, row) in enumerate(rows):
-            if scores[index] and row not in seen:
+            # An answer follows its question, and often repeats none of its words.
+            own = scores[index]
+            around = _BEFORE * sum(scores[max(index - 1, 0) : index]) + _AFTER * sum(scores[index + 1 : index + 2])
+            if own and row not in seen:
                 seen.add(row)
-                score = round(_RECORD * scores[index], 4)
+                score = round(_RECORD * (own + around + dated) / (1 + _BEFORE), 4)
                 text, title = prose.one_line(row, 600), name_of(passage.path)
                 yield Recalled(
                     "", passage.path, number, title, text, "evidence", "", "active", score, "", "", [], 0

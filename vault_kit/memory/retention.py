@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.dates import end_of_period
@@ -10,6 +11,7 @@ from vault_kit.memory.model import PERMANENT, Memory
 LIFETIMES = {1: (3, 10), 2: (7, 15), 3: (14, 30)}  # days, in a full store and in an empty one
 PROMOTIONS = ((6, 4), (3, 3), (1, 2))  # so many uses reach this stage
 _HALF_LIFE = {1: 5, 2: 10, 3: 20, 4: 180}  # days in which an unused memory loses half its strength
+_end = lru_cache(maxsize=4096)(end_of_period)
 
 
 class Standing(NamedTuple):
@@ -29,14 +31,14 @@ def standing(
     earned = next((stage for needed, stage in PROMOTIONS if len(uses) >= needed), 1) if uses else 1
     expires = None
     if memory.form == "fact":
-        expires = end_of_period(since, memory.get("lifetime")) if earned < PERMANENT else None
+        expires = _end(since, memory.get("lifetime")) if earned < PERMANENT else None
         stage = 3 if expires else PERMANENT
     elif memory.harvested:
         stage = max(memory.start_stage, earned)
         if stage < PERMANENT:
             shortest, longest = LIFETIMES[stage]
             days = round(longest - (longest - shortest) * min(fullness, 1))
-            expires = end_of_period(since, f"{days}d")
+            expires = _end(since, f"{days}d")
     else:
         stage = max(memory.stage, earned)
     # What was harvested late is as old as its evidence, though its lifetime has only begun.

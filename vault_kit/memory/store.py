@@ -1,7 +1,6 @@
 """Every memory of a vault, whoever wrote it and in whichever layout."""
 
 import datetime
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -80,10 +79,10 @@ class Store:
     def is_revived(self, memory: Memory) -> bool:
         """Whether it has been used since the tool archived it."""
         archived = memory.status == "archived" and parse_date(memory.get("archived"))
-        return bool(archived and any(day >= archived for day in self.hits.uses([memory.id])))
+        return bool(archived and any(day >= archived for day in self.hits.uses(memory.id)))
 
     def standing(self, memory: Memory) -> Standing:
-        return standing(memory, self.hits.uses([memory.id]), self.today, self._fullness)
+        return standing(memory, self.hits.uses(memory.id), self.today, self._fullness)
 
     def find(self, reference: str) -> Memory | None:
         """The memory with this id, path or name; a current one before any other."""
@@ -114,19 +113,22 @@ class Store:
             memory.form == "note" and not self.is_edited(memory)
         )
 
-    def reload(self, path: str, *, created: bool = False, was: str = "") -> None:
-        """Take up the file as the changeset now has it. `was` is its path before a move."""
-        if created or was in self._written:
-            self._written.add(path)
-        self._digests[path] = self._digests.get(was or path, "")
-        for gone in (was, path):
-            self.files.pop(gone, None)
-            self.topics.pop(gone, None)
+    def move(self, old: str, new: str) -> None:
+        self.changes.move(old, new)
+        self.files[new] = [memory._replace(path=new) for memory in self.files.pop(old)]
+        self._digests[new] = self._digests[old]
+        self._written |= {new} if old in self._written else set()
+
+    def reload(self, path: str, *, created: bool = False) -> None:
+        """Take up the file as the changeset now has it."""
+        self._written |= {path} if created else set()
+        self._digests.setdefault(path, "")
+        self.topics.pop(path, None)
         text = self.changes.read(path)
         if text is not None:
             given = self.changes.properties(path)
             title = given["title"] if isinstance(given.get("title"), str) else name_of(path)
-            before = self.vault.catalog.info(was or path)
+            before = self.vault.catalog.info(path)
             summary, modified = (before.summary, before.modified) if before else ("", _seconds(self.today))
             self._load([NoteInfo(path, title, summary, given, [], [], modified, self._digests[path])], text)
 
@@ -223,13 +225,6 @@ class Store:
             )
             self._roles[folder] = role or ("evidence" if is_copy else "")
         return self._roles[folder]
-
-
-def by_file(memories: Iterable[Memory]) -> dict[str, list[Memory]]:
-    grouped = defaultdict(list)
-    for memory in memories:
-        grouped[memory.path].append(memory)
-    return grouped
 
 
 def read_quietly(changes: Changeset, path: str) -> str:

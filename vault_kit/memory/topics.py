@@ -10,7 +10,7 @@ from vault_kit.memory import places, router
 from vault_kit.memory.facts import extent, fact_line, read_facts, struck_out, without_marks
 from vault_kit.memory.model import Memory, NewMemory
 from vault_kit.memory.projects import same_project
-from vault_kit.memory.store import Store, by_file
+from vault_kit.memory.store import Store
 
 _PROPOSALS = "# Proposed rules\n\nCopy a rule that you accept into `{}`, then tick it here.\n\n"
 
@@ -47,7 +47,7 @@ def supersede(store: Store, fact: Memory) -> None:
 
 
 def archive(store: Store, facts: Sequence[Memory]) -> None:
-    for path, leaving in by_file(facts).items():
+    for path, leaving in _by_file(facts).items():
         taken = take(store, path, leaving)
         lines = [
             line for first, *rest in taken for line in (f"{first.rstrip()} [archived {store.today}]", *rest)
@@ -57,7 +57,7 @@ def archive(store: Store, facts: Sequence[Memory]) -> None:
 
 def move(store: Store, facts: Sequence[Memory], topic: str = "") -> None:
     """Put facts in a file of their topic, or of `topic`, that has room: not the one that they leave."""
-    for path, leaving in by_file(facts).items():
+    for path, leaving in _by_file(facts).items():
         for fact, (first, *rest) in zip(leaving, take(store, path, leaving), strict=True):
             target = file_with_room(store, topic or fact.get("topic"), other_than=path)
             store.changes.append(target, "\n".join([without_marks(first), *rest]))
@@ -123,6 +123,13 @@ def _edit(
     store.changes.rewrite(path, "\n".join(lines))
     store.reload(path)
     return [before[fact.line] for fact in facts]
+
+
+def _by_file(facts: Sequence[Memory]) -> dict[str, list[Memory]]:
+    grouped: dict[str, list[Memory]] = {}
+    for fact in facts:
+        grouped.setdefault(fact.path, []).append(fact)
+    return grouped
 
 
 def _links(sources: Sequence[str]) -> list[str]:

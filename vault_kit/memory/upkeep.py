@@ -132,18 +132,19 @@ class _Shelf:
     def restore(self, memory: Memory) -> None:
         store = self._store
         if store.can_change(memory):
-            notes.change(store, memory, {"status": "active"}, RemoveProperty("archived"))
             if is_inside(memory.path, store.config.paths.archive):
-                self._move(memory, notes.home(store.config, memory.type, memory.kind))
+                memory = self._move(memory, notes.home(store.config, memory.type, memory.kind))
+            notes.change(store, memory, {"status": "active"}, RemoveProperty("archived"))
             self._run.count("restored")
 
-    def _move(self, memory: Memory, folder: str) -> None:
+    def _move(self, memory: Memory, folder: str) -> Memory:
         store = self._store
         target = f"{folder}/{memory.path.rpartition('/')[2]}"
         in_zone = store.config.zone(memory.path) == store.config.zone(target) == "machine"
         if in_zone and not store.changes.exists(target) and self._links_survive(memory):
-            store.changes.move(memory.path, target)
-            store.reload(target, was=memory.path)
+            store.move(memory.path, target)
+            return store.files[target][0]
+        return memory
 
     def _links_survive(self, memory: Memory) -> bool:
         store = self._store

@@ -63,7 +63,7 @@ def test_24_hours_are_hours_whatever_the_zone_or_the_device(mind):
     for device, at in moments.items():
         record = {"v": 1, "at": at, "memory": "m", "day": at[:10]}
         mind.write({f"Machine/State/hits/{device}.jsonl": json.dumps(record) + "\n"})
-    assert [str(day) for day in hits.Hits(mind.vault).uses(["m"])] == ["2026-03-17", "2026-03-17"]
+    assert [str(day) for day in hits.Hits(mind.vault).uses("m")] == ["2026-03-17", "2026-03-17"]
 
 
 def test_what_expires_is_archived_found_and_restored_by_use(mind):
