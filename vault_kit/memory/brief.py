@@ -124,8 +124,10 @@ def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
             if stage >= min_stage:
                 guides = memory.lesson or memory.kind == "decision"
                 value = _STAGE[stage] * (0.35 + 0.65 * strength) * (1 + 0.1 * min(uses, 6))
-                value *= (1.5 if guides else 0.8 if memory.type == "episodic" else 1) * closeness(memory.project)
-                valued.append((value, memory))
+                value *= (1.5 if guides else 0.8 if memory.type == "episodic" else 1) * closeness(
+                    memory.project
+                )
+                valued.append((value * (0.6 if memory.status == "tentative" else 1), memory))
     return [memory for _, memory in sorted(valued, key=itemgetter(0), reverse=True)]
 
 

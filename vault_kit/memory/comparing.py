@@ -27,6 +27,9 @@ _SINGLE = (
     r"\b(?:is|are|prefers?|(?:runs?|lives?|hosted) (?:on|in"
     r"|at)|(?:uses?|chose) \S+ (?:for|as))\b|[:=：是]"
 )
+_SETTING = (
+    r"\b(?:level|branch|region|name|mode|format|default|owner|editor|shell|theme|host) is (?:now )?\S+$"
+)
 _LOGIC = {"on", "off", "before", "after", "up", "down"}
 _FILLER = {"now", "current", "still", "actual", "anymor", "longer"}
 # The first of these ends a statement's subject.
@@ -88,8 +91,12 @@ def compare(old: str, new: str, *, events: bool = False) -> tuple[Relation, str]
         return _other_number(new, [after[word] for word in come], difference, events)
     if any(pair & set(gone) and pair & set(come) for pair in _OPPOSITES):
         return ("conflict", difference) if len(gone) == len(come) == 1 and not events else None
+    if not events and (dispute := _disputed(old, new)):
+        return "changed", dispute
     if _in_subject(new, after[come[0]]):
         return None
+    if len(gone) == len(come) == 1 and all(re.search(_SETTING, normalised(text)) for text in (old, new)):
+        return None if events else ("changed", difference)
     if _has_name(old, (before[word] for word in gone)) and _has_name(new, (after[word] for word in come)):
         shared = len(after) - len(come)
         is_swap = min(len(gone), len(come)) == 1 and shared >= max(len(gone), len(come), 2)
@@ -125,6 +132,13 @@ def _role(text: str, number: str) -> str:
         return "label"
     is_version = re.fullmatch(r"v\d.*|\d+\.[\d.]+", number)
     return "label" if not is_version and not re.search(_VERB, before) and re.search(_VERB, after) else "value"
+
+
+def _disputed(old: str, new: str) -> str:
+    from lint.contradictions.statements import compare_statements
+
+    verdict = compare_statements(old, new)
+    return verdict.difference if verdict.relation == "conflict" else ""
 
 
 def _tokens(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from vault_kit.memory import pages, pruning, queue, reminders, upkeep
 from vault_kit.memory.evidence import Source
 from vault_kit.memory.syncing import sync_phases
 from vault_kit.review.run import Phase
+from vault_kit.wiki import dream as wiki_dream
 
 if TYPE_CHECKING:
     from vault_kit.review.run import Run
@@ -17,6 +18,7 @@ def dream_phases(sources: Sequence[Source] = ()) -> list[Phase]:
     queue.require_publisher("memory dream")
     return [
         *sync_phases(sources),
+        Phase("wiki", _tend_wiki),  # before any note moves, since it reads the vault as it was
         Phase("retention", upkeep.retain),
         Phase("episodes", upkeep.summarise_episodes),
         Phase("topics", upkeep.split_topics),
@@ -24,6 +26,11 @@ def dream_phases(sources: Sequence[Source] = ()) -> list[Phase]:
         Phase("tags", upkeep.check_tags),
         Phase("pages", _close),
     ]
+
+
+def _tend_wiki(run: "Run") -> None:
+    if run.vault.config.paths.wiki:
+        run.phases(wiki_dream.dream_phases())
 
 
 def _close(run: "Run") -> None:

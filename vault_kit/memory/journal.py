@@ -38,7 +38,10 @@ def write(vault: "Vault", changes: Changeset, entries: Iterable[tuple[str, str, 
         f"- {label}{f' ({prose.inline(project)})' if project else ''}: {text}"
         for label, project, text in entries
     ]
-    changes.append(todays_path(vault), "\n".join(lines), header=f"# {vault.today}\n\n")
+    path = todays_path(vault)
+    if lines and not changes.exists(path) and changes.new_path(folder_of(path), name_of(path)) != path:
+        vault.observer.warn(f"another note is named {name_of(path)}, so links to it may now reach {path}")
+    changes.append(path, "\n".join(lines), header=f"# {vault.today}\n\n")
 
 
 def unlabelled(statement: str) -> tuple[str, str, str]:

@@ -94,7 +94,9 @@ def recall(vault: "Vault", query: str, *, limit: int = 5, project: str = "") -> 
     if not wanted.weights or _only_stop_words(vault, text):
         return []
     scored = [
-        ((relevance + wanted.date_score(m.created)) * _weight(store, m, project), m) for m, relevance in _relevant(store, wanted) if relevance
+        ((relevance + wanted.date_score(m.created)) * _weight(store, m, project), m)
+        for m, relevance in _relevant(store, wanted)
+        if relevance
     ]
     scored.sort(key=lambda pair: (-pair[0], pair[1].path, pair[1].line))
     found = [_recalled(store, wanted, memory, score) for score, memory in scored[:limit]]
@@ -238,7 +240,9 @@ def _records(store: Store, query: _Query) -> Iterator[Recalled]:
         for index, (number, row) in enumerate(rows):
             # An answer follows its question, and often repeats none of its words.
             own = scores[index]
-            around = _BEFORE * sum(scores[max(index - 1, 0) : index]) + _AFTER * sum(scores[index + 1 : index + 2])
+            around = _BEFORE * sum(scores[max(index - 1, 0) : index]) + _AFTER * sum(
+                scores[index + 1 : index + 2]
+            )
             if own and row not in seen:
                 seen.add(row)
                 score = round(_RECORD * (own + around + dated) / (1 + _BEFORE), 4)

@@ -8,12 +8,14 @@ from vault_kit.changes.ledger import Ledger
 from vault_kit.changes.redaction import redact
 from vault_kit.memory import journal, pages, queue, reminders, state
 from vault_kit.memory.evidence import Document, Evidence, Source
+from vault_kit.memory.feed import wiki_material
 from vault_kit.memory.filters import sift
 from vault_kit.memory.model import identity
 from vault_kit.memory.packs import sync as review
 from vault_kit.memory.sources import JOURNALS, fold_queues
 from vault_kit.memory.store import Store
 from vault_kit.review.run import Phase
+from vault_kit.wiki.ingest import ingest
 
 if TYPE_CHECKING:
     from vault_kit.review.run import Run
@@ -29,6 +31,7 @@ def sync_phases(sources: Sequence[Source] = ()) -> list[Phase]:
         Phase("state", _flush),
         Phase("queues", fold_queues),
         Phase("evidence", partial(_harvest, sources=(JOURNALS, *sources))),
+        Phase("wiki", _feed_wiki),
     ]
 
 
@@ -85,3 +88,8 @@ def _unjudged(
             yield id, evidence._replace(text=redact(evidence.text)[0], body=redact(evidence.body)[0])
         else:
             run.count(f"filtered as {sifted.reason}")
+
+
+def _feed_wiki(run: "Run") -> None:
+    if run.vault.config.paths.wiki:
+        ingest(run, wiki_material(run), quiet=True)

@@ -22,7 +22,8 @@ def add_fact(store: Store, new: NewMemory, topic: str, lifetime: str) -> Memory:
 
 
 def propose_rule(store: Store, new: NewMemory) -> Memory:
-    line = fact_line(new.text, new.date or store.today, "", _links(new.sources))
+    """A rule that was only overheard is not put forward for ever."""
+    line = fact_line(new.text, store.today, "1m" if new.stage else "", _links(new.sources))
     header = _PROPOSALS.format(store.config.paths.policy or "AGENTS.md")
     return _append(store, places.proposals(store.config), f"- [ ]{line[1:]}", header)
 

@@ -62,7 +62,7 @@ SIGNALS = (
     (
         "todo",
         r"\bto-?do\b|^(?:action|next steps?|follow[- ]up)\b|\b(?:i"
-        r"|we) (?:still )?(?:need|have) to\b|\bremind me\b"
+        r"|we) (?:still )?(?:need|have) to\b|\bremind me to\b"
         r"|\bdon't forget\b|\bdeadline\b|\bdue (?:on|by)\b|待办|下一步|别忘了|截止|还需要",
     ),
     (
@@ -160,6 +160,8 @@ VALUABLE = (
     r"\b(?:because|due to|so that|instead of|unless|only (?:if|when)"
     r"|first time|unexpected\w*|warning)\b|因为|由于|首次|警告"
 )
+# In a prompt, "do not" is about the task in hand, unless the words say that it is for good.
+STANDING = r"\b(?:always|never|from now on|in future|ever|every time|rule)\b|永远|绝不|一律|以后|总是|规则"
 REQUEST = (
     r"^(?:please|can you|could you|would you|help me|i want you to"
     r"|add|fix|write|make|create|run|check|show|update"

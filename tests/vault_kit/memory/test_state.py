@@ -64,6 +64,13 @@ def test_a_hand_written_state_keeps_its_bytes(mind):
     assert state.render(mind.vault) == "- Context: Plain prose\n- Blocker: \\## not a heading"
 
 
+def test_a_journal_that_shares_a_daily_notes_name_is_warned_of(make_mind):
+    mind = make_mind("bank")
+    mind.write({"Daily/2026-03-16.md": "Mine."})
+    result = vk(mind.root, "memory", "state", "--task", "Plan", "--flush", "--today", "2026-03-16")
+    assert "another note is named 2026-03-16" in result.stderr
+
+
 def test_a_capture_reads_back(mind):
     mind.capture("(maybe) two\nlines with [[x]] #y", tags=["a b,c"], type="idea")
     (item,) = read_inbox(mind.read("memory/pending.md"))

@@ -67,11 +67,20 @@ def test_the_state_becomes_memories_once(mind):
     assert not mind.sync().applied.changed
 
 
+def test_lasting_facts_feed_the_wiki(mind):
+    mind.add("The Heron server keeps its backups in the cellar")
+    mind.add("The Wombat server is slow for now")
+    mind.sync()
+    wiki = "".join(path.read_text(encoding="utf-8") for path in mind.root.glob("wiki/*/*.md"))
+    assert "in the cellar" in wiki and "Wombat" not in wiki
+
+
 def test_starting_stages(mind):
     mind.sync(
         Evidence("We decided to drop the old importer", speaker="user"),
         Evidence("No, the flag is called --fast", speaker="user"),
         Evidence("Never commit generated files", speaker="user"),
+        Evidence("Do not run any other commands.", speaker="user"),
         Evidence("I must read the file first", speaker="assistant"),
         Evidence("Build failed: decided to abort", speaker="tool"),
         Evidence("Uses uv for installs", stage=3, curated=True),

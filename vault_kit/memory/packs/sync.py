@@ -83,6 +83,8 @@ def worth(store: Store, evidence: Evidence) -> tuple[bool, str]:
         return True, _REASONS.get(signal, signal)
     if text.rstrip().endswith(("?", "？", ":", "：")) or evidence.heading in ("Task", "Done"):
         return False, "too_transient"
+    if evidence.speaker == "user" and signal == "user_rule" and not has(said.STANDING, text):
+        return False, "too_transient"
     explains = has(said.VALUABLE, text) or has(said.LEARNING, text)
     if evidence.speaker == "assistant":  # it narrates every step, and the user's rules are not its to make
         is_kept = signal == "decision" or (signal in ("recovery", "failure", "") and explains)
