@@ -60,14 +60,25 @@ def read_actions(vault: "Vault") -> list[Action]:
     return found
 
 
-def task_line(id: str, text: str, source: str, due: datetime.date | None, priority: int | None) -> str:
+def add_action(
+    vault: "Vault",
+    changes: Changeset,
+    id: str,
+    text: str,
+    source: str,
+    due: datetime.date | None,
+    priority: int | None,
+) -> None:
     parts = [
         prose.inline(text),
         f"({places.link(source)})",
         PRIORITIES.get(priority or 0),
         due and f"📅 {due}",
     ]
-    return f"- [ ] {' '.join(part for part in parts if part)} ^{id}"
+    path = vault.config.require("actions")
+    while f"^{id}\n" in (changes.read(path) or ""):  # the same words again are another task
+        id = identity(id)
+    changes.append(path, f"- [ ] {' '.join(part for part in parts if part)} ^{id}", header="# Actions\n\n")
 
 
 def is_action(text: str) -> bool:

@@ -151,7 +151,12 @@ def _lines(store: Store, memories: list[Memory], full: bool) -> Iterator[str]:
         ]
         label = ", ".join(filter(None, [memory.lesson or memory.kind, *flags])).replace("_", " ")
         source = next((f" from {_link(store, name)}" for name in memory.sources), "")
-        own = "" if source and not full and len(memory.text) <= 200 else f" in {_link(store, memory.path)}"
+        is_whole = memory.form == "fact" or (memory.title in memory.text and memory.type != "episodic")
+        own = (
+            ""
+            if source and is_whole and not full and len(memory.text) <= 200
+            else f" in {_link(store, memory.path)}"
+        )
         text = prose.inline(memory.text, None if full else 200)
         yield f"- {text} ({(prose.inline(label) + ';' if label else '') + own + source})".replace("( ", "(")
 

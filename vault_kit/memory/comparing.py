@@ -27,9 +27,7 @@ _SINGLE = (
     r"\b(?:is|are|prefers?|(?:runs?|lives?|hosted) (?:on|in"
     r"|at)|(?:uses?|chose) \S+ (?:for|as))\b|[:=：是]"
 )
-_SETTING = (
-    r"\b(?:level|branch|region|name|mode|format|default|owner|editor|shell|theme|host) is (?:now )?\S+$"
-)
+_SETTING = r"\b(?:level|branch|region|name|mode|format|default|owner|editor|shell|theme) is (?:now )?\S+$"
 _LOGIC = {"on", "off", "before", "after", "up", "down"}
 _FILLER = {"now", "current", "still", "actual", "anymor", "longer"}
 # The first of these ends a statement's subject.

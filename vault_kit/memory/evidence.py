@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 LONGEST = 400  # characters in a statement that is kept whole
 _BULLET = r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(?:\[[xX]\]\s+)?"
-_SENTENCE_END = r"(?<=[^\s.]{2}[.!?])\s+(?=[^a-z\s])|(?<=[。！？])"
+_SENTENCE_END = r"(?<=[^\s.]{2}[.!?])(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\b(?:etc|Mrs)\.)\s+|(?<=[。！？])"
 # A sentence that starts like this leans on the one before it.
 CONTINUES = (
     r"(?i)(?:it|its|this|that|these|those|they|so|but|and|because"

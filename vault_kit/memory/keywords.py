@@ -39,6 +39,9 @@ def is_specific(word: str) -> bool:
 
 def strong_keywords(text: str, settings: MemorySettings, project: str = "") -> list[str]:
     candidates = [word for word in words(text) if not is_generic(word, settings)]
+    # A capital at the start of a sentence does not make a name of "Moved" or "Finally".
+    openers = set(re.findall(r"(?:^|[.!?:] )([A-Z][a-z]+(?:ed|ing|ly))\b", text))
+    candidates = [word.lower() if word in openers else word for word in candidates]
     found = [phrase for phrase in settings.strong_keywords if occurs(phrase, text)]
     found += [word for word in candidates if is_specific(word) or re.match(f"[{_HAN}]", word)]
     # A statement in plain words has no names, but must still be able to earn its keep.

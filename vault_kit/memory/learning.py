@@ -52,7 +52,7 @@ def learn(run: "Run", work: Work) -> None:
             item.text,
             inbox,
             item.line,
-            data={"from": "inbox", "type": item.type, "tags": item.tags},
+            data={"from": "inbox", "type": item.type, "tags": item.tags, "date": str(item.date or "")},
         )
         for item in read_inbox(run.changeset.read(inbox) or "")
     ]

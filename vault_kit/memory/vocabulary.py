@@ -86,7 +86,7 @@ SIGNALS = (
 )
 PREFERENCE = (
     r"\bprefer(?:s|red|ence)?\b|\b(?:i|user) (?:likes?|dislikes?"
-    r"|hates?|loves?)\b|\bfavou?rite\b|喜欢|偏好|习惯|讨厌"
+    r"|hates?)\b(?! (?:it|that|this|how|you)\b)|\bfavou?rite\b|喜欢|偏好|习惯|讨厌"
 )
 LEARNING = (
     r"\b(?:learn(?:ed|t|ing)|lesson|realised|realized|discovered"

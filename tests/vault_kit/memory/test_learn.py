@@ -2,6 +2,7 @@ import pytest
 
 from indexer.errors import VaultError
 from vault_kit.memory import learning
+from vault_kit.memory.actions import read_actions
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.review import answering
 
@@ -34,6 +35,15 @@ def test_the_inbox_is_drained_with_an_outcome_for_each_line(mind):
         ("note", "semantic"),
     ]
     assert not mind.faults("broken-link")
+
+
+def test_a_captured_to_do_becomes_an_action(mind):
+    for text in ("buy milk", "TODO: renew the lease tomorrow", "You must sign commits"):
+        mind.capture(text)
+    mind.wait(3)
+    mind.learn()
+    found = [(action.text, str(action.due)) for action in read_actions(mind.vault)]
+    assert found == [("Buy milk", "None"), ("Renew the lease tomorrow", "2026-03-17")]
 
 
 def test_one_weak_incident_stays_episodic_and_tentative(mind):

@@ -36,6 +36,10 @@ def ledger(mind):
         ("no\n\n- Hive moved #braindump\n  - to the shed\n- no", ["Hive moved; to the shed"]),
         ("no\n\n#braindump\n\nFirst\n\nSecond\n# End\nno", ["First", "Second"]),
         ("```\n## Braindump\nno #braindump\n```\n`#braindump` no #braindumpster", []),
+        (
+            "#braindump weeds vs. mulch again. need to order seed",
+            ["weeds vs. mulch again.", "need to order seed"],
+        ),
         ("## Braindump\n温室太冷了。另外，想做一个桌游。", ["温室太冷了。", "另外，想做一个桌游。"]),
     ],
 )

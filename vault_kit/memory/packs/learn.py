@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
+from indexer.dates import parse_date
 from vault_kit.changes import prose
-from vault_kit.memory import adding, notes, pages, places
+from vault_kit.memory import actions, adding, notes, pages, places
 from vault_kit.memory import vocabulary as said
 from vault_kit.memory.evidence import Evidence
 from vault_kit.memory.filters import sift
@@ -29,8 +30,9 @@ A piece of work has ended. Decide each line of the inbox and of its summary: kee
 Saving nothing is a success. All that is `episodic` goes into one note of what happened; mark what was tried
 and failed as a `dead_end`. What is true now is `semantic`, and what works next time is `procedural`: where a
 related note covers it, name that in `update` and say `why`, rather than starting another. With no
-`memory_type`, a fact goes to its topic and a rule to the proposals. One weak incident is no lesson: mark it
-`tentative`, and it stays episodic. Set `reuse` to "often" on a procedure that deserves to be a skill."""
+`memory_type`, a fact goes to its topic, a rule to the proposals and a to-do to the actions. One weak incident
+is no lesson: mark it `tentative`, and it stays episodic.
+Set `reuse` to "often" on a procedure that deserves to be a skill."""
 
 
 class Verdict(Decision):
@@ -107,6 +109,23 @@ class Learn(Kind[Verdict]):
                 results[item.id] = f"dropped: {prose.inline(verdict.reason)}"
             elif verdict.is_episodic:
                 results[item.id] = "promoted: episodic"
+            elif _is_task(store, item) and not (verdict.memory_type or verdict.update):
+                due, priority = (
+                    actions.due_in(item.text, parse_date(item.data.get("date")) or store.today),
+                    actions.priority_in(item.text),
+                )
+                task = verdict.summary or actions.imperative(item.text)
+                actions.add_action(
+                    store.vault,
+                    store.changes,
+                    item.id,
+                    task,
+                    places.inbox_archive(store.config),
+                    due,
+                    priority,
+                )
+                run.count("actions")
+                results[item.id] = "promoted: action"
             else:
                 is_captured = item.data["from"] == "inbox"
                 source = (
@@ -126,8 +145,13 @@ def _judge(store: Store, item: Candidate) -> Verdict:
     sifted = sift(Evidence(text), store.settings)
     if origin == "dead end":
         return Verdict(candidate_id=item.id, keep=True, dead_end=True)
-    if not sifted.passes and not (stated and sifted.reason in ("routine_status", "no_future_value")):
+    is_meant = (stated and sifted.reason == "routine_status") or (
+        origin == "inbox" and sifted.reason == "no_future_value"
+    )
+    if not sifted.passes and not is_meant:
         return Verdict(candidate_id=item.id, keep=False, reason=sifted.reason)
+    if _is_task(store, item):
+        return Verdict(candidate_id=item.id, keep=True)
     way = route(NewMemory(text), store.topics.values())
     failed = signal_of(text) == "failure"
     is_weak = has(said.HEDGE, text) or (failed and not has(said.VALUABLE, text) and way.type == "episodic")
@@ -142,6 +166,14 @@ def _judge(store: Store, item: Candidate) -> Verdict:
         tentative=is_weak and memory_type != stated,
         reuse="often" if memory_type == "procedural" and has(_OFTEN, text) else None,
     )
+
+
+def _is_task(store: Store, item: Candidate) -> bool:
+    stated = item.data.get("type", "")
+    is_todo = stated in ("todo", "task", "action") or (
+        not stated and actions.is_action(item.text) and signal_of(item.text) != "user_rule"
+    )
+    return item.data["from"] == "inbox" and bool(store.config.paths.actions) and is_todo
 
 
 def _write_episode(run: "Run", store: Store, pack: Pack, judged: Judged) -> Memory | None:

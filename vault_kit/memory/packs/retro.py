@@ -154,11 +154,9 @@ def _is_same_concern(terms: dict[str, str], record: Record) -> bool:
 
 
 def _add_action(run: "Run", item: Candidate, verdict: Verdict) -> str:
-    path = run.vault.config.require("actions")
-    text = verdict.title or actions.imperative(item.text)
-    line = actions.task_line(item.id, text, item.path, parse_date(verdict.due), verdict.priority)
-    run.changeset.append(path, line, header="# Actions\n\n")
-    return path
+    text, due = verdict.title or actions.imperative(item.text), parse_date(verdict.due)
+    actions.add_action(run.vault, run.changeset, item.id, text, item.path, due, verdict.priority)
+    return run.vault.config.paths.actions
 
 
 def _add_note(run: "Run", item: Candidate, verdict: Verdict) -> str:

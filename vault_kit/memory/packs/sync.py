@@ -106,7 +106,7 @@ def routed(
     is_journal = not (evidence.speaker or evidence.curated)
     given_type = verdict.memory_type or evidence.type
     new = NewMemory(
-        verdict.summary or evidence.text,
+        verdict.summary or (evidence.text if evidence.heading == "Decision" else labelled(evidence)),
         project=evidence.project,
         agent=evidence.agent,
         sources=sources,
@@ -114,6 +114,8 @@ def routed(
     )
     way = route(new._replace(text=labelled(evidence)), store.topics.values())
     lesson = verdict.lesson_type or way.lesson
+    if is_journal and evidence.heading in ("Action", "Blocker"):  # work to resume, and no lesson yet
+        way, lesson = Route("note", way.why, "episodic"), verdict.lesson_type or ""
     if way.form == "rule" and evidence.speaker == "assistant":
         way, lesson = Route("note", way.why), verdict.lesson_type or ""
     if way.form != "fact" or not is_journal or lesson or given_type not in ("", "semantic"):
