@@ -55,7 +55,9 @@ def is_journal(config: Config, path: str) -> bool:
         return False
     if config.paths.sources and is_inside(path, places.lane(config, "daily")):
         return True
-    return folder_of(path).lower() == config.paths.journals.lower() and parse_date(name_of(path)) is not None
+    return (folder_of(path) or ".").lower() == config.paths.journals.lower() and parse_date(
+        name_of(path)
+    ) is not None
 
 
 def day_of(path: str) -> datetime.date | None:

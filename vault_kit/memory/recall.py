@@ -3,15 +3,16 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.dates import parse_date
-from indexer.paths import folder_of, is_inside, name_of
+from indexer.paths import folder_of, name_of
 from indexer.references import is_address
 from indexer.search.folding import fold
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
+from vault_kit.layouts.config import Config
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory import journal, places
 from vault_kit.memory.hits import Hits
@@ -81,7 +82,8 @@ class _Query:
 def triggers(vault: "Vault", text: str) -> list[str]:
     """The words in the text that ask for a look-up."""
     folded = fold(text)
-    return [word for word in vault.config.get(MemorySettings).triggers if re.search(_trigger(word), folded)]
+    words = (fold(word) for word in vault.config.get(MemorySettings).triggers if word.strip())
+    return [word for word in words if word.split()[0] in folded and re.search(_trigger(word), folded)]
 
 
 def recall(vault: "Vault", query: str, *, limit: int = 5, project: str = "") -> list[Recalled]:
@@ -210,21 +212,27 @@ def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
     return "", ""
 
 
+def _record_test(config: Config) -> Callable[[str], bool]:
+    """The test runs on every path of the vault, so most are turned away by their start."""
+    paths = config.paths
+    archives = tuple(f"{folder.lower()}/" for folder in (paths.sources, paths.digests) if folder)
+    queued = f"{places.lane(config, 'memories').lower()}/" if paths.sources else "/"
+    journals = "" if paths.journals == "." else paths.journals.lower()
+
+    def is_record(path: str) -> bool:
+        lower = path.lower()
+        if lower.startswith(archives):
+            return not lower.startswith(queued)
+        return path == paths.inbox or (folder_of(lower) == journals and journal.is_journal(config, path))
+
+    return is_record
+
+
 def _records(store: Store, query: _Query) -> Iterator[Recalled]:
     """What was said but never distilled."""
     from vault_kit import searching
 
-    config, paths = store.config, store.config.paths
-    queued = places.lane(config, "memories") if paths.sources else ""
-
-    def is_record(path: str) -> bool:
-        archived = any(folder and is_inside(path, folder) for folder in (paths.sources, paths.digests))
-        return (
-            path == paths.inbox
-            or journal.is_journal(config, path)
-            or (archived and not is_inside(path, queued))
-        )
-
+    is_record = _record_test(store.config)
     found = searching.passages(
         store.vault, query.text, limit=RECORDS * 3, per_note=6, mode="keyword", within=is_record
     )

@@ -165,8 +165,11 @@ class Store:
     def _load(self, infos: Iterable[NoteInfo], text: str | None = None) -> None:
         lists: dict[str, NoteInfo] = {}
         for info in infos:
-            role = self._role(folder_of(info.path))
+            folder = info.path.rpartition("/")[0]
+            role = self._roles[folder] if folder in self._roles else self._role(folder)
             typed = "memory_type" in info.properties
+            if not (role or typed or info.path.lower() in self._fact_files):
+                continue
             if role == "evidence" or not is_markdown(info.path) or is_generated(info.properties):
                 continue
             if role == "queue":

@@ -137,7 +137,7 @@ NOISE = (
     ),
     (
         "too_transient",
-        r"^(?:ok(?:ay)?|yes|no|sure|thanks?(?: you)?|great|done"
+        r"^(?:ok(?:ay)?\W+)?(?:ok(?:ay)?|yes|no|sure|thanks?(?: you)?|great|done"
         r"|got it|hello|hi|continue|好的?|谢谢|收到|继续)\W*$"
         r"|^(?:(?:ok(?:ay)?|now|great|first|next)\W+)?(?:let me"
         r"|i'll (?:now )?(?:check|look|read|run|start|search))\b"
