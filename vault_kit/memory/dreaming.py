@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 
 def dream_phases(sources: Sequence[Source] = ()) -> list[Phase]:
-    """The sync comes first: it routes the week's journals, and any earlier one that it has not yet read."""
+    """The sync routes the week's journals, and any earlier one that it has not yet read."""
     queue.require_publisher("memory dream")
     return [
+        Phase("wiki", _tend_wiki),  # first, since it lints the vault as it is on the disk
         *sync_phases(sources),
-        Phase("wiki", _tend_wiki),  # before any note moves, since it reads the vault as it was
         Phase("retention", upkeep.retain),
         Phase("episodes", upkeep.summarise_episodes),
         Phase("topics", upkeep.split_topics),
