@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
-from indexer.search.english import BASE_FORMS, STOP_WORDS
+from indexer.search.english import STOP_WORDS, base_form
 from indexer.search.folding import Memo, classes, fold
 
 LONGEST_WORD = 128  # holds a SHA-512; the rest of a longer word is not indexed
@@ -60,7 +60,6 @@ def chunks(text: str) -> list[bytes]:
 class Analyzer:
     def __init__(self, stemmer: str) -> None:
         self._language = stemmer
-        self._irregular = BASE_FORMS if stemmer == "english" else {}
         self._terms = Memo(self._terms_of)
         self._spellings = Memo(_spellings_of)
 
@@ -94,9 +93,10 @@ class Analyzer:
         return language in ("english", "none") and word.text in STOP_WORDS
 
     def stem(self, folded: str) -> str:
-        folded = self._irregular.get(folded, folded)[:LONGEST_WORD]
+        folded = folded[:LONGEST_WORD]
         if self._language == "none" or not folded.isalpha():
             return folded
+        folded = base_form(folded) if self._language == "english" else folded
         return "".join(_stemmer(self._language_of(folded)).analyze(folded)) or folded
 
     def _language_of(self, word: str) -> str:

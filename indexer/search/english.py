@@ -1,5 +1,7 @@
 """What the Snowball stemmer does not know about English."""
 
+import re
+
 # Left out of a query that has other words. "may" is not here, since it is also a month.
 _STOP = """
 a about above after again all also am an and any anybody anyone anything are as at be because been before
@@ -29,3 +31,16 @@ throw threw thrown, tooth teeth, understand understood, vertex vertices, vortex 
 wear wore worn, wife wives, win won, wolf wolves, woman women, write wrote written
 """
 BASE_FORMS = {form: base for base, *forms in map(str.split, _IRREGULAR.split(",")) for form in forms}
+
+
+_BRITISH = r"(?<=\w{3}[dglmnrt])is(?=(?:e|ed|es|ers?|ing|ations?|able)$)|(?<=\w{3}l)ys(?=(?:e|ed|ers?|ing)$)"
+_OUR = r"\b(arm|behavi|col|endeav|fav|flav|harb|hon|hum|lab|neighb|od|rum|vap)our"
+
+
+def base_form(word: str) -> str:
+    """The regular form and the American spelling of a folded word."""
+    if word in BASE_FORMS:
+        return BASE_FORMS[word]
+    if "is" in word[4:] or "lys" in word:
+        word = re.sub(_BRITISH, lambda ending: f"{ending[0][0]}z", word)
+    return re.sub(_OUR, r"\1or", word) if "our" in word[2:] else word

@@ -40,15 +40,19 @@ class Highlighter:
 
     def snippet(self, note: Note, stretches: Sequence[Range]) -> Snippet:
         """The best line of the first of these stretches of lines that has a match to show."""
-        lines, unseen = note.lines(), []
+        lines = note.lines()
+        spare, to_beat = 0, 0.0
         for first, last in stretches:
             for line in self._best_lines(note, lines, first, min(last, len(lines))):
-                text = "" if _is_label(note, line) else _plain(self._near_match(lines[line - 1]))
-                if self._worth(text):
+                text = _plain(self._near_match(lines[line - 1]))
+                worth = self._worth(text)
+                if line >= note.body_line and worth and worth >= to_beat:
                     return self._from(note, lines, line, text)
-                unseen.append(line)
-        # Any match is in a label, or in what a reader does not see, such as a link's address.
-        return self.at_line(note, unseen[0] if unseen else _first_prose(note, lines, *stretches[0]))
+                # A property is shown if no prose has as much of the query, and an address if none has any.
+                if line < note.body_line and worth > to_beat:
+                    spare, to_beat = line, worth
+                spare = spare or line
+        return self.at_line(note, spare or _first_prose(note, lines, *stretches[0]))
 
     def opening(self, note: Note) -> Snippet:
         """The start of a note, for one that was found by its name or by no word at all."""
@@ -154,14 +158,6 @@ def _first_prose(note: Note, lines: list[str], first: int, last: int) -> int:
 def _plain(line: str) -> str:
     has_markup = not line[:1].isalpha() or re.search(r"[\[*_`<%=~^]", line)
     return plain_text(line) if has_markup else " ".join(line.split())
-
-
-def _is_label(note: Note, line: int) -> bool:
-    """Whether the line is in the title, aliases or tags, which tell less than the note's text."""
-    if line >= note.body_line:
-        return False
-    _, key = max(((at, key) for key, at in note.property_lines.items() if at <= line), default=(0, ""))
-    return key.lower() in ("title", "aliases", "tags")
 
 
 def _is_heading(note: Note, line: int) -> bool:

@@ -15,7 +15,7 @@ from indexer.search.documents import Prepared, prepare
 
 __all__ = ["FORMAT", "Prepared", "Reader", "TextIndex", "TextWriter", "prepare"]
 
-FORMAT = 3  # raise it with any change to a schema, or to the terms that a text gives
+FORMAT = 4  # raise it with any change to a schema, or to the terms that a text gives
 _BULK_HEAP = 48_000_000
 _SMALLEST_HEAP = 15_000_000
 _WORTH_A_SET = 150  # a set query takes half a millisecond to build

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.model import Note
+from indexer.paths import link_key
 from indexer.search.embedding import Embedder, load_embedder
 from indexer.search.ranking import Span
 from indexer.search.vectors import Vectors, load_vectors
@@ -79,11 +80,13 @@ class Meaning:
             c.path: c.score for c in best_first(candidates)[:_VOTERS] if graph.counts_as_inbound(c.path)
         }
         top = max(voters.values(), default=0) or 1
-        for path, score in voters.items():
-            targets = {edge.target for edge in graph.outgoing(path) if edge.target and edge.target != path}
-            for target in targets & by_path.keys():
-                parts = by_path[target].parts
-                parts["links"] = parts.get("links", 0) + MIX.links * score**2 / top / math.sqrt(len(targets))
+        keys = set(map(link_key, by_path))
+        for path, links in self._corpus.catalog.links(voters).items():
+            written = {link.path for link in links if link.path and not link.generated}
+            targets = {graph.resolve(target, path) for target in written if link_key(target) in keys}
+            for target in by_path.keys() & targets - {path}:
+                vote = MIX.links * voters[path] ** 2 / top / math.sqrt(len(written))
+                by_path[target].parts["links"] = by_path[target].parts.get("links", 0) + vote
 
 
 def _load(corpus: Corpus) -> tuple[Embedder, Vectors]:

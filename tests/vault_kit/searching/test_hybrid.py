@@ -59,6 +59,12 @@ def test_meaning_finds_the_section_that_shares_no_word(vault):
     assert vault.similar("Workshop").results[0].path == "Garage.md"
 
 
+def test_a_link_from_a_good_result_counts(vault):
+    (vault.root / "Breakdown.md").write_text("Car trouble again, so off to the [[Workshop]].")
+    hits = vault.search("car trouble brakes", explain=True).results
+    assert [hit.path for hit in hits if "links" in hit.explanation.parts] == ["Workshop.md"]
+
+
 def test_filters_and_names_still_hold(vault):
     assert [hit.path for hit in vault.search("fixing a vehicle tag:todo").results] == ["Workshop.md"]
     assert "Garage.md" not in [hit.path for hit in vault.search("car trouble -rent").results]
