@@ -17,7 +17,7 @@ from vault_kit.vault import Vault
 
 _WRITERS = "(?i)write|edit|replace|patch"
 _PATH_FIELDS = ("file_path", "notebook_path", "path")
-_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+?)\s*$"
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,4096})"
 
 
 def judge(vault: Vault, tool: str, arguments: object, folder: str) -> Verdict | None:
@@ -42,7 +42,7 @@ def _effects(tool: str, arguments: dict[str, object], folder: str) -> Effects:
         from shlex import join
 
         texts.append(join(map(str, words)))
-    named = [name for text in texts for name in re.findall(_PATCHED, text)]
+    named = [name.strip() for text in texts for name in re.findall(_PATCHED, text)]
     if re.search(_WRITERS, tool):
         effects = Effects()
         named += strings(*_PATH_FIELDS)

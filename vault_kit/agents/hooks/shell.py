@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 _LONGEST = 100_000  # characters looked at, not counting here-documents
-_MOST_FILES = 300
+_MOST_FILES, _MOST_MATCHES = 1000, 100  # judged of a whole command, and of one glob
+_LONGEST_PATH = 4096
 _DEPTH = 4
 # A backslash is a plain character of paths on Windows, and PowerShell escapes with a backtick instead.
 _ESCAPE = r"""\\[ "'\n]""" if os.name == "nt" else r"\\."
@@ -101,7 +102,9 @@ class _Reader:
             self.effects.grant = option[0]
         for at, word in enumerate(words):
             if assigned := re.fullmatch(r"(?s)(\w+)=(.*)", word):
-                self._variables[assigned[1]] = os.path.expanduser(assigned[2].replace("\0", ""))
+                self._variables[assigned[1]] = os.path.expanduser(
+                    assigned[2][:_LONGEST_PATH].replace("\0", "")
+                )
             elif word not in _PREFIXES and word != "export" and not (at and re.match(r"-|\d", word)):
                 self._command(_program(word), words[at + 1 :], depth)
                 return
@@ -134,7 +137,10 @@ class _Reader:
             return [word for word in operands if self._files(word)]  # its script is no file
         if program == "git" and operands[:1] in (["restore"], ["checkout"]) and "--staged" not in words:
             return [word for word in operands[1:] if any(map(os.path.isfile, self._files(word)))]
-        if program == "find" and {"-delete", "rm", "-i"} & set(words):
+        if program == "find" and ({"-delete", "rm"} & set(words) or ("sed" in words and is_in_place)):
+            names = [value for option, value in pairwise(words) if option in ("-name", "-iname")]
+            if names and not any(name.endswith(("*", ".md", ".jsonl", ".pdf", ".html")) for name in names):
+                return []  # such as a build's leftovers, in a vault that also holds code
             return words[: next(n for n, word in enumerate([*words, "-"]) if word.startswith("-"))] or ["."]
         if program == "dd":
             return [word[3:] for word in words if word.startswith("of=")]
@@ -159,7 +165,7 @@ class _Reader:
         path = self._path(word)
         if len(self.effects.written) >= _MOST_FILES or os.path.lexists(path):
             return [path]
-        return list(islice(glob.iglob(path), _MOST_FILES)) if re.search(r"[*?\[]", word) else []
+        return list(islice(glob.iglob(path), _MOST_MATCHES)) if re.search(r"[*?\[]", word) else []
 
     def _path(self, word: str) -> str:
         path = os.path.expanduser(word.replace("\0", ""))

@@ -109,6 +109,8 @@ def _change(steps: list[Step]) -> Change:
             return Change(file, before, before, [])
         if before is not None and not os.access(file, os.W_OK):
             raise SettingsError("it is read-only")
+        if decoded.text[-1:] not in ("", "\n", "\r"):
+            text = text.removesuffix("\n")
         is_gone = text.strip() in ("", "{}") and not file.is_symlink()
         after = None if is_gone else decoded.encode(carry_over(decoded.text, text))
     except (SettingsError, EditError, UnreadableError, UnicodeEncodeError) as error:

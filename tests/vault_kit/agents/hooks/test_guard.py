@@ -104,6 +104,8 @@ vk search "what does --allow do"
 vk capture "use --yes" # --yes
 vk lint --fix && apt install --yes jq
 git checkout main
+find . -exec grep -i bees {} +
+find . -name '*.pyc' -delete
 git commit -m "rm Human > x"
 ls Human >&2"""
 
@@ -123,6 +125,11 @@ def test_a_here_document_is_data_and_what_follows_is_not(vault):
     assert decision(vault, "Bash", command="vk lint --fix \\\n  --allow x") == "ask"
     assert decision(vault, "shell", command=["bash", "-lc", "rm raw/clip.md"], workdir="wiki") == "deny"
     assert decision(vault, "run_shell_command", command="rm a.md", dir_path="Machine") is None
+
+
+def test_swollen_input_is_still_judged(vault):
+    assert decision(vault, "Bash", command=f"a=xx;{'a=$a$a;' * 60} rm wiki/raw/clip.md") == "deny"
+    assert decision(vault, "apply_patch", command=f"*** Add File: Sources/{' ' * 300_000}b\n") == "deny"
 
 
 @given(
