@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer import limits
@@ -9,13 +10,13 @@ from indexer.catalog import Row, row_of
 from indexer.errors import UnreadableError
 from indexer.model import Problem, empty_note
 from indexer.text import decode, digest_of
+from indexer.workers import map_in_workers
 
 if TYPE_CHECKING:
     from indexer.search.store import Prepared
 
 _WORTH_WORKERS = 300  # fewer notes are parsed before a worker has started
-_CHUNK = 48
-_MOST_WORKERS = 8  # beyond this they wait for the one process that writes
+_BATCH = 64
 _DATALESS = 0x40000000  # macOS: the content is in the cloud, and reading it may hang
 _NOT_ON_DISK = 0x400000 | 0x1000  # Windows: recalled on access, or offline
 
@@ -50,45 +51,14 @@ def read_bytes(file: str) -> bytes:
 
 def read_all(jobs: Sequence[Job], workers: bool) -> Iterator[Outcome]:
     """The outcome of each job, in order."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    done = 0
-    if workers and cores > 1 and len(jobs) >= _WORTH_WORKERS:
-        for outcome in _in_workers(jobs, min(cores, _MOST_WORKERS)):
-            done += 1
-            yield outcome
-    yield from map(_read, jobs[done:])
+    if not workers or len(jobs) < _WORTH_WORKERS:
+        return map(_read, jobs)
+    batches = (jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH))
+    return chain.from_iterable(map_in_workers(_read_batch, batches))
 
 
-def _in_workers(jobs: Sequence[Job], count: int) -> Iterator[Outcome]:
-    """Stops early if a worker dies or none can start; the caller does the rest itself."""
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    try:
-        pool = ProcessPoolExecutor(count, get_context("spawn"), start_worker)
-        try:
-            yield from pool.map(_read, jobs, chunksize=_CHUNK)
-        finally:
-            pool.shutdown(cancel_futures=True)
-    except (BrokenExecutor, OSError, NotImplementedError):
-        return
-
-
-def start_worker() -> None:
-    """A worker leaves Ctrl-C to its parent, and ends when that does, even if it was killed."""
-    import gc
-    import signal
-    import threading
-    from multiprocessing import parent_process
-
-    def follow_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
-    gc.set_threshold(50_000)  # parsing makes many objects and no cycles
+def _read_batch(jobs: Sequence[Job]) -> list[Outcome]:
+    return [_read(job) for job in jobs]
 
 
 def _read(job: Job) -> Outcome:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 J = TypeVar("J")
 R = TypeVar("R")
-_MOST_WORKERS = 8
+_MOST_WORKERS = 8  # beyond this they wait for the one process that stores their results
 
 
 def map_in_workers(function: Callable[[J], R], jobs: Iterable[J]) -> Iterator[R]:
@@ -30,10 +30,10 @@ def _in_pool(function: Callable[[J], R], waiting: Iterator[J], started: deque[J]
 
     futures: deque[Future[R]] = deque()
     try:
-        pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
+        pool = ProcessPoolExecutor(count, get_context("spawn"), start_worker)
         try:
             while True:
-                for job in islice(waiting, 2 * count - len(started)):
+                for job in islice(waiting, 4 * count - len(started)):
                     started.append(job)
                     futures.append(pool.submit(function, job))
                 if not futures:
@@ -47,7 +47,7 @@ def _in_pool(function: Callable[[J], R], waiting: Iterator[J], started: deque[J]
         return
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     """A worker leaves Ctrl-C to its parent, and ends when that does, even if it was killed."""
     import gc
     import signal

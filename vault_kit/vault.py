@@ -52,7 +52,7 @@ class Vault:
         self.config = config or Config.load(self.root)
         self.observer = observer or Observer()
         self._today = _date(today or os.environ.get("VK_TODAY"))
-        self._workers = workers
+        self.workers = workers
         self._view: _View | None = None
 
     def __enter__(self) -> Self:
@@ -182,7 +182,7 @@ class Vault:
             str(self.root),
             exclude=self.config.exclude,
             stemmer=stemmer,
-            workers=self._workers,
+            workers=self.workers,
             observer=self.observer,
         )
 

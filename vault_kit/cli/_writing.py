@@ -48,7 +48,7 @@ def show(session: Session, applied: Applied, *, report: bool, more: dict[str, ob
 
         session.print(fenced(_printable(applied.diff), "diff"))
     elif applied.dry_run and session.format == "text":
-        for line in _coloured(session, applied.diff):
+        for line in coloured(session, applied.diff):
             session.print(line)
     if report:
         summary = {**(more or {}), **applied.summary()}
@@ -94,11 +94,11 @@ def _yours(applied: Applied) -> str:
 
 
 def _confirm(session: Session, planned: Applied) -> bool:
-    click.echo("\n".join(_coloured(session, planned.diff)), err=True)
+    click.echo("\n".join(coloured(session, planned.diff)), err=True)
     return click.confirm(f"This changes your own files: {_yours(planned)}. Go ahead?", err=True)
 
 
-def _coloured(session: Session, diff: str) -> Iterator[str]:
+def coloured(session: Session, diff: str) -> Iterator[str]:
     for line in _printable(diff).split("\n")[:-1]:
         yield session.style(line, fg=_COLOURS[line[0]]) if line[:1] in _COLOURS else line
 

@@ -55,7 +55,7 @@ def context_of(vault: "Vault", paths: Iterable[str] = (), limit: int = 50) -> Va
         is_hidden=hidden.__contains__,
         is_wanted=lambda path: path not in hidden and asked(path),
         unreadable=vault.cache.unreadable,
-        workers=vault._workers,
+        workers=vault.workers,
         limit=limit,
         dismissed=lambda: _dismissed(vault),
         text_index=lambda: vault.text_index,

@@ -10,7 +10,7 @@ from indexer.text import readable
 from vault_kit.changes.prose import fenced
 from vault_kit.changes.redaction import redact
 from vault_kit.cli._session import Session
-from vault_kit.cli._writing import _coloured
+from vault_kit.cli._writing import coloured
 
 
 def diff_of(name: str, before: str, after: str) -> str:
@@ -25,7 +25,7 @@ def show_and_ask(session: Session, diff: str, *, yes: bool) -> None:
     if diff and session.format == "markdown":
         session.print(fenced(diff, "diff"))
     elif session.format == "text":
-        for line in _coloured(session, diff):
+        for line in coloured(session, diff):
             session.print(line)
     session.flush()
     must_ask = diff and session.interactive and not (yes or session.dry_run)

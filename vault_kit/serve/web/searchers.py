@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import lru_cache
 from multiprocessing import get_context
 
-from indexer.reading import start_worker
+from indexer.workers import start_worker
 from vault_kit.searching.results import SearchResults
 from vault_kit.serve.web.site import Site
 from vault_kit.vault import Vault
