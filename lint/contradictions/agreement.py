@@ -4,7 +4,7 @@ import math
 
 from lint.contradictions.common import TERRITORIES
 from lint.contradictions.model import Relation, Value
-from lint.contradictions.units import ZONES
+from lint.contradictions.units import ANY_CURRENCY, ZONES
 
 _CONVERSION = 0.03  # between units: 1 TB is 1,024 GB, and 180 °C is 350 °F
 
@@ -21,7 +21,7 @@ def compare_values(a: Value, b: Value, *, limits: bool = False) -> Relation:
         return "unrelated"
     if a.kind == "time":
         return _times(a, b)
-    if a.unit != b.unit:
+    if a.unit != b.unit and not (ANY_CURRENCY in (a.unit, b.unit) and a.family == b.family):
         return "unrelated"
     if a.kind == "amount":
         return _amounts(a, b, limits)

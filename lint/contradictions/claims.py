@@ -126,11 +126,12 @@ class _Reader:
 
 def _attribute(assertion: Assertion, subject: Subject, naming: Words) -> Attribute:
     """The assertion's attribute, less the words that name the subject."""
-    core, verbs, details, label = assertion.attribute
+    core, strict, verbs, details, label = assertion.attribute
     # In the note "Heron launch", the key "launch" is still an attribute.
     spoken = concepts(words_in(subject.said)) if subject.said else naming - lexicon.ATTRIBUTES
     return Attribute(
         core - spoken | subject.narrowed,
+        strict - spoken | subject.narrowed,
         verbs - spoken if assertion.value.kind == "truth" else verbs,
         frozenset(detail for detail in details if detail.partition(" ")[2] not in naming),
         label,
@@ -158,7 +159,7 @@ def _without_series(claims: list[Keyed]) -> list[Keyed]:
 
     def slot(claim: Claim) -> tuple[object, ...]:
         place = (claim.section, claim.form, claim.topic, claim.scope, claim.entry)
-        return *place, claim.subject, claim.attribute[:3], claim.value.family
+        return *place, claim.subject, claim.attribute[:4], claim.value.family
 
     values = defaultdict(set)
     for claim, _ in claims:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from lint.contradictions import lexicon
 from lint.contradictions.tokens import Token, word_token
@@ -75,7 +76,8 @@ def field_clauses(key: list[Token], value: list[Token]) -> list[Clause]:
         return []
     found = [Clause(key, [], pieces[0][1], is_field=True)]
     for joiner, piece in pieces[1:]:
-        _continuation(piece, joiner, found[0])
+        more = _continuation(piece, joiner, found[0])
+        found += [clause for clause in more if any(token.value for token in clause.rest)]
         found[0].is_listed |= not any(token.value for token in pieces[0][1]) and piece[0].is_content
     for anchor, aside in asides:
         _aside(anchor, aside, found)
@@ -119,7 +121,9 @@ def _verb_rank(piece: list[Token], index: int, has_subject: bool) -> int:
         takes_object = after is not None and (
             after.kind != "word" or (before is not None and before.kind == "name")
         )
-        is_inflected = word.ending == "past" or (word.ending == "s" and takes_object and not word.is_common)
+        is_inflected = word.ending == "past" or (
+            word.ending == "s" and takes_object and (not word.is_common or bool(after and after.value))
+        )
         return int(is_inflected and (before is not None or has_subject or word.ending == "past"))
     if word.ending:
         return 3 if before or has_subject else 2
@@ -185,8 +189,11 @@ def _pieces(tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:
 def _without_reminder(piece: list[Token]) -> list[Token]:
     """ "Remember that …" asserts what follows."""
     for index, token in enumerate(piece[:4]):
-        if token.word.among(_REMINDERS) and index + 2 < len(piece) and piece[index + 1].lower == "that":
-            return piece[index + 2 :]
+        if token.word.among(_REMINDERS) and index + 2 < len(piece):
+            if piece[index + 1].lower == "that":
+                return piece[index + 2 :]
+            if token.lower in ("forget", "remember") and piece[index + 1].lower != "to":
+                return piece[index + 1 :]
     return piece
 
 
@@ -204,7 +211,9 @@ def _finite(
     clause = Clause(piece[:start], piece[start:end], piece[end:])
     phrases = [part for part in waiting if not _is_adjunct(part)]
     clause.front = [token for part in waiting if _is_adjunct(part) for token in part]
-    if joiner in ("which", "who") and not clause.subject:
+    if found and [token.lower for token in clause.subject] == ["it"]:
+        clause.subject = _topic_of(found[-1]) or clause.subject
+    elif joiner in ("which", "who") and not clause.subject:
         clause.subject = last_phrase(before)
     elif joiner in ("and", "or") and phrases and clause.subject:
         clause.subject = [*phrases[-1], *clause.subject]
@@ -219,6 +228,12 @@ def _finite(
     if joiner == "," and len(found) == 1 and not found[0].subject and found[0].verb[0].word.ending == "past":
         found[0].subject = clause.subject  # "Built in 1841, the mill …"
     return clause
+
+
+def _topic_of(clause: Clause) -> list[Token]:
+    """What an "it" later in the sentence means: the subject if that is named, else a named object."""
+    objects = list(takewhile(lambda token: token.lower not in lexicon.PREPOSITIONS, clause.rest))
+    return next((part for part in (clause.subject, objects) if any(t.kind == "name" for t in part)), [])
 
 
 def _end_of_verb(piece: list[Token], start: int) -> int:

@@ -38,12 +38,12 @@ FORMERLY = _words("formerly previously originally initially once earlier former 
 # Phrases that are one idea. A word stands for all its inflections.
 PHRASES = {
     tuple(phrase.split("+")): word
-    for word, *phrases in map(str.split, ["\n    timeout time+out", " manager report+to line+manager", " employer work+at work+for employed+by employed+at", "\n    headquarters head+office main+office", " location live+in live+at based+in based+at located+in located+at\n    located+on situated+in reside+in hosted+in held+in held+at meet+in meet+at stored+in kept+in parked+in", "\n    happen take+place take+part", " start kick+off go+live come+out set+off", " end run+out wrap+up", "\n    expire valid+for valid+until valid+through good+until", " lead run+by in+charge head+up", " owner belong+to", "\n    licence released+under distributed+under", " moment this+week this+month this+morning so+far last+night\n    last+week last+month last+year last+time", "\n    language written+in coded+in implemented+in", " host hosted+on hosted+by hosted+with hosted+at", "\n    formerly used+to at+first back+then", " not no+longer", " example for+instance such+as e+g", "\n    pending-plan plan+to going+to due+to+be according+to need+to+check next+year", "\n    enabled turned+on switched+on", " disabled turned+off switched+off", " paused on+hold on+ice", "\n    ongoing in+progress under+way", " cancelled called+off", " planned not+started", " approved signed+off", "\n    rejected turned+down", " checkout check+out", " checkin check+in", " pickup pick+up", " login log+in sign+in", "\n    backup back+up", " phone phone+number telephone+number mobile+number cell+number", " ip ip+address", "\n    email email+address e+mail", " birth date+of+birth birth+date", " role job+title work+as", " unavailable sold+out\n    out+of+stock", " available in+stock", " free free+of+charge", " deadline due+date", " spouse married+to", "\n    2fa two+factor multi+factor", " wifi wi+fi", " ratelimit rate+limit", " material made+of made+from", " fine at+last", "\n    timezone time+zone", " os operating+system", " postcode post+code zip+code postal+code", "\n    capacity room+for space+for", " reachable reached+at reached+on", " and as+well+as", " still right+now at+present\n    at+the+moment these+days in+total in+fact of+course at+all", " retired shut+down", " battery battery+life\n    "])
+    for word, *phrases in map(str.split, ["\n    timeout time+out", " manager report+to line+manager", " employer work+at work+for employed+by employed+at", "\n    hq head+office main+office", " location live+in live+at based+in based+at located+in located+at\n    located+on situated+in reside+in hosted+in held+in held+at meet+in meet+at stored+in kept+in parked+in", "\n    happen take+place take+part", " start kick+off go+live come+out set+off", " end run+out wrap+up", "\n    expire valid+for valid+until valid+through good+until", " lead run+by in+charge head+up", " owner belong+to", "\n    licence released+under distributed+under", " moment this+week this+month this+morning so+far last+night\n    last+week last+month last+year last+time", "\n    language written+in coded+in implemented+in", " host hosted+on hosted+by hosted+with hosted+at", "\n    formerly used+to at+first back+then", " not no+longer", " example for+instance such+as e+g", "\n    pending-plan plan+to going+to due+to+be according+to need+to+check next+year", "\n    enabled turned+on switched+on", " disabled turned+off switched+off", " paused on+hold on+ice", "\n    ongoing in+progress under+way", " cancelled called+off", " planned not+started", " approved signed+off", "\n    rejected turned+down", " checkout check+out", " checkin check+in", " pickup pick+up", " login log+in sign+in", "\n    backup back+up", " phone phone+number telephone+number mobile+number cell+number", " ip ip+address", "\n    email email+address e+mail", " birth date+of+birth birth+date", " role job+title work+as", " unavailable sold+out\n    out+of+stock", " available in+stock", " free free+of+charge", " deadline due+date", " spouse married+to", "\n    2fa two+factor multi+factor", " wifi wi+fi", " ratelimit rate+limit", " material made+of made+from", " fine at+last", "\n    timezone time+zone", " os operating+system", " postcode post+code zip+code postal+code", "\n    capacity room+for space+for", " reachable reached+at reached+on", " and as+well+as", " still right+now at+present\n    at+the+moment these+days in+total in+fact of+course at+all", " retired shut+down", " battery battery+life\n    "])
     for phrase in phrases
 }  # fmt: skip
 
 SYNONYMS = _groups("""
-    price cost fee charge sell priced pricing rate fare pay bill billed tariff retail dues subscription spend,
+    price payable cost fee charge sell priced pricing rate fare pay bill billed tariff retail dues subscription spend,
     salary wage earn earnings, budget budgeted allocate allocation, rent rental, revenue turnover,
     owner own ownership, lead leader head headed captain, manager manage boss supervisor supervise,
     author write writer wrote written, director direct, chair chairman chairwoman chairperson,
@@ -69,9 +69,9 @@ SYNONYMS = _groups("""
     phone telephone tel, email mail, url website site homepage, rehearse rehearsal practice practise,
     require required mandatory compulsory obligatory need must necessary, allow permit accept welcome, store, sign,
     dose dosage, colour color paint, language, database db datastore, bedroom bed, floor storey story,
-    retry attempt, warranty guarantee, deposit, discount, rating score rated, licence license licensed,
+    retry attempt, warranty, deposit, discount, rating score rated, licence license licensed,
     delivery deliver shipping postage, refund refundable, encrypt encryption, medicine medication,
-    calorie kcal, mileage odometer, 2fa mfa, allergic allergy, wounded injured, photo picture image,
+    child kid, calorie kcal, mileage odometer, 2fa mfa, allergic allergy, wounded injured, photo picture image,
     gross, commute, range, notice, excess deductible, timeout, port, room, extension ext, password
 """)
 # Words that name an attribute, and so are never paraphrase or part of a proper name.
@@ -88,14 +88,14 @@ LIGHT = _words("""run take get give go come make use happen hold held set put li
     know carry contain consist comprise offer provide feature equal call name named mark marked fall occur
     boast add spec specification detail info information fine good new latest installed access visibility
     change move raise increase reduce lower drop bump upgrade update-to switch extend push grow become
-    version address term thing entry one-off away expose bind bound connect point""")
+    version address term thing entry one-off away session guarantee expose bind bound connect point""")
 # The concepts that a value of each family implies.
 IMPLIED = {
     "money": _words("price rent"), "mass": _words("weight dose"), "length": _words("length"),
     "duration": _words("length require allow"), "data": _words("capacity space"), "volume": _words("capacity volume"),
     "temperature": _words("temperature"), "speed": _words("speed"), "area": _words("area"),
     "power": _words("power draw"), "time": _words("start meet interval night morning evening afternoon"),
-    "weekday": _words("meet interval week night morning evening afternoon"), "date": _words("year"),
+    "weekday": _words("meet interval week night morning evening afternoon"), "bandwidth": _words("speed"),
     "ip": _words("ip location host"), "phone": _words("phone contact"), "email": _words("email contact"),
     "calorie": _words("calorie energy"), "percent": _words("price"), "number": _words("length"),
 }  # fmt: skip
@@ -126,15 +126,23 @@ PHASES = _words(
 ONCE = _words(
     "start end open birth death found build launch join expire marry graduat complet sign buy deadline"
 )
+# Words that pick out one of several: an "admin port" is not the port.
+QUALIFIERS = _words("""admin metrics debug internal external public private read write inbound outbound incoming
+    outgoing upload download primary secondary backup restore replica spare extra additional other another first
+    second third last next final early late draft estimated projected average median peak net gross home work
+    personal mobile adult child student senior family single double half small medium large basic premium front
+    rear upper lower left right north south east west remaining unused used free return son daughter sister
+    brother mother father partner deputy assistant vice junior interim acting co""")
 # A word that may stand for these others.
 COVERS = {
-    "start": _words("launch open found join"), "launch": _words("start"), "open": _words("start"),
-    "found": _words("start"), "join": _words("start"), "end": _words("expire deadline"),
+    "start": _words("launch open found join"), "launch": _words("start year"), "open": _words("start"),
+    "build": _words("year"), "found": _words("start year"), "join": _words("start"), "end": _words("expire deadline"),
     "expire": _words("end deadline keep timeout"), "deadline": _words("end expire"), "keep": _words("expire"),
     "timeout": _words("expire idle"), "capacity": _words("max serving staff participant"),
     "max": _words("capacity allow"), "room": _words("location"), "participant": _words("staff"),
     "staff": _words("member participant"), "member": _words("staff"), "serving": _words("staff"),
-    "min": _words("require"), "interest": _words("price"), "address": _words("location"),
+    "min": _words("require"), "year": _words("launch found build"), "compani": _words("employer"),
+    "employer": _words("compani"), "interest": _words("price"), "address": _words("location"),
     "location": _words("address"), "manager": _words("lead"), "lead": _words("manager"),
 }  # fmt: skip
 NICKNAMES = _groups("""robert bob rob, william bill will, richard dick rick, elizabeth liz beth, margaret peggy meg,

@@ -1,5 +1,6 @@
 """Whether two claims speak of the same attribute of the same thing, and if so whether they agree."""
 
+import math
 from collections import defaultdict
 
 from lint.contradictions import lexicon
@@ -12,6 +13,8 @@ _LIMITS = frozenset({"max", "min", "capacity"})
 _GENERAL = CATEGORY_CONCEPTS | concepts(
     ["staff", "user", "file", "item", "request", "customer", "batch", "guest"]
 )
+_TELLING = lexicon.ATTRIBUTES - {"max"} | concepts(lexicon.QUALIFIERS)
+_FAR = 5  # times
 _USUAL = frozenset({"environment:production"})  # what a statement means when it names no circumstance
 
 
@@ -115,47 +118,59 @@ def _known(claim: Claim) -> Words:
 
 
 def _same_attribute(a: Claim, b: Claim) -> bool:
+    """Each side's words must be among the other's, but for a little that may be wording."""
     known = _known(a), _known(b)
     nouns = a.attribute.core - known[1], b.attribute.core - known[0]
     verbs = a.attribute.verbs - known[1], b.attribute.verbs - known[0]
-    shared = (_said(a) & known[1] | _said(b) & known[0]) - a.naming - b.naming
-    if all(nouns) or (nouns[0] | nouns[1]) - _GENERAL:
+    common = _said(a) & known[1] | _said(b) & known[0]
+    shared = common - a.naming - b.naming - _GENERAL
+    spare = (nouns[0] | nouns[1]) - _GENERAL
+    if all(nouns) or (spare and not _may_be_wording(a, b, spare, shared)):
         return False
-    if (verbs[0] | verbs[1]) and not _are_paraphrases(a, b, verbs, shared - _GENERAL):
+    if any(verbs) and not _are_paraphrases(a, b, verbs, shared):
         return False
-    if not (shared or _said(a) & _said(b) or (_speaks_for_itself(a.value) and _speaks_for_itself(b.value))):
+    if (spare or (any(verbs) and not shared)) and not _are_near(a.value, b.value):
+        return False
+    if not (common or all(map(_speaks_for_itself, (a, b)))):
         return False
     if "own" not in (a.standing, b.standing) and a.topic - known[1] and b.topic - known[0]:
         return False
     return not shared.isdisjoint(("birth", "death")) or not _contrast(a, b, known)
 
 
-def _speaks_for_itself(value: Value) -> bool:
+def _may_be_wording(a: Claim, b: Claim, spare: Words, shared: Words) -> bool:
+    """Whether a noun that only one side has leaves the attribute as it is."""
+    telling = a.attribute.strict | b.attribute.strict | _TELLING
+    is_anchored = bool(shared) and "guessed" not in (a.standing, b.standing) and a.path != b.path
+    return is_anchored and len(spare) == 1 and spare.isdisjoint(telling)
+
+
+def _are_near(a: Value, b: Value) -> bool:
+    """Amounts that are far apart more likely measure two things than misstate one."""
+    sizes = sorted(abs(value.low if math.isfinite(value.low) else value.high) for value in (a, b))
+    return a.kind != "amount" or b.kind != "amount" or sizes[1] <= _FAR * sizes[0]
+
+
+def _speaks_for_itself(claim: Claim) -> bool:
     """A price or a date may stand alone; a bare number or a name needs an attribute."""
+    value = claim.value
     if value.family == "number":
-        return value.kind == "version" or (
-            value.kind == "amount" and bool(value.forms) and "." in value.forms[0]
-        )
-    return value.kind != "name"
+        return value.kind == "version" or (value.kind == "amount" and "." in "".join(value.forms))
+    return value.kind != "name" or (claim.standing == "guessed" and claim.is_named)
 
 
 def _are_paraphrases(a: Claim, b: Claim, verbs: tuple[Words, Words], shared: Words) -> bool:
     """Whether the verbs that only one side has may be taken to add nothing."""
     unmatched = verbs[0] | verbs[1]
-    if any(
-        words and claim.tense != "present" and other.tense == "present"
-        for words, claim, other in ((verbs[0], a, b), (verbs[1], b, a))
-    ):
-        return False  # something that happened once, against how things are
+    for words, claim, other in ((verbs[0], a, b), (verbs[1], b, a)):
+        if words and claim.tense != "present" and other.tense == "present":
+            return False  # something that happened once, against how things are
     if all(verbs):
-        return len(shared) > 1 and unmatched.isdisjoint(lexicon.ATTRIBUTES)
+        return bool(shared) and a.tense == b.tense == "present" and unmatched.isdisjoint(lexicon.PHASES)
     if shared:
         return unmatched.isdisjoint(lexicon.PHASES) or (len(shared) > 1 and a.value.kind == "amount")
-    return (
-        unmatched.isdisjoint(lexicon.ATTRIBUTES)
-        and "guessed" not in (a.standing, b.standing)
-        and a.tense == b.tense == "present"
-    )
+    is_firm = "guessed" not in (a.standing, b.standing) and a.tense == b.tense == "present"
+    return is_firm and unmatched.isdisjoint(lexicon.ATTRIBUTES - {"keep"})
 
 
 def _contrast(a: Claim, b: Claim, known: tuple[Words, Words]) -> bool:

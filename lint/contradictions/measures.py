@@ -7,7 +7,7 @@ from lint.contradictions.model import Value
 from lint.contradictions.parts import WHEN, Assertion, Parts, concepts_of, tokens_in
 from lint.contradictions.phrases import Phrase, tense_of
 from lint.contradictions.tokens import Token
-from lint.contradictions.units import ORDINALS, PERIODS
+from lint.contradictions.units import ANY_CURRENCY, ORDINALS, PERIODS
 
 _UNTIL = ("until", "till", "through", "by")
 
@@ -49,7 +49,10 @@ def _is_beside_the_point(parts: Parts, phrase: Phrase, value: Value) -> bool:
     if value.kind in WHEN:
         if phrase.preposition in ("before", "after", "between", "for"):
             return not parts.verb_is({"schedule", "set", "book", "plan"})
-        return _may_recur(parts)
+        dates_an_amount = not parts.action and any(
+            other.kind == "amount" and other.unit != "duration" for other in parts.values
+        )
+        return dates_an_amount or _may_recur(parts)
     is_episode = parts.pronoun in ("i", "we") and tense_of(parts.clause) == "event"
     if is_episode and value.family != "money":
         return True
@@ -74,6 +77,13 @@ def _may_recur(parts: Parts) -> bool:
 
 def _measure(parts: Parts, phrase: Phrase, index: int, value: Value) -> Assertion:
     label = phrase.tokens[index - 1] if index else None
+    if (
+        value.family == "number"
+        and value.forms
+        and parts.clause.is_field
+        and "price" in concepts_of(parts.clause.subject[-1:])
+    ):
+        value = value._replace(unit=ANY_CURRENCY, forms=())
     core = tokens_in(part for part in parts.subject if part is not phrase)
     if label and label.kind == "name" and value.forms and parts.clause.is_field:
         core = [token for token in core if token.kind == "name"]  # "os: Ubuntu 22.04" is Ubuntu's version
@@ -96,7 +106,7 @@ def _understood(
     parts: Parts, phrase: Phrase, label: Token | None, value: Value, said: frozenset[str]
 ) -> tuple[set[str], set[str]]:
     """The concepts that the wording adds to the attribute, and those that the value makes needless."""
-    also, implied = {value.bound} - {""}, set(lexicon.IMPLIED.get(value.family, ()))
+    also, implied = {value.bound} - {""}, {"require", *lexicon.IMPLIED.get(value.family, ())}
     if value.kind in WHEN:
         implied.add("location")  # from "is held at 9"
         ends = phrase.preposition in _UNTIL or (
@@ -104,7 +114,7 @@ def _understood(
         )
         if ends and not parts.negated:
             also.add("end")
-            implied.update(("start", "open"))
+            implied.update(("start", "open", "delivery" if phrase.preposition == "by" else ""))
         elif phrase.preposition in ("from", "since") and value.kind == "date":
             also.add("start")
     elif value.unit == "duration":

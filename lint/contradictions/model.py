@@ -35,8 +35,9 @@ class Value(NamedTuple):
 class Attribute(NamedTuple):
     """What is said to have the value, as concepts, by how much each one matters."""
 
-    core: Words  # what both sides must mention
-    verbs: Words  # which may be paraphrased
+    core: Words  # the nouns
+    strict: Words  # those of them that both sides must mention: "for children", "Ann's daughter"
+    verbs: Words  # and whatever else may be paraphrased
     details: Words  # "in the chapel", as "in chapel": they count only when both sides give one
     label: str  # for people
 

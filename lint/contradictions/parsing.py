@@ -9,7 +9,7 @@ from lint.contradictions.clauses import clauses_of, field_clauses, find_verb
 from lint.contradictions.parts import Assertion
 from lint.contradictions.reading import unmarked
 from lint.contradictions.tokens import Token, tokens_of
-from lint.contradictions.units import NUMBERS, PERIODS
+from lint.contradictions.units import CURRENCIES, NUMBERS, PERIODS, unit_of
 from lint.contradictions.values import find_values
 from lint.contradictions.vocabulary import word_of
 
@@ -17,6 +17,11 @@ _KEPT = 2_000
 # Past these lengths, in words, only a cue makes a text worth parsing. Most prose has none.
 _SHORT_SENTENCE, _SHORT_VALUE = 12, 4
 _WORDS = re.compile(r"[^\W\d_]+(?:['’]t)?|\d")
+_UNIT_IN_KEY = re.compile(r"(.*?\w)(?: in)? \(?([^\s()]+)\)?")
+_QUESTION_KEYS = {"when": "date", "where": "location", "how long": "duration", "how much": "price"}
+_ROLE_PHRASE = re.compile(
+    r"\b(?:works? (?:at|for|as)|lives? (?:in|at)|reports to|belongs to|(?:held|kept|stored) (?:in|at)|run by)\b"
+)
 _CUES = frozenset().union(
     lexicon.NEGATIONS, lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES, NUMBERS, PERIODS,
     ("cannot", "hour", "week", "month", "year"),
@@ -28,15 +33,16 @@ def sentence_assertions(text: str) -> list[Assertion]:
     if text.rstrip("\"”') ").endswith(("?", "？", ":")):
         return []
     words = _WORDS.findall(unmarked(text))
-    if len(words) < 2 or not any(map(_is_cue, words)):
-        if len(words) > _SHORT_SENTENCE or len(words) < 2 or not any(map(_may_be_finite, words)):
-            return []
+    is_short = 1 < len(words) <= _SHORT_SENTENCE and any(map(_may_be_finite, words))
+    if not (is_short or any(map(_is_cue, words)) or _ROLE_PHRASE.search(text)):
+        return []
     return [found for clause in clauses_of(tokens_of(text)) for found in assertions_of(clause)]
 
 
 @lru_cache(maxsize=_KEPT)
 def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] | None:
     """None if the value is a sentence of its own."""
+    key, text = _spelled_out(key, text)
     words = _WORDS.findall(unmarked(text))
     if "?" in text or (text.count(" ") >= _SHORT_VALUE and not any(map(_is_cue, words))):
         return None if not lexicon.AUXILIARIES.isdisjoint(words) and not is_property else []
@@ -52,6 +58,17 @@ def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] 
     if any(token.lower in lexicon.COPULAS for token in keys[1:]):
         return sentence_assertions(f"{key}: {text}")
     return [found for clause in field_clauses(keys, tokens) for found in assertions_of(clause)]
+
+
+def _spelled_out(key: str, text: str) -> tuple[str, str]:
+    """`Weight (kg): 4` is a weight of 4 kg, and `When` is a date."""
+    if text.replace(".", "").replace(",", "").isdecimal():
+        if key.lower() == "age":
+            return key, f"{text} years"
+        name, unit = match.groups() if (match := _UNIT_IN_KEY.fullmatch(key)) else ("", "")
+        if unit.lower() in CURRENCIES or (unit_of(unit) and ("(" in key or len(unit) > 1)):
+            return name, f"{text} {unit}"
+    return _QUESTION_KEYS.get(key.lower(), key), text
 
 
 def subject_of(text: str) -> list[Token]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import dropwhile
 from typing import NamedTuple
 
 from lint.contradictions import lexicon
@@ -22,9 +23,7 @@ from lint.contradictions.vocabulary import name_stems
 
 WHEN = ("date", "time", "weekday")
 # These narrow what is said: a price "for children" is not the price.
-_NARROWING = frozenset(
-    {"for", "with", "without", "per", "via", "from", "to", "during", "than", "between", "that"}
-)
+_NARROWING = frozenset({"for", "without", "from", "during", "than", "between", "that"})
 
 
 class Assertion(NamedTuple):
@@ -109,25 +108,22 @@ class Parts:
         `others` are the remaining phrases. `loose` may be paraphrased; by default it is the verb.
         """
         named, details = list(core), set()
+        strict = self._possessed() + [token for token in named if token.kind == "name" and token.is_sure]
         loose = [self.verb] if loose is None and self.verb else list(loose or ())
         for phrase in (*self.front, *others):
             if phrase.values:
                 continue
-            if phrase.preposition == "to" and phrase.tokens[0].word.is_verb:
-                loose += phrase.tokens
-            elif phrase.preposition in _NARROWING:
+            if phrase.preposition in _NARROWING:
+                strict += phrase.tokens
                 named += phrase.tokens
             else:
                 details.update(f"{phrase.preposition} {concept}" for concept in concepts_of(phrase.tokens))
         label = " ".join(
             token.text for token in (*named, *loose) if token.kind == "word" and token.word.concept
         )
-        attribute = Attribute(
-            concepts_of(named).union(also).difference(implied),
-            concepts_of(loose).difference(implied),
-            frozenset(details),
-            label.lower(),
-        )
+        nouns = concepts_of(named).union(also).difference(implied)
+        verbs = concepts_of(loose).difference(implied)
+        attribute = Attribute(nouns, nouns & concepts_of(strict), verbs, frozenset(details), label.lower())
         tense = tense_of(self.clause)
         if value.kind in WHEN and self.action in lexicon.ONCE:
             tense = "event"
@@ -144,9 +140,15 @@ class Parts:
             self.pronoun,
         )
 
+    def _possessed(self) -> list[Token]:
+        return list(dropwhile(lambda token: token.lower != "'s", self.clause.subject))
+
     def _scope(self, value: Value) -> Words:
         """A date, a day or a version beside another value says when that holds."""
         scope = set(scope_of(self.clause))
+        if value.per:  # "$9 a month, billed annually"
+            periods = {PERIODS[token.lower] for token in self.clause.tokens if token.lower in PERIODS}
+            scope.update(f"condition:{period}" for period in periods - {value.per})
         if tense_of(self.clause) == "event" and (
             value.kind in ("name", "state", "truth") or self.action in lexicon.ONCE
         ):

@@ -108,7 +108,7 @@ def mentions_in(clause: Clause) -> list[Mention]:
         )
         for part in (clause.subject, clause.front, clause.rest)
         for phrase in phrases_of(part)
-        if phrase.preposition != "by"
+        if phrase.preposition != "by" or not any(token.value for token in clause.rest)
         for mention in mentions_among(phrase.tokens)
     ]
 

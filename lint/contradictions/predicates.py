@@ -1,7 +1,7 @@
 """Assertions with no value but the predicate itself: a status, or something that holds or does not."""
 
 from lint.contradictions import lexicon
-from lint.contradictions.model import Attribute, Value
+from lint.contradictions.model import Value
 from lint.contradictions.parts import Assertion, Parts, concepts_of, tokens_in
 from lint.contradictions.phrases import phrases_of
 from lint.contradictions.tokens import Token
@@ -123,11 +123,10 @@ def _truth(parts: Parts, predicate: Token | None) -> Assertion | None:
     text = " ".join(token.text for token in (*clause.verb, *clause.rest)).replace(" 's", "'s")
     value = Value("truth", text, manner, ("description",) if is_description and not denied else ())
     found = parts.assertion(value, tokens_in(parts.subject), loose=())
-    attribute = Attribute(
-        found.attribute.core - lexicon.PRESENCE,
-        objects - lexicon.PRESENCE,
-        found.attribute.details | details,
-        found.attribute.label,
+    attribute = found.attribute._replace(
+        core=found.attribute.core - lexicon.PRESENCE,
+        verbs=objects - lexicon.PRESENCE,
+        details=found.attribute.details | details,
     )
     says_no = parts.negated or (clause.is_field and first in NO)
     mentions = tuple(

@@ -95,13 +95,25 @@ def _name_after_verb(parts: Parts, subject: list[Token], phrase: Phrase) -> Iter
     """ "… is owned by Ann", "… lives in Leeds", "its treasurer is Ann"."""
     content = [token for token in phrase.tokens if token.is_content]
     is_first = phrase is parts.rest[0]
-    is_plain_word = is_first and len(content) == 1 and _head(parts.clause.subject) in lexicon.SINGLE
+    role = _role(parts, phrase)
     if not content or len(content) > 2 or any(token.lower == "'s" for token in phrase.tokens):
         return
-    if content[0].kind != "name" and not (is_plain_word and not parts.verb and not phrase.values):
-        return
-    value, others = _name(content[:1]), parts.besides(phrase)
-    if role := _role(parts, phrase):
+    if content[0].kind != "name":  # "is at the library", "is run by the data team", "the colour is teal"
+        is_described = (
+            phrase.preposition in ("at", "by") and phrase.tokens[0].lower == "the"
+        ) or role == "role"
+        is_stated = (
+            is_first
+            and not parts.verb
+            and not phrase.preposition
+            and _head(parts.clause.subject) in lexicon.SINGLE
+        )
+        if phrase.values or not ((role and is_described) or (is_stated and len(content) == 1)):
+            return
+    value, others = _name(content if content[0].kind == "word" else content[:1]), parts.besides(phrase)
+    if role and parts.object and not is_first and parts.pronoun:  # "we keep the backups in Dublin"
+        yield parts.assertion(value, parts.object.tokens, others[1:], loose=(), also=[role])
+    elif role:
         yield parts.assertion(value, subject, others, loose=(), also=[role])
     elif parts.verb is None and is_first and not phrase.preposition:
         if parts.clause.has(lexicon.COPULAS) and _has_one_value(parts.clause.subject):
@@ -128,8 +140,15 @@ def _role(parts: Parts, phrase: Phrase) -> str:
             if parts.verb is None
             else parts.verb_is({"hold", "happen", "host"})
         )
-        if action in _PLACED or (
-            stays and (is_first or parts.verb) and parts.pronoun not in ("i", "we", "you")
+        is_put = (
+            parts.pronoun in ("i", "we")
+            and parts.object is not None
+            and parts.verb_is({"keep", "store", "host"})
+        )
+        if (
+            action in _PLACED
+            or is_put
+            or (stays and (is_first or parts.verb) and parts.pronoun not in ("i", "we", "you"))
         ):
             return action if action in _PLACED else "location"
     if action in lexicon.SINGLE and parts.verb:

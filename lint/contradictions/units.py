@@ -37,6 +37,7 @@ UNITS = {
     for size, *spellings in map(str.split, table.split(","))
     for spelling in spellings
 }
+ANY_CURRENCY = "ANY"  # of `price: 19`
 CURRENCIES = {
     spelling: code
     for code, *spellings in map(str.split, ["USD $ us$ usd dollar buck", " EUR € eur euro", " GBP £ gbp pound quid", "\n    JPY ¥ jpy yen", " INR ₹ inr rupee", " CHF chf franc", " CAD cad c$", " AUD aud a$", " SEK sek", " NOK nok", " DKK dkk", " PLN pln", "\n    CNY cny yuan", " NZD nzd"])

@@ -61,6 +61,8 @@ def word_of(lower: str) -> Word:
         if lemma in lexicon.LIGHT or lower in FUNCTION_WORDS:
             concept = ""
             break
+    if lower.endswith("ly") and len(lower) > 6 and concept == stem and _KNOWN.isdisjoint(lemmas):
+        concept = ""  # an adverb
     is_common = not _KNOWN.isdisjoint(lemmas) or _ABSTRACT.search(lower) is not None
     return Word(lemmas, stem, concept, not common.VERBS.isdisjoint(lemmas), _ending(lower), is_common)
 
