@@ -37,6 +37,9 @@ def _verdict(same: bool) -> Relation:
 
 
 def _amounts(a: Value, b: Value, limits: bool) -> Relation:
+    spellings = "".join((*a.forms, *b.forms))
+    if "." in spellings and any(map(str.isalpha, spellings)):
+        return "unrelated"  # a count in words, and what is likely a version
     rate = a.per / b.per if a.per and b.per else 1.0
     (a_low, a_high), (b_low, b_high) = _range(a, limits), _range(b, limits)
     gap = max(a_low - b_high * rate, b_low * rate - a_high)

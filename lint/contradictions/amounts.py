@@ -61,6 +61,8 @@ def read_amount(text: str, start: int) -> tuple[int, int, Value] | None:
         low, high = low - 32 * scale, high - 32 * scale
     if (rest := _SMALLER.match(text, end)) and (part := _smaller_part(rest, dimension, scale)):
         low, high, step, end = low + part, high + part, 0, rest.end()
+    elif dimension and text.startswith(" and a half", end):
+        low, high, end = low + scale / 2, high + scale / 2, end + len(" and a half")
     per, end = _period(text, end)
     value = Value("amount", "", dimension, (), low, high, min(step / 2, abs(low) * _ROUNDING), scale, per)
     if not dimension and not times and not match["upper"] and match["number"]:

@@ -16,6 +16,7 @@ from lint.contradictions.parts import Assertion
 from lint.contradictions.reading import Statement, statements_of, unmarked
 from lint.contradictions.subjects import Naming, Subject, Subjects
 from lint.contradictions.vocabulary import (
+    CATEGORY_CONCEPTS,
     CATEGORY_STEMS,
     concepts,
     is_specific,
@@ -47,6 +48,8 @@ class _Reader:
         self._paragraph: list[Statement] = []  # so far
 
     def read(self, statement: Statement) -> Iterator[Keyed]:
+        if len(statement.row) == 2 and not concepts(words_in(statement.key)):  # a column named "Value"
+            statement = statement._replace(key=statement.row[0], row=())
         above, assertions = statement.above + statement.row[:1], None
         if statement.form != "sentence":
             assertions = field_assertions(statement.key, statement.text, statement.form == "property")
@@ -129,9 +132,10 @@ def _attribute(assertion: Assertion, subject: Subject, naming: Words) -> Attribu
     core, strict, verbs, details, label = assertion.attribute
     # In the note "Heron launch", the key "launch" is still an attribute.
     spoken = concepts(words_in(subject.said)) if subject.said else naming - lexicon.ATTRIBUTES
+    narrowed = subject.narrowed.difference(lexicon.IMPLIED.get(assertion.value.family, ()))
     return Attribute(
-        core - spoken | subject.narrowed,
-        strict - spoken | subject.narrowed,
+        core - spoken | narrowed,
+        strict - spoken | narrowed - CATEGORY_CONCEPTS,
         verbs - spoken if assertion.value.kind == "truth" else verbs,
         frozenset(detail for detail in details if detail.partition(" ")[2] not in naming),
         label,

@@ -209,6 +209,10 @@ def _finite(
         start -= 1
     end = _end_of_verb(piece, start)
     clause = Clause(piece[:start], piece[start:end], piece[end:])
+    clause.is_listed = any(token.lower in ("also", "too", "another", "additionally") for token in piece)
+    if start > 2 and piece[0].lower in lexicon.PREPOSITIONS and piece[start - 1].kind != "word":
+        waiting = [*waiting, piece[: start - 1]]  # "On my laptop it runs …", with no comma
+        clause.subject = piece[start - 1 : start]
     phrases = [part for part in waiting if not _is_adjunct(part)]
     clause.front = [token for part in waiting if _is_adjunct(part) for token in part]
     if found and [token.lower for token in clause.subject] == ["it"]:

@@ -38,7 +38,7 @@ FORMERLY = _words("formerly previously originally initially once earlier former 
 # Phrases that are one idea. A word stands for all its inflections.
 PHRASES = {
     tuple(phrase.split("+")): word
-    for word, *phrases in map(str.split, ["\n    timeout time+out", " manager report+to line+manager", " employer work+at work+for employed+by employed+at", "\n    hq head+office main+office", " location live+in live+at based+in based+at located+in located+at\n    located+on situated+in reside+in hosted+in held+in held+at meet+in meet+at stored+in kept+in parked+in", "\n    happen take+place take+part", " start kick+off go+live come+out set+off", " end run+out wrap+up", "\n    expire valid+for valid+until valid+through good+until", " lead run+by in+charge head+up", " owner belong+to", "\n    licence released+under distributed+under", " moment this+week this+month this+morning so+far last+night\n    last+week last+month last+year last+time", "\n    language written+in coded+in implemented+in", " host hosted+on hosted+by hosted+with hosted+at", "\n    formerly used+to at+first back+then", " not no+longer", " example for+instance such+as e+g", "\n    pending-plan plan+to going+to due+to+be according+to need+to+check next+year", "\n    enabled turned+on switched+on", " disabled turned+off switched+off", " paused on+hold on+ice", "\n    ongoing in+progress under+way", " cancelled called+off", " planned not+started", " approved signed+off", "\n    rejected turned+down", " checkout check+out", " checkin check+in", " pickup pick+up", " login log+in sign+in", "\n    backup back+up", " phone phone+number telephone+number mobile+number cell+number", " ip ip+address", "\n    email email+address e+mail", " birth date+of+birth birth+date", " role job+title work+as", " unavailable sold+out\n    out+of+stock", " available in+stock", " free free+of+charge", " deadline due+date", " spouse married+to", "\n    2fa two+factor multi+factor", " wifi wi+fi", " ratelimit rate+limit", " material made+of made+from", " fine at+last", "\n    timezone time+zone", " os operating+system", " postcode post+code zip+code postal+code", "\n    capacity room+for space+for", " reachable reached+at reached+on", " and as+well+as", " still right+now at+present\n    at+the+moment these+days in+total in+fact of+course at+all", " retired shut+down", " battery battery+life\n    "])
+    for word, *phrases in map(str.split, ["\n    timeout time+out", " manager report+to line+manager", " employer work+at work+for employed+by employed+at", "\n    hq head+office main+office", " location live+in live+at based+in based+at located+in located+at\n    located+on situated+in reside+in hosted+in held+in held+at meet+in meet+at stored+in kept+in parked+in", "\n    happen take+place take+part", " start kick+off go+live come+out set+off", " end run+out wrap+up", "\n    expire valid+for valid+until valid+through good+until", " lead run+by in+charge head+up", " owner belong+to", "\n    licence released+under distributed+under", " moment this+week this+month this+morning last+night\n    last+week last+month last+year last+time", "\n    language written+in coded+in implemented+in", " host hosted+on hosted+by hosted+with hosted+at", "\n    formerly used+to at+first back+then", " not no+longer", " example for+instance such+as e+g", "\n    pending-plan plan+to going+to due+to+be according+to need+to+check next+year", "\n    enabled turned+on switched+on", " disabled turned+off switched+off", " paused on+hold on+ice", "\n    ongoing in+progress under+way", " cancelled called+off", " planned not+started", " approved signed+off", "\n    rejected turned+down", " checkout check+out", " checkin check+in", " pickup pick+up", " login log+in sign+in", "\n    backup back+up", " phone phone+number telephone+number mobile+number cell+number", " ip ip+address", "\n    email email+address e+mail", " birth date+of+birth birth+date", " role job+title work+as", " unavailable sold+out\n    out+of+stock", " available in+stock", " free free+of+charge", " deadline due+date", " spouse married+to", "\n    2fa two+factor multi+factor", " wifi wi+fi", " ratelimit rate+limit", " maker made+by, oncall on+call, offline in+person on+site, material made+of made+from", " fine at+last", "\n    timezone time+zone", " os operating+system", " postcode post+code zip+code postal+code", "\n    capacity room+for space+for", " reachable reached+at reached+on", " and as+well+as", " still right+now at+present\n    at+the+moment these+days in+total in+fact of+course at+all", " retired shut+down", " battery battery+life\n    "])
     for phrase in phrases
 }  # fmt: skip
 
@@ -61,12 +61,12 @@ SYNONYMS = _groups("""
     participant attendee attend attendance guest respondent, member membership,
     population inhabitant resident, serving serve portion feed yield, capacity seat accommodate sleep fit,
     ram memory, disk storage ssd hdd, cpu core vcpu processor, replica instance,
-    weight weigh heavy mass, height tall high, width wide, depth deep, length long distance duration last,
+    weight weigh heavy mass, height tall high, width wide, depth deep, length runtime long distance duration last,
     thickness thick, elevation altitude, speed fast, temperature temp degree, area, power wattage,
     keep retain retention kept, interval frequency cadence, idle inactivity,
     max maximum limit cap capped ceiling quota largest, min minimum,
     cook bake roast oven simmer boil baking cooking, prep prepare preparation, prove proof rise,
-    phone telephone tel, email mail, url website site homepage, rehearse rehearsal practice practise,
+    phone telephone tel, email mail, url website site homepage, open hours, rehearse rehearsal practice practise,
     require required mandatory compulsory obligatory need must necessary, allow permit accept welcome, store, sign,
     dose dosage, colour color paint, language, database db datastore, bedroom bed, floor storey story,
     retry attempt, warranty, deposit, discount, rating score rated, licence license licensed,
@@ -84,15 +84,15 @@ ATTRIBUTES = (
 LIGHT = _words("""run take get give go come make use happen hold held set put listen operate work need-not
     total number amount count value figure time date day status state current currently default official actual
     exact full whole entire standard usual normal regular typical main primary period level size worth measure
-    stand sit reach reachable schedule scheduled book configure fix fixed confirm agree list record remember note
+    stand sit reach reachable schedule scheduled book configure fix fixed confirm agree remember
     know carry contain consist comprise offer provide feature equal call name named mark marked fall occur
     boast add spec specification detail info information fine good new latest installed access visibility
     change move raise increase reduce lower drop bump upgrade update-to switch extend push grow become
-    version address term thing entry one-off away session guarantee expose bind bound connect point""")
+    version thing one-off away guarantee expose bind bound connect point""")
 # The concepts that a value of each family implies.
 IMPLIED = {
     "money": _words("price rent"), "mass": _words("weight dose"), "length": _words("length"),
-    "duration": _words("length require allow"), "data": _words("capacity space"), "volume": _words("capacity volume"),
+    "duration": _words("length allow"), "data": _words("capacity space"), "volume": _words("capacity volume"),
     "temperature": _words("temperature"), "speed": _words("speed"), "area": _words("area"),
     "power": _words("power draw"), "time": _words("start meet interval night morning evening afternoon"),
     "weekday": _words("meet interval week night morning evening afternoon"), "bandwidth": _words("speed"),
@@ -103,7 +103,9 @@ IMPLIED = {
 SINGLE = _words("""owner lead manager author director found chair maintainer organiser teacher translator
     publisher maker designer supplier insurer developer coach editor assignee spouse employer role location birth
     death host language database colour treasurer secretary president ceo cto cfo capital timezone os material
-    licence registrar landlord compose room priority""")
+    oncall licence registrar landlord compose room priority""")
+# A thing is in one of these at a time: "is on the Search team".
+GROUPINGS = _words("team department plan tier division licence")
 # "Ann leads Lantern": the name in front is the value.
 AGENT_VERBS = _words("""owner lead manager author director found chair maintainer organiser teacher translator
     designer coach compose developer""")
@@ -135,19 +137,19 @@ QUALIFIERS = _words("""admin metrics debug internal external public private read
     brother mother father partner deputy assistant vice junior interim acting co""")
 # A word that may stand for these others.
 COVERS = {
-    "start": _words("launch open found join"), "launch": _words("start year"), "open": _words("start"),
-    "build": _words("year"), "found": _words("start year"), "join": _words("start"), "end": _words("expire deadline"),
+    "start": _words("launch open found join build"), "launch": _words("start year"), "open": _words("start"),
+    "build": _words("year start"), "found": _words("start year"), "join": _words("start"), "end": _words("expire deadline"),
     "expire": _words("end deadline keep timeout"), "deadline": _words("end expire"), "keep": _words("expire"),
     "timeout": _words("expire idle"), "capacity": _words("max serving staff participant"),
     "max": _words("capacity allow"), "room": _words("location"), "participant": _words("staff"),
     "staff": _words("member participant"), "member": _words("staff"), "serving": _words("staff"),
     "min": _words("require"), "year": _words("launch found build"), "compani": _words("employer"),
-    "employer": _words("compani"), "interest": _words("price"), "address": _words("location"),
+    "employer": _words("compani"), "maker": _words("supplier"), "supplier": _words("maker"), "interest": _words("price"), "address": _words("location"),
     "location": _words("address"), "manager": _words("lead"), "lead": _words("manager"),
 }  # fmt: skip
 NICKNAMES = _groups("""robert bob rob, william bill will, richard dick rick, elizabeth liz beth, margaret peggy meg,
     james jim, john jack, michael mike, thomas tom, anthony tony, katherine kate katie, edward ted ed, joseph joe,
-    david dave, stephen steve steven, nicholas nick, andrew andy, susan sue, charles charlie, rebecca becky""")
+    saint st, mount mt, david dave, stephen steve steven, nicholas nick, andrew andy, susan sue, charles charlie, rebecca becky""")
 CHANGES = _words("""change move raise increase reduce lower drop bump upgrade switch extend push grow rise fall
     cut postpone reschedule migrate go""")
 

@@ -11,7 +11,7 @@ from lint.contradictions.vocabulary import CATEGORY_CONCEPTS, CATEGORY_STEMS, co
 _LIMITS = frozenset({"max", "min", "capacity"})
 # Nouns so general that one side may leave them out.
 _GENERAL = CATEGORY_CONCEPTS | concepts(
-    ["staff", "user", "file", "item", "request", "customer", "batch", "guest"]
+    ["staff", "user", "file", "item", "request", "customer", "batch", "entry", "guest"]
 )
 _TELLING = lexicon.ATTRIBUTES - {"max"} | concepts(lexicon.QUALIFIERS)
 _FAR = 5  # times
@@ -125,7 +125,8 @@ def _same_attribute(a: Claim, b: Claim) -> bool:
     common = _said(a) & known[1] | _said(b) & known[0]
     shared = common - a.naming - b.naming - _GENERAL
     spare = (nouns[0] | nouns[1]) - _GENERAL
-    if all(nouns) or (spare and not _may_be_wording(a, b, spare, shared)):
+    is_narrower = nouns[0] & a.attribute.strict or nouns[1] & b.attribute.strict
+    if is_narrower or all(nouns) or (spare and not _may_be_wording(a, b, spare, shared)):
         return False
     if any(verbs) and not _are_paraphrases(a, b, verbs, shared):
         return False
@@ -140,9 +141,10 @@ def _same_attribute(a: Claim, b: Claim) -> bool:
 
 def _may_be_wording(a: Claim, b: Claim, spare: Words, shared: Words) -> bool:
     """Whether a noun that only one side has leaves the attribute as it is."""
-    telling = a.attribute.strict | b.attribute.strict | _TELLING
-    is_anchored = bool(shared) and "guessed" not in (a.standing, b.standing) and a.path != b.path
-    return is_anchored and len(spare) == 1 and spare.isdisjoint(telling)
+    are_rates = bool(a.value.per and b.value.per) and a.value.family != "money"
+    is_guessed = any(claim.standing == "guessed" and claim.is_named for claim in (a, b))
+    is_anchored = (bool(shared) or are_rates) and not is_guessed and a.path != b.path
+    return is_anchored and len(spare) == 1 and spare.isdisjoint(_TELLING)
 
 
 def _are_near(a: Value, b: Value) -> bool:

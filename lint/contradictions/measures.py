@@ -9,6 +9,7 @@ from lint.contradictions.phrases import Phrase, tense_of
 from lint.contradictions.tokens import Token
 from lint.contradictions.units import ANY_CURRENCY, ORDINALS, PERIODS
 
+_SUMS = frozenset({"price", "salary", "budget", "rent", "deposit", "revenue"})
 _UNTIL = ("until", "till", "through", "by")
 
 
@@ -38,7 +39,9 @@ def _rank(parts: Parts, token: Token) -> Value | None:
     """ "The third largest", "on the 4th floor"."""
     if token.text[-2:] in ("st", "nd", "rd", "th") or token.lower in ORDINALS:
         number = token.text[:-2] if token.text[:-2].isdecimal() else str(ORDINALS.get(token.lower, ""))
-        if 0 < len(number) < 6 and (parts.clause.has(lexicon.COPULAS) or parts.clause.is_field):
+        if 0 < len(number) < 6 and (
+            parts.clause.has(lexicon.COPULAS) or parts.clause.is_field or parts.action == "location"
+        ):
             return Value("amount", token.text, "", (number,), float(number), float(number))
     return None
 
@@ -53,7 +56,16 @@ def _is_beside_the_point(parts: Parts, phrase: Phrase, value: Value) -> bool:
             other.kind == "amount" and other.unit != "duration" for other in parts.values
         )
         return dates_an_amount or _may_recur(parts)
+    if (
+        value.family == "money"
+        and parts.verb is None
+        and parts.clause.has({"has", "have"})
+        and len(phrase.tokens) == 1
+    ):
+        return True  # what it holds, not what it costs
     is_episode = parts.pronoun in ("i", "we") and tense_of(parts.clause) == "event"
+    if parts.pronoun == "i" and parts.verb is None and parts.clause.has({"am"}) and len(parts.rest) > 1:
+        return True  # how far along I am
     if is_episode and value.family != "money":
         return True
     if value.text.lower() == "one" and any(phrase is part for part in parts.subject):
@@ -81,13 +93,21 @@ def _measure(parts: Parts, phrase: Phrase, index: int, value: Value) -> Assertio
         value.family == "number"
         and value.forms
         and parts.clause.is_field
-        and "price" in concepts_of(parts.clause.subject[-1:])
+        and _SUMS & concepts_of(parts.clause.subject[-1:])
     ):
         value = value._replace(unit=ANY_CURRENCY, forms=())
     core = tokens_in(part for part in parts.subject if part is not phrase)
-    if label and label.kind == "name" and value.forms and parts.clause.is_field:
+    if (
+        label
+        and (label.kind == "name" or label.lower in lexicon.SCOPES)
+        and value.forms
+        and parts.clause.is_field
+    ):
         core = [token for token in core if token.kind == "name"]  # "os: Ubuntu 22.04" is Ubuntu's version
-    core += phrase.tokens[:index] + phrase.tokens[index + 1 :]
+    after = phrase.tokens[index + 1 :]
+    if value.family == "money" and after and after[0].lower in ("a", "an"):  # "£12 a session"
+        after = []
+    core += phrase.tokens[:index] + after
     others, loose = parts.besides(phrase), [parts.verb] if parts.verb else []
     if others and others[0] is parts.object and not others[0].values:
         for token in others.pop(0).tokens:
@@ -107,6 +127,8 @@ def _understood(
 ) -> tuple[set[str], set[str]]:
     """The concepts that the wording adds to the attribute, and those that the value makes needless."""
     also, implied = {value.bound} - {""}, {"require", *lexicon.IMPLIED.get(value.family, ())}
+    if value.per:
+        implied.add("price")  # "rate"
     if value.kind in WHEN:
         implied.add("location")  # from "is held at 9"
         ends = phrase.preposition in _UNTIL or (
@@ -118,6 +140,8 @@ def _understood(
         elif phrase.preposition in ("from", "since") and value.kind == "date":
             also.add("start")
     elif value.unit == "duration":
+        if parts.verb_is({"leave"}):
+            implied.add("start")
         if (
             (label and label.lower == "every")
             or value.text.lower().startswith(("every", "once", "twice"))
@@ -125,6 +149,10 @@ def _understood(
         ):
             also.add("interval")
     elif value.family == "number":
+        if label and label.lower in lexicon.SCOPES:  # "macOS 14"
+            also.add(label.lower)
+        if value.kind == "version" or "." in "".join(value.forms):
+            implied.add("launch")  # "current release"
         if value.per:
             implied.update(("ratelimit", "max", "price", "allow"))
         elif parts.verb_is({"listen"}):

@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from lint.contradictions import lexicon
 from lint.contradictions.assertions import assertions_of
-from lint.contradictions.clauses import clauses_of, field_clauses, find_verb
+from lint.contradictions.clauses import clauses_of, field_clauses, find_verb, is_hedged
 from lint.contradictions.parts import Assertion
 from lint.contradictions.reading import unmarked
 from lint.contradictions.tokens import Token, tokens_of
@@ -18,6 +19,7 @@ _KEPT = 2_000
 _SHORT_SENTENCE, _SHORT_VALUE = 12, 4
 _WORDS = re.compile(r"[^\W\d_]+(?:['’]t)?|\d")
 _UNIT_IN_KEY = re.compile(r"(.*?\w)(?: in)? \(?([^\s()]+)\)?")
+_REPORTING = ("reads", "wrote", "writes", "states", "quote")
 _QUESTION_KEYS = {"when": "date", "where": "location", "how long": "duration", "how much": "price"}
 _ROLE_PHRASE = re.compile(
     r"\b(?:works? (?:at|for|as)|lives? (?:in|at)|reports to|belongs to|(?:held|kept|stored) (?:in|at)|run by)\b"
@@ -45,8 +47,13 @@ def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] 
     key, text = _spelled_out(key, text)
     words = _WORDS.findall(unmarked(text))
     if "?" in text or (text.count(" ") >= _SHORT_VALUE and not any(map(_is_cue, words))):
-        return None if not lexicon.AUXILIARIES.isdisjoint(words) and not is_property else []
+        is_sentence = not (
+            is_property or lexicon.AUXILIARIES.isdisjoint(words) or is_hedged(title_tokens(key))
+        )
+        return None if is_sentence else []
     keys = title_tokens(key)
+    if is_hedged(keys) or (len(keys) > 1 and keys[-1].lower in _REPORTING):
+        return []
     if keys and keys[-1].word.among(lexicon.MANY) and text.count(" ") < 2 and not any(map(_is_cue, words)):
         return []
     tokens = tokens_of(text)
@@ -73,7 +80,9 @@ def _spelled_out(key: str, text: str) -> tuple[str, str]:
 
 def subject_of(text: str) -> list[Token]:
     """A sentence's first subject, which a later "it" may mean."""
-    return next((clause.subject for clause in clauses_of(tokens_of(text))), [])
+    tokens = tokens_of(text)
+    hedged = list(takewhile(lambda token: not is_hedged([token]), tokens))
+    return next((clause.subject for clause in clauses_of(tokens)), hedged[: find_verb(hedged)])
 
 
 @lru_cache(maxsize=_KEPT)

@@ -19,7 +19,7 @@ from lint.contradictions.phrases import (
 )
 from lint.contradictions.tokens import Token
 from lint.contradictions.units import PERIODS
-from lint.contradictions.vocabulary import name_stems
+from lint.contradictions.vocabulary import CATEGORY_CONCEPTS, name_stems
 
 WHEN = ("date", "time", "weekday")
 # These narrow what is said: a price "for children" is not the price.
@@ -108,12 +108,12 @@ class Parts:
         `others` are the remaining phrases. `loose` may be paraphrased; by default it is the verb.
         """
         named, details = list(core), set()
-        strict = self._possessed() + [token for token in named if token.kind == "name" and token.is_sure]
+        strict = [token for token in named if token.is_sure]
         loose = [self.verb] if loose is None and self.verb else list(loose or ())
         for phrase in (*self.front, *others):
             if phrase.values:
                 continue
-            if phrase.preposition in _NARROWING:
+            if phrase.preposition in _NARROWING or any(phrase is part for part in self.front):
                 strict += phrase.tokens
                 named += phrase.tokens
             else:
@@ -123,7 +123,13 @@ class Parts:
         )
         nouns = concepts_of(named).union(also).difference(implied)
         verbs = concepts_of(loose).difference(implied)
-        attribute = Attribute(nouns, nouns & concepts_of(strict), verbs, frozenset(details), label.lower())
+        attribute = Attribute(
+            nouns,
+            nouns & (concepts_of(strict) - CATEGORY_CONCEPTS | concepts_of(self._possessed())),
+            verbs,
+            frozenset(details),
+            label.lower(),
+        )
         tense = tense_of(self.clause)
         if value.kind in WHEN and self.action in lexicon.ONCE:
             tense = "event"

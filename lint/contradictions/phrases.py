@@ -164,5 +164,10 @@ def tense_of(clause: Clause) -> Tense:
         is_past |= verb.lower == "cost" and bool(clause.subject) and clause.subject[-1].word.ending != "s"
     if not is_past:
         return "present"
-    is_state = verb is None or verb.word.concept in lexicon.STATIVE or verb.word.among(lexicon.STATIVE)
+    is_state = (
+        verb is None
+        or verb.lower == "went"
+        or verb.word.concept in lexicon.STATIVE
+        or verb.word.among(lexicon.STATIVE)
+    )
     return "past" if is_state or clause.has({"did"}) else "event"

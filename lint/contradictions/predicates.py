@@ -24,6 +24,8 @@ def denied_by(token: Token) -> str:
     for lemma in token.word.lemmas:
         if lemma in lexicon.OPPOSITES:
             return lexicon.OPPOSITES[lemma]
+    if token.lower.startswith("non-"):
+        return token.lower[4:]
     plain = (
         token.lower[2:]
         if token.lower.startswith("un") and not token.lower.startswith(("under", "uni"))
@@ -41,6 +43,13 @@ def _predicate(parts: Parts) -> Token | None:
         and not parts.clause.has(lexicon.COPULAS)
     ):
         return None  # "unlinked mentions"
+    if (
+        parts.object
+        and len(parts.object.tokens) == 1
+        and parts.clause.has(lexicon.COPULAS)
+        and denied_by(parts.object.tokens[0])
+    ):
+        return parts.object.tokens[0]
     if parts.verb and parts.action and (parts.verb.word.ending == "past" or denied_by(parts.verb)):
         return parts.verb
     if parts.object is None:
@@ -66,7 +75,7 @@ def _is_firm(parts: Parts, predicate: Token | None) -> bool:
     clause = parts.clause
     if (
         clause.is_conditional
-        or parts.pronoun == "you"
+        or (parts.pronoun == "you" and parts.action != "require")
         or (clause.subject and clause.subject[0].lower == "some")
     ):
         return False
@@ -114,7 +123,7 @@ def _truth(parts: Parts, predicate: Token | None) -> Assertion | None:
     first = clause.rest[0].lower if clause.rest else ""
     manner = (
         "switch"
-        if "enabl" in objects or first in ("on", "off")
+        if "enabl" in objects or (first in ("on", "off") and len(clause.rest) == 1)
         else "ability"
         if "support" in objects
         else ""

@@ -75,7 +75,10 @@ def _name(tokens: list[Token]) -> Value:
 
 
 def _field_text(parts: Parts, key: list[Token]) -> Iterator[Assertion]:
-    tokens, words = parts.clause.rest, [token.word for token in key if token.kind == "word"]
+    tokens, words = (
+        parts.clause.rest,
+        [word_of(t.text.lower()) for t in key if t.is_content and not t.is_sure],
+    )
     if (
         not words
         or parts.clause.front
@@ -115,6 +118,8 @@ def _name_after_verb(parts: Parts, subject: list[Token], phrase: Phrase) -> Iter
         yield parts.assertion(value, parts.object.tokens, others[1:], loose=(), also=[role])
     elif role:
         yield parts.assertion(value, subject, others, loose=(), also=[role])
+    elif is_first and not parts.action and len(content) == 2 and content[1].lower in lexicon.GROUPINGS:
+        yield parts.assertion(value, [*subject, content[1]], others)
     elif parts.verb is None and is_first and not phrase.preposition:
         if parts.clause.has(lexicon.COPULAS) and _has_one_value(parts.clause.subject):
             yield parts.assertion(value, subject, others)

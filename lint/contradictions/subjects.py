@@ -27,6 +27,9 @@ Naming = Callable[[str, bool], str]
 _MOST_READINGS = 3
 _LONGEST_TITLE = 8  # tokens; a longer heading is a sentence
 _FURTHEST_ANTECEDENT = 4  # sentences
+_NOT_SURNAMES = PLAIN_HEADINGS.union(
+    lexicon.SCOPES, lexicon.ATTRIBUTES, ("guide", "runbook", "sync", "review")
+)
 _REFERRING = ("it", "he", "she", "they")
 
 
@@ -66,6 +69,13 @@ class Subjects:
             if readings and mention.is_subject and readings[0].standing == "named":
                 is_certain = mention.is_sure or not mention.tail or readings[0].said != mention.text
                 is_elsewhere |= bool(mention.target) or (is_certain and not mention.in_key)
+        if statement.row:  # under a column's name, the row says which attribute
+            label = _topic(unmarked(statement.row[0]))
+            found = [subject._replace(narrowed=subject.narrowed | label) for subject in found]
+            context = [
+                own._replace(narrowed=own.narrowed | label) if own.standing == "own" else own
+                for own in context
+            ]
         named = [subject for subject in found if subject.standing != "guessed"]
         if any(subject.standing == "own" for subject in found):
             return named[:_MOST_READINGS]
@@ -120,8 +130,15 @@ class Subjects:
     def _is_short_name(self, text: str) -> bool:
         """Such as "Sam" in the note on Sam Whitlock, but not "Trailmark" in "Trailmark notes"."""
         words = self.name.split()
-        is_proper = all(word[0].isupper() and is_specific(word) for word in words[1:])
-        return len(words) in (2, 3) and is_proper and self._own_words.issuperset(name_stems(text))
+        is_proper = all(
+            word[0].isupper() and not word_of(word.lower()).among(_NOT_SURNAMES) for word in words[1:]
+        )
+        return (
+            len(words) in (2, 3)
+            and is_proper
+            and is_specific(text)
+            and self._own_words.issuperset(name_stems(text))
+        )
 
     def _context(self, above: tuple[str, ...]) -> list[Subject]:
         """The note, then the things that its name and its headings name."""

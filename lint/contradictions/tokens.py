@@ -21,6 +21,7 @@ _PIECE = re.compile(r"'s\b|[^\W_]+(?:[-./_+&@][^\W_]+)*(?:\+\+|#)?|[,;:()—–�
 _CONTRACTION = re.compile(
     r"(?i)\b(?:can't|cannot|won't|(?:it|he|she|there|that)'s)|n't\b|'(?:re|m|ve|ll|d)\b|'s(?= (?:an?|the|on|at|in|not|now|been)\b)"
 )
+_HYPHEN_OF_HOURS = re.compile(r"(?:(?<=:\d\d)|(?<=[ap]m))-(?=\d)")
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are",
                 "'m": " am", "'ve": " have", "'ll": " will", "'d": " would"}  # fmt: skip
 _WHOLE_WORDS = frozenset().union(
@@ -88,6 +89,8 @@ def _plain(text: str) -> Iterator[Token]:
         )
     if not text or text.isspace():
         return
+    if "-" in text:
+        text = _HYPHEN_OF_HOURS.sub("–", text)
     position = 0
     for start, end, value in find_values(text):
         yield from _words(text[position:start])
@@ -104,6 +107,8 @@ def _words(text: str) -> Iterator[Token]:
             yield Token("mark", piece, piece)
         elif piece.lower() in ("e.g", "i.e", "2fa"):
             yield word_token(piece.replace(".", ""))
+        elif piece.lower().startswith("non-") and piece[4:].isalpha():
+            yield word_token(piece)
         elif piece.replace("-", "").isalpha():
             yield from map(word_token, piece.split("-"))
         else:  # an identifier: db-01, quill.example, NL204

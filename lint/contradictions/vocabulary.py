@@ -16,7 +16,7 @@ FUNCTION_WORDS = (
 )  # fmt: skip
 _KNOWN = frozenset().union(
     common.VERBS, common.NOUNS, common.CATEGORIES, common.PLAIN_HEADINGS, lexicon.SYNONYMS, lexicon.ATTRIBUTES,
-    lexicon.LIGHT, lexicon.MANY, lexicon.HEDGES, lexicon.OPPOSITES, lexicon.STATES, lexicon.SCOPES, FUNCTION_WORDS,
+    lexicon.SINGLE, lexicon.OPPOSITES.values(), lexicon.QUALIFIERS, lexicon.LIGHT, lexicon.MANY, lexicon.HEDGES, lexicon.OPPOSITES, lexicon.STATES, lexicon.SCOPES, FUNCTION_WORDS,
 )  # fmt: skip
 _ENDINGS = (
     ("ies", "y"),
