@@ -60,19 +60,20 @@ def run_job(file: Path) -> int:
     """Run the command, add its output to the log beside the file, and return its exit code."""
     job, log = read_job(file), file.with_suffix(".log")
     started = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
-    code, output = _run(job)
+    code, output = _run(job, job.command)
+    _run(job, ["index"])  # so that the next hook finds what the command has brought in
     entry = f"## {started} vk {' '.join(job.command)}: exit {code}\n".encode() + output
     write_atomically(log, ((read_or_none(log) or b"") + entry)[-_LOG_BYTES:])
     return code
 
 
-def _run(job: Job) -> tuple[int, bytes]:
+def _run(job: Job, command: list[str]) -> tuple[int, bytes]:
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW
     try:
         done = subprocess.run(
-            [*vk_arguments(), "--vault", job.vault, *job.command],
+            [*vk_arguments(), "--vault", job.vault, *command],
             env=os.environ | job.environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

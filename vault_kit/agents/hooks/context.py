@@ -1,5 +1,7 @@
 """What hooks add to an agent's context. It is worded as fact: a command could be taken for an injection."""
 
+from typing import Literal
+
 from indexer.paths import is_inside, is_note
 from indexer.search.folding import fold
 from vault_kit.agents.hooks import background
@@ -8,10 +10,10 @@ from vault_kit.confined import ConfinedVault
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory.projects import project_of
 
-_FEW_FILES, _FEW_BYTES = 8, 100_000  # what can be indexed while the agent waits
+_FEW_FILES, _FEW_BYTES = 40, 150_000  # what can be indexed while the agent waits
 _BYTES_A_TOKEN = 4
 _FRAME = 400  # bytes kept for headings
-_UNINDEXED = "The vault's index is being built, so stored memories are left out for a few seconds."
+_BEHIND = "The index is being updated, so memories may be missing here. `vk memory brief` has them all."
 
 
 def opening(vault: ConfinedVault, call: Call, *, restore: bool) -> str:
@@ -22,11 +24,11 @@ def opening(vault: ConfinedVault, call: Call, *, restore: bool) -> str:
         return ""
     vault.require_own_memory()
     project, state = project_of(call.folder), restored(vault, call) if restore else ""
-    is_indexed = _is_ready(vault)
+    index = _prepare_index(vault)
     room = (call.hooks.context_chars - _FRAME - len(state.encode())) // _BYTES_A_TOKEN
-    text = brief(vault, budget=min(max(room, 1), BUDGET), project=project, indexed=is_indexed).text
+    text = brief(vault, budget=min(max(room, 1), BUDGET), project=project, indexed=index != "none").text
     sections = [part for part in text.split("\n\n") if not (state and part.startswith("## In progress\n"))]
-    body = "\n\n".join(filter(None, ["" if is_indexed else _UNINDEXED, *sections]))
+    body = "\n\n".join(filter(None, ["" if index == "current" else _BEHIND, *sections]))
     title = f"# vault-kit brief for {project}\nNotes kept in the vault at {vault.root}, by every agent."
     return "\n\n".join(filter(None, [state, body and f"{title}\n\n{body}"]))
 
@@ -49,7 +51,7 @@ def recalled(vault: ConfinedVault, call: Call) -> str:
         return ""
     from vault_kit.memory.recall import lines, triggers
 
-    if not (triggers(vault, prompt) and _is_ready(vault)):
+    if not triggers(vault, prompt) or _prepare_index(vault) == "none":
         return ""
     found = lines(vault.recall(prompt, 5, project_of(call.folder)))
     return "\n".join(["# vault-kit: memories that may bear on this prompt", *found]) if found else ""
@@ -61,15 +63,17 @@ def _may_have_trigger(vault: ConfinedVault, prompt: str) -> bool:
     return any(all(word in folded for word in fold(trigger).split()) for trigger in triggers)
 
 
-def _is_ready(vault: ConfinedVault) -> bool:
-    """Whether there is an index to read. It is updated now only if memory has changed, and by little."""
+def _prepare_index(vault: ConfinedVault) -> Literal["current", "behind", "none"]:
+    """How it stands with the index of memory. It is updated now only if memory has changed, and by little."""
     stale = vault.cache.stale_paths()
     notes = [path for path in stale or () if is_note(path)]
-    if any(_holds_memory(vault, path) for path in notes) and _is_little(vault, notes):
+    is_behind = any(_holds_memory(vault, path) for path in notes)
+    if is_behind and _is_little(vault, notes):
         vault.refresh()
-    elif stale is None or notes:
+        return "current"
+    if stale is None or notes:
         background.start_vk(vault, "index")
-    return stale is not None
+    return "none" if stale is None else "behind" if is_behind else "current"
 
 
 def _holds_memory(vault: ConfinedVault, path: str) -> bool:

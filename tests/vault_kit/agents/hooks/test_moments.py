@@ -84,8 +84,8 @@ def test_the_start_has_the_newest_memory_and_writes_nothing(root, started):
 
 def test_a_large_or_unrelated_update_is_left_to_the_background(root, started):
     Vault(root).refresh()
-    for files in ({"Human/b.md": "wasps"}, {f"Machine/{n}.md": "wasps" for n in range(30)}):
-        hook(write_files(root, files), "start")
+    for files in ({"Human/b.md": "wasps"}, {f"Machine/{n}.md": "wasps" for n in range(50)}):
+        assert ("being updated" in hook(write_files(root, files), "start")) is (len(files) > 1)
         assert started.pop() == ("index",) and Vault(root).search("wasps", refresh=False).total == 0
 
 
