@@ -17,8 +17,8 @@ def dream_phases(sources: Sequence[Source] = ()) -> list[Phase]:
     """The sync routes the week's journals, and any earlier one that it has not yet read."""
     queue.require_publisher("memory dream")
     return [
-        Phase("wiki", _tend_wiki),  # first, since it lints the vault as it is on the disk
         *sync_phases(sources),
+        Phase("wiki", _tend_wiki),  # before any note moves
         Phase("retention", upkeep.retain),
         Phase("episodes", upkeep.summarise_episodes),
         Phase("topics", upkeep.split_topics),

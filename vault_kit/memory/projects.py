@@ -1,6 +1,7 @@
 """Which project a piece of work belongs to."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 
 SHARED_TOPICS = ("infra", "tools-creds", "preferences", "general")  # any other topic is a project's
@@ -17,5 +18,6 @@ def same_project(first: str, second: str) -> bool:
     return first == second or _letters(first) == _letters(second)
 
 
+@lru_cache(maxsize=1024)
 def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))

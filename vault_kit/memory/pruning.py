@@ -31,6 +31,7 @@ def prune(run: "Run") -> None:
             if not _is_spent(store, topic):
                 router.point_to(store, topic)
     if store.config.paths.session_state:
+        run.count("state lines of idle projects cleared", state.clear_idle(run.vault, run.changeset))
         run.count("state lines moved to the journal", state.fit(run.vault, run.changeset))
 
 

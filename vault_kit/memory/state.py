@@ -3,6 +3,7 @@
 A line leaves the file only by way of the journal, so nothing that was noted is lost.
 """
 
+import datetime
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -30,8 +31,11 @@ SECTIONS = {
 }
 LONGEST_LINE = 400  # characters; the journal gets the whole of a longer one
 LONGEST = 20_000
+IDLE = datetime.timedelta(days=30)
 _FIRST_TO_GO = ("context", "decisions", "", "actions", "blockers", "task")
-_EMPTY = r"(?i)[\[(_*]*(?:none|none yet|n/a|nothing|-+|无)?[\])_*.]*"
+_EMPTY = re.compile(r"(?i)[\[(_*]*(?:none|none yet|n/a|nothing|-+|无)?[\])_*.]*")
+_BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[ \]\s+)?")
+_HEADING = re.compile("#{1,6} ")
 
 
 class Entry(NamedTuple):
@@ -59,12 +63,11 @@ class State:
     def entries(self, project: str | None = None) -> list[Entry]:
         found = []
         for row, section, owner, line in self._walk():
-            text = re.sub(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[ \]\s+)?", "", line).strip()
-            is_entry = (
-                section is not None and not re.match("#{1,6} ", line) and not re.fullmatch(_EMPTY, text)
-            )
-            if is_entry and (project is None or same_project(owner, project)):
-                found.append(Entry(section or "", owner, text, row))
+            if section is None or not line or (project is not None and not same_project(owner, project)):
+                continue
+            text = _BULLET.sub("", line).strip()
+            if not _HEADING.match(line) and not _EMPTY.fullmatch(text):
+                found.append(Entry(section, owner, text, row))
         return found
 
     def add(self, section: str, project: str, text: str) -> None:
@@ -162,6 +165,18 @@ def fit(vault: "Vault", changes: Changeset) -> int:
     return moved
 
 
+def clear_idle(vault: "Vault", changes: Changeset) -> int:
+    """Remove the lines of projects that have noted nothing for a month, and return how many."""
+    path = vault.config.require("session_state")
+    state, flushed = State(changes.read(path)), _flushed(vault, changes)
+    since, held = str(vault.today - IDLE), state.entries()
+    active = {entry.project for entry in held if flushed.get(entry.id, since) >= since}
+    if idle := [entry for entry in held if entry.project not in active]:
+        _retire(vault, changes, state, idle)
+        changes.rewrite(path, state.text)
+    return len(idle)
+
+
 def entries(vault: "Vault", project: str | None = None) -> list[Entry]:
     """A project's lines with those of no project, or all."""
     text = Changeset(vault.root, "").read(vault.config.require("session_state"))
@@ -208,7 +223,7 @@ def _fit(vault: "Vault", changes: Changeset, state: State) -> int:
     router = changes.read(vault.config.paths.router) if vault.config.paths.router else ""
     # An overgrown router must not leave the state without any room.
     room = max(budget - estimate(router or ""), budget // 4)
-    moved = 0
+    moved: list[Entry] = []
     while budget and (excess := estimate(state.text) - room) > 0 and (held := state.entries()):
         projects = [entry.project for entry in held]
         fullest = max(dict.fromkeys(projects), key=projects.count)
@@ -218,9 +233,11 @@ def _fit(vault: "Vault", changes: Changeset, state: State) -> int:
             if excess > 0:
                 leaving.append(entry)
                 excess -= estimate(entry.text) + 1
-        _retire(vault, changes, state, leaving)
-        moved += len(leaving)
-    return moved
+        state.remove(leaving)
+        moved += leaving
+    if moved:
+        _copy(vault, changes, state, moved, leaving=True)
+    return len(moved)
 
 
 def _retire(vault: "Vault", changes: Changeset, state: State, leaving: list[Entry]) -> None:
@@ -230,11 +247,7 @@ def _retire(vault: "Vault", changes: Changeset, state: State, leaving: list[Entr
 
 
 def _copy(vault: "Vault", changes: Changeset, state: State, chosen: list[Entry], *, leaving: bool) -> int:
-    """The ledger holds which of the file's present lines are in a journal already."""
-    ledger, device, flushed = Ledger(vault.root, vault.config, "flushed"), device_id(), set[str]()
-    for record in ledger.read(changes):
-        if record.get("device") == device:
-            flushed = flushed.union(record.get("in") or ()).difference(record.get("out") or ())
+    flushed = set(_flushed(vault, changes))
     fresh = [entry for entry in chosen if entry.id not in flushed]
     journal.write(
         vault, changes, [(journal.LABELS.get(e.section, "Context"), e.project, e.text) for e in fresh]
@@ -243,5 +256,17 @@ def _copy(vault: "Vault", changes: Changeset, state: State, chosen: list[Entry],
     present = {entry.id for entry in state.entries()}
     wanted = (flushed & present) - ids if leaving else (flushed & present) | ids
     if wanted != flushed:
-        ledger.add(changes, {"in": sorted(wanted - flushed), "out": sorted(flushed - wanted)})
+        record = {"day": vault.today, "in": sorted(wanted - flushed), "out": sorted(flushed - wanted)}
+        Ledger(vault.root, vault.config, "flushed").add(changes, record)
     return len(fresh)
+
+
+def _flushed(vault: "Vault", changes: Changeset) -> dict[str, str]:
+    """The lines of this device's state that are in a journal already, each with the day that it got there."""
+    device, flushed = device_id(), dict[str, str]()
+    for record in Ledger(vault.root, vault.config, "flushed").read(changes):
+        if record.get("device") == device:
+            flushed.update(dict.fromkeys(record.get("in") or (), str(record.get("day"))))
+            for id in record.get("out") or ():
+                flushed.pop(id, None)
+    return flushed

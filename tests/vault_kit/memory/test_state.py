@@ -38,6 +38,17 @@ def test_a_flush_copies_only_what_is_new_even_on_a_later_day(mind):
     assert mind.change(state.flush) == 1
 
 
+def test_a_dream_clears_only_idle_projects(mind):
+    mind.note("heron", task="Move the queue")
+    mind.note("ibis", task="Write docs")
+    mind.dream()
+    mind.wait(31)
+    mind.note("ibis", context="Half done")
+    mind.dream()
+    assert state.render(mind.vault) == "- Task (ibis): Write docs\n- Context (ibis): Half done"
+    assert mind.everything().count("Move the queue") == 1
+
+
 def test_done_removes_one_line(mind):
     mind.change(state.update, {"actions": ["Call Bo", "Call Ann"]})
     with pytest.raises(VaultError, match="2 lines"):

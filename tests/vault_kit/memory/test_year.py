@@ -61,7 +61,7 @@ def test_a_year_of_daily_use(mind):
         with writing(mind.vault, "day") as changes:
             lines = {
                 "task": [f"Work on {name()}"],
-                "context": [f"Looked through {name()}, " + "at length " * 12 + "?"],
+                "context": [f"Looked through {name()}, " + "at length " * 30 + "?"],
             }
             state.update(
                 mind.vault,
@@ -71,13 +71,13 @@ def test_a_year_of_daily_use(mind):
             )
             if day % 6 == 0:
                 capture.capture(mind.vault, changes, f"Met {name()} today")
-            if day % 10 == 0:
+            if day % 15 == 0:
                 adding.add(mind.fresh, changes, NewMemory(f"{name()} hosts {name()}", project=project))
         if day < 60 and day % 9 == 0:
             assert mind.hit("who signs Quokka")
-        if day % 28 == 27:
+        if day % 56 == 55:
             mind.learn()
-        if day % 14 == 13:
+        if day % 28 == 27:
             mind.dream()
         router = mind.read("MEMORY.md")
         assert (
