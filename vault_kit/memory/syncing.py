@@ -1,5 +1,6 @@
 """`sync`: collect new evidence, filter it, have it reviewed, and feed the wiki."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -50,18 +51,25 @@ def _harvest(run: "Run", sources: Sequence[Source]) -> None:
     judged = review.judged_ids(store)
     read: list[Document] = []
     found: dict[str, Found] = {}
-    for source in sources:
-        for document in source.documents(run.vault, run.changeset):
-            if (document.path, document.version) not in settled:
-                read.append(document)
-                if source is JOURNALS:
-                    journal.file_copy(run.vault, run.changeset, document.path)
-                for id, evidence in _unjudged(run, store, document, judged):
-                    found.setdefault(id, (source, document, evidence))
+    unread = [
+        (source, document)
+        for source in sources
+        for document in source.documents(run.vault, run.changeset)
+        if (document.path, document.version) not in settled
+    ]
+    for source, document in sorted(unread, key=lambda pair: _dated(pair[1].path), reverse=True):
+        if len(found) >= store.settings.max_candidates:
+            break
+        read.append(document)
+        if source is JOURNALS:
+            journal.file_copy(run.vault, run.changeset, document.path)
+        for id, evidence in _unjudged(run, store, document, judged):
+            found.setdefault(id, (source, document, evidence))
     # The newest are the most useful, and are applied oldest first so that the latest value stands.
     in_order = sorted(found, key=lambda id: found[id][2].date or store.today)
     chosen = in_order[-store.settings.max_candidates :]
-    run.count("left for the next sync", len(in_order) - len(chosen))
+    run.count("statements left for the next sync", len(in_order) - len(chosen))
+    run.count("files left for the next sync", len(unread) - len(read))
     for id in chosen:
         run.count(f"from {found[id][0].name}")
     with run.phase("memories"):
@@ -73,6 +81,12 @@ def _harvest(run: "Run", sources: Sequence[Source]) -> None:
             ledger.add(run.changeset, {"path": document.path, "version": document.version})
     reminders.record_run(run.vault, run.changeset, "sync")
     run.last("pages", pages.refresh)
+
+
+def _dated(path: str) -> str:
+    """The date in a path. A file without one, such as an agent's own memory, counts as the newest."""
+    days = re.findall(r"\d{4}-\d\d-\d\d", path)
+    return days[-1] if days else "9999"
 
 
 def _unjudged(

@@ -50,7 +50,8 @@ SIGNALS = (
         "decision",
         r"\bdecid(?:ed|ing)\b|\bdecision\b|\b(?:we|i)(?:'ll| will"
         r"| are going to|'re going to) (?:use|go with|keep"
-        r"|adopt|drop|stick)\b|\blet(?:'s| us) (?:use|go with|keep|switch|stick|adopt)\b|\b(?:chose|agreed"
+        r"|adopt|drop|stick)\b(?! (?:it|this|that|them)\b)|\blet(?:'s| us) (?:use"
+        r"|go with|keep|switch|stick|adopt)\b|\b(?:chose|agreed"
         r"|settled on|opted|going with|went with|we picked)\b|决定|决策|选定|选择了|敲定|采用|商定",
     ),
     (

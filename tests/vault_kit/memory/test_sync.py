@@ -117,7 +117,7 @@ def test_a_long_backlog_is_worked_off_newest_first(make_mind):
             "memory/2026-03-02.md": "- We agreed to ship Friday\n",
         }
     )
-    assert mind.counts(mind.sync())["left for the next sync"] == 1
+    assert mind.counts(mind.sync())["files left for the next sync"] == 1
     assert mind.live() == ["We agreed to ship Friday"]
     mind.sync()
     assert len(mind.live()) == 2
