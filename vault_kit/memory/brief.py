@@ -1,7 +1,7 @@
 """`brief`: what an agent should know at the start, most valuable first, within a budget."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -72,10 +72,12 @@ def brief(
     min_stage: int = 1,
     indexed: bool = True,
     lasting: bool = False,
+    agenda: Sequence[str] = (),
 ) -> Brief:
     """`full` lifts the limits, except for a `budget` that is given. Without `indexed`, no cache is read.
 
     `lasting` leaves out what is passing or this device's own: the state, the inbox, skills and notices.
+    `agenda` holds today's events, as lines of Markdown.
     """
     if budget is not None and budget < 1:
         raise VaultError(f"the budget cannot be {budget}. Give a number of tokens, such as 2000.")
@@ -90,6 +92,7 @@ def brief(
         _Section("Needs attention", [f"- {notice}" for notice in notices], 0.15),
         _Section("Seed", _written(read_quietly(files, paths.seed)), 0.2),
         _Section("In progress", [] if lasting else _state(vault, project), 0.3),
+        _Section("Today", [] if lasting else list(agenda), 0.12),
         _Section("Router", _written(read_quietly(files, paths.router)), 0.15),
         memories,
         _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index)), 0.1),

@@ -10,13 +10,19 @@ from vault_kit.cli._session import Session
 @click.option("--budget", type=click.IntRange(min=1), metavar="TOKENS", help="Default: 3,000, in 100 lines.")
 @click.option("--project", default="", help="Put this project's memories first, and show only its state.")
 @click.option("--full", is_flag=True, help="Leave nothing out.")
-def command(session: Session, budget: int | None, project: str, full: bool) -> None:
+@click.option("--agenda", is_flag=True, help="Add today's events, as `vk send calendar --agenda` reads them.")
+def command(session: Session, budget: int | None, project: str, full: bool, agenda: bool) -> None:
     """Print what an agent should know at the start of a conversation, most valuable first."""
     from vault_kit.memory.brief import brief
 
     session.vault.config.require("memory")
     session.vault.refresh()
-    result = brief(session.vault, budget=budget, project=project, full=full)
+    events = []
+    if agenda:
+        from vault_kit.send.calendar.agenda import for_brief
+
+        events = for_brief(session.vault)
+    result = brief(session.vault, budget=budget, project=project, full=full, agenda=events)
     if not result.text:
         session.note("Nothing fits in that budget." if result.omitted else "Nothing is remembered yet.")
     session.report(result, result.text.splitlines)

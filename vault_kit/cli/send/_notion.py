@@ -1,0 +1,71 @@
+"""Publishing to Notion from the command line, by itself or at the end of `vk wiki sync`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._session import Session
+from vault_kit.cli.send._shared import FAILED, printable, request_lines, result_line, summary
+
+if TYPE_CHECKING:
+    from vault_kit.send.notion.selection import Result
+
+
+def send(session: Session, notes: tuple[str, ...] = (), force: bool = False) -> list[Result]:
+    from vault_kit.cli._writing import write
+    from vault_kit.send.notion.publish import preview, publish
+
+    if session.dry_run:
+        return preview(session.vault, notes, force=force)
+    return publish(session.vault, partial(write, session), notes, force=force)
+
+
+def lines(session: Session, results: list[Result], markdown: bool = False) -> Iterator[str]:
+    for result in results:
+        if result.status == "unchanged":
+            continue
+        reason = result.reason + ", but its copy is still in Notion" * (result.status == "untrusted")
+        detail = ": ".join(filter(None, [reason, result.url])) or result.database
+        if markdown:
+            yield f"- {result.status} {session.vault.wikilink(result.path)}: {result_line(detail, True)[2:]}"
+        else:
+            yield printable(f"{result.status} {result.path}: {detail}")
+        yield from request_lines(result.requests, markdown)
+    yield from [""] * markdown
+    yield summary(Counter(result.status for result in results), session.dry_run, "The wiki has no pages.")
+
+
+@contextmanager
+def then_notion(session: Session) -> Iterator[None]:
+    """Publish after a command's own work, if this device has a database for the vault. Reports on stderr."""
+    try:
+        yield
+    except click.exceptions.Exit:  # a review is waiting, which holds back no finished page
+        _publish_if_connected(session)
+        raise
+    _publish_if_connected(session)
+
+
+def _publish_if_connected(session: Session) -> None:
+    from vault_kit.send.notion.databases import connected
+    from vault_kit.send.settings import NoTokenError
+
+    if not connected(session.vault):
+        return
+    try:
+        results = [result for result in send(session) if result.status != "skipped"]
+    except NoTokenError as error:
+        session.note(f"Notion was left out: {error}")
+        return
+    for line in lines(session, results) if results else ["no page qualifies."]:
+        session.note(f"Notion: {line}")
+    if failed := [result for result in results if result.status == "failed"]:
+        if session.quiet:
+            click.echo(printable(f"Notion: failed {failed[0].path}: {failed[0].reason}"), err=True)
+        session.exit(FAILED)

@@ -1,0 +1,133 @@
+"""`vk send calendar`."""
+
+from __future__ import annotations
+
+import datetime
+import shlex
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+from vault_kit.cli.send import _shared
+
+if TYPE_CHECKING:
+    from vault_kit.send.calendar.gws import Call
+    from vault_kit.send.calendar.times import Zone
+
+_EXAMPLES = """\
+vk send calendar "Hive inspection" --start "2026-05-02 10:00" --minutes 45
+vk send calendar "Honey fair" --start 2026-06-05 --end 2026-06-07
+vk send calendar --agenda --days 7"""
+
+
+@vk_command("calendar", reports=True, writes=True, example=_EXAMPLES)
+@click.argument("title", nargs=-1)
+@click.option("--start", default="", metavar="WHEN", help='"2026-05-02 14:30", "tomorrow 9:00", or a date.')
+@click.option("--end", default="", metavar="WHEN", help="A time, or an all-day event's last day.")
+@click.option(
+    "--minutes", type=click.IntRange(1, 525_600), metavar="N", help="The length, in place of --end."
+)
+@click.option(
+    "--timezone", default="", metavar="ZONE", help="Default: [calendar] timezone, else this machine's."
+)
+@click.option("--location")
+@click.option("--description")
+@click.option("--change", "--update", metavar="ID", help="Change this event of the machine calendar.")
+@click.option("--delete", metavar="ID", help="Delete this event of the machine calendar.")
+@click.option("--agenda", is_flag=True, help="List your events, from today or from --start.")
+@click.option(
+    "--days", type=click.IntRange(1, 366), metavar="N", help="The days of the agenda.  [default: 1]"
+)
+@_shared.yes_option
+def command(
+    session: Session,
+    title: tuple[str, ...],
+    start: str,
+    end: str,
+    minutes: int | None,
+    timezone: str,
+    location: str | None,
+    description: str | None,
+    change: str | None,
+    delete: str | None,
+    agenda: bool,
+    days: int | None,
+    yes: bool,
+) -> None:
+    """Create, change or delete an event on the machine calendar, after confirmation, or read your agenda.
+
+    A date without a time makes an all-day event. --dry-run prints the gws command, and needs no profile.
+    """
+    from vault_kit.layouts.tables.calendar import CalendarSettings
+    from vault_kit.send.calendar import times
+    from vault_kit.send.calendar.events import MachineCalendar, body_of
+
+    details = title or end or minutes or location or description
+    _shared.only_one(
+        {"--agenda": agenda or days, "--delete": delete, "an event's details": details or change}
+    )
+    _shared.only_one({"--delete": delete, "--start": start})
+    _shared.only_one({"--end": end, "--minutes": minutes})
+    settings, today = session.vault.config.get(CalendarSettings), session.vault.today
+    zone = times.zone_named(timezone or settings.timezone)
+    today = times.today_in(zone, today)
+    if agenda or days:
+        _agenda(session, times.parse(start, today) if start else today, days or 1, zone)
+        return
+    if (end or minutes) and not start:
+        raise click.UsageError("--end and --minutes need --start.")
+    span = (
+        times.span(start, end, minutes, None if change else settings.minutes, zone, today) if start else None
+    )
+    body = body_of(session.text_argument(title), location, description, span)
+    calendar = MachineCalendar(zone, _shared.confirmation(session, yes))
+    if session.dry_run:
+        if delete:
+            _show(session, [calendar.delete_call(delete)], "machine")
+        else:
+            _show(
+                session,
+                [calendar.change_call(change, body) if change else calendar.create_call(body)],
+                "machine",
+            )
+        return
+    done = (
+        calendar.delete(delete)
+        if delete
+        else calendar.change(change, body)
+        if change
+        else calendar.create(body)
+    )
+    line = f"{done.status} {done.event.line()} ({done.event.id})"
+    session.report(
+        done, lambda: [_shared.result_line(line, False)], lambda: [_shared.result_line(line, True)]
+    )
+
+
+def _agenda(session: Session, start: datetime.date, days: int, zone: Zone) -> None:
+    from vault_kit.send.calendar.agenda import agenda, agenda_calls
+
+    day = start.date() if isinstance(start, datetime.datetime) else start
+    if session.dry_run:
+        _show(session, agenda_calls(day, days, zone), "personal")
+        return
+    events = agenda(day, days, zone)
+    if not events:
+        session.note("No events.")
+    session.report(
+        {"events": events},
+        lambda: [_shared.printable(event.line()) for event in events],
+        lambda: [_shared.printable(event.item()) for event in events],
+    )
+
+
+def _show(session: Session, calls: list[Call], profile: str) -> None:
+    from vault_kit.changes.prose import fenced
+
+    commands = [shlex.join(["gws", *call.arguments()]) for call in calls]
+    requests = [{**call._asdict(), "arguments": call.arguments()} for call in calls]
+    data = {"dry_run": True, "profile": profile, "requests": requests}
+    session.report(data, lambda: commands, lambda: [fenced("\n".join(commands), "sh")])
+    session.note(f"Dry run, nothing sent. It would run with the {profile} profile.")

@@ -1,0 +1,114 @@
+"""`vk send todoist`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from vault_kit.cli._commands import vk_command
+from vault_kit.cli._session import Session
+from vault_kit.cli.send import _shared
+
+if TYPE_CHECKING:
+    from vault_kit.send.todoist.adding import Result
+    from vault_kit.send.todoist.tasks import Task
+
+_EXAMPLES = """\
+vk send todoist "Order frames" --due tomorrow --priority p1 --project Bees
+vk send todoist --note "Spring inspection" --dry-run
+vk send todoist --actions
+vk send todoist --complete 6X7rM8997g3RQmvh"""
+
+
+@vk_command("todoist", reports=True, writes=True, example=_EXAMPLES)
+@click.argument("text", nargs=-1)
+@click.option("--note", metavar="NOTE", help="Send its open tasks. With a text, the note to link back to.")
+@click.option("--actions", is_flag=True, help="Send the open actions that `vk memory retro` found.")
+@click.option("--due", default="", metavar="DATE", help='YYYY-MM-DD, or words such as "every friday".')
+@click.option(
+    "--priority",
+    type=click.Choice(["p1", "p2", "p3", "p4", "1", "2", "3", "4"], case_sensitive=False),
+    metavar="p1..p4",
+    help="p1 is the most urgent.",
+)
+@click.option("--project", default="", metavar="NAME", help="Default: [todoist] project, else the Inbox.")
+@click.option("--again", is_flag=True, help="Send what was sent before too.")
+@click.option("--update", metavar="TASK", help="Change its text, --due, --priority or --project.")
+@click.option("--complete", metavar="TASK", help="Complete it, after confirmation.")
+@click.option("--delete", metavar="TASK", help="Delete it, after confirmation.")
+@_shared.yes_option
+def command(
+    session: Session,
+    text: tuple[str, ...],
+    note: str | None,
+    actions: bool,
+    due: str,
+    priority: str | None,
+    project: str,
+    again: bool,
+    update: str | None,
+    complete: str | None,
+    delete: str | None,
+    yes: bool,
+) -> None:
+    """Add a text, a note's open tasks or a retro's actions to Todoist, each once.
+
+    The token is TODOIST_API_TOKEN. TASK is an id or a link. --dry-run prints the requests, without a token.
+    """
+    from vault_kit.cli._writing import write
+    from vault_kit.send.todoist import adding, changing
+
+    endings = {"--complete": complete, "--delete": delete}
+    _shared.only_one({"--note": note, "--actions": actions, "--update": update, **endings})
+    _shared.only_one({"a text": text, "--actions": actions})
+    _shared.only_one({**endings, "a new text, date, priority or project": text or due or priority or project})
+    words, urgency = session.text_argument(text), int(priority[-1]) if priority else None
+    confirm, dry_run = _shared.confirmation(session, yes), session.dry_run
+    if update:
+        show = lambda line: session.note(_shared.printable(line))  # noqa: E731
+        results = [changing.update(update, words, due, urgency, project, show=show, dry_run=dry_run)]
+    elif complete:
+        results = [changing.complete(complete, confirm=confirm, dry_run=dry_run)]
+    elif delete:
+        results = [changing.delete(delete, confirm=confirm, dry_run=dry_run)]
+    elif text or note or actions:
+        found = _tasks(session, words if text else None, note, due)
+        tasks = [task._replace(due=task.due or due, priority=task.priority or urgency) for task in found]
+        send = adding.preview if dry_run else partial(adding.add, write=partial(write, session))
+        results = send(session.vault, tasks, project=project, again=again)
+    else:
+        raise click.UsageError("Give a text, --note NOTE or --actions.")
+    counts = Counter(result.status for result in results)
+    session.report(
+        {"dry_run": dry_run, "tasks": results, "counts": counts},
+        lambda: _lines(results, dry_run, markdown=False),
+        lambda: _lines(results, dry_run, markdown=True),
+    )
+    if counts["failed"]:
+        session.exit(_shared.FAILED)
+
+
+def _tasks(session: Session, text: str | None, note: str | None, due: str) -> list[Task]:
+    from vault_kit.send.todoist import tasks
+
+    vault = session.vault
+    vault.refresh()
+    if text is not None:
+        return [tasks.from_text(text, due)._replace(link=vault.find(note) if note else "")]
+    return tasks.from_note(vault, note) if note else tasks.from_actions(vault)
+
+
+def _lines(results: list[Result], dry_run: bool, markdown: bool) -> Iterator[str]:
+    for result in results:
+        parts = [result.status, result.text, result.id and f"({result.id})"]
+        reason = f": {result.reason}" if result.reason and result.status != "updated" else ""
+        yield _shared.result_line(" ".join(filter(None, parts)) + reason, markdown)
+        yield from _shared.request_lines(result.requests, markdown)
+    yield from [""] * markdown
+    counts: Counter[str] = Counter(result.status for result in results)
+    hint = " --again sends a task once more." if set(counts) == {"already sent"} else ""
+    yield _shared.summary(counts, dry_run, "No open tasks.") + hint

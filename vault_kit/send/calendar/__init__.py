@@ -1,0 +1,1 @@
+"""Google Calendar, through the `gws` program."""

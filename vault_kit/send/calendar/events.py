@@ -1,0 +1,123 @@
+"""Creating, changing and deleting events: with the machine profile, on its calendar, after confirmation."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from indexer.errors import VaultError
+from vault_kit.changes.redaction import redact
+from vault_kit.send.calendar.agenda import Event, event_of
+from vault_kit.send.calendar.gws import Call, Gws, GwsError, Json, Setup
+from vault_kit.send.calendar.times import Moment, Zone
+
+_LIMITS = {"summary": 1024, "location": 1024, "description": 8192}  # Google cuts longer texts silently
+_TAKEN = 409
+_IDS = 20  # to try for one event
+_GONE = (404, 410)
+
+
+class Outcome(NamedTuple):
+    status: Literal["created", "already there", "changed", "deleted"]
+    event: Event
+
+
+def body_of(
+    title: str, location: str | None, description: str | None, span: tuple[Moment, Moment] | None
+) -> Json:
+    body: Json = {}
+    for key, text in (
+        ("summary", title.strip() or None),
+        ("location", location),
+        ("description", description),
+    ):
+        if text is not None:
+            if len(text) > _LIMITS[key]:
+                raise VaultError(f"an event's {key} can hold {_LIMITS[key]:,} characters. Shorten it.")
+            body[key] = redact(text)[0]
+    if "description" in body:  # Google reads it as HTML
+        body["description"] = body["description"].replace("&", "&amp;").replace("<", "&lt;")
+    return body | ({"start": span[0], "end": span[1]} if span else {})
+
+
+class MachineCalendar:
+    """`confirm` gets a sentence, and raises unless the person agrees. The `…_call` methods run nothing."""
+
+    def __init__(self, zone: Zone, confirm: Callable[[str], None]) -> None:
+        self._setup, self._zone, self._confirm = Setup.read(), zone, confirm
+        self._calendar = self._setup.machine_calendar or "<machine_calendar>"
+
+    def create_call(self, body: Json, repeat: int = 0) -> Call:
+        """The id comes from the event, so that Google refuses a second copy."""
+        if "summary" not in body or "start" not in body:
+            raise VaultError("a new event needs a title and --start")
+        identity = json.dumps([body["summary"], body["start"], body["end"], repeat])
+        id = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        return Call("insert", {"calendarId": self._calendar}, {"id": id, **body})
+
+    def change_call(self, id: str, body: Json) -> Call:
+        if not body:
+            raise VaultError("say what to change: a new title, --start, --location or --description")
+        # A patch merges, so an event that becomes all-day, or stops being so, must lose its old times.
+        cleared = dict.fromkeys(("date", "dateTime", "timeZone"))
+        times = {key: cleared | body[key] for key in ("start", "end") if key in body}
+        return Call("patch", self._params(id), body | times)
+
+    def delete_call(self, id: str) -> Call:
+        return Call("delete", self._params(id))
+
+    def create(self, body: Json) -> Outcome:
+        self.create_call(body)
+        gws, wanted = self._setup.writer(), self._event(body)
+        self._confirm(f"Create '{wanted.line()}' on {self._calendar}")
+        for repeat in range(_IDS):
+            call = self.create_call(body, repeat)
+            try:
+                return Outcome("created", self._event(gws.run(call)))
+            except GwsError as error:
+                if error.status != _TAKEN:
+                    raise
+            # An event keeps its id when it is changed or deleted, and is then no longer this one.
+            there = self._get(gws, (call.body or {})["id"])
+            if there and (self._event(there).when, there.get("summary")) == (wanted.when, wanted.title):
+                return Outcome("already there", self._event(there))
+        raise VaultError("the calendar refuses every id for this event. Change its title.")
+
+    def change(self, id: str, body: Json) -> Outcome:
+        call, gws = self.change_call(id, body), self._setup.writer()
+        old = self._existing(gws, id)
+        described = ", with a new description," * ("description" in body)
+        before, after = self._event(old).line(), self._event(old | body).line()
+        self._confirm(f"Change '{before}' to '{after}'{described} on {self._calendar}")
+        return Outcome("changed", self._event(gws.run(call)))
+
+    def delete(self, id: str) -> Outcome:
+        call, gws = self.delete_call(id), self._setup.writer()
+        old = self._existing(gws, id)
+        repeats = " and all its repeats" * ("recurrence" in old)
+        self._confirm(f"Delete '{self._event(old).line()}'{repeats} from {self._calendar}")
+        gws.run(call)
+        return Outcome("deleted", self._event(old))
+
+    def _params(self, id: str) -> Json:
+        if not re.fullmatch(r"\w{5,1024}", id, re.ASCII):
+            raise VaultError(f"'{id}' is not an event's id. `vk send calendar --agenda --json` lists them.")
+        return {"calendarId": self._calendar, "eventId": id}
+
+    def _event(self, item: Json) -> Event:
+        return event_of(item, self._calendar, self._zone)
+
+    def _get(self, gws: Gws, id: str) -> Json | None:
+        try:
+            item = gws.run(Call("get", self._params(id)))
+        except GwsError as error:
+            if error.status in _GONE:
+                return None
+            raise
+        return None if item.get("status") == "cancelled" else item
+
+    def _existing(self, gws: Gws, id: str) -> Json:
+        if item := self._get(gws, id):
+            return item
+        raise VaultError(f"{self._calendar} has no event {id}, and vault-kit changes no other calendar")

@@ -1,0 +1,1 @@
+"""Publishing trusted wiki pages to Notion."""

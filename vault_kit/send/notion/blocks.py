@@ -1,0 +1,146 @@
+"""A note's body as a tree of Notion blocks, each within the limits of one block."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from markdown_it.token import Token
+
+from indexer.errors import VaultError
+from indexer.tokens import tokens_of
+from vault_kit.send import units
+from vault_kit.send.notion.languages import language_of
+from vault_kit.send.notion.rich_text import (
+    EQUATION,
+    ITEMS,
+    Addresses,
+    Json,
+    Span,
+    portions,
+    rich_text,
+    size,
+    spans_of,
+    without_html,
+)
+
+_ROW_BYTES = 300_000
+_ICONS = {"warning": "⚠️", "caution": "⚠️", "danger": "🚨", "error": "🚨", "question": "❓", "quote": "💬"}
+
+
+@dataclass
+class Block:
+    type: str
+    content: Json
+    children: list["Block"] = field(default_factory=list)
+
+
+@dataclass
+class _Node:
+    token: Token
+    children: list["_Node"] = field(default_factory=list)
+
+    @property
+    def type(self) -> str:
+        return self.token.type.removesuffix("_open")
+
+    @property
+    def inline(self) -> list[Token]:
+        return [token for child in self.children for token in child.token.children or ()]
+
+
+def blocks_of(markdown: str, addresses: Addresses) -> list[Block]:
+    stack = [_Node(Token("root", "", 0))]
+    for token in tokens_of(markdown):
+        if token.nesting < 0:
+            stack.pop()
+            continue
+        stack[-1].children.append(node := _Node(token))
+        stack += [node] * token.nesting
+    return _Converter(addresses).all(stack[0].children)
+
+
+def plain_text(blocks: list[Block]) -> str:
+    """The words of the prose, a line for each block."""
+    lines = []
+    for block in blocks:
+        if block.type != "code" and not block.type.startswith("heading"):
+            items = block.content.get("rich_text", ())
+            words = (i["text"]["content"] if "text" in i else i["equation"]["expression"] for i in items)
+            lines += ["".join(words), plain_text(block.children)]
+    return "\n".join(filter(None, lines))
+
+
+class _Converter:
+    def __init__(self, addresses: Addresses) -> None:
+        self._addresses = addresses
+
+    def all(self, nodes: list[_Node]) -> list[Block]:
+        return [block for node in nodes for block in self._blocks(node)]
+
+    def _blocks(self, node: _Node) -> Iterator[Block]:
+        token = node.token
+        match node.type:
+            case "paragraph":
+                yield from _paragraphs(self._spans(node))
+            case "html_block":
+                yield from _paragraphs([Span(without_html(token.content).strip())])
+            case "heading":
+                yield from _texts(f"heading_{min(int(token.tag[1]), 3)}", self._spans(node))
+            case "fence" | "code_block":
+                yield from _code(token.content.removesuffix("\n"), token.info)
+            case "math_block" if 0 < units.length(token.content) <= EQUATION:
+                yield Block("equation", {"expression": token.content})
+            case "math_block":
+                yield from _code(token.content, "latex")
+            case "hr":
+                yield Block("divider", {})
+            case "bullet_list" | "ordered_list":
+                yield from (self._item(item, node.type) for item in node.children)
+            case "blockquote" if "data-callout" in token.attrs:
+                emoji = _ICONS.get(str(token.attrs["data-callout"]), "💡")
+                yield self._container("callout", node, icon={"emoji": emoji})
+            case "blockquote":
+                yield self._container("quote", node)
+            case "table":
+                yield self._table([row for part in node.children for row in part.children])
+            case "footnote_block":
+                yield Block("divider", {})
+                yield from (self._container("numbered_list_item", note) for note in node.children)
+
+    def _spans(self, node: _Node) -> list[Span]:
+        return spans_of(node.inline, self._addresses)
+
+    def _item(self, item: _Node, kind: str) -> Block:
+        if classes := str(item.token.attrs.get("class", "")):
+            return self._container("to_do", item, checked="done" in classes)
+        return self._container("bulleted_list_item" if kind == "bullet_list" else "numbered_list_item", item)
+
+    def _container(self, type: str, node: _Node, **content: object) -> Block:
+        """Its first paragraph is its own text, and the rest are its children."""
+        has_text = bool(node.children) and node.children[0].type in ("paragraph", "callout_title")
+        first, *more = _texts("paragraph", self._spans(node.children[0]) if has_text else [])
+        return Block(type, first.content | content, more + self.all(node.children[has_text:]))
+
+    def _table(self, rows: list[_Node]) -> Block:
+        width = len(rows[0].children)
+        blocks = [Block("table_row", {"cells": [self._cell(cell) for cell in row.children]}) for row in rows]
+        if width > ITEMS or any(size(row.content) > _ROW_BYTES for row in blocks):
+            raise VaultError(f"a table has over {ITEMS} columns, or a row too large for Notion. Split it.")
+        return Block("table", {"table_width": width, "has_column_header": True}, blocks)
+
+    def _cell(self, cell: _Node) -> list[Json]:
+        """A cell cannot run on in a second block, so one with too many styles loses them."""
+        spans = self._spans(cell)
+        items = rich_text(spans)
+        return items if len(items) <= ITEMS else rich_text([Span("".join(span.text for span in spans))])
+
+
+def _texts(type: str, spans: list[Span], **content: object) -> list[Block]:
+    return [Block(type, {"rich_text": part, **content}) for part in portions(rich_text(spans))]
+
+
+def _paragraphs(spans: list[Span]) -> list[Block]:
+    return _texts("paragraph", spans) if any(span.text.strip() for span in spans) else []
+
+
+def _code(text: str, info: str) -> list[Block]:
+    return _texts("code", [Span(text)], language=language_of(info))

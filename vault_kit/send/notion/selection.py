@@ -1,0 +1,97 @@
+"""Which wiki pages go to Notion, and why the others do not."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from indexer.dates import parse_date
+from indexer.errors import VaultError
+from vault_kit.layouts.tables.notion import NotionSettings
+from vault_kit.send.notion.databases import id_in
+from vault_kit.send.notion.rich_text import Json
+from vault_kit.wiki.page import is_superseded, type_of
+from vault_kit.wiki.publishing import Publishable
+from vault_kit.wiki.publishing import _is_due as is_due
+from vault_kit.wiki.publishing import _is_trusted as is_trusted
+from vault_kit.wiki.publishing import _publishable as publishable
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+Status = Literal["created", "updated", "unchanged", "skipped", "untrusted", "deleted", "failed"]
+
+
+@dataclass
+class Result:
+    path: str
+    status: Status
+    reason: str = ""
+    database: str = ""  # the route's name
+    url: str = ""
+    requests: list[Json] = field(default_factory=list)  # in a dry run
+
+
+def select(
+    vault: "Vault", notes: Collection[str], databases: Collection[str]
+) -> tuple[list[Result], dict[str, Publishable]]:
+    """A result for each wiki page (or each of `notes`) as it would end, and the pages that qualify."""
+    config = vault.config
+    paths = {vault.find(note) for note in notes}
+    if stranger := next((path for path in paths if not config.is_wiki_page(path)), None):
+        raise VaultError(f"{stranger} is not a wiki page, and only those are published")
+    routes = config.get(NotionSettings).routes()
+    results, pages = [], {}
+    chosen = sorted(paths or filter(config.is_wiki_page, vault.catalog.note_paths()))
+    for path, info in sorted(vault.catalog.infos(chosen).items()):
+        properties, type = info.properties, type_of(info.properties)
+        url = str(properties.get("notion-url") or "")
+        name = next((name for name, route in routes.items() if type in (route.types or ())), "")
+        if vault.is_hidden(path):
+            result = Result(path, "skipped", "it is excluded or generated")
+        elif not is_trusted(vault, properties):
+            status: Status = "untrusted" if properties.get("notion-id") else "skipped"
+            result = Result(path, status, _doubt(vault, properties), name, url)
+        elif not name:
+            result = Result(path, "skipped", f"no database takes the type '{type}'")
+        elif name not in databases:
+            result = Result(path, "skipped", f"the database '{name}' is not connected", name)
+        else:
+            page = pages[path] = publishable(next(iter(vault.catalog.notes([path]))))
+            status = "created" if not page.notion_id else "updated" if is_due(vault, page) else "unchanged"
+            result = Result(path, status, "", name, url)
+        results.append(result)
+    owners = _owners(vault)
+    for result in results:
+        if result.path in pages and (fault := _id_fault(pages[result.path], owners)):
+            result.status, result.reason = "failed", fault
+            del pages[result.path]
+    return results, pages
+
+
+def _doubt(vault: "Vault", properties: dict[str, Any]) -> str:
+    if is_superseded(properties):
+        return "it is superseded"
+    if (confidence := str(properties.get("confidence") or "not stated").lower()) != "high":
+        return f"its confidence is {confidence}"
+    if confirmed := parse_date(properties.get("last_confirmed")):
+        return f"it was last confirmed {(vault.today - confirmed).days} days ago"
+    return "it has no last_confirmed date"
+
+
+def _owners(vault: "Vault") -> dict[str, list[str]]:
+    owners: dict[str, list[str]] = {}
+    for path, info in vault.catalog.infos(
+        filter(vault.config.is_wiki_page, vault.catalog.note_paths())
+    ).items():
+        owners.setdefault(id_in(str(info.properties.get("notion-id"))), []).append(path)
+    return owners
+
+
+def _id_fault(page: Publishable, owners: dict[str, list[str]]) -> str:
+    if not page.notion_id:
+        return ""
+    if not (id := id_in(page.notion_id)):
+        return "its notion-id is not a Notion id. Correct it, or remove it."
+    if twin := next((path for path in owners[id] if path != page.path), None):
+        return f"{twin} has the same notion-id. Remove the notion- properties from the copy."
+    return ""

@@ -1,0 +1,119 @@
+"""A text, a note's open tasks or a retro's actions, as tasks to send."""
+
+import datetime
+import re
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from indexer.dates import parse_date
+from indexer.errors import VaultError
+from indexer.plain import plain_text
+from indexer.text import digest_of
+from vault_kit.changes.prose import one_line
+from vault_kit.changes.redaction import redact
+from vault_kit.memory.actions import PRIORITIES, read_actions
+from vault_kit.send import units
+
+if TYPE_CHECKING:
+    from vault_kit.vault import Vault
+
+CONTENT = 500  # units
+TEXT = 15_000  # of the description's 16,383; the link and the mark need the rest
+DUE_WORDS = 150
+_PRIORITIES = {sign: number for number, sign in PRIORITIES.items()} | {"⏬": 4}
+_NAMED = {"highest": 1, "high": 2, "medium": 3, "low": 4, "lowest": 4}
+_SIGNS = r"(?:[📅📆🗓⏳⌛🛫➕✅❌]\ufe0f?\s*\d{4}-\d\d-\d\d|[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f?[A-Za-z0-9, !]*)"
+_FIELD = r"[\[(](due|scheduled|start|created|priority|repeat)::([^\])]*)[\])]"
+
+
+class Task(NamedTuple):
+    text: str
+    due: str = ""  # YYYY-MM-DD, or words that Todoist reads
+    priority: int | None = None  # 1 is the most urgent, as in the app
+    path: str = ""  # the note that holds it
+    link: str = ""  # the note to link back to
+    block: str = ""  # its block id, which outlives a rewording
+    occasion: str = ""  # what tells two tasks with the same words apart
+
+    @property
+    def words(self) -> str:
+        return digest_of(f"{one_line(self.text).casefold()}\n{self.occasion}".encode())[:16]
+
+    def key(self, repeat: int) -> str:
+        """The same on every device. `repeat` counts the times that it was sent before."""
+        return digest_of(f"{self.path}\n{self.block or self.words}\n{repeat}".encode())[:12]
+
+
+def from_text(text: str, due: str) -> Task:
+    if not text.strip():
+        raise VaultError("the task has no text")
+    return Task(text.strip(), occasion=due.lower())
+
+
+def from_actions(vault: "Vault") -> list[Task]:
+    return [
+        Task(a.text, str(a.due or ""), a.priority, a.path, _source(vault, a.source, a.path), a.id)
+        for a in read_actions(vault)
+        if not a.done
+    ]
+
+
+def _source(vault: "Vault", name: str, path: str) -> str:
+    return vault.graph.resolve(name, path) or path
+
+
+def from_note(vault: "Vault", name: str) -> list[Task]:
+    """Its open tasks, with the dates and priorities of the Tasks plugin, in either of its formats."""
+    path = vault.find(name)
+    if path == vault.config.paths.actions:
+        return from_actions(vault)
+    notes = list(vault.catalog.notes([path]))
+    if not notes:
+        raise VaultError(f"{path} is not a note, so it has no tasks")
+    blocks = {line: id for id, line in notes[0].block_ids.items()}
+    tasks = (_read(t.text, path, blocks.get(t.line, "")) for t in notes[0].tasks if t.status == " ")
+    return [task for task in tasks if task.text]
+
+
+def _read(written: str, path: str, block: str) -> Task:
+    fields = {name: value.strip() for name, value in re.findall(_FIELD, written)}
+    signed = re.search(r"[📅📆🗓]\ufe0f?\s*(\d{4}-\d\d-\d\d)", written)
+    due = str(parse_date(signed[1] if signed else fields.get("due")) or "")
+    priority = next((n for sign, n in _PRIORITIES.items() if sign in written), None)
+    text = plain_text(re.sub(rf"{_SIGNS}|{_FIELD}|\s\^[A-Za-z0-9-]+\s*$", " ", written))
+    repeats = "🔁" in written or "repeat" in fields  # the plugin writes a new line for each time
+    priority = priority or _NAMED.get(fields.get("priority", ""))
+    return Task(text, due, priority, path, path, "" if repeats else block, due * repeats)
+
+
+def fields_of(text: str, due: str, priority: int | None) -> dict[str, Any]:
+    """These, in the API's terms. What is empty is left out."""
+    if units.length(text) > TEXT:
+        raise VaultError(f"a task can hold {TEXT:,} characters. Put the text in a note, and send a line.")
+    fields: dict[str, Any] = {}
+    if text := redact(text)[0]:
+        # A leading "* " would make a task that cannot be completed.
+        fields["content"] = units.shortened(re.sub(r"^\* ", "• ", one_line(text)), CONTENT)
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", due):
+        try:
+            fields["due_date"] = datetime.date.fromisoformat(due)
+        except ValueError:
+            raise VaultError(f"{due} is not a date. Give --due as YYYY-MM-DD, or in words.") from None
+    elif units.length(due) > DUE_WORDS:
+        raise VaultError(f"--due can hold {DUE_WORDS} characters")
+    elif due:
+        fields["due_string"] = due
+    return fields | ({"priority": 5 - priority} if priority else {})  # the API counts the other way
+
+
+def mark(key: str) -> str:
+    """It finds a task again when the reply to its creation was lost."""
+    return f"vk:{key}"
+
+
+def description(vault: "Vault", task: Task, key: str) -> str:
+    is_cut = "\n" in task.text or units.length(task.text) > CONTENT
+    parts = [redact(task.text)[0]] if is_cut else []
+    if task.link:
+        name = re.sub(r"[\[\]\\*_`]", r"\\\g<0>", task.link.rpartition("/")[2].removesuffix(".md"))
+        parts.append(f"From [{name}]({vault.uri(task.link)})")
+    return "\n\n".join([*parts, mark(key)])
