@@ -80,7 +80,8 @@ def _defining(vault: Vault, question: str, best_score: float) -> Iterator[Passag
     """ "What is X?" is answered by the opening of the note called X, however often others repeat the name."""
     subject = _WHAT_IS.fullmatch(question)
     for note in vault.catalog.notes(vault.catalog.named(subject[1])[:3] if subject else ()):
-        opening = next((s for s in sentences_of(note) if s.kind == "paragraph" and len(s.text) > 20), None)
+        prose = (s for s in sentences_of(note) if s.kind == "paragraph" and s.text.endswith((".", "。")))
+        opening = next(prose, None)
         if opening and not vault.is_hidden(note.path):
             zone, line = vault.config.zone(note.path), opening.line
             score = best_score * (1 if zone == "evidence" else 2)
