@@ -37,15 +37,13 @@ def publish_queue(vault: Vault, changeset: Changeset | None = None) -> list[Publ
     infos = vault.catalog.infos(
         p for p in vault.catalog.note_paths() if config.is_wiki_page(p) and p not in changed
     )
-    notes = list(vault.catalog.notes(p for p, info in infos.items() if _is_trusted(vault, info.properties)))
+    notes = list(vault.catalog.notes(p for p, info in infos.items() if is_trusted(vault, info.properties)))
     if changeset and changed:
         from indexer.parse import parse_note
 
         notes += (parse_note(path, text) for path in changed if (text := changeset.read(path)))
-    pages = (
-        _publishable(n) for n in notes if _is_trusted(vault, n.properties) and not vault.is_hidden(n.path)
-    )
-    return sorted((page for page in pages if _is_due(vault, page)), key=lambda page: page.path)
+    pages = (publishable(n) for n in notes if is_trusted(vault, n.properties) and not vault.is_hidden(n.path))
+    return sorted((page for page in pages if is_due(vault, page)), key=lambda page: page.path)
 
 
 def mark_published(vault: Vault, changeset: Changeset, page: Publishable, id: str, url: str) -> None:
@@ -53,12 +51,12 @@ def mark_published(vault: Vault, changeset: Changeset, page: Publishable, id: st
     changeset.edit(page.path, *(SetProperty(key, value) for key, value in values.items()))
 
 
-def _is_trusted(vault: Vault, properties: dict[str, Any]) -> bool:
+def is_trusted(vault: Vault, properties: dict[str, Any]) -> bool:
     is_high = str(properties.get("confidence")).lower() == "high"
     return is_high and is_fresh(vault, properties) and not is_superseded(properties)
 
 
-def _publishable(note: Note) -> Publishable:
+def publishable(note: Note) -> Publishable:
     body = note.body().strip()
     sent = json.dumps([body, *(note.properties.get(key) for key in _SENT)])
     id = str(note.properties.get("notion-id") or "")
@@ -66,7 +64,7 @@ def _publishable(note: Note) -> Publishable:
     return Publishable(note.path, note.title, type, note.properties, body, digest_of(sent.encode())[:16], id)
 
 
-def _is_due(vault: Vault, page: Publishable) -> bool:
+def is_due(vault: Vault, page: Publishable) -> bool:
     """A page that another tool sent has no hash, and is judged by its dates."""
     if not page.notion_id:
         return True

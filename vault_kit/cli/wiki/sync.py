@@ -19,6 +19,7 @@ def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> 
     Then it updates overview.md, index.md, sources.md and the log. The notes that it reads are never changed,
     and with nothing new it writes nothing.
     """
+    from vault_kit.cli.send._notion import then_notion
     from vault_kit.memory.feed import wiki_material
     from vault_kit.wiki.sync import sync_phases
 
@@ -28,7 +29,8 @@ def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> 
     run = start(session, "wiki sync", reviewer)
     run.phases(sync_phases(full, wiki_material))
     if not watch:
-        finish(session, run)
+        with then_notion(session):
+            finish(session, run)
         return
     with suppress(click.exceptions.Exit):
         finish(session, run)

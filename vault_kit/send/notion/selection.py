@@ -10,10 +10,7 @@ from vault_kit.layouts.tables.notion import NotionSettings
 from vault_kit.send.notion.databases import id_in
 from vault_kit.send.notion.rich_text import Json
 from vault_kit.wiki.page import is_superseded, type_of
-from vault_kit.wiki.publishing import Publishable
-from vault_kit.wiki.publishing import _is_due as is_due
-from vault_kit.wiki.publishing import _is_trusted as is_trusted
-from vault_kit.wiki.publishing import _publishable as publishable
+from vault_kit.wiki.publishing import Publishable, is_due, is_trusted, publishable
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
