@@ -17,7 +17,7 @@ from indexer.seal import Changes, Seal, Setup, read_seal, seal_stamp
 from indexer.search.store import FORMAT as TEXT_FORMAT
 from indexer.search.store import TextIndex
 
-FORMAT = 3  # raise it with any change to the catalog, or to what parsing gives
+FORMAT = 4  # raise it with any change to the catalog, or to what parsing gives
 
 
 def cache_folder(root: str) -> str:
@@ -102,9 +102,9 @@ class Cache:
             if (seal := self._whole_seal()) is None:
                 return None
             now = self._scan(seal).stamps
-            return (
-                [] if now == seal.stamps else sorted({path for path, _ in now.items() ^ seal.stamps.items()})
-            )
+            if seal.has_stamps(now):
+                return []
+            return sorted({path for path, _ in now.items() ^ seal.stamps().items()})
 
     def reopen(self) -> None:
         """Take up what other processes have indexed. The vault is read only if there is no cache."""
@@ -155,11 +155,13 @@ class Cache:
         if seal is not None:
             # A folder that cannot be listed for a moment has not been deleted: its entries stay.
             for folder in found.failed:
-                found.stamps.update(entry for entry in seal.stamps.items() if is_inside(entry[0], folder))
+                found.stamps.update(entry for entry in seal.stamps().items() if is_inside(entry[0], folder))
         return found
 
     def _is_current(self, seal: Seal, found: Scan) -> bool:
-        same = (found.stamps, found.spellings, found.failed) == (seal.stamps, seal.spellings, seal.unlisted)
+        same = (found.spellings, found.failed) == (seal.spellings, seal.unlisted) and seal.has_stamps(
+            found.stamps
+        )
         return same and not any(_can_read(self.file_of(path)) for path in seal.unread)
 
     def _update(self, rebuild: bool, earlier: tuple[int, Scan] | None) -> Changes:

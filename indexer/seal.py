@@ -40,13 +40,24 @@ class Seal(NamedTuple):
     key: str  # the formats and settings that the cache was built with
     generation: str  # the folder that holds it; a rebuild makes a new one, so that open readers go on
     files: dict[str, Stamp]  # of that folder; empty while an update runs
-    stamps: dict[str, Stamp]  # of the vault
+    table: bytes  # the stamps of the vault, as `table_of` writes them
     spellings: dict[str, str]
     unlisted: dict[str, str]  # folders that could not be listed, with the reason
     unread: dict[str, str]  # notes that could not be read, with the reason
 
+    def stamps(self) -> dict[str, Stamp]:
+        return marshal.loads(self.table) if self.table else {}
+
+    def has_stamps(self, stamps: dict[str, Stamp]) -> bool:
+        """An unchanged vault is listed in the same order each time, so the table is seldom unpacked."""
+        return table_of(stamps) == self.table or stamps == self.stamps()
+
     def holds(self, folder: str) -> bool:
         return bool(self.files) and self.files == stamp_files(os.path.join(folder, self.generation))
+
+
+def table_of(stamps: dict[str, Stamp]) -> bytes:
+    return marshal.dumps(stamps, 2)  # later versions of the format depend on objects' reference counts
 
 
 def seal_stamp(folder: str) -> tuple[int, ...] | None:

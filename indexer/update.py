@@ -10,7 +10,7 @@ from indexer.model import empty_note
 from indexer.paths import is_note
 from indexer.reading import Job, Outcome, read_all
 from indexer.scan import Scan, Stamp
-from indexer.seal import Changes, Seal, Setup, stamp_files, write_seal
+from indexer.seal import Changes, Seal, Setup, stamp_files, table_of, write_seal
 from indexer.search.store import TextWriter, prepare
 
 _GENERATION = "index-"
@@ -23,7 +23,7 @@ _UNSETTLED: Stamp = (-1, 0, 0)
 
 def update(setup: Setup, seal: Seal | None, found: Scan, scanned_at: int) -> tuple[Seal, Changes]:
     """Update the generation that `seal` names, or build a new one if there is no seal."""
-    old = seal or Seal(setup.key, f"{_GENERATION}{os.urandom(4).hex()}", {}, {}, {}, {}, {})
+    old = seal or Seal(setup.key, f"{_GENERATION}{os.urandom(4).hex()}", {}, b"", {}, {}, {})
     return _Update(setup, old, found, new=seal is None).run(scanned_at)
 
 
@@ -32,8 +32,9 @@ class _Update:
         self._setup, self._old, self._found, self._new = setup, old, found, new
         self._folder = os.path.join(setup.folder, old.generation)
         self._file = os.path.join(self._folder, CATALOG_FILE)
-        self._stale = sorted(p for p, s in found.stamps.items() if old.stamps.get(p) != s or p in old.unread)
-        self._removed = [path for path in old.stamps if path not in found.stamps]
+        self._known = old.stamps()
+        self._stale = sorted(p for p, s in found.stamps.items() if self._known.get(p) != s or p in old.unread)
+        self._removed = [path for path in self._known if path not in found.stamps]
         self._unread: dict[str, str] = {}
         self._warnings = [
             f"cannot list {path or 'the vault'} ({reason}); what was known of it is kept"
@@ -47,13 +48,13 @@ class _Update:
         os.makedirs(self._folder, exist_ok=True)
         jobs = self._jobs()
         if not self._new:
-            write_seal(self._setup.folder, self._old._replace(files={}, stamps={}))
+            write_seal(self._setup.folder, self._old._replace(files={}, table=b""))
         self._write(jobs)
         stamps = dict(self._found.stamps)
         stamps.update((path, _UNSETTLED) for path in self._stale if _may_change(stamps[path], scanned_at))
         seal = self._old._replace(
             files=stamp_files(self._folder),
-            stamps=stamps,
+            table=table_of(stamps),
             spellings=self._found.spellings,
             unlisted=self._found.failed,
             unread=self._unread,
@@ -61,7 +62,7 @@ class _Update:
         write_seal(self._setup.folder, seal)
         self._remove_old_generations()
         self._warn()
-        added = sum(path not in self._old.stamps for path in self._stale)
+        added = sum(path not in self._known for path in self._stale)
         return seal, Changes(added, self._changed, len(self._removed))
 
     def _jobs(self) -> list[Job]:
@@ -102,7 +103,7 @@ class _Update:
 
     def _store(self, catalog: CatalogWriter, outcome: Outcome) -> None:
         path, row, prepared = outcome.path, outcome.row, outcome.prepared
-        known = path in self._old.stamps
+        known = path in self._known
         if outcome.skipped:
             self._warnings.append(f"skipped {path}: {outcome.skipped}")
         if outcome.failure:

@@ -45,7 +45,7 @@ def vk(root, *args, stdin=None, expect=0, env=None, cwd=None):
         input=stdin or "",
         capture_output=True,
         encoding="utf-8",
-        env={**os.environ, "PYTHONPATH": str(REPOSITORY), **(env or {})},
+        env={**os.environ, "PYTHONPATH": str(REPOSITORY), "VK_DEBUG": "1", **(env or {})},
         cwd=cwd,
         timeout=180,
     )

@@ -6,7 +6,6 @@ import datetime
 import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from indexer.errors import VaultError
@@ -15,6 +14,8 @@ from indexer.obsidian_settings import excluded_files, ignore_filters
 from vault_kit.layouts.config import Config
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from graph.links import LinkGraph
     from graph.rank import Measure, Ranked
     from indexer.cache import Cache
@@ -46,14 +47,21 @@ class Vault:
         observer: Observer | None = None,
         config: Config | None = None,
     ) -> None:
-        self.root = Path(os.path.realpath(os.path.expanduser(path)))
-        if not self.root.is_dir():
+        self.folder = os.path.realpath(os.path.expanduser(path))
+        if not os.path.isdir(self.folder):
             raise VaultError(f"{os.fspath(path)} is not a folder. Name the vault's folder with --vault PATH.")
-        self.config = config or Config.load(self.root)
+        self.config = config or Config.load(self.folder)
         self.observer = observer or Observer()
         self._today = _date(today or os.environ.get("VK_TODAY"))
         self.workers = workers
         self._view: _View | None = None
+
+    @cached_property
+    def root(self) -> Path:
+        """The vault's real path. A search uses `folder`, the same as text, and saves importing pathlib."""
+        from pathlib import Path
+
+        return Path(self.folder)
 
     def __enter__(self) -> Self:
         return self
@@ -69,7 +77,7 @@ class Vault:
     def refresh(self, *, rebuild: bool = False) -> Changes:
         """Bring the cache up to date with the files."""
         changes = self.cache.refresh(rebuild=rebuild)
-        if self._view is not None and self._view.filters != ignore_filters(self.root):
+        if self._view is not None and self._view.filters != ignore_filters(self.folder):
             self._view = None
         return changes
 
@@ -118,7 +126,7 @@ class Vault:
         from vault_kit.views import note_view
 
         self.refresh()
-        return note_view(self.catalog, *find_note(str(self.root), self.graph, note))
+        return note_view(self.catalog, *find_note(self.folder, self.graph, note))
 
     def links(self, note: str, *, mentions: bool = False) -> NoteLinks:
         """A note's outgoing links and backlinks, and on request its unlinked mentions."""
@@ -179,7 +187,7 @@ class Vault:
 
         stemmer = self.config.get(SearchSettings).stemmer
         return Cache(
-            str(self.root),
+            self.folder,
             exclude=self.config.exclude,
             stemmer=stemmer,
             workers=self.workers,
@@ -212,7 +220,7 @@ class Vault:
         """The path that a path, link, name or alias means. Raises VaultError with the nearest names."""
         from vault_kit.naming import find_note
 
-        return find_note(str(self.root), self.graph, note)[0]
+        return find_note(self.folder, self.graph, note)[0]
 
     def is_hidden(self, path: str) -> bool:
         """Obsidian's excluded files and vault-kit's reports are link targets, but leave search and lint."""
@@ -223,9 +231,7 @@ class Vault:
 
     def uri(self, path: str, heading: str = "") -> str:
         """The address that opens the note in Obsidian."""
-        from urllib.parse import quote
-
-        vault, file = (quote(os.fsencode(self.root.name), safe=""), quote(path + _anchor(heading), safe=""))
+        vault, file = _quoted(os.path.basename(self.folder)), _quoted(path + _anchor(heading))
         return f"obsidian://open?vault={vault}&file={file}"
 
     def wikilink(self, path: str, heading: str = "") -> str:
@@ -247,15 +253,17 @@ class _View:
     """What is computed from one state of the catalog."""
 
     def __init__(self, vault: Vault, catalog: Catalog) -> None:
-        self._root, self._config = vault.root, vault.config
+        self._root, self._config = vault.folder, vault.config
         self.catalog = catalog
-        self.filters = ignore_filters(vault.root)
+        self.filters = ignore_filters(vault.folder)
 
     @cached_property
     def conventions(self) -> Conventions:
+        from pathlib import Path
+
         from vault_kit.conventions import Conventions
 
-        return Conventions(self._root, self._config, self.catalog)
+        return Conventions(Path(self._root), self._config, self.catalog)
 
     @cached_property
     def graph(self) -> LinkGraph:
@@ -274,6 +282,12 @@ def _anchor(heading: str) -> str:
 
     text = heading_link_text(heading) if heading else ""
     return f"#{text}" if text else ""
+
+
+def _quoted(text: str) -> str:
+    """As `urllib.parse.quote(text, safe="")`, whose import is 3% of a search."""
+    data = text.encode(errors="surrogateescape")
+    return "".join(chr(b) if b < 128 and (chr(b).isalnum() or b in b"-._~") else f"%{b:02X}" for b in data)
 
 
 def _date(value: datetime.date | str | None) -> datetime.date | None:

@@ -87,6 +87,12 @@ def _run_command(args: list[str]) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         click.echo(f"vk: {where}{error.strerror or error}", err=True)
+    except BaseException as error:  # Tantivy's panics are no Exception
+        if isinstance(error, SystemExit) or os.environ.get("VK_DEBUG"):
+            raise
+        click.echo(
+            f"vk: internal error: {error!r}. Set VK_DEBUG=1 to see where, and please report it.", err=True
+        )
     else:
         return 0
     return 2
