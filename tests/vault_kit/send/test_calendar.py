@@ -1,13 +1,15 @@
 import datetime
 import json
+import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import vk, vk_json, write_files
+from tests.support import REPOSITORY, vk, vk_json, write_files
 from vault_kit import device
 from vault_kit.send.calendar.agenda import agenda
 from vault_kit.send.calendar.events import MachineCalendar, body_of
@@ -168,3 +170,28 @@ def test_the_agenda_joins_the_brief_as_text_and_cannot_break_it(make_vault, prof
     assert "\n- 2026-03-29 09:00–09:30 Meet " in said and "[[Ann]]" not in said
     (profiles[1].folder / "credentials.enc").write_text("expired")
     assert "gws auth login --readonly" in vk(root, *brief).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_is_asked(make_vault, profiles):
+    root, machine = make_vault({"vault-kit.toml": ""}), profiles[0]
+    command = [
+        sys.executable,
+        "-m",
+        "vault_kit",
+        "--vault",
+        root,
+        "send",
+        "calendar",
+        "X",
+        "--start",
+        "today",
+    ]
+    for answer, code, events in ((b"n\n", 2, 0), (b"y\n", 0, 1)):
+        keyboard, terminal = os.openpty()
+        os.write(keyboard, answer)
+        done = subprocess.run(command, stdin=terminal, stderr=terminal, cwd=REPOSITORY, timeout=120)
+        assert b"Create '" in os.read(keyboard, 4096)
+        assert (done.returncode, len(machine.events())) == (code, events)
+        os.close(keyboard)
+        os.close(terminal)

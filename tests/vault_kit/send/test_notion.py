@@ -352,10 +352,13 @@ def test_a_dry_run_shows_exactly_what_is_then_sent(wiki, notion):
     assert json.loads(sent) == [[request["method"], request["body"]] for request in shown.requests]
 
 
-def test_the_command_from_dry_run_to_publishing(make_vault, notion):
+def test_the_command_from_dry_run_to_wiki_sync(make_vault, notion):
     root = make_vault({"vault-kit.toml": 'layout = "default"', HIVE: page("Old.")})
     today = ("--today", TODAY)
     dry = vk(root, *today, "send", "notion", "--dry-run", env={"NOTION_TOKEN": ""}).stdout
     assert "POST /v1/pages" in dry and '"content": "Old."' in dry and notion.requests == []
     vk(root, "send", "notion", "--connect", f"patterns={PATTERNS}")
     assert vk_json(root, *today, "send", "notion")["counts"] == {"created": 1}
+    (root / HIVE).write_text((root / HIVE).read_text().replace("Old.", "New."))
+    assert f"Notion: updated {HIVE}" in vk(root, *today, "wiki", "sync").stderr
+    assert notion.body("Hive") == [(0, "paragraph", "New.")]
