@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,10 +10,9 @@ from indexer.paths import link_key, name_of
 from indexer.references import is_address
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
-from vault_kit.memory import places, reminders, router, state
+from vault_kit.memory import places, reminders, router, shortlist, state
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory
-from vault_kit.memory.projects import SHARED_TOPICS, same_project
 from vault_kit.memory.store import Store, read_quietly
 from vault_kit.review.tokens import estimate
 
@@ -23,7 +21,6 @@ if TYPE_CHECKING:
 
 BUDGET = 3000  # tokens
 LINES = 100
-_STAGE = {1: 0.55, 2: 0.7, 3: 0.85, 4: 1.0}
 _MORE = "More: `vk memory recall QUERY`, or `vk memory brief --full`."
 
 
@@ -83,7 +80,8 @@ def brief(
         raise VaultError(f"the budget cannot be {budget}. Give a number of tokens, such as 2000.")
     vault.config.require("memory")
     files, paths = Changeset(vault.root, ""), vault.config.paths
-    store = Store(vault, files) if indexed else None
+    tokens = budget or (None if full else BUDGET)
+    store = _store(vault, files, project, min_stage, tokens) if indexed else None
     ranked = _ranked(store, project, min_stage) if store else []
     notices = [] if lasting else reminders.notices(vault, store)
     inbox = [] if lasting else read_inbox(read_quietly(files, paths.inbox))
@@ -100,11 +98,12 @@ def brief(
         _Section("Skill candidates", _skills(store) if store and not lasting else [], 0.05),
     ]
     unlimited = float("inf")
-    _fill(sections, budget or (unlimited if full else BUDGET), unlimited if full or budget else LINES)
+    _fill(sections, tokens or unlimited, unlimited if full or budget else LINES)
     parts = ["\n".join([f"## {section.title}", *section.taken]) for section in sections if section.taken]
     parts += [_MORE] if parts and any(section.is_cut for section in sections) else []
     text = "\n\n".join(parts)
-    return Brief(text, estimate(text), len(memories.taken), len(ranked) - len(memories.taken), notices)
+    omitted = len(ranked) - len(memories.taken) + (store.unread if store else 0)
+    return Brief(text, estimate(text), len(memories.taken), omitted, notices)
 
 
 def _fill(sections: list[_Section], tokens: float, lines: float) -> None:
@@ -118,26 +117,26 @@ def _fill(sections: list[_Section], tokens: float, lines: float) -> None:
             tokens_left, lines_left = tokens_left - spent, lines_left - used
 
 
+def _store(vault: "Vault", files: Changeset, project: str, min_stage: int, tokens: int | None) -> Store:
+    """No line costs under ten tokens, so a budget bounds how many notes can be shown."""
+    if tokens is None:
+        return Store(vault, files)
+    return shortlist.shortlisted(vault, files, project, min_stage, max(tokens // 10, LINES))
+
+
 def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
-    valued, router_path = [], store.config.paths.router
-    closeness = cache(lambda theirs: _closeness(theirs, project))
+    valued, router_path, closeness = [], store.config.paths.router, shortlist.closeness_to(project)
     for memory in store.all():
         if (memory.is_current or store.is_revived(memory)) and memory.path != router_path:
             stage, _, strength, uses, _ = store.standing(memory)
             if stage >= min_stage:
-                guides = memory.lesson or memory.kind == "decision"
-                value = _STAGE[stage] * (0.35 + 0.65 * strength) * (1 + 0.1 * min(uses, 6))
-                value *= (1.5 if guides else 0.8 if memory.type == "episodic" else 1) * closeness(
-                    memory.project
+                value = (
+                    shortlist.value(stage, strength, uses)
+                    * shortlist.weight(memory)
+                    * closeness(memory.project)
                 )
-                valued.append((value * (0.6 if memory.status == "tentative" else 1), memory))
+                valued.append(((value, memory.path, -memory.line), memory))
     return [memory for _, memory in sorted(valued, key=itemgetter(0), reverse=True)]
-
-
-def _closeness(theirs: str, project: str) -> float:
-    if not project or theirs in ("", *SHARED_TOPICS):
-        return 1
-    return 2 if same_project(theirs, project) else 0.2
 
 
 def _lines(store: Store, memories: list[Memory], full: bool) -> Iterator[str]:

@@ -38,6 +38,9 @@ class Hits:
             word for word, ids in reached.items() if word and (len(ids) >= NOISY or word in generic)
         }
 
+    def ids(self) -> set[str]:
+        return set(self._hits)
+
     def uses(self, id: str) -> list[datetime.date]:
         """The days of the hits that count: no noise, and one in 24 hours even across devices."""
         counted: list[Hit] = []

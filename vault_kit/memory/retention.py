@@ -1,6 +1,7 @@
 """How long a memory lasts and how strong it is, from the memory, its uses and the date."""
 
 import datetime
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -43,5 +44,9 @@ def standing(
         stage = max(memory.stage, earned)
     # What was harvested late is as old as its evidence, though its lifetime has only begun.
     said = max(memory.created, last_used or memory.created) if memory.harvested else since
-    strength = 0.5 ** (max((today - said).days, 0) / _HALF_LIFE[stage])
-    return Standing(stage, expires, strength, len(uses), last_used)
+    return Standing(stage, expires, strength(stage, (today - said).days), len(uses), last_used)
+
+
+def strength(stage: int, days_unused: int) -> float:
+    """The forgetting curve."""
+    return math.pow(0.5, max(days_unused, 0) / _HALF_LIFE[stage])

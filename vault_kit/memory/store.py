@@ -31,7 +31,9 @@ _stores: "WeakKeyDictionary[Changeset, Store]" = WeakKeyDictionary()
 class Store:
     """The memories as the cache has them. Whoever changes one in `changes` calls `reload` for its file."""
 
-    def __init__(self, vault: "Vault", changes: Changeset | None = None) -> None:
+    def __init__(
+        self, vault: "Vault", changes: Changeset | None = None, only: Iterable[str] | None = None
+    ) -> None:
         self.vault = vault
         self.config = vault.config
         self.settings = vault.config.get(MemorySettings)
@@ -48,7 +50,14 @@ class Store:
         self._written: set[str] = set()
         self.topics: dict[str, str] = {}  # each live topic file, with its topic
         self.files: dict[str, list[Memory]] = {}
-        self._load(vault.catalog.infos().values())
+        self.unread = 0  # current notes that were left out
+        self.read(only)
+
+    def read(self, paths: Iterable[str] | None) -> None:
+        self._load(self.vault.catalog.infos(paths).values())
+
+    def is_queue(self, path: str) -> bool:
+        return self._role(folder_of(path)) == "queue"
 
     @classmethod
     def of(cls, vault: "Vault", changes: Changeset) -> "Store":
@@ -160,7 +169,7 @@ class Store:
 
     @cached_property
     def _fullness(self) -> float:
-        return len(self.current()) / self.settings.capacity
+        return (len(self.current()) + self.unread) / self.settings.capacity
 
     def _load(self, infos: Iterable[NoteInfo], text: str | None = None) -> None:
         lists: dict[str, NoteInfo] = {}

@@ -34,6 +34,18 @@ def test_the_brief_has_every_part_in_100_lines(mind):
         assert estimate(mind.brief(budget=budget).text) <= budget
 
 
+def test_a_brief_that_reads_only_the_best_notes_agrees_with_a_full_one(mind):
+    crowd(mind, 450)
+    note = "---\nsummary: Vat {0} is lined\nproject: p{1}\ncreated: 2026-02-{2:02}\n---\n"
+    mind.write({f"memory/semantic/v{n}.md": note.format(n, n % 3, n % 28 + 1) for n in range(60)})
+    for edit in ({}, {"memory/semantic/n0.md": note.format("Zero", 1, 28)}):
+        mind.write(edit)
+        short, full = (mind.brief(project="p1", full=full) for full in (False, True))
+        lines = [line for line in short.text.split("\n") if "[[" in line]
+        assert lines == [line for line in full.text.split("\n") if "[[" in line][: len(lines)]
+        assert short.shown + short.omitted == 510 and ("Vat Zero" in short.text) == bool(edit)
+
+
 def test_relevance_comes_first_then_stage_and_age(mind):
     mind.add("Shipped the Heron importer", type="episodic")
     mind.wait(300)
