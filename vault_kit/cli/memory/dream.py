@@ -24,4 +24,7 @@ def command(session: Session, reviewer: str | None) -> None:
     phases = with_agents(dream_phases)
     run = start(session, "memory dream", reviewer)
     run.phases(phases)
-    finish(session, run)
+    try:
+        finish(session, run)
+    finally:
+        session.vault.refresh()  # a start hook has no time to index many moved memories

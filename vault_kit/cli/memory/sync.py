@@ -35,6 +35,8 @@ def command(session: Session, reviewer: str | None, git: bool) -> None:
             finish(session, run)
         except click.exceptions.Exit:  # what was written is committed, though a review is waiting
             is_pending = True
+    if not session.dry_run:
+        session.vault.refresh()  # a start hook has no time to index many new memories
     for line in described(synced) if synced else ():
         session.note(line)
     if is_pending:
