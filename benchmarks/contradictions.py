@@ -65,7 +65,7 @@ def notes_of(findings: list[Finding]) -> list[set[str]]:
 
 
 def everyday(bench: Bench) -> None:
-    """A conflict is found if just one finding joins its notes; a near miss, left alone if none touches them."""
+    """A conflict needs just one finding that joins its notes; a near miss, none that touches them."""
     for name in {"tune": ["tune", "dev"], "test": ["test"], "all": ["tune", "dev", "test"]}[bench.split]:
         cases = rows(CASES / f"conflicts_{name}.jsonl")
         vault = bench.planted(name, (note for case in cases for note in case["notes"].items()))
@@ -104,7 +104,8 @@ def pairs(bench: Bench) -> None:
         flagged = [case for case in cases if compare_statements(case["a"], case["b"]).relation == "conflict"]
         right, real = (sum(case["label"] == "contradiction" for case in group) for group in (flagged, cases))
         print(
-            f"{name}: precision {right / max(len(flagged), 1):.2f}, recall {right / real:.2f} ({right} of {real})"
+            f"{name}: precision {right / max(len(flagged), 1):.2f} ({right} of {len(flagged)}), "
+            f"recall {right / real:.2f} ({right} of {real})"
         )
 
 

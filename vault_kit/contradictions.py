@@ -68,7 +68,8 @@ def dismiss(vault: "Vault", changeset: Changeset, ids: Iterable[str], reason: st
     for name in wanted:
         if name not in known:
             raise VaultError(
-                f"no finding has the id '{name}'; an id changes with its statements, so run `vk lint` for the current one"
+                f"no finding has the id '{name}'. An id changes with its statements: "
+                "run `vk lint` for the current one."
             )
         record_dismissal(vault, changeset, known[name], reason)
     return [known[name] for name in wanted]

@@ -28,9 +28,11 @@ _PER = re.compile(
     r"((?: (?!and|or|for|in|at|on|to)[a-z]+){0,4}?)(?: ?/ ?| (?:per|an?|each|every) )([a-z]+)\b"
 )
 _BEFORE = re.compile(
-    r"(?:\b(?:(?P<about>about|around|roughly|approx(?:imately|\.)?|nearly|almost|circa|some|close to|just (?:over|under)"
-    r"|an estimated)|(?P<max>up to|at most|no more than|within)|(?P<min>at least|no (?:less|fewer) than)"
-    r"|(?P<over>more than|over|above|greater than)|(?P<under>less than|fewer than|under|below)) |(?P<tilde>[~≈] ?))$",
+    r"(?:\b(?:(?P<about>about|around|roughly|approx(?:imately|\.)?|nearly|almost|circa|some|close to"
+    r"|just (?:over|under)|an estimated)|(?P<max>up to|at most|no more than|within)"
+    r"|(?P<min>at least|no (?:less|fewer) than)"
+    r"|(?P<over>more than|over|above|greater than)|(?P<under>less than|fewer than|under|below)) "
+    r"|(?P<tilde>[~≈] ?))$",
     re.IGNORECASE,
 )
 _AFTER = re.compile(
@@ -87,7 +89,7 @@ def with_bounds(text: str, start: int, end: int, value: Value) -> tuple[int, int
 
 
 def _is_amount(match: re.Match[str], dimension: str, unit: str) -> bool:
-    """ "An hour" and "a dozen" are amounts; "a second look" and "one of them" are not."""
+    """Here "an hour" and "a dozen" are amounts; "a second look" and "one of them" are not."""
     if match["one"] or match["half"]:
         return bool(match["times"]) or (
             dimension == "duration" and len(unit) > 3 and unit.strip() != "second"

@@ -8,9 +8,11 @@ from lint.contradictions.phrases import is_over
 from lint.contradictions.predicates import predicates_in
 from lint.contradictions.roles import names_in
 
+_MOST_VALUES = 8  # a clause with more is a row of data
+
 
 def assertions_of(clause: Clause) -> list[Assertion]:
-    if is_over(clause):
+    if sum(token.kind == "value" for token in clause.tokens) > _MOST_VALUES or is_over(clause):
         return []
     parts = Parts(clause)
     found = [] if clause.is_listed else [*measures_in(parts), *names_in(parts)]

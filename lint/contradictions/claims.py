@@ -115,7 +115,9 @@ class _Reader:
     def _kin(self) -> Words:
         """The kind of thing that the note is about: the "node" of "Alder node", the folder "Recipes"."""
         name = [word_of(word) for word in words_in(self._subjects.name) if word.isalpha() and len(word) > 1]
-        kinds = [word for word in (*name, *map(word_of, words_in(self._kind))) if word.among(_KINDS)]
+        is_a_thing = not all(word.is_common for word in name)
+        filed = map(word_of, words_in(self._kind) if is_a_thing else ())
+        kinds = [word for word in (*name, *filed) if word.among(_KINDS)]
         return frozenset(word.stem for word in (*kinds, *name[1:][-1:]) if not word.among(PLAIN_HEADINGS))
 
     def _kin_of(self, subject: Subject, statement: Statement) -> Words:
@@ -143,7 +145,7 @@ def _attribute(assertion: Assertion, subject: Subject, naming: Words) -> Attribu
 
 
 def _keys(claim: Claim, subject: Subject) -> frozenset[str]:
-    """A subject's first and last telling words; the first also stands with each word that follows the name."""
+    """A subject's first and last telling words; the first also with each word after the name."""
     is_guessed = subject.standing == "guessed"
     first, *others = [stem for stem in claim.subject if stem not in CATEGORY_STEMS] or claim.subject
     tail = [

@@ -1,4 +1,4 @@
-"""A sentence's clauses, each with its subject and verb. There is no tagger: word lists and position decide."""
+"""A sentence's clauses, each with its subject and verb. Word lists and position decide."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -135,7 +135,7 @@ def _verb_rank(piece: list[Token], index: int, has_subject: bool) -> int:
 
 
 def _with_ranges(tokens: list[Token]) -> list[Token]:
-    """ "9:00–17:00" as "from 9:00 to 17:00"."""
+    """Reads "9:00–17:00" as "from 9:00 to 17:00"."""
     found: list[Token] = []
     for index, token in enumerate(tokens):
         is_between = 0 < index < len(tokens) - 1 and tokens[index - 1].value and tokens[index + 1].value
@@ -173,6 +173,8 @@ def _pieces(tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:
     pieces: list[tuple[str, list[Token]]] = [("", [])]
     for index, token in enumerate(tokens):
         is_date = token.lower == "since" and index + 1 < len(tokens) and tokens[index + 1].value
+        if token.lower == "since" and index and tokens[index - 1].lower in lexicon.AUXILIARIES:
+            continue  # "has since moved"
         if token.lower not in _BREAKS or is_date:
             pieces[-1][1].append(token)
         elif pieces[-1][1]:
@@ -187,7 +189,7 @@ def _pieces(tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:
 
 
 def _without_reminder(piece: list[Token]) -> list[Token]:
-    """ "Remember that …" asserts what follows."""
+    """Here "remember that …" asserts what follows."""
     for index, token in enumerate(piece[:4]):
         if token.word.among(_REMINDERS) and index + 2 < len(piece):
             if piece[index + 1].lower == "that":

@@ -176,7 +176,7 @@ def _are_paraphrases(a: Claim, b: Claim, verbs: tuple[Words, Words], shared: Wor
 
 
 def _contrast(a: Claim, b: Claim, known: tuple[Words, Words]) -> bool:
-    """ "… in the hall" against "… in the garden"."""
+    """As with "… in the hall" against "… in the garden"."""
     prepositions = [
         {
             preposition
@@ -197,15 +197,16 @@ def _truths(a: Claim, b: Claim) -> Relation:
     """A denial conflicts with a statement of just what it denies, which may add where or how."""
     if {a.value.unit, b.value.unit} == {"switch", "ability"}:
         return "unrelated"  # what is supported may be switched off
-    denial, other = (a, b) if a.negated else (b, a)
     ignored = a.naming | b.naming
+    if a.negated == b.negated:
+        first, second = ((_asserted(claim) | _details(claim)) - ignored for claim in (a, b))
+        return "agree" if first and first == second else "unrelated"
+    denial, other = (a, b) if a.negated else (b, a)
     denied, said = _asserted(denial) - ignored, _asserted(other) - ignored
     denied |= _details(denial) - ignored - CATEGORY_CONCEPTS
     if not denied or not denied <= said | _details(other) | other.topic:
         return "unrelated"
     more = said - denied - CATEGORY_CONCEPTS
-    if a.negated == b.negated:
-        return "unrelated" if more or _details(a) - ignored != _details(b) - ignored else "agree"
     are_descriptions = a.value.forms and b.value.forms and more <= other.attribute.verbs  # "is not a café"
     return "conflict" if not more or are_descriptions else "unrelated"
 

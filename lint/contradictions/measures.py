@@ -36,7 +36,7 @@ def measures_in(parts: Parts) -> Iterator[Assertion]:
 
 
 def _rank(parts: Parts, token: Token) -> Value | None:
-    """ "The third largest", "on the 4th floor"."""
+    """As in "the third largest", "on the 4th floor"."""
     if token.text[-2:] in ("st", "nd", "rd", "th") or token.lower in ORDINALS:
         number = token.text[:-2] if token.text[:-2].isdecimal() else str(ORDINALS.get(token.lower, ""))
         if 0 < len(number) < 6 and (
@@ -75,7 +75,7 @@ def _is_beside_the_point(parts: Parts, phrase: Phrase, value: Value) -> bool:
 
 
 def _may_recur(parts: Parts) -> bool:
-    """ "Ran on Monday" and "has a meeting on the 4th" leave room for another day."""
+    """Here "ran on Monday" and "has a meeting on the 4th" leave room for another day."""
     if parts.is_indefinite or parts.action in lexicon.ONCE:
         return parts.is_indefinite
     is_indefinite = parts.object is not None and parts.object.tokens[0].lower in ("a", "an", "another")
@@ -96,6 +96,8 @@ def _measure(parts: Parts, phrase: Phrase, index: int, value: Value) -> Assertio
         and _SUMS & concepts_of(parts.clause.subject[-1:])
     ):
         value = value._replace(unit=ANY_CURRENCY, forms=())
+    if label and label.kind == "name" and value.family == "number" and "." in "".join(value.forms):
+        value = value._replace(kind="version")  # Python 3.10 is not 3.1
     core = tokens_in(part for part in parts.subject if part is not phrase)
     if (
         label

@@ -22,7 +22,8 @@ _UNIT_IN_KEY = re.compile(r"(.*?\w)(?: in)? \(?([^\s()]+)\)?")
 _REPORTING = ("reads", "wrote", "writes", "states", "quote")
 _QUESTION_KEYS = {"when": "date", "where": "location", "how long": "duration", "how much": "price"}
 _ROLE_PHRASE = re.compile(
-    r"\b(?:works? (?:at|for|as)|lives? (?:in|at)|reports to|belongs to|(?:held|kept|stored) (?:in|at)|run by)\b"
+    r"\b(?:works? (?:at|for|as)|lives? (?:in|at)|reports to|belongs to"
+    r"|(?:held|kept|stored) (?:in|at)|run by)\b"
 )
 _CUES = frozenset().union(
     lexicon.NEGATIONS, lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES, NUMBERS, PERIODS,

@@ -77,8 +77,10 @@ class Parts:
 
     @property
     def is_indefinite(self) -> bool:
-        """ "A video hosted by Ann" leaves room for another."""
-        return bool(self.clause.subject) and self.clause.subject[0].lower in ("a", "an", "another")
+        """Here "a video hosted by Ann" leaves room for another."""
+        subject = self.clause.subject
+        is_title = len(subject) == 2 and subject[1].text.count(" ") > 1  # "A Map of Small Rivers"
+        return bool(subject) and subject[0].lower in ("a", "an", "another") and not is_title
 
     def besides(self, phrase: Phrase) -> list[Phrase]:
         return [other for other in self.rest if other is not phrase]
@@ -107,7 +109,7 @@ class Parts:
 
         `others` are the remaining phrases. `loose` may be paraphrased; by default it is the verb.
         """
-        named, details = list(core), set()
+        named, details = list(core), set[str]()
         strict = [token for token in named if token.is_sure]
         loose = [self.verb] if loose is None and self.verb else list(loose or ())
         for phrase in (*self.front, *others):
@@ -176,7 +178,7 @@ class Parts:
 
 
 def _is_condition(phrase: Phrase, amount: Value, is_predicate: bool) -> bool:
-    """ "£9 for 2 people", "half a batch needs 100 g"."""
+    """As in "£9 for 2 people", "half a batch needs 100 g"."""
     return amount.low != 1 and (
         not is_predicate or (phrase.preposition == "for" and amount.unit != "duration")
     )

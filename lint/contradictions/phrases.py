@@ -46,7 +46,7 @@ class Mention(NamedTuple):
 
 
 def phrases_of(tokens: list[Token]) -> list[Phrase]:
-    """ "Of" starts no phrase, since "16 g of salt" and "a budget of $5" are each one thing."""
+    """The word "of" starts no phrase, since "16 g of salt" and "a budget of $5" are each one thing."""
     if not tokens:
         return []
     found = [Phrase("", [])]

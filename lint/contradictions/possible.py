@@ -17,12 +17,12 @@ from tantivy import Occur, Query
 
 from lint.context import Context
 from lint.contradictions.disputes import date_of, disputes_of
+from lint.contradictions.extraction import is_retired
 from lint.contradictions.model import Dispute, Side, pair_id
 from lint.contradictions.reading import statements_of
 from lint.contradictions.store import DAILY, conflicts_in, stamps_of, superseded_paths
 from lint.contradictions.tables import FORMAT
 from lint.contradictions.tension import Sentence, sentence_of, weigh
-from lint.contradictions.extraction import is_retired
 
 _KIND = f"possible-{FORMAT}"
 _QUERY_TERMS = 10

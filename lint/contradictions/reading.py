@@ -59,6 +59,13 @@ _UNASSERTED = re.compile(
 _LEADS_TO_EXAMPLE = re.compile(
     r"(?i)\b(?:examples?|e\.g|for instance|suppose|imagine|if|would|could|plan|says|said|wrote)\b"
 )
+# Words in front of a sentence that add nothing to it.
+_REMARK = re.compile(
+    r"(?i)(?:notes?|nb|fyi|ps|heads[ -]up|reminder|remember|important|warning|tip|update|confirmed|fact"
+    r"|\w+ news|by the way|for (?:now|reference|context|the record|info\w*|what it's worth)"
+    r"|as (?:usual|always|discussed|agreed|a reminder)"
+    r"|in (?:short|practice|general|any case|summary)|anyway)[:,] (?=\S+ \S+ \S)"
+)
 _PLACEHOLDER = re.compile(r"\{\{|<%|\$\{")
 # Properties about the note, and not about its subject.
 _BOOKKEEPING = re.compile(
@@ -84,7 +91,7 @@ def unmarked(text: str) -> str:
 
 
 def statements_of(note: Note) -> list[Statement]:
-    """What the note asserts. Code, comments, quotations, tasks, examples and generated blocks are left out."""
+    """What the note asserts. Not code, comments, quotations, tasks, examples or generated blocks."""
     found = list(_properties(note))
     for statement in _Body(note).statements():
         if len(found) >= MOST_STATEMENTS:
@@ -236,6 +243,8 @@ class _Body:
             if ":" in sentence[:30] and _UNASSERTED.match(sentence):
                 return
             line, quote = _line_at(run, start), unmarked(sentence)
+            if remark := _REMARK.match(sentence):
+                sentence = sentence[remark.end() :]
             inline = _INLINE_FIELD.findall(sentence) if "::" in sentence else []
             for key, value in inline or [_field(sentence) or ("", sentence)]:
                 form: Form = "field" if key else "sentence"
@@ -263,7 +272,7 @@ def _sentence_ends(text: str) -> list[int]:
 @lru_cache(maxsize=1_000)
 def _field(text: str) -> tuple[str, str] | None:
     match = _FIELD.match(_blanked(text)) if _SEPARATOR.search(text) else None
-    if not match or match[1].count(" ") >= _KEY_WORDS:
+    if not match or match[1].count(" ") >= (_KEY_WORDS if text[match.end(1)] != " " else _KEY_WORDS // 2):
         return None
     return text[: match.end(1)].strip(), text[match.start(2) :]
 

@@ -1,4 +1,4 @@
-"""Assertions whose one value is a name, a code or a choice: who owns a thing, where it is, what it runs on."""
+"""Assertions of one name, code or choice: who owns a thing, where it is, what it runs on."""
 
 from collections.abc import Iterator
 
@@ -95,7 +95,7 @@ def _field_text(parts: Parts, key: list[Token]) -> Iterator[Assertion]:
 
 
 def _name_after_verb(parts: Parts, subject: list[Token], phrase: Phrase) -> Iterator[Assertion]:
-    """ "… is owned by Ann", "… lives in Leeds", "its treasurer is Ann"."""
+    """As in "… is owned by Ann", "… lives in Leeds", "its treasurer is Ann"."""
     content = [token for token in phrase.tokens if token.is_content]
     is_first = phrase is parts.rest[0]
     role = _role(parts, phrase)
@@ -128,12 +128,11 @@ def _name_after_verb(parts: Parts, subject: list[Token], phrase: Phrase) -> Iter
         and phrase.preposition in ("in", "at", "as")
         and _head(parts.object.tokens) in lexicon.SINGLE
     ):
-        yield parts.assertion(
-            value, [*subject, *parts.object.tokens], others[1:], loose=()
-        )  # "has its base in"
-    elif is_first and others and others[0].preposition in ("as", "for") and parts.verb_is({"use"}):
-        if others[0].preposition == "as" and _has_one_value(others[0].tokens):  # "uses Stripe as its gateway"
-            yield parts.assertion(value, [*subject, *others[0].tokens], others[1:])
+        # "has its base in Leeds"
+        yield parts.assertion(value, [*subject, *parts.object.tokens], others[1:], loose=())
+    elif is_first and others and others[0].preposition == "as" and _has_one_value(others[0].tokens):
+        # "uses Stripe as its gateway"
+        yield parts.assertion(value, [*subject, *others[0].tokens], others[1:])
 
 
 def _role(parts: Parts, phrase: Phrase) -> str:
@@ -165,7 +164,7 @@ def _role(parts: Parts, phrase: Phrase) -> str:
 
 
 def _points_forward(verb: Token) -> bool:
-    """ "Reports to" and "lives in" took their preposition with them."""
+    """Here "reports to" and "lives in" took their preposition with them."""
     return " " in verb.text and verb.text.lower().split()[-1] not in ("up", "charge")
 
 
@@ -181,7 +180,7 @@ def _head(tokens: list[Token]) -> str:
 
 
 def _has_one_value(tokens: list[Token]) -> bool:
-    """ "The manager of X" has one; "a member of X" has many."""
+    """Here "the manager of X" has one; "a member of X" has many."""
     head = _head_token(tokens)
     if head is None or not head.word.concept or tokens[0].lower in ("a", "an", "another"):
         return False
@@ -189,7 +188,7 @@ def _has_one_value(tokens: list[Token]) -> bool:
 
 
 def _name_before_verb(parts: Parts) -> Iterator[Assertion]:
-    """ "Ann owns …", "Ann is the treasurer of …"."""
+    """As in "Ann owns …", "Ann is the treasurer of …"."""
     clause = parts.clause
     if len(clause.subject) != 1 or clause.subject[0].kind != "name" or parts.object is None:
         return

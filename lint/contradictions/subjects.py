@@ -13,6 +13,7 @@ from lint.contradictions.parsing import day_in, subject_of, title_tokens
 from lint.contradictions.parts import Assertion
 from lint.contradictions.phrases import Mention, mentions_among
 from lint.contradictions.reading import Statement, unmarked
+from lint.contradictions.units import ORDINALS
 from lint.contradictions.vocabulary import (
     CATEGORY_STEMS,
     concepts,
@@ -91,7 +92,7 @@ class Subjects:
                 if not readings or readings[0].standing == "own":
                     stems = {token.word.stem for token in subject if token.kind == "word"}
                     return None if readings or stems <= self._own_words | CATEGORY_STEMS else []
-                rest = _topic(" ".join(readings[0].tail))
+                rest = _topic(" ".join(word for word in readings[0].tail if word not in ORDINALS))
                 return [readings[0]._replace(said="", narrowed=rest)]
         return None
 
@@ -111,6 +112,8 @@ class Subjects:
         found = self._longest_note_name(mention)
         if found and (found[0].said == mention.text or found[0].standing == "own"):
             return found
+        if CATEGORY_STEMS.issuperset(name_stems(mention.text)) and mention.is_name:
+            return found  # "the API"
         if mention.is_name and self._is_short_name(mention.text):
             return [self._note_named(self.name, mention.text, ())]
         if mention.is_name and (mention.is_sure or mention.tail or not mention.text.endswith("s")):
@@ -218,7 +221,9 @@ def _under(subject: Subject, titles: list[str]) -> Subject:
     narrowed, topic = set(subject.narrowed), set(subject.topic)
     for title in titles:
         tokens = title_tokens(title)
-        names = any(token.kind == "name" or (token.value and token.value.kind != "date") for token in tokens)
+        names = any(token.is_sure or (token.value and token.value.kind != "date") for token in tokens)
+        if tokens and tokens[0].kind == "name" and not tokens[0].text.endswith("s"):
+            names |= len(tokens) == 1 or tokens[1].is_content
         if not day_in(title):
             is_lead_in = title is titles[-1] and len(tokens) > _LONGEST_TITLE - 3
             (narrowed if names or is_lead_in else topic).update(_topic(unmarked(title)))

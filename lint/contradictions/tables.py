@@ -1,4 +1,4 @@
-"""The SQLite file that holds every note's claims. Like the rest of the cache, it may be deleted at any time."""
+"""The SQLite file of every note's claims. Like the rest of the cache, it may be deleted at any time."""
 
 import contextlib
 import glob
@@ -12,18 +12,20 @@ from zlib import crc32
 from lint.contradictions.model import Attribute, Claim, Value
 
 T = TypeVar("T")
-FORMAT = 5  # raise it with any change to what a note's claims are, or to which of them conflict
+FORMAT = 7  # raise it with any change to what a note's claims are, or to which of them conflict
 _WAIT = 120  # seconds, for another process that is reading the vault for the first time
 _SCHEMA = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, stamp TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS lookups (path TEXT PRIMARY KEY, names BLOB);
-CREATE TABLE IF NOT EXISTS names (name TEXT, rank INTEGER, path TEXT, PRIMARY KEY (name, rank, path)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS names (name TEXT, rank INTEGER, path TEXT, PRIMARY KEY (name, rank, path))
+    WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS names_by_path ON names (path);
 CREATE TABLE IF NOT EXISTS supersedes (path TEXT, name TEXT);
 CREATE TABLE IF NOT EXISTS claims (id INTEGER PRIMARY KEY, path TEXT, is_entry INTEGER, claim BLOB);
 CREATE INDEX IF NOT EXISTS claims_by_path ON claims (path);
-CREATE TABLE IF NOT EXISTS keys (claim INTEGER, key TEXT, negated INTEGER, PRIMARY KEY (claim, key)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS keys (claim INTEGER, key TEXT, negated INTEGER, PRIMARY KEY (claim, key))
+    WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS claims_by_key ON keys (key, negated);
 CREATE TABLE IF NOT EXISTS conflicts (key TEXT, difference TEXT, first BLOB, second BLOB);
 CREATE INDEX IF NOT EXISTS conflicts_by_key ON conflicts (key);

@@ -13,11 +13,13 @@ from lint.contradictions.common import VERBS
 from lint.contradictions.model import Value, Words
 from lint.contradictions.reading import Statement
 from lint.contradictions.values import as_year, find_values
-from lint.contradictions.vocabulary import concepts, scopes_in, words_in
+from lint.contradictions.vocabulary import concepts, is_specific, scopes_in, words_in
 
 _DENIAL = re.compile(r"(?i)n['’]t\b|\b(?:not|no|never|cannot|without|only|exclusively)\b")
 _ADVICE = re.compile(r"(?i)\b(?:you|your|if|please|let's|example|e\.g|should|might|could)\b")
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
+_NAME = re.compile(r"(?<= )[A-Z][^\W\d_]+")
+_OPENING = re.compile(r"(?:^|, (?:and |then )?)(\w+)")
+_RARE = 0.6  # the weight of one term that can tie two sentences alone
 _ADDRESS = re.compile(r"https?://\S+")
 
 
@@ -41,19 +43,28 @@ def sentence_of(statement: Statement, note: Note, analyzer: Analyzer) -> Sentenc
     terms = frozenset(
         analyzer.terms(" ".join(w for w in words if w not in STOP_WORDS and not w[0].isdigit()))
     )
-    if len(terms) < 2 or text.rstrip().endswith(("?", ":")):
+    if len(terms) < (2 if statement.form == "sentence" else 1) or text.rstrip().endswith(("?", ":")):
         return None
     values = tuple(as_year(value) or value for _, _, value in find_values(text))
     firmness = 1.0
-    if _ADVICE.search(text) or (words[0] in VERBS and statement.form == "sentence" and not values):
+    is_command = statement.form == "sentence" and not VERBS.isdisjoint(_OPENING.findall(text.lower()))
+    if _ADVICE.search(text) or (is_command and not values):
         firmness = 0.5
     elif len(words) < 5 and not values and text.isascii():
         firmness = 0.6
     return Sentence(
-        statement.line, statement.section, statement.quote, terms, frozenset(analyzer.terms(note.title)),
-        frozenset(_NAME.findall(text)), concepts(words) & lexicon.ATTRIBUTES, values[:8],
-        scopes_in(re.sub(r"\d", "", " ".join((text, *statement.above)))), _DENIAL.search(text) is not None, firmness,
-    )  # fmt: skip
+        line=statement.line,
+        section=statement.section,
+        quote=statement.quote,
+        terms=terms,
+        topic=frozenset(analyzer.terms(note.title)),
+        names=frozenset(filter(is_specific, _NAME.findall(text))),
+        attributes=concepts(words) & lexicon.ATTRIBUTES,
+        values=values[:8],
+        scope=scopes_in(re.sub(r"\d", "", " ".join((text, *statement.above)))),
+        denies=_DENIAL.search(text) is not None,
+        firmness=firmness,
+    )
 
 
 def weigh(
@@ -72,10 +83,11 @@ def weigh(
     for a in ours:
         for b in theirs:
             shared = a.terms & b.terms | a.terms & b.topic | a.topic & b.terms
-            if a.quote == b.quote or len(shared) + len(a.attributes & b.attributes) < 2:
+            links = len(shared) + len(a.attributes & b.attributes)
+            if a.quote == b.quote or a.terms.isdisjoint(b.terms) or (links < 2 and total(shared) < _RARE):
                 continue
             factor, reason = _tension(a, b)
-            related = total(shared) + 0.3 * around + 0.5 * bool(a.attributes & b.attributes)
+            related = total(shared) + 0.5 * around + 0.5 * bool(a.attributes & b.attributes)
             score = (
                 related
                 * factor
@@ -97,9 +109,9 @@ def _tension(a: Sentence, b: Sentence) -> tuple[float, str]:
     if values := _differing(a, b):
         return 3 * damping, f"the values differ: {values[0].text} or {values[1].text}"
     if a.denies != b.denies:
-        return 1.6 * damping, "one denies or limits what the other says"
+        return 1.4 * damping, "one denies or limits what the other says"
     if not only_a or not only_b:
-        return 0.2, "one says more than the other"
+        return 0.8 if a.values or b.values else 0.2, "one says more than the other"
     if (first := a.names - b.names) and (second := b.names - a.names):
         return 1.6 * damping, f"the names differ: {min(first)} or {min(second)}"
     likeness = len(a.terms & b.terms) / len(a.terms | b.terms)

@@ -19,7 +19,8 @@ _QUOTATION = re.compile(
 )
 _PIECE = re.compile(r"'s\b|[^\W_]+(?:[-./_+&@][^\W_]+)*(?:\+\+|#)?|[,;:()—–→/]|->|(?<![^\W\d])-")
 _CONTRACTION = re.compile(
-    r"(?i)\b(?:can't|cannot|won't|(?:it|he|she|there|that)'s)|n't\b|'(?:re|m|ve|ll|d)\b|'s(?= (?:an?|the|on|at|in|not|now|been)\b)"
+    r"(?i)\b(?:can't|cannot|won't|(?:it|he|she|there|that)'s)|n't\b|'(?:re|m|ve|ll|d)\b"
+    r"|'s(?= (?:an?|the|on|at|in|not|now|been)\b)"
 )
 _HYPHEN_OF_HOURS = re.compile(r"(?:(?<=:\d\d)|(?<=[ap]m))-(?=\d)")
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are",
@@ -123,7 +124,9 @@ def _with_names(tokens: list[Token], is_title: bool) -> list[Token]:
         opens = index == 0 or tokens[index - 1].lower in (":", "—", "–", "-")
         end = _end_of_name(tokens, index, opens) if tokens[index].text[:1].isupper() else index
         run = tokens[index:end]
-        if run and not (
+        if run and _is_product(run, tokens[end : end + 1]):
+            found.append(Token("name", run[0].text))
+        elif run and not (
             all(token.word.is_common for token in run) and (is_title or (opens and len(run) == 1))
         ):
             found.append(
@@ -135,6 +138,16 @@ def _with_names(tokens: list[Token], is_title: bool) -> list[Token]:
             found += run or [tokens[index]]
         index = max(end, index + 1)
     return found
+
+
+def _is_product(run: list[Token], after: list[Token]) -> bool:
+    """Here "Calendly costs …" does not open with an adverb."""
+    is_adverb = (
+        len(run) == 1 and run[0].kind == "word" and run[0].lower.endswith("ly") and not run[0].word.concept
+    )
+    return is_adverb and any(
+        t.lower in ("is", "has", "does") or (t.word.is_verb and t.word.ending == "s") for t in after
+    )
 
 
 def _end_of_name(tokens: list[Token], start: int, opens: bool) -> int:

@@ -85,7 +85,7 @@ def _weekdays(match: re.Match[str]) -> Value:
 
 
 def _frequency(match: re.Match[str]) -> Value | None:
-    """ "Twice a week", as the time between."""
+    """Reads "twice a week", as the time between."""
     count = (match[2] or match[1]).lower()
     times = (
         int(count) if count.isdecimal() and len(count) < 5 else {**NUMBERS, "once": 1, "twice": 2}.get(count)
@@ -142,7 +142,8 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Value | None]]] 
             lambda match: Value("version", match[0], forms=(match[0].lstrip("v").removesuffix(".x"),)),
         ),
         (
-            r"(?:\+\d{1,3}|\(\d{2,5}\)|0\d{2,4}|\d{3}(?=-\d{3}-|-0))(?:[ .-]?\(?\d{1,6}\)?){1,5}(?<=\d)(?!\w)",
+            r"(?:\+\d{1,3}|\(\d{2,5}\)|0\d{2,4}|\d{3}(?=-\d{3}-|-0))"
+            r"(?:[ .-]?\(?\d{1,6}\)?){1,5}(?<=\d)(?!\w)",
             _phone,
         ),
     )

@@ -14,9 +14,10 @@ FUNCTION_WORDS = (
     lexicon.DETERMINERS | lexicon.PRONOUNS | lexicon.AUXILIARIES | lexicon.PREPOSITIONS | lexicon.NEGATIONS
     | lexicon.FILLERS | lexicon.JOINERS | lexicon.FORMERLY | {"or", "'s"}
 )  # fmt: skip
-_KNOWN = frozenset().union(
-    common.VERBS, common.NOUNS, common.CATEGORIES, common.PLAIN_HEADINGS, lexicon.SYNONYMS, lexicon.ATTRIBUTES,
-    lexicon.SINGLE, lexicon.OPPOSITES.values(), lexicon.QUALIFIERS, lexicon.LIGHT, lexicon.MANY, lexicon.HEDGES, lexicon.OPPOSITES, lexicon.STATES, lexicon.SCOPES, FUNCTION_WORDS,
+_KNOWN = FUNCTION_WORDS.union(
+    common.VERBS, common.NOUNS, common.CATEGORIES, common.PLAIN_HEADINGS, lexicon.SYNONYMS,
+    lexicon.ATTRIBUTES, lexicon.SINGLE, lexicon.OPPOSITES, lexicon.OPPOSITES.values(), lexicon.QUALIFIERS,
+    lexicon.LIGHT, lexicon.MANY, lexicon.HEDGES, lexicon.STATES, lexicon.SCOPES,
 )  # fmt: skip
 _ENDINGS = (
     ("ies", "y"),

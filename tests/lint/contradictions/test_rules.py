@@ -1,0 +1,190 @@
+"""The two contradiction rules, on real folders."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from indexer.errors import VaultError
+from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
+from vault_kit import Vault, contradictions
+from vault_kit.changes.changeset import Changeset
+
+HERON = "---\nport: 5432\nupdated: 2026-01-05\n---\nThe shop's database.\n"
+RUNBOOK = "---\nupdated: 2026-03-01\n---\nOpen the tunnel.\n[[Heron DB]] listens on port 3306.\n"
+PAIR = {"Heron DB.md": HERON, "Runbook.md": RUNBOOK}
+CLAIM = "[[Heron DB]] listens on port 3306.\n"
+
+
+def found(root, rule="contradiction", **options):
+    with Vault(root, today="2026-06-01") as vault:
+        return vault.lint(select=[rule], **options)
+
+
+def places(findings):
+    return [[(place.path, place.line) for place in finding.quoted] for finding in findings]
+
+
+def test_a_finding_quotes_both_sides_and_names_the_newer(make_vault):
+    [finding] = found(make_vault(PAIR))
+    assert finding.message == "Heron DB, port: 5432 or 3306 (newer: Runbook.md, 2026-03-01)"
+    assert [tuple(place) for place in finding.quoted] == [
+        ("Heron DB.md", 2, "port: 5432"),
+        ("Runbook.md", 5, "Heron DB listens on port 3306."),
+    ]
+
+
+def test_either_note_shows_the_finding(make_vault):
+    root = make_vault({**PAIR, "Other.md": "Nothing."})
+    assert [finding.path for finding in found(root, paths=["Runbook"])] == ["Runbook.md"]
+    assert found(root, paths=["Other"]) == []
+
+
+def test_one_fact_is_one_finding(make_vault):
+    repeats = {f"Guide {number}.md": CLAIM for number in range(12)}
+    assert [len(sides) for sides in places(found(make_vault({**PAIR, **repeats})))] == [14]
+
+
+def test_a_note_can_contradict_its_own_properties(make_vault):
+    root = make_vault({"Heron DB.md": f"{HERON}\nIt listens on port 3306.\n"})
+    assert places(found(root)) == [[("Heron DB.md", 2), ("Heron DB.md", 7)]]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Archive/Old.md": CLAIM},
+        {"Templates/New.md": CLAIM},
+        {"Old.md": f"---\nstatus: superseded\n---\n{CLAIM}"},
+        {"Old.md": CLAIM, "New.md": "---\nsupersedes: Old.md\n---\n"},
+        {"Known.md": f"---\ntype: contradiction\n---\n{CLAIM}"},
+        {"Report.md": f"---\nvk-generated: lint-report\n---\n{CLAIM}"},
+        {"Block.md": f"<!-- vault-kit:begin x v1 -->\n\n{CLAIM}\n<!-- vault-kit:end x -->\n"},
+        {"Text.md": f"```\n{CLAIM}```\n\n> {CLAIM}\n- [ ] {CLAIM}\n%% {CLAIM} %%\n\n~~{CLAIM.strip()}~~\n"},
+        {"Text.md": f"## Examples\n{CLAIM}"},
+        {"Text.md": f"## Staging\n{CLAIM}"},
+        {"Other/Heron DB.md": "port:: 1\n"},
+    ],
+)
+def test_what_is_not_asserted_of_it_is_left_alone(make_vault, files):
+    assert found(make_vault({"Heron DB.md": HERON, **files})) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_and_line_ends_change_nothing(make_vault, encoding):
+    files = {"Café.md": "Price: £4\n", "List.md": "Cheap.\n\n[[Café]] costs £5.\n"}
+    saved = {path: text.replace("\n", "\r\n").encode(encoding) for path, text in files.items()}
+    assert found(make_vault(saved)) == found(make_vault(files, "clean")) != []
+
+
+def test_an_alias_that_comes_and_goes_changes_other_notes(make_vault):
+    root = make_vault({"Van.md": "", "A.md": "[[Van]] weighs 2 tonnes.", "B.md": "Bertha weighs 3 tonnes."})
+    assert found(root) == []
+    write_files(root, {"Van.md": "---\naliases: [Bertha]\n---\n"})
+    assert places(found(root)) == [[("A.md", 1), ("B.md", 1)]]
+    (root / "Van.md").unlink()
+    assert found(root) == []
+
+
+def test_updates_give_what_a_first_run_gives(make_vault, tmp_path, monkeypatch):
+    texts = [HERON, CLAIM, "port:: 80", "Bertha listens on port 1.", "---\naliases: [Bertha]\n---\n", None]
+    chance, root = random.Random(3), make_vault({})
+    for step in range(14):
+        path, text = chance.choice(["Heron DB.md", "A.md", "B.md", "x/Heron DB.md"]), chance.choice(texts)
+        (root / path).unlink(missing_ok=True) if text is None else write_files(root, {path: text})
+        monkeypatch.setenv("VK_CACHE_DIR", str(tmp_path / "kept"))
+        updated = found(root)
+        monkeypatch.setenv("VK_CACHE_DIR", str(tmp_path / f"fresh{step}"))
+        assert updated == found(root)
+
+
+def test_a_damaged_store_is_made_anew(make_vault):
+    root = make_vault(PAIR)
+    expected = found(root)
+    [file] = Path(Vault(root).cache.folder).glob("claims-*")
+    for damage in (file.read_bytes().replace(b"3306", b"3307"), b"not a database" * 100):
+        file.write_bytes(damage)
+        assert found(root) == expected
+
+
+def test_workers_find_the_same(make_vault):
+    root = make_vault({**PAIR, **{f"n/{number}.md": "Nothing." for number in range(600)}})
+    findings = vk_json(root, "lint", "--select", "contradiction")["findings"]
+    assert [(finding["path"], finding["related"][0]["path"]) for finding in findings] == [tuple(PAIR)]
+
+
+def test_a_dismissal_lasts_until_a_statement_changes(make_vault):
+    root = make_vault(PAIR)
+    [finding] = found(root)
+    before = snapshot(root)
+    vk(root, "lint", "--dismiss", finding.id, "--dry-run")
+    assert snapshot(root) == before
+    vk(root, "lint", "--dismiss", finding.id)
+    assert found(root) == found(root, "possible-contradiction") == []
+    (root / "Runbook.md").unlink()
+    write_files(root, {"Ops/Moved.md": f"More text.\n\n{CLAIM}"})
+    assert found(root) == []
+    write_files(root, {"Ops/Moved.md": CLAIM.replace("3306", "3307")})
+    assert len(found(root)) == 1
+
+
+def test_dismissing_covers_every_side_and_refuses_unknown_ids(make_vault):
+    root = make_vault({**PAIR, "Third.md": "The port of [[Heron DB]] is 3306."})
+    [finding] = found(root)
+    vault, changeset = Vault(root), Changeset(root, "test")
+    with pytest.raises(VaultError, match="no finding has the id 'nope'"):
+        contradictions.dismiss(vault, changeset, ["nope"])
+    assert len(contradictions.dismiss(vault, changeset, [finding.id])) == 1
+    assert contradictions.dismiss(vault, changeset, [finding.id]) == []
+    vault.apply(changeset)
+    assert found(root) == []
+
+
+def test_a_new_text_is_checked_without_being_kept(make_vault):
+    vault = Vault(make_vault({"Heron DB.md": HERON}), today="2026-06-01")
+    vault.refresh()
+    [dispute] = contradictions.check_text(vault, f"Intro.\n\n{CLAIM}")
+    assert [side[:2] for side in dispute.sides] == [("", 3), ("Heron DB.md", 2)]
+    assert dispute.newer == dispute.sides[0]
+    assert contradictions.check_text(vault, "port:: 1", "Heron DB.md") == []
+    assert contradictions.check_note(vault, "Heron DB.md") == []
+
+
+def test_possible_pairs_are_ranked_limited_and_can_be_dismissed(make_vault):
+    root = make_vault(
+        {
+            **PAIR,
+            "Liqueur.md": "Chartreuse is known only to the three monks who prepare the herbal mixture.",
+            "Abbey.md": "Chartreuse is produced from a herbal mixture prepared by two monks.",
+            "Bread.md": "Sourdough needs a long, cold rise.",
+        }
+    )
+    findings = found(root, "possible-contradiction")
+    assert [sorted(path for path, _ in sides) for sides in places(findings)] == [
+        list(PAIR),
+        ["Abbey.md", "Liqueur.md"],
+    ]
+    assert found(root, "possible-contradiction", limit=1) == findings[:1]
+    assert "possible-contradiction" not in {finding.rule for finding in Vault(root).lint()}
+    vk(root, "lint", "--dismiss", findings[1].id)
+    assert found(root, "possible-contradiction") == findings[:1]
+
+
+def test_the_sample_vault_has_its_two():
+    assert [{path for path, _ in sides} for sides in places(found(REPOSITORY / "sample_vault"))] == [
+        {"Club/Budget.md", "Club/Honey show.md"},
+        {"Sensors/Adding a node.md", "Sensors/MQTT broker.md"},
+    ]
+
+
+@pytest.mark.parametrize(("name", "most_missed", "most_false"), [("tune", 0, 0), ("dev", 22, 1)])
+def test_the_cases_that_were_tuned_on_still_pass(make_vault, name, most_missed, most_false):
+    lines = (REPOSITORY / "benchmarks" / "data" / f"conflicts_{name}.jsonl").read_text("utf-8").splitlines()
+    cases = [json.loads(line) for line in lines]
+    root = make_vault({path: text for case in cases for path, text in case["notes"].items()})
+    flagged = {path for sides in places(found(root)) for path, _ in sides}
+    missed = [c["id"] for c in cases if c["label"] == "conflict" and not flagged >= c["notes"].keys()]
+    false = [c["id"] for c in cases if c["label"] != "conflict" and flagged & c["notes"].keys()]
+    assert len(missed) <= most_missed, missed
+    assert len(false) <= most_false, false

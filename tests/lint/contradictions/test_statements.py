@@ -1,0 +1,92 @@
+"""Two statements, compared by meaning."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lint.contradictions import lexicon
+from lint.contradictions.statements import compare_statements
+
+CONFLICTS = [
+    ("The API listens on port 8080", "API port: 9090"),
+    ("Quota: 5 GB", "The quota is 500 MB"),
+    ("Weight (kg): 4", "It weighs 5,500 g"),
+    ("Deadline: 2027-02-15", "It is due on March 1st, 2027"),
+    ("Kiln runs Python 3.10", "Kiln runs Python 3.1"),
+    ("The shop closes at 9 pm", "The shop shuts at 20:00"),
+    ("Hours: 9:00-18:00", "It closes at 5pm"),
+    ("Streamly costs €9.99 a month", "Streamly is 13.99 euros per month"),
+    ("Ann Lee leads Project Fig", "Project Fig is led by Tom Reed"),
+    ("Status: active", "It is cancelled"),
+    ("Dogs are allowed", "It does not allow dogs"),
+    ("Login is mandatory", "Login is optional"),
+    ("The port is not 80", "The port is 80"),
+    ("I prefer tabs", "I prefer spaces"),
+    ("Backups run twice a week", "Backups run daily"),
+    ("Größe: 12 m", "Größe: 15 m"),
+    ("端口: 5432", "端口: 3306"),
+]
+AGREEMENTS = [
+    ("Quota: 5 GB", "The quota is 5,000 MB"),
+    ("Quota: 1 TB", "The quota is 1024 GB"),
+    ("members:: 198", "It has about 200 members"),
+    ("Bake at 180 °C", "Bake at 350°F"),
+    ("Duration: 1h30m", "It lasts an hour and a half"),
+    ("Budget: £12,500", "The budget is £12.5k"),
+    ("Price: $10 per month", "It costs $120 a year"),
+    ("Date: 03/04/2027", "It is on 4 March 2027"),
+    ("Date: 03/04/2027", "It is on 3 April"),
+    ("Time: 14:00 UTC", "It starts at 9am EST"),
+    ("Kiln runs PostgreSQL 15", "Kiln runs PostgreSQL 15.4"),
+    ("Owner: Dr. Robert Sayer", "It is owned by Bob Sayer"),
+    ("Depth: 112 m", "It is more than 100 metres deep"),
+    ("Login is disabled", "Login is not enabled"),
+]
+UNRELATED = [
+    ("Alder listens on port 80", "Birch listens on port 90"),
+    ("The admin port is 80", "The port is 90"),
+    ("Kiln supports PDF", "Kiln supports EPUB"),
+    ("On iOS, Kiln costs $4", "On Android, Kiln costs $5"),
+    ("Kiln has 2 workers in staging", "Kiln has 8 workers"),
+    ("The price was $4", "The price is now $5"),
+    ("Is the port 80?", "The port is 90"),
+    ("We plan to use port 80", "The port is 90"),
+    ('The advert says "the port is always 80"', "The port is 90"),
+    ("Ann Lee lives in Italy", "Ann Lee lives in Turin"),
+    ("Ann Lee is 41 years old", "Ann Lee's car is 12 years old"),
+    ("It costs $4", "It costs €5"),
+    ("", ""),
+]
+
+
+@pytest.mark.parametrize(
+    ("relation", "pairs"), [("conflict", CONFLICTS), ("agree", AGREEMENTS), ("unrelated", UNRELATED)]
+)
+def test_the_relation_holds_in_either_order(relation, pairs):
+    both_ways = [*pairs, *((b, a) for a, b in pairs)]
+    assert [pair for pair in both_ways if compare_statements(*pair).relation != relation] == []
+
+
+def test_a_conflict_says_what_differs():
+    verdict = compare_statements("Heron listens on port 5432.", "Heron listens on port 3306.")
+    assert verdict.difference == "Heron, port: 5432 or 3306"
+
+
+@given(st.text(max_size=200))
+def test_no_text_conflicts_with_nothing(text):
+    assert compare_statements(text, "").relation == "unrelated"
+
+
+def test_word_salad_never_fails_and_is_symmetric():
+    pieces = (
+        "Ann Lee [[Kiln]] [[|]] `` `x` 's 0 1 5 2027 3.1 ½ 1/2 -4 $5 9:30 pm May 31st 1990-2050 v2 kg % hour "
+        'GB ( ) , ; : - — | \n # > " every once twice times a half and no not born un non- port price ² ٣ İ'
+    )
+    words = [*pieces.split(" "), *sorted(lexicon.AUXILIARIES | lexicon.PREPOSITIONS | lexicon.SINGLE)]
+    chance = random.Random(7)
+    for _ in range(1_500):
+        first = chance.choices(words, k=chance.randint(1, 9))
+        a, b = " ".join(first), " ".join([*first[:-1], chance.choice(words)])
+        assert compare_statements(a, b).relation == compare_statements(b, a).relation, (a, b)
