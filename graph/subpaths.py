@@ -1,8 +1,10 @@
 """Which heading or block the part of a link after `#` means."""
 
 import re
+from bisect import bisect_right
+from functools import cached_property
 
-from indexer.model import Heading, Note
+from indexer.model import Note
 
 _IGNORED_IN_HEADINGS = r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]"""
 _BREAKS_A_LINK = r"[:#|^\\]|%%|\[\[|\]\]"
@@ -20,37 +22,62 @@ def heading_link_text(text: str) -> str:
 
 def locate(note: Note, subpath: str) -> tuple[int, int] | None:
     """The first and last line of the section or block, or None if the note has no such place."""
-    if subpath.startswith("^"):
-        return _block_lines(note, subpath[1:].strip().lower())
-    if subpath.startswith("[^"):
-        lines = enumerate(note.lines(), 1)
-        return next(((n, n) for n, line in lines if line.lower().startswith(f"{subpath.lower()}:")), None)
-    last = note.text.count("\n") + 1
-    parts = [fold_heading(part) for part in subpath.split("#") if part.strip()]
-    if not parts:
-        return note.body_line, last
-    found = _find_heading(note.headings, parts)
-    if found is None:
-        return None
-    following = (h.line - 1 for h in note.headings if h.line > found.line and h.level <= found.level)
-    return found.line, next(following, last)
-
-
-def _find_heading(headings: list[Heading], parts: list[str]) -> Heading | None:
-    """Each part must match a later heading of a deeper level."""
-    level, matched = 0, 0
-    for heading in headings:
-        if heading.level > level and fold_heading(heading.text) == parts[matched]:
-            level, matched = heading.level, matched + 1
-            if matched == len(parts):
-                return heading
-    return None
-
-
-def _block_lines(note: Note, block_id: str) -> tuple[int, int] | None:
-    line = note.block_ids.get(block_id)
+    line = Outline(note).line_of(subpath)
     if line is None:
         return None
+    if subpath.startswith("^"):
+        return _block_lines(note, line)
+    if subpath.startswith("[^"):
+        return line, line
+    last = note.text.count("\n") + 1
+    if not _parts(subpath):
+        return line, last
+    level = next(heading.level for heading in note.headings if heading.line == line)
+    return line, next((h.line - 1 for h in note.headings if h.line > line and h.level <= level), last)
+
+
+class Outline:
+    """The places in one note that a link can name. Many look-ups cost little more than one."""
+
+    def __init__(self, note: Note) -> None:
+        self._note = note
+
+    def line_of(self, subpath: str) -> int | None:
+        """The line of the heading, block id or footnote."""
+        if subpath.startswith("^"):
+            return self._note.block_ids.get(subpath[1:].strip().lower())
+        if subpath.startswith("[^"):
+            return self._footnotes.get(subpath.lower())
+        line, level = 0, 0
+        for part in _parts(subpath):  # each must match a later heading of a deeper level
+            deeper = ((self._headings.get((part, depth), []), depth) for depth in range(level + 1, 7))
+            later = [(at[bisect_right(at, line)], depth) for at, depth in deeper if at and at[-1] > line]
+            if not later:
+                return None
+            line, level = min(later)
+        return line or self._note.body_line
+
+    @cached_property
+    def _headings(self) -> dict[tuple[str, int], list[int]]:
+        lines: dict[tuple[str, int], list[int]] = {}
+        for heading in self._note.headings:
+            lines.setdefault((fold_heading(heading.text), heading.level), []).append(heading.line)
+        return lines
+
+    @cached_property
+    def _footnotes(self) -> dict[str, int]:
+        lines: dict[str, int] = {}
+        for number, line in enumerate(self._note.lines(), 1):
+            if line.startswith("[^") and "]:" in line:
+                lines.setdefault(line[: line.index("]:") + 1].lower(), number)
+        return lines
+
+
+def _parts(subpath: str) -> list[str]:
+    return [fold_heading(part) for part in subpath.split("#") if part.strip()]
+
+
+def _block_lines(note: Note, line: int) -> tuple[int, int]:
     index = next(i for i, block in enumerate(note.blocks) if block.line <= line <= block.end)
     alone = note.blocks[index].line == line and note.lines()[line - 1].strip().startswith("^")
     if alone and index:  # an id on a line of its own names the list, quote or table before it

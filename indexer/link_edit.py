@@ -44,6 +44,7 @@ def can_spell(link: Link, path: str) -> bool:
 
 def _note_spans(note: Note, choose: Choose) -> Iterator[_Span]:
     starts, scalars = line_starts(note.text), _scalars(note)
+    scalar_starts = [scalar.start for scalar in scalars]
     for link in note.links:
         if (path := choose(link)) is None:
             continue
@@ -55,8 +56,9 @@ def _note_spans(note: Note, choose: Choose) -> Iterator[_Span]:
         elif link.syntax == "unquoted":
             yield at, at + len(link.raw), raw if inline(path, in_flow=True) == path else inline(raw)
         else:
-            holder = (s for s in scalars if s.start <= at < s.end and s.text == link.raw)
-            yield from (_scalar_span(note.text, scalar, raw) for scalar in holder)
+            holder = scalars[bisect_right(scalar_starts, at) - 1]
+            if holder.start <= at < holder.end and holder.text == link.raw:
+                yield _scalar_span(note.text, holder, raw)
     for link, scalar in _bare_names(note):
         if (path := choose(link)) is not None:
             yield _scalar_span(note.text, scalar, path)
@@ -103,14 +105,14 @@ def _scalar_span(text: str, scalar: yaml_core.Scalar, value: str) -> _Span:
 
 
 def _bare_names(note: Note) -> Iterator[tuple[Link, yaml_core.Scalar]]:
-    named = {key: page_names(v) for key, v in note.properties.items() if key.lower() in PAGE_LIST_KEYS}
+    named = {key: set(page_names(v)) for key, v in note.properties.items() if key.lower() in PAGE_LIST_KEYS}
     positions = Positions(note.text)
-    unquoted = [link for link in note.links if link.syntax == "unquoted"]
+    unquoted = (link for link in note.links if link.syntax == "unquoted")
+    in_links = {(link.line, link.column + step) for link in unquoted for step in range(1, len(link.raw))}
     for scalar in _scalars(note) if named else ():
         name = scalar.text
         line, column = positions.at(scalar.start)
-        in_a_link = any(u.line == line and 0 < column - u.column < len(u.raw) for u in unquoted)
-        if name in named.get(scalar.key, ()) and not in_a_link and not is_address(name):
+        if name in named.get(scalar.key, ()) and (line, column) not in in_links and not is_address(name):
             yield Link(name, name, "", "", "property", "unquoted", line, column, scalar.key), scalar
 
 

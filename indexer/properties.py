@@ -1,6 +1,7 @@
 """A note's properties: where they are, their values, and the tags, aliases and links among them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -62,11 +63,21 @@ def read_properties(text: str) -> Properties:
         if not _STARTS_LIKE_YAML.match(source):
             return _none(0)
         line, column = positions.at(min(error.offset, len(source) - 1))
-        message = f"the properties are not valid YAML, so Obsidian ignores them all: {error}"
+        advice = _advice(source.split("\n")[line - 2]) or error
+        message = f"the properties are not valid YAML, so Obsidian ignores them all: {advice}"
         return _none(place.body, Problem("invalid-frontmatter", message, line, column))
     if not isinstance(document.value, dict):
         return _none(place.body if document.value is None else 0)
     return _Reader(source, document, positions).read(place.body)
+
+
+def _advice(line: str) -> str:
+    """The way out of the commonest slips with links, for which the YAML parser's own words are no help."""
+    if re.search(r"\]\]\"?,? *+\"?\[\[", line) and re.match(r"[^:]++: ++\"?\[\[", line):
+        return 'write several links as a list: ["[[a]]", "[[b]]"]'
+    if re.match(r"(?:[^:\[]++:| *+-) ++\[(?:\[[^\[\]]++\]\] *+\S|[^\[\]]*+\]\()", line):
+        return "put a value that starts with a link in quotes"
+    return ""
 
 
 def _none(body: int, *problems: Problem) -> Properties:
@@ -158,18 +169,19 @@ class _Reader:
         if not isinstance(value, list) or not any(isinstance(item, list) for item in value):
             return []
         scalars = [scalar for scalar in self._document.scalars if scalar.key == key]
+        starts = [scalar.start for scalar in scalars]
         links: list[Link] = []
         meant: list[tuple[int, str]] = []
         inside: set[int] = set()
         for match in _UNQUOTED_LINK.finditer(self._source, *self._span(key)):
-            within = [s for s in scalars if match.start() < s.start < match.end()]
+            within = starts[bisect_right(starts, match.start()) : bisect_left(starts, match.end())]
             if within and match.group()[2] not in "\"'" and (link := whole_link(match.group())):
                 line, column = self._positions.at(match.start())
                 links.append(
                     link._replace(kind="property", syntax="unquoted", line=line, column=column, key=key)
                 )
                 meant.append((match.start(), match.group()))
-                inside.update(scalar.start for scalar in within)
+                inside.update(within)
         if links:
             self._legacy(key, f'Obsidian ignores an unquoted link; write "{links[0].raw}"')
             meant += [(s.start, s.text) for s in scalars if s.start not in inside and s.text]

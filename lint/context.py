@@ -94,7 +94,8 @@ class Context:
 
     def named(self, path: str, key: str) -> dict[str, str | None]:
         """What a property such as `related` names, in any spelling, with the file that each name reaches."""
-        names = page_names(self.infos[path].properties.get(key)) if path in self.infos else []
+        properties = self.infos[path].properties if path in self.infos else {}
+        names = page_names([value for written, value in properties.items() if written.lower() == key])
         return {name: None if is_address(name) else self.graph.resolve(name, path) for name in names}
 
     def facts(self, kind: str, compute: Callable[[Note], T], paths: Iterable[str]) -> dict[str, T]:

@@ -30,7 +30,7 @@ class Conventions:
         return _is_named(_TEMPLATES, folder_of(path)) or self._in_template_place(path)
 
     def is_archive(self, path: str) -> bool:
-        """Archived notes, raw evidence and copies of agents' files: records that nobody is expected to tend."""
+        """Archived notes, raw evidence and copies of agents' files: records that nobody tends."""
         roles = (self._config.paths.archive, self._config.paths.agent_knowledge)
         in_role = any(is_inside(path, folder) for folder in roles if folder)
         return in_role or _is_named(_ARCHIVES, folder_of(path)) or self.is_evidence(path)

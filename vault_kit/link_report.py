@@ -10,7 +10,8 @@ from vault_kit.views import Backlink, NoteLinks
 def outgoing_markdown(wikilink: Callable[[str], str], links: NoteLinks) -> Iterator[str]:
     yield f"## Links from {wikilink(links.path)}\n"
     for link in links.outgoing:
-        yield f"- {wikilink(link.target) if link.target else f'{inline(link.raw)} (unresolved)'}, line {link.line}"
+        shown = wikilink(link.target) if link.target else f"{inline(link.raw)} (unresolved)"
+        yield f"- {shown}, line {link.line}"
     if not links.outgoing:
         yield "None."
 

@@ -2,21 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from graph.relink import Relinker
 from indexer.edits import Replace, apply_edits
 from indexer.errors import UnreadableError, VaultError
 from indexer.link_edit import all_links, retarget
+from indexer.lookalikes import lookalike_links
 from indexer.model import Link
-from indexer.paths import is_note, link_key, normalise
+from indexer.paths import is_markdown, is_note, link_key, normalise
 from indexer.properties import PAGE_LIST_KEYS
 from indexer.references import page_names
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.tree import Tree, split_path
+from vault_kit.changes.tree import Tree, shown, split_path
 from vault_kit.naming import vault_path_of
+from vault_kit.symlinks import second_names
 from vault_kit.vault import Vault
+
+_FEW_NAMES = 50  # with more, reading every note is quicker than searching it for each name
 
 
 class Moved(NamedTuple):
@@ -57,6 +61,7 @@ def plan_move(vault: Vault, changeset: Changeset, moves: Mapping[str, str]) -> M
     pending = {path for path in touched if changeset.exists(path)}
     paths = (set(vault.catalog.paths()) - touched) | pending
     moved = _move_files(changeset, moves)
+    symlinks = _checked_symlinks(vault, moved)
     relinker = Relinker(sorted(paths.union(moved)), moved)
     rewritten = 0
     warnings = [
@@ -64,7 +69,9 @@ def plan_move(vault: Vault, changeset: Changeset, moves: Mapping[str, str]) -> M
         for path, problem in vault.catalog.problems()
         if problem.kind == "unreadable-file"
     ]
-    for source in sorted(filter(is_note, pending | (_sources(vault, relinker, moved) - touched))):
+    # A second name's text is edited once, in the file that it stands for.
+    sources = pending | (_sources(vault, relinker, moved) - touched - symlinks)
+    for source in sorted(filter(is_note, sources)):
         home = relinker.place_of(source)
         try:
             text = changeset.read(home) or ""
@@ -80,7 +87,42 @@ def plan_move(vault: Vault, changeset: Changeset, moves: Mapping[str, str]) -> M
         elif changing:
             changeset.edit(home, *_checked_edits(relinker, source, text, links))
             rewritten += len(changing)
-    return Moved(moved, rewritten, warnings)
+    return Moved(moved, rewritten, [*warnings, *_left_behind(vault, relinker, moved)])
+
+
+def _checked_symlinks(vault: Vault, moved: Mapping[str, str]) -> set[str]:
+    """The vault's symbolic links to its own files. The move must leave each leading to its file."""
+    root = str(vault.root)
+    symlinks = second_names(root, vault.catalog, vault.catalog.paths())
+    for path, real in symlinks.items():
+        home = moved.get(path, path)
+        written = os.readlink(os.path.join(root, path))
+        before, after = (
+            os.path.normpath(os.path.join(root, os.path.dirname(p), written)) for p in (path, home)
+        )
+        if (real in moved or before != after) and vault_path_of(root, after) != moved.get(real, real):
+            raise VaultError(
+                f"{path} is a symbolic link to {real}, and the move would break it. Nothing was moved; "
+                "remove the link first, and make it again afterwards."
+            )
+    return set(symlinks)
+
+
+def _left_behind(vault: Vault, relinker: Relinker, moved: Mapping[str, str]) -> Iterator[str]:
+    """Warnings about text that only looks like a link, and so is not rewritten."""
+    # The longest word of a name is there however its spaces are spelled.
+    words = {max(re.split(r"[\s()]", link_key(path)), key=len) for path in moved}
+    suspects = [
+        path
+        for path, text in vault.catalog.texts()
+        if is_markdown(path)
+        and (path in moved or len(words) > _FEW_NAMES or any(map(text.lower().__contains__, words)))
+    ]
+    for note in vault.catalog.notes(suspects):
+        for link in lookalike_links(note):
+            if _would_change(relinker, link, note.path):
+                place = f"{relinker.place_of(note.path)}:{link.line}"
+                yield f"{place} {link.raw} is no link to Obsidian, so it stays as it is; update it by hand"
 
 
 def _in_vault(vault: Vault, path: str) -> str:
@@ -94,7 +136,7 @@ def _in_vault(vault: Vault, path: str) -> str:
 def _move_files(changeset: Changeset, moves: Mapping[str, str]) -> dict[str, str]:
     tree = changeset.tree
     nodes = [node for old in moves if (node := tree.find(old))]
-    places = {file: normalise(file.path) for node in nodes for file in tree.files(node)}
+    places = {file: shown(file.path) for node in nodes for file in tree.files(node)}
     for old, new in moves.items():
         names = split_path(new)
         for depth, name in enumerate(names, 1):
@@ -104,7 +146,7 @@ def _move_files(changeset: Changeset, moves: Mapping[str, str]) -> dict[str, str
                     f"Obsidian cannot link to a name with '{unsafe[0]}'. Choose another than {name}"
                 )
         changeset.move(old, new)
-    return {old: normalise(file.path) for file, old in places.items() if old != normalise(file.path)}
+    return {old: shown(file.path) for file, old in places.items() if old != shown(file.path)}
 
 
 def _sources(vault: Vault, relinker: Relinker, moved: Mapping[str, str]) -> set[str]:

@@ -26,3 +26,12 @@ def for_powershell(arguments: list[str]) -> str:
     """PowerShell also takes curly single quotes for quotes."""
     quoted = ("".join(c * 2 if c in "'‘’‚‛" else c for c in argument) for argument in arguments)
     return "& " + " ".join(f"'{argument}'" for argument in quoted)
+
+
+def restart_in_utf8() -> None:
+    """Run this program again in Python's UTF-8 mode, if the locale would misread file names and arguments.
+
+    Obsidian's names are UTF-8 whatever the locale, and the mode can be chosen only at start-up.
+    """
+    if sys.getfilesystemencoding() != "utf-8" and sys.orig_argv[1:3] != ["-X", "utf8"]:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])

@@ -111,7 +111,8 @@ def _context(lines: list[str], line: int, column: int) -> str:
     if len(text) <= _CONTEXT:
         return text.strip()
     start = max(min(column - _CONTEXT // 3, len(text) - _CONTEXT), 0)
-    return f"{'…' if start else ''}{text[start : start + _CONTEXT].strip()}{'…' * (start + _CONTEXT < len(text))}"
+    end = start + _CONTEXT
+    return f"{'…' * (start > 0)}{text[start:end].strip()}{'…' * (end < len(text))}"
 
 
 def tag_counts(notes: Iterable[NoteInfo]) -> list[TagCount]:

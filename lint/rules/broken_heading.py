@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from graph.links import Edge
-from graph.subpaths import heading_link_text, locate
+from graph.subpaths import Outline, heading_link_text
 from indexer.model import Note
 from indexer.paths import is_markdown
 from lint.context import Context
@@ -25,26 +25,21 @@ def broken_heading(context: Context) -> Iterator[Fault]:
         # What was never read has no known headings, and a drawing's parts are its plugin's business.
         if (note.problems and not note.text) or note.path in context.unreadable or _is_drawing(note):
             continue
-        for source, _, link in by_target[note.path]:
-            if locate(note, link.subpath) is None:
+        outline = Outline(note)
+        if broken := [edge for edge in by_target[note.path] if outline.line_of(edge.link.subpath) is None]:
+            headings = Names(heading_link_text(heading.text) for heading in note.headings)
+            for source, _, link in broken:
+                message = _message(note.path, link.subpath, headings)
                 cause = f"{note.path}#{link.subpath.lower()}"
-                yield Fault(
-                    source,
-                    link.line,
-                    link.column,
-                    _message(note, link.subpath),
-                    (Place(note.path),),
-                    cause=cause,
-                )
+                yield Fault(source, link.line, link.column, message, (Place(note.path),), cause=cause)
 
 
 def _is_drawing(note: Note) -> bool:
     return "excalidraw-plugin" in note.properties
 
 
-def _message(note: Note, subpath: str) -> str:
+def _message(path: str, subpath: str, headings: Names) -> str:
     if subpath.startswith("^"):
-        return f"{note.path} has no block '{subpath}'"
-    last = subpath.rpartition("#")[2]
-    nearest = Names(heading_link_text(heading.text) for heading in note.headings).nearest(last)
-    return f"{note.path} has no heading '{subpath}'" + (f"; did you mean '{nearest}'?" if nearest else "")
+        return f"{path} has no block '{subpath}'"
+    nearest = headings.nearest(subpath.rpartition("#")[2])
+    return f"{path} has no heading '{subpath}'" + (f"; did you mean '{nearest}'?" if nearest else "")

@@ -17,9 +17,8 @@ def one_way_link(context: Context) -> Iterator[Fault]:
     the folders that `lint.two_way` names, links in the body must be returned too, by any kind of link.
     `--fix` adds the missing `related` entry.
     """
-    related = {
-        path: _related(context, path) for path, info in context.infos.items() if _KEY in info.properties
-    }
+    listing = (path for path, info in context.infos.items() if _KEY in map(str.lower, info.properties))
+    related = {path: _related(context, path) for path in listing}
     for source, targets in related.items():
         if (
             not context.is_wanted(source)
@@ -73,7 +72,7 @@ def _related(context: Context, path: str) -> list[str]:
 
 def _place(context: Context, source: str, target: str) -> tuple[int, int]:
     for edge in context.graph.edges[source]:
-        if edge.link.key == _KEY and edge.target == target:
+        if edge.link.key.lower() == _KEY and edge.target == target:
             return edge.link.line, edge.link.column
     note = context.catalog.note(source)
     return note.property_lines.get(_KEY, 1) if note else 1, 1

@@ -239,3 +239,43 @@ def test_a_partial_scan_refuses_the_move(make_vault, monkeypatch):
     monkeypatch.setattr("indexer.cache.Cache.unreadable", {"locked": "Permission denied"})
     with pytest.raises(VaultError, match="cannot read locked"):
         move(root, "a", "b")
+
+
+def test_what_only_looks_like_a_link_is_named_and_left(make_vault):
+    text = (
+        front('about: see [[Hive]] now\nup: "[[Hive]]"')
+        + '[h]: Hive.md\n\n<a href="Hive.md">x</a> `<a href="Hive.md">`\n\n%%\n[[Hive]] [[Other]]\n%%\n'
+        + "\n```\n[h]: Hive.md\n```\n"
+    )
+    invalid = front("related: [[Hive]], [[Other]]")
+    root = make_vault({"Hive.md": "", "Other.md": "", "a.md": text, "b.md": invalid})
+    places = [warning.split()[0] for warning in move(root, "Hive", "Box").warnings]
+    assert sorted(places) == ["a.md:10", "a.md:2", "a.md:5", "a.md:7", "b.md:2"]
+    assert (root / "a.md").read_text() == text.replace('up: "[[Hive]]"', 'up: "[[Box]]"')
+    assert (root / "b.md").read_text() == invalid
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="symbolic links need a privilege")
+def test_a_note_with_a_second_name_is_edited_once_and_its_symlink_never_breaks(make_vault):
+    root = make_vault({"Hive.md": "", "d/AGENTS.md": "[[Hive]]"})
+    (root / "d/CLAUDE.md").symlink_to("AGENTS.md")
+    move(root, "Hive", "Box")
+    move(root, "d", "e")
+    assert (root / "e/CLAUDE.md").is_symlink()
+    assert (root / "e/CLAUDE.md").read_text() == "[[Box]]"
+    with pytest.raises(VaultError, match=r"e/CLAUDE\.md is a symbolic link to e/AGENTS\.md"):
+        move(root, "AGENTS", "e/Rules")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_note_whose_name_is_not_utf8_keeps_its_links(make_vault):
+    name = os.fsdecode(b"d/caf\xe9.md")
+    root = make_vault({"Hive.md": "", name: "[[Hive]] [[../Hive]]"})
+    before = snapshot(root)
+    move(root, "Hive", "Box")
+    assert (root / name).read_text() == "[[Box]] [[../Box]]"
+    move(root, "d", "e/f")
+    assert (root / "e/f" / name[2:]).read_text() == "[[Box]] [[../../Box]]"
+    undo(root)
+    undo(root)
+    assert snapshot(root) == before

@@ -13,7 +13,12 @@ from vault_kit.changes.names import name_fault
 
 
 def fold(name: str) -> str:
-    return normalise(name).lower()
+    return shown(name).lower()
+
+
+def shown(name: str) -> str:
+    """A name on the disk as the catalog spells it: in NFC, with U+FFFD for each byte that is not UTF-8."""
+    return normalise(name if name.isascii() else re.sub("[\udc80-\udcff]", "\ufffd", name))
 
 
 def split_path(path: str) -> list[str]:

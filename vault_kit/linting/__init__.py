@@ -1,5 +1,6 @@
 """Run lint on a Vault: gather the rules, and tell them what the application knows."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from vault_kit.layouts.tables.lint import LintSettings
 from vault_kit.linting.context import VaultContext
 from vault_kit.linting.levels import Levels
 from vault_kit.naming import vault_path_of
+from vault_kit.symlinks import second_names
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -43,7 +45,7 @@ def check(context: VaultContext, *, select: Iterable[str] = (), ignore: Iterable
 
 
 def context_of(vault: "Vault", paths: Iterable[str] = (), limit: int = 50) -> VaultContext:
-    hidden = vault.hidden_paths()
+    hidden = {*vault.hidden_paths(), *_second_names(vault)}
     asked = _scope(vault, [paths] if isinstance(paths, str) else list(paths))
     return VaultContext(
         vault=vault,
@@ -86,3 +88,11 @@ def _folder(vault: "Vault", reference: str) -> str | None:
         if path is not None and (vault.root / path).is_dir():
             return normalise(path)
     return None
+
+
+def _second_names(vault: "Vault") -> Iterable[str]:
+    """A symbolic link to another note is no copy of it, and would only repeat its findings."""
+    digests = vault.catalog.digests()
+    counts = Counter(digests.values())
+    twins = (path for path, digest in digests.items() if counts[digest] > 1)
+    return second_names(str(vault.root), vault.catalog, twins)

@@ -21,10 +21,10 @@ def section(vault: Vault) -> Section:
     size = sum(size for size, _, _ in stamp_files(vault.cache.folder).values())
     interrupted = pending(vault.root)
     notices = [interrupted.notice()] if interrupted else []
-    if invalid or unreadable:
-        notices.append(
-            f"{counted(invalid + unreadable, 'file')} cannot be read in full: `vk lint --select files`"
-        )
+    if invalid:
+        notices.append(f"{counted(invalid, 'note')} with invalid properties: `vk lint --select files`")
+    if unreadable:
+        notices.append(f"{counted(unreadable, 'file')} cannot be read: `vk lint --select files`")
     if not notes:
         notices.append("There are no notes here. Check --vault, or start a vault with `vk init`.")
     data = {

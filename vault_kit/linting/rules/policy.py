@@ -24,6 +24,8 @@ def policy_drift(context: VaultContext) -> Iterator[Fault]:
     """
     policy = context.config.paths.policy
     for note in context.catalog.notes(context.config.paths.pointers if policy else ()):
+        if (context.vault.root / note.path).resolve() == (context.vault.root / policy).resolve():
+            continue  # a symbolic link cannot drift
         own = [(number, line) for number, line in _prose(note) if name_of(policy) not in line]
         rules = [number for number, line in own if re.search(_RULE, line)]
         if rules or len(own) > _SPARE_LINES:
