@@ -110,7 +110,7 @@ def _units(lines: Sequence[Line]) -> list[Line]:
     units: list[Line] = []
     previous = ""
     for number, row in lines:
-        text = re.sub(f"^{_BULLET}", "", row).strip()
+        text = " ".join(re.sub(f"^{_BULLET}", "", row).split())
         if re.match(r"#{1,6} |[-*_]{3,}$", row.strip()):
             text = ""
         wraps = len(previous) > 50 and previous[-1] not in ".!?。！？" and not re.match(_BULLET, row)

@@ -57,7 +57,7 @@ def read_facts(
         sources = _SOURCES.search(rest) if rest.endswith(")") else None
         rest = rest[: sources.start()] if sources else rest
         struck = rest.startswith("~~") and rest.endswith("~~")
-        words = prose.unescape(rest[2:-2] if struck else rest)
+        words = " ".join(prose.unescape(rest[2:-2] if struck else rest).split())
         day = parse_date(stamp[1]) if stamp else None
         properties = {
             "topic": topic,

@@ -32,7 +32,7 @@ def read_inbox(text: str) -> list[Captured]:
             end = extent(lines, number)
             written = " ".join([match[3], *(more.strip() for more in lines[number:end])])
             trailing = re.search(r"(?:\s#[\w/-]+){1,50}$", written[-2000:])
-            words = prose.unescape(written.removesuffix(trailing[0]) if trailing else written).strip()
+            words = prose.one_line(prose.unescape(written.removesuffix(trailing[0]) if trailing else written))
             tags = tuple(trailing[0].replace("#", "").split()) if trailing else ()
             if any(map(str.isalnum, words)):
                 found.append(
