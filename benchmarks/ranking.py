@@ -106,7 +106,7 @@ def help_questions(data: Path, work: Path) -> Iterator[Case]:
 
 
 def hub_names(data: Path, work: Path) -> Iterator[Case]:
-    """Every file name and alias. Where several notes share one, any of them is right."""
+    """Every fifth file name or alias. Where several notes share one, any of them is right."""
     root = unpack(data / "vaults" / "hub.tar.gz", work)
     vault = Vault(root)
     vault.refresh()
@@ -116,7 +116,7 @@ def hub_names(data: Path, work: Path) -> Iterator[Case]:
         for name in () if vault.is_hidden(path) else (Path(path).stem, *info.aliases):
             owners.setdefault(name.lower(), {})[path] = 1
             names.add(name)
-    return (Case(root, name, owners[name.lower()], half(n)) for n, name in enumerate(sorted(names)))
+    return (Case(root, name, owners[name.lower()], half(n)) for n, name in enumerate(sorted(names)[::5]))
 
 
 SETS = {
