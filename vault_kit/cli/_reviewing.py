@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -49,7 +50,7 @@ def _report(outcome: Outcome, markdown: bool) -> Iterator[str]:
 
     text, bullet = (inline, "- ") if markdown else (one_line, "")
     for phase in outcome.phases:
-        counts = ", ".join(f"{n:,} {what}" for what, n in phase.counts.items())
+        counts = ", ".join(_counted(n, what) for what, n in phase.counts.items())
         yield f"{bullet}{phase.name}: {counts or ('' if phase.notes else 'nothing new')}".rstrip()
         yield from (f"  {bullet}{text(note)}" for note in phase.notes[:_NOTES_SHOWN])
         if len(phase.notes) > _NOTES_SHOWN:
@@ -64,3 +65,10 @@ def _report(outcome: Outcome, markdown: bool) -> Iterator[str]:
         yield f"{packs} would wait for review."
     else:
         yield f"Pending review ({outcome.reviewer}): {packs}. Next: {outcome.pending[0].next_command}"
+
+
+def _counted(n: int, what: str) -> str:
+    """Counts are named in the plural: "pages created"."""
+    if n == 1:
+        what = re.sub(r"^(\w+?)(ies|(?<![sui])s)\b", lambda noun: noun[1] + "y" * (noun[2] == "ies"), what)
+    return f"{n:,} {what}"

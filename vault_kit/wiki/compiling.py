@@ -199,8 +199,10 @@ class _Compilation:
             page.set("domain", slug(patch.domain))
 
     def _sign(self, page: Page) -> None:
-        """Say who judged. `rules` does not sign over a better reviewer."""
-        if page.changed and (not self._by_rules or all(s.basis.by_rules for s in page.statements())):
+        """Say who judged. `rules` does not sign over a better reviewer, nor a mention a person's page."""
+        statements = page.statements()
+        is_compiled = any(s.basis.supports for s in statements) or citing.is_all_ours(page)
+        if page.changed and is_compiled and (not self._by_rules or all(s.basis.by_rules for s in statements)):
             page.set("reviewer", self.wiki.run.reviewer.label)
 
 

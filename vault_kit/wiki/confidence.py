@@ -45,7 +45,8 @@ def confidence_of(wiki: Wiki, page: Page) -> str:
         return "high"
     if any(statement.basis.supports for statement in statements):
         return "medium"
-    return "medium" if (by_hand or not statements) and stated != "low" else "low"
+    is_hand_kept = "reviewer" not in page.properties
+    return "medium" if (by_hand or is_hand_kept) and stated != "low" else "low"
 
 
 def reviewed_sources(wiki: Wiki, page: Page) -> list[str]:

@@ -187,7 +187,7 @@ class Wiki:
             self.directory.properties[page.path] = page.properties
         for page in changed:
             page.set(self.config.formats.updated, self.vault.today)
-            if page.statements() or is_superseded(page.properties) or "confidence" in page.properties:
+            if page.properties.keys() & {"confidence", "reviewer", "superseded_by"}:
                 page.set("confidence", confidence_of(self, page))
             self.changeset.rewrite(page.path, page.text)
             self.directory.add(page.path, page.properties)

@@ -263,3 +263,13 @@ def test_thirty_help_pages_lint_clean(wiki, shared_data):
     ]
     wiki.ingest(*sources[:30])
     assert wiki.findings() == [] and not wiki.ingest(*sources[:30]).applied.changed
+
+
+def test_a_mention_neither_grades_nor_signs_a_hand_kept_page(wiki):
+    wiki.write(
+        {PAGE: "Our database.", "wiki/concepts/Solar panel.md": "---\nconfidence: medium\n---\nOn the roof."}
+    )
+    wiki.ingest(wiki.source("field.md", FIELD_REPORT))
+    assert SURVIVED in wiki.read(PAGE) and not wiki.properties(PAGE).keys() & {"confidence", "reviewer"}
+    panel = wiki.properties("wiki/concepts/Solar panel.md")
+    assert panel["sources"] and panel["confidence"] == "medium"

@@ -172,7 +172,7 @@ def test_a_pdf_is_kept_beside_its_text_and_cited_by_page(wiki):
     data = pdf("Wax is the material that combs are built from.", "Wax melts at 64 degrees in a water bath.")
     wiki.ingest(wiki.source("Wax.pdf", data))
     assert (wiki.root / "wiki/raw/documents/Wax (2026-05-01).pdf").read_bytes() == data
-    assert "water bath.” ([[Wax (2026-05-01)#Page 2|Wax]])" in wiki.read("wiki/sources/Wax (summary).md")
+    assert "water bath.” ([[Wax (2026-05-01)#Page 2|Wax]])" in wiki.read("wiki/concepts/Wax.md")
     assert wiki.findings() == [] and not wiki.sync().phases[5].counts
 
 

@@ -78,8 +78,8 @@ class Ask(Kind[Answered]):
             points = [
                 Point(passage=number, quote=line)
                 for number, (about, text) in enumerate(passages, 1)
-                for line in about.get("best", "").split("\n")[:2]
-                if len(line) > 20 and line in Quotable(text)
+                for line in _gist(about.get("best", ""))
+                if line in Quotable(text)
             ]
             decisions.append(Answered(candidate_id=candidate.id, found=bool(points), points=points))
         return decisions
@@ -92,6 +92,12 @@ class Ask(Kind[Answered]):
 
 
 KIND = Ask()
+
+
+def _gist(quote: str) -> list[str]:
+    """Its first block, and those after it where that only leads up to them."""
+    lines = quote.split("\n")
+    return lines[:4] if lines[0].endswith(":") or len(lines[0]) < 40 else lines[:1]
 
 
 def shown_to_reviewer(run: Run, findings: list[Finding]) -> list[Finding]:
