@@ -9,8 +9,9 @@ from vault_kit.layouts.config import Config
 from vault_kit.memory.queue import is_contributor
 
 Lane = Literal[
-    "conversations", "conversation-summaries", "handoffs", "daily", "evidence", "memories", "captures"
-]
+    "conversations", "conversation-summaries", "handoffs", "daily", "evidence", "memories", "captures",
+    "sources",
+]  # fmt: skip
 SHARED = "shared"  # stands for the agent, where a file is no one agent's
 
 

@@ -9,6 +9,7 @@ from vault_kit.agents.evidence import SOURCES
 from vault_kit.agents.git.repository import GitError
 from vault_kit.agents.git.sync import Announce, Synced, Syncer
 from vault_kit.agents.known import all_agents
+from vault_kit.agents.source_queue import fold_in
 from vault_kit.memory.evidence import Source
 from vault_kit.review.run import Phase, Run
 from vault_kit.vault import Vault
@@ -16,7 +17,7 @@ from vault_kit.vault import Vault
 
 def with_agents(phases_of: Callable[[Sequence[Source]], list[Phase]]) -> list[Phase]:
     """Memory's sync or dream, with agents' files copied in before it and unused copies removed after it."""
-    return [Phase("agents", _copy), *phases_of(SOURCES), Phase("agents", _clean_up)]
+    return [Phase("agents", _copy), *phases_of(SOURCES), Phase("wiki", fold_in), Phase("agents", _clean_up)]
 
 
 def _copy(run: Run) -> None:

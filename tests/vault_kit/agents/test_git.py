@@ -6,6 +6,9 @@ from tests.vault_kit.agents.devices import Device, bare_repository, commit_all, 
 from tests.vault_kit.agents.logs import claude_chat, codex_chat, codex_exchange, new_vault, scanned
 from vault_kit.agents.git.merging import MergeConflict
 from vault_kit.agents.git.sync import Syncer
+from vault_kit.agents.source_queue import ingest_or_queue
+from vault_kit.review.run import Run
+from vault_kit.wiki.loading import load
 
 LINES = "".join(f"line {n}\n" for n in range(9))
 SHARED = {"Human/Note.md": "mine\n", "Human/Other.md": "too\n", "Machine/Page.md": LINES}
@@ -150,3 +153,34 @@ def test_the_unattended_run_scans_only_what_was_scanned_before_and_works_offline
     assert "git fetch failed" in vk(desk.root, "memory", "sync", "--git", expect=2).stderr
     tracked = git(desk.root, "ls-files")
     assert "SQLite" in tracked and "codex" not in tracked and git(desk.root, "status", "--porcelain") == ""
+
+
+def test_a_contributors_source_is_queued_and_the_publisher_compiles_it(desk, laptop, tmp_path):
+    paper = tmp_path / "Oxalic acid.md"
+    paper.write_text("# Oxalic acid\n\nOxalic acid kills varroa mites in a colony that has no brood.\n")
+    vault = laptop.use()
+    for status in ("queued", "skipped"):
+        run = Run(vault, "wiki ingest", "rules")
+        assert [each.status for each in ingest_or_queue(run, load(vault, str(paper), trusted=True))] == [
+            status
+        ]
+        run.finish()
+    synced = sync(vault, push=True)
+    (queued,) = synced.committed
+    assert queued.startswith("Sources/vault-kit/sources/laptop/Oxalic acid ") and not synced.left
+    assert vk_json(laptop.root, "search", "varroa")["results"][0]["path"] == queued
+    desk.use()
+    vk(desk.root, "memory", "sync", "--git")
+    (page,) = (file.read_text(encoding="utf-8") for file in (desk.root / "wiki/sources").iterdir())
+    assert "kills varroa mites" in page and queued.rpartition("/")[2].removesuffix(".md") in page
+    before = state(desk)
+    vk(desk.root, "memory", "sync", "--git")
+    assert state(desk) == before
+
+
+def test_a_push_without_the_settings_file_says_that_clones_need_it(desk):
+    desk.use()
+    assert "vault-kit.toml" not in vk(desk.root, "git", "sync", "--push").stderr
+    git(desk.root, "rm", "--cached", "vault-kit.toml")
+    git(desk.root, "commit", "--message", "By hand")
+    assert "vault-kit.toml is not committed" in vk(desk.root, "git", "sync", "--push").stderr

@@ -11,6 +11,7 @@ from vault_kit.changes.apply import recover
 from vault_kit.changes.lock import vault_lock
 from vault_kit.device import device_id
 from vault_kit.layouts import environment
+from vault_kit.layouts.config import CONFIG_NAME
 from vault_kit.layouts.tables.git import GitSettings
 from vault_kit.vault import Vault
 
@@ -75,6 +76,7 @@ class Syncer:
         repository, upstream = self._repository, self._upstream
         if upstream is None:
             raise GitError(f"{repository.top} has no remote to push to. Run `git remote add origin URL`.")
+        self._warn_of_missing_settings()
         if self.synced.is_ahead and _PUSHED not in repository.settings:
             outgoing = repository.changed(repository.commit_at(upstream.ref), "HEAD")
             if not announce(str(upstream), list(outgoing)):
@@ -103,6 +105,15 @@ class Syncer:
             )
             return False
         return is_set
+
+    def _warn_of_missing_settings(self) -> None:
+        """The file is the person's to commit, and no other device can work without it."""
+        path = self._repository.prefix + CONFIG_NAME
+        if self._repository.run("cat-file", "-e", f"HEAD:{path}", check=False).returncode:
+            self._vault.observer.warn(
+                f"{CONFIG_NAME} is not committed, so a clone will have no layout. "
+                f"Run `git add {CONFIG_NAME}` and `git commit`, then sync again."
+            )
 
     def _pushed(self, upstream: Upstream) -> bool:
         repository = self._repository

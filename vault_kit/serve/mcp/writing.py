@@ -88,14 +88,14 @@ class Writing:
         emphasis: Annotated[str, Field(max_length=1000, description="What matters most in it.")] = "",
     ) -> str:
         """File a source as evidence and queue it for the wiki. Then call `review` to compile it."""
-        from vault_kit.wiki.ingest import ingest
+        from vault_kit.agents.source_queue import ingest_or_queue
         from vault_kit.wiki.loading import load
 
         with self._served.vault() as vault:
             vault.config.require("wiki")
             vault.require_own_memory()
             run = Run(vault, "wiki ingest", "agent")
-            sources = ingest(run, load(vault, source), emphasis=emphasis)
+            sources = ingest_or_queue(run, load(vault, source), emphasis=emphasis)
             return _finished(run, sources=sources)
 
     def review(
