@@ -37,6 +37,8 @@ class Conversation:
         self.title = ""
         self.project = ""  # the working directory
         self.parent = ""  # for a subagent, the conversation that started it
+        self.origin = ""  # for a fork or a continuation, the conversation that it goes on from
+        self.originals: Callable[[], Iterable[Conversation]] = tuple  # that one, where it must be read
         self.started: float | None = None
         self.may_repeat = False  # whether it can begin with a copy of another conversation
         self.is_fork = False  # whether it is known to

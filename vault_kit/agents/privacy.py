@@ -22,6 +22,7 @@ _HOMES = (
     r"-(?:Users(?<=/-Users)|home(?<=/-home))-\w+",  # in the name of one of Claude Code's project folders
 )
 _WINDOWS_HOME = rf"(?i)(?:\b[a-z]:|(?<![\w.])/[a-z])[\\/]+Users[\\/]+(?:{_NAME} {_NAME}(?=[\\/])|{_NAME})"
+_WINDOWS_MARKS = ("\\Users\\", "\\users\\", ":/Users/", "c/Users/")
 _APART = "\n\0\n"
 
 
@@ -29,8 +30,9 @@ def portable(text: str) -> str:
     """The text with `~` for each home folder: this user's, and any that looks like one."""
     for pattern in _own_home(str(Path.home())):
         text = pattern.sub("~", text)
-    if any(mark in text for mark in ("\\Users\\", "\\users\\", ":/Users/", "c/Users/")):
-        text = re.sub(_WINDOWS_HOME, "~", text)
+    if any(mark in text for mark in _WINDOWS_MARKS):  # the pattern is slow, so it sees only likely lines
+        lines = text.split("\n")
+        text = "\n".join(re.sub(_WINDOWS_HOME, "~", line) if "sers" in line else line for line in lines)
     for home in _HOMES:
         text = re.sub(home, "~", text)
     return text

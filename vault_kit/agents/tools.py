@@ -1,9 +1,11 @@
 """Tool calls and their results, cut down to what a reader of the conversation needs."""
 
 import json
+from functools import lru_cache
 
 from vault_kit.agents.conversation import Event
 from vault_kit.agents.records import parse, string, text_of
+from vault_kit.changes.redaction import PLACEHOLDER, redact
 
 INPUT_CHARS = 300  # of each argument
 OUTPUT_CHARS = 400
@@ -30,9 +32,18 @@ def result(id: str, time: float | None, output: object, failed: object = False) 
 
 
 def _argument(key: str, value: object) -> str:
+    if isinstance(value, list) and all(isinstance(word, str) for word in value):
+        value = " ".join(value)  # a command's words, among which `--password X` must be recognised
+    if isinstance(value, str) and ('"' in value or "\n" in value) and _names_a_secret(key[:80]):
+        return f"{key[:80]}={PLACEHOLDER}"  # no pattern could tell where it ends
     text = _shortened(_as_text(value), INPUT_CHARS)
     is_plain = isinstance(value, str) and '"' not in text and "\n" not in text
     return f'{key[:80]}="{text}"' if is_plain else f"{key[:80]}: {text}"
+
+
+@lru_cache(maxsize=256)
+def _names_a_secret(key: str) -> bool:
+    return redact(f'{key}="a1b2c3d4e5"')[1] > 0
 
 
 def _as_text(value: object) -> str:
@@ -50,8 +61,6 @@ def _shortened(text: str, limit: int) -> str:
         return text
     head = _whole_words(text, limit + _MARGIN)
     if any(map(head.lower().__contains__, _PASSWORD_SIGNS)):
-        from vault_kit.changes.redaction import redact
-
         head = redact(head)[0]
     return f"{_whole_words(head, limit)} … ({len(text):,} characters)".lstrip()
 

@@ -222,3 +222,27 @@ def test_the_digest_of_an_ended_conversation(tmp_path, home, layout):
     grow(path, *codex_exchange("More?", "No."))
     scanned(vault)
     assert digest.read_text() == "mine now"
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"argv": ["db", "--password", "hunter2x"]}, {"password": 'say "hunter2x" twice'}]
+)
+def test_a_secret_in_any_shape_of_argument_is_redacted(vault, home, arguments):
+    call = {"type": "tool_use", "name": "Run", "input": arguments}
+    grow(claude_chat(home, "s", "hi"), claude_line("2", "assistant", [call]))
+    _, (_, text) = only_chat(vault)
+    assert "REDACTED" in text and "hunter2x" not in text
+
+
+def test_code_in_a_list_item_stays_code(vault, home):
+    claude_chat(home, "s", "1. Run:\n   ```sh\n   if [[ -d a ]]\n     then\n   ```\n2. See [[b]]")
+    (chat,) = scanned(vault).conversations
+    text = (vault.root / chat.paths[0]).read_text(encoding="utf-8")
+    assert text.endswith("1. Run:\n\n```sh\nif [[ -d a ]]\n  then\n```\n\n2. See \\[\\[b\\]\\]\n")
+
+
+def test_a_scan_leaves_a_built_index_fresh(vault, home):
+    vault.refresh()
+    claude_chat(home, "s", "hi")
+    (chat,) = vk_json(vault.root, "agents", "scan")["conversations"]
+    assert chat["paths"][0] in vault.catalog.paths()

@@ -19,7 +19,9 @@ from vault_kit.vault import Vault
 _POINTS = 8
 _LOOKED_AT = 2_000  # characters of a prompt; beyond them lies pasted material
 _SETTLING = ("correction", "decision", "user_rule", "todo")
-_SETTLES = re.compile("|".join([PREFERENCE, *(dict(SIGNALS)[name] for name in _SETTLING)]), re.IGNORECASE)
+_WORDING = "|".join([PREFERENCE, *(dict(SIGNALS)[name] for name in _SETTLING)])
+# Its many choices are tried only where a word can begin, which is several times faster.
+_SETTLES = re.compile(rf"(?:\b(?=\w)|(?=[^\0-\u2fff]))(?:{_WORDING})", re.IGNORECASE)
 
 
 class Digest:

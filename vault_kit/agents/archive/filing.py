@@ -2,12 +2,14 @@
 
 import datetime
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from indexer.errors import UnreadableError
 from indexer.text import digest_of, readable
 from vault_kit.agents import lanes
 from vault_kit.agents.archive.batches import Batches
@@ -21,6 +23,7 @@ from vault_kit.agents.archive.transcript import (
     full_text,
     line_of,
     read_entries,
+    read_start,
     readable_text,
 )
 from vault_kit.agents.conversation import Conversation, Event
@@ -31,6 +34,7 @@ from vault_kit.memory.projects import project_of
 from vault_kit.vault import Vault
 
 REVIEW_MARK = "[vault-kit review]"  # how a prompt begins when vault-kit itself calls an agent
+EXCLUDED, REVIEW = "excluded", "review by vault-kit"
 
 
 class Filing:
@@ -49,36 +53,25 @@ class Filing:
         self._rest = parts_of(self._chat, fallback_time)
         self._first = next(self._rest, [])
 
-    def reason_to_skip(self, exclusions: Exclusions) -> str | None:
-        chat = self._chat
-        prompt = _prompt_of(self._first)
+    def reason_to_skip(self, exclusions: Exclusions, verdicts: Mapping[str, str]) -> str:
         if not self._first:
             return "empty conversation"
-        if REVIEW_MARK in prompt[:200]:
-            return "review by vault-kit"
-        names = (chat.id, chat.parent, chat.title, as_property(prompt))
-        return (
-            "excluded"
-            if exclusions.has_project(chat.project) or exclusions.has_conversation(*names)
-            else None
-        )
+        return reason_to_withhold(self._chat, _prompt_of(self._first), exclusions, verdicts)
 
     def write(self, cursors: Cursors, wanted: Callable[[str], bool], has_ended: bool) -> Seen:
         chat = self._chat
         opening = self._first[0]
         relatives = cursors.openings.setdefault(_hash(self._agent, opening.id, opening.text[:10_000]), {})
-        copied = self._copied_from(relatives) if chat.may_repeat else set()
+        copied = self._copied_from(relatives) | self._originals() if chat.may_repeat else set()
         seen = Seen(readable(chat.id), parent=readable(chat.parent))
         digest: Digest | None = None
         for number, events in enumerate(chain([self._first], self._rest), 1):
             entries, secrets = entries_of(events)
-            start = next(
-                (n for n, entry in enumerate(entries) if hash((entry.id, entry.text)) not in copied), None
-            )
-            if start is None:
-                continue
-            entries, copied = entries[start:], set()
-            digest = digest or Digest(self._vault, self._header(entries))
+            if digest is None:
+                if not (own := self._own(number, entries, copied)):
+                    continue
+                start = own[0].id if number > 1 or len(own) < len(entries) else ""
+                entries, digest = own, Digest(self._vault, replace(self._header(own), start=start))
             if self._write_part(digest, number, entries, seen, wanted):
                 self.changed = True
                 self._batches.changeset.redactions += secrets
@@ -106,6 +99,21 @@ class Filing:
         project = as_property(cleaned(project_name(chat.project)))
         ids = (as_property(cleaned(id), 200) for id in (chat.id, chat.parent))
         return Header(VERSION, self._agent, next(ids), title, project, cleaned(chat.project), next(ids))
+
+    def _own(self, number: int, entries: list[Entry], copied: set[int]) -> list[Entry]:
+        """The entries after a fork's copy. Its archive remembers where that ends, when the cache does not."""
+        days = sorted({entry.day for entry in entries}) if self._chat.may_repeat else []
+        starts = {read_start(self._batches.read(f"{self._stem(day, number)}.jsonl") or "") for day in days}
+        known = (n for n, entry in enumerate(entries) if entry.id in starts)
+        new = (n for n, entry in enumerate(entries) if hash((entry.id, entry.text)) not in copied)
+        return entries[next(chain(known, new), len(entries)) :]
+
+    def _originals(self) -> set[int]:
+        copied: set[int] = set()
+        with suppress(OSError, UnreadableError):  # the fork then keeps its copy
+            for part in (part for chat in self._chat.originals() for part in parts_of(chat, 1e9)):
+                copied.update(hash((entry.id, entry.text)) for entry in entries_of(part)[0])
+        return copied
 
     def _copied_from(self, relatives: dict[str, list[str]]) -> set[int]:
         """What was archived first, of the conversations that begin as this one does."""
@@ -162,6 +170,21 @@ class Filing:
     def _stem(self, day: str, number: int) -> str:
         folder = lanes.lane(self._vault.config, self._agent, "conversations")
         return f"{folder}/{day}/{day} {self._name}" + (f" part {number}" if number > 1 else "")
+
+
+def reason_to_withhold(
+    chat: Conversation, prompt: str, exclusions: Exclusions, verdicts: Mapping[str, str]
+) -> str:
+    """Empty when it may be archived. `verdicts` are those on other conversations, by id.
+
+    Subagents, forks and continuations repeat what was said, so they share the fate of their source.
+    """
+    if REVIEW_MARK in prompt[:200]:
+        return REVIEW
+    names = (chat.id, chat.parent, chat.origin, chat.title, as_property(prompt))
+    if exclusions.has_project(chat.project) or exclusions.has_conversation(*names):
+        return EXCLUDED
+    return verdicts.get(chat.parent) or verdicts.get(chat.origin, "")
 
 
 def project_name(directory: str) -> str:

@@ -16,8 +16,8 @@ from vault_kit.agents import lanes
 from vault_kit.agents.agent import Agent
 from vault_kit.agents.archive.batches import Apply, Batches
 from vault_kit.agents.archive.cursors import Cursors, Seen, SeenStore, open_cursors
-from vault_kit.agents.archive.filing import Filing, project_name
-from vault_kit.agents.conversation import Conversation, Store
+from vault_kit.agents.archive.filing import EXCLUDED, REVIEW, Filing, project_name, reason_to_withhold
+from vault_kit.agents.conversation import Conversation, Event, Store
 from vault_kit.agents.privacy import Exclusions, portable
 from vault_kit.agents.records import DAMAGED, UNKNOWN
 from vault_kit.vault import Vault
@@ -98,14 +98,20 @@ def first_archived(vault: Vault, agent: Agent) -> datetime.date | None:
 def _survey(stores: list[tuple[Agent, Store]], exclusions: Exclusions) -> Counter[tuple[str, str]]:
     """From a look at the beginning of each conversation."""
     found: Counter[tuple[str, str]] = Counter()
+    verdicts: dict[str, str] = {}
     for agent, store in stores:
         with suppress(*_UNREADABLE):  # the scan itself will say so
             for chat in store.read(store.path):
-                if next(chat.events(), None) and not (
-                    exclusions.has_project(chat.project) or exclusions.has_conversation(chat.id, chat.parent)
-                ):
+                if not isinstance(first := next(chat.events(), None), Event):
+                    continue
+                verdicts[chat.id] = reason_to_withhold(chat, first.text, exclusions, verdicts)
+                if not verdicts[chat.id]:
                     found[agent.name, project_name(chat.project)] += 1
     return found
+
+
+def _verdict(seen: Seen) -> str:
+    return next((reason for reason in (EXCLUDED, REVIEW) if reason in seen.skipped), "")
 
 
 @contextmanager
@@ -135,9 +141,12 @@ class _Scanner:
     _unwritten: dict[str, int] = field(default_factory=dict)  # stores, with the batch that finishes each
     _found: dict[tuple[str, str], Archived] = field(default_factory=dict)
     _skipped: Counter[str] = field(default_factory=Counter)
+    _verdicts: dict[str, str] = field(default_factory=dict)  # why each conversation is withheld, if it is
 
     def run(self, stores: list[tuple[Agent, Store]]) -> None:
-        # A fork waits for its parent, which keeps the turns that they share.
+        for known in self.cursors.stores.values():
+            self._verdicts |= {seen.id: _verdict(seen) for seen in known.conversations.values()}
+        # A fork waits for its parent, which keeps the turns that they share, and may be excluded.
         tracked = self.vault.observer.track(stores, len(stores), "Archiving")
         forks = [(agent, store) for agent, store in tracked if not self._take(agent, store, forks_wait=True)]
         for agent, store in forks:
@@ -184,14 +193,16 @@ class _Scanner:
     def _archive(self, agent: Agent, store: Store, chat: Conversation, forks_wait: bool) -> Seen | None:
         filing = Filing(self.vault, agent.name, chat, self.batches)
         filing.read(store.path.stat().st_mtime)
-        if forks_wait and chat.is_fork and not chat.stamp:
+        is_early = any(id and id not in self._verdicts for id in (chat.parent, chat.origin))
+        if forks_wait and (chat.is_fork or is_early) and not chat.stamp:
             return None
-        if reason := filing.reason_to_skip(self.exclusions):
+        if reason := filing.reason_to_skip(self.exclusions, self._verdicts):
             chat.skipped[reason] += 1
             seen = Seen(readable(chat.id))
         else:
             seen = filing.write(self.cursors, self.days.has, self.has_ended)
         seen.stamp, seen.skipped = chat.stamp, dict(chat.skipped)
+        self._verdicts[seen.id] = _verdict(seen)
         self._report(agent, seen, filing.changed)
         return seen
 
@@ -219,9 +230,7 @@ class _Scanner:
 
     def _warn_if_silent(self, store: Store, now: SeenStore) -> None:
         chats = now.conversations.values()
-        is_strange = any(
-            {DAMAGED, UNKNOWN} & set(seen.skipped) and "excluded" not in seen.skipped for seen in chats
-        )
+        is_strange = any({DAMAGED, UNKNOWN} & set(seen.skipped) and not _verdict(seen) for seen in chats)
         if is_strange and not any(seen.days for seen in chats):
             self.vault.observer.warn(f"no turns in {portable(str(store.path))}; its format may have changed")
 

@@ -26,6 +26,7 @@ class Header(msgspec.Struct, omit_defaults=True):
     project: str = ""
     directory: str = ""
     parent: str = ""
+    start: str = ""  # in a fork, the id of the first entry that is its own
 
 
 class Entry(msgspec.Struct, omit_defaults=True, gc=False):
@@ -57,6 +58,13 @@ def full_text(header: Header, entries: Iterable[Entry]) -> str:
 
 def line_of(entry: Entry) -> str:
     return _ENCODER.encode(entry).decode()
+
+
+def read_start(text: str) -> str:
+    try:
+        return msgspec.json.decode(text.partition("\n")[0], type=Header).start
+    except ValueError:
+        return ""
 
 
 def read_entries(path: str, text: str) -> Iterator[Entry]:

@@ -70,7 +70,8 @@ class Claude(Agent):
     def stores(self) -> Iterator[Store]:
         for folder, _, names in sorted(os.walk(self.home() / "projects")):
             for name in sorted(names):
-                if name.endswith(".jsonl"):
+                is_side_file = "subagents" in Path(folder).parts[-3:] and not name.startswith("agent-")
+                if name.endswith(".jsonl") and not is_side_file:
                     yield Store(Path(folder, name), self.read_file)
 
     def read_file(self, path: Path) -> Iterator[Conversation]:
@@ -130,6 +131,8 @@ def _identify(chat: Conversation, record: Record, path: Path) -> None:
     chat.is_fork = "forkedFrom" in record
     if record.get("isSidechain") or path.stem.startswith("agent-"):
         chat.parent = string(record.get("sessionId")) or path.parent.name
+    elif (first := string((table(record.get("forkedFrom")) or record).get("sessionId"))) != chat.id:
+        chat.origin = first
 
 
 def _events(kind: str, record: Record, id: str, chat: Conversation) -> Iterator[Event]:

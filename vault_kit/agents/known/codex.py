@@ -67,7 +67,15 @@ class Codex(Agent):
                 yield Store(path, self.read_file)
 
     def read_file(self, path: Path) -> Iterator[Conversation]:
-        yield Conversation(path.name.partition(".jsonl")[0], partial(_read, path))
+        chat = Conversation(path.name.partition(".jsonl")[0], partial(_read, path))
+        chat.originals = partial(self._originals, chat)
+        yield chat
+
+    def _originals(self, fork: Conversation) -> Iterator[Conversation]:
+        """A fork stamps its copy with its own time, so the parent counts even when it is not scanned."""
+        for store in self.stores() if fork.origin else ():
+            if f"-{fork.origin}.jsonl" in store.path.name:
+                yield from self.read_file(store.path)
 
 
 def _read(path: Path, chat: Conversation) -> Stream:
@@ -105,7 +113,8 @@ class _Reader:
         chat.id = further[0] if further else thread or chat.id
         chat.project = string(meta.get("cwd"))
         chat.started = moment(meta.get("timestamp")) or self.time
-        chat.may_repeat = chat.is_fork = bool(further or meta.get("forked_from_id"))
+        chat.origin = string(meta.get("forked_from_id")) or (thread if further else "")
+        chat.may_repeat = chat.is_fork = bool(chat.origin)
         if subagent := table(meta.get("source")).get("subagent"):
             chat.parent = (
                 string(table(table(subagent).get("thread_spawn")).get("parent_thread_id")) or "codex"

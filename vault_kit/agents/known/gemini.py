@@ -86,6 +86,8 @@ def _read(path: Path, chat: Conversation) -> Stream:
     is_log = path.suffix == ".jsonl"
     records = read_lines(path, chat.skipped) if is_log else [read_object(path, chat.skipped)]
     has_turns = False
+    spoken: dict[str, int] = {}  # a hash of each message's words, by its id
+    renamed: dict[str, str] = {}
     for record in records:
         if "sessionId" in record and chat.started is None:
             chat.id = string(record["sessionId"]) or chat.id
@@ -94,8 +96,12 @@ def _read(path: Path, chat: Conversation) -> Stream:
         update = table(record.get("$set")) or record
         chat.title = string(update.get("summary")) or chat.title
         if "$rewindTo" in record:
-            yield Rewind(string(record["$rewindTo"]))
+            id = string(record["$rewindTo"])
+            yield Rewind(id := renamed.get(id, id))
+            while id in spoken:
+                spoken.popitem()
         elif "type" in record:
+            spoken[string(record.get("id"))] = _words(record)
             for event in _events(record, chat):
                 has_turns = True
                 yield event
@@ -105,6 +111,24 @@ def _read(path: Path, chat: Conversation) -> Stream:
             for event in (e for message in tables(update.get("messages")) for e in _events(message, chat)):
                 has_turns = True
                 yield event
+        elif kept := tables(update.get("messages")):
+            renamed |= _first_ids(kept, spoken)
+
+
+def _words(message: Record) -> int:
+    return hash((string(message.get("type")), "".join(texts(message.get("content")))))
+
+
+def _first_ids(kept: list[Record], spoken: dict[str, int]) -> dict[str, str]:
+    """The id under which each message that a compaction kept was first logged. It keeps the last ones."""
+    found, earlier = {}, list(spoken.items())
+    for message in reversed(kept):
+        words = _words(message)
+        place = next((n for n in reversed(range(len(earlier))) if earlier[n][1] == words), None)
+        if place is not None:
+            found[string(message.get("id"))] = earlier[place][0]
+            del earlier[place:]
+    return found
 
 
 def _events(message: Record, chat: Conversation) -> Iterator[Event]:

@@ -119,6 +119,7 @@ def _describe(chat: Conversation, session: Record) -> None:
     chat.title, chat.project = string(session.get("title")), string(session.get("cwd"))
     chat.started = moment(session.get("started_at") or session.get("session_start"))
     chat.parent = string(table(parse(session.get("model_config"))).get("_delegate_from"))
+    chat.origin = string(session.get("parent_session_id"))
 
 
 def _events(records: Iterable[Record], earlier: Iterable[Record], chat: Conversation) -> Stream:

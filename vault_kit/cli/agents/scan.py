@@ -57,6 +57,8 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
         dry_run=session.dry_run,
         announce=partial(_announce, session),
     )
+    if not session.dry_run:
+        _index(session, batches=len(changes))
     listed = [chat for chat in found.conversations if chat.changed or date or since or everything]
     listed.sort(key=lambda chat: chat.paths[0].split("/")[-2])
     skips = {"skipped": found.skipped.total(), "skip_reasons": dict(found.skipped)}
@@ -80,6 +82,14 @@ def _days(session: Session, date: str | None, since: str | None) -> "Days":
     return Days(day, day) if date else Days(day)
 
 
+def _index(session: Session, batches: int) -> None:
+    """A hook has no time to index many new notes, and would answer without them."""
+    if batches == 1 and session.vault.cache.is_built():
+        session.vault.refresh()
+    elif batches > 1:
+        session.note("The next search indexes these archives, which takes a while. `vk index` does it now.")
+
+
 def _announce(session: Session, found: Mapping[tuple[str, str], int]) -> None:
     session.note("First scan of these agents on this device. It reads the conversations of:")
     for (agent, project), count in sorted(found.items()):
@@ -91,7 +101,8 @@ def _announce(session: Session, found: Mapping[tuple[str, str], int]) -> None:
 
 def _line(chat: "Archived") -> str:
     day, turns = chat.paths[0].split("/")[-2], chat.user_turns + chat.assistant_turns
-    return f"{day}  {chat.agent:<13}{turns:>4} turns  {chat.title}"
+    title = f"(subagent) {chat.title}" if chat.parent else chat.title
+    return f"{day}  {chat.agent:<13}{turns:>4} turn{' ' if turns == 1 else 's'}  {title}"
 
 
 def _item(chat: "Archived") -> str:

@@ -91,7 +91,8 @@ def _read(entries: Iterable[Record], chat: Conversation) -> Stream:
         if kind == "session":
             chat.id = string(entry.get("id")) or chat.id
             chat.project, chat.started = string(entry.get("cwd")), moment(entry.get("timestamp"))
-            chat.may_repeat = chat.is_fork = bool(entry.get("parentSession"))
+            chat.origin = Path(string(entry.get("parentSession"))).name.partition(".")[0]
+            chat.may_repeat = chat.is_fork = bool(chat.origin)
         elif kind == "message":
             message, id = table(entry.get("message")), string(entry.get("id")) or f"line-{number}"
             time = moment(entry.get("timestamp") or message.get("timestamp"))
