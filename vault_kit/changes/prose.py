@@ -8,8 +8,8 @@ import re
 from indexer.text import readable
 
 # The character comes first and its conditions after it, which lets the search skip plain text.
-_ACTIVE = r"""(?xm) [\\\[\]`$<%&\#^:] (?:
-    (?<=[\[\]`$]) | (?<=\\)(?=[!-/:-@\[-`{-~]|$) | (?<=<)(?=[A-Za-z/!?%]) | (?<=%%) | (?<=%)(?=%)
+_ACTIVE = r"""(?xm) [\\<%&\#^:] (?:
+    (?<=\\)(?=[!-/:-@\[-`{-~]|$) | (?<=<)(?=[A-Za-z/!?%]) | (?<=%%) | (?<=%)(?=%)
   | (?<=&)(?=\#?\w+;) | (?<=\#)(?<![^\W_].)(?<![/&\#].)(?=[^\s\#])
   | (?<=\^)(?<!\S.)(?=[A-Za-z0-9-]+[^\S\n]*$) | (?<=::)
 )"""
@@ -58,7 +58,10 @@ def unescape(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    lines = re.sub(_ACTIVE, lambda active: "\\" + active[0], text).split("\n")
+    text = re.sub(_ACTIVE, lambda active: "\\" + active[0], text)
+    for always_active in "[]`$":
+        text = text.replace(always_active, "\\" + always_active)
+    lines = text.split("\n")
     starts_block = re.compile(_BLOCK_START).match
     for number, line in enumerate(lines):
         if not line[:1].isalpha() and (start := starts_block(line[:200])):

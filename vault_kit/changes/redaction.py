@@ -206,6 +206,12 @@ def _looks_random(value: str, name: str) -> bool:
     return bool(mixed) or (len(value) >= 20 and value.isalnum())
 
 
+# In a sentence, a password is told from a word by having both letters and digits: not `sha256` or `8-digit`.
+_SAID = r"""["'`]?(?!sha|md5|base|argon|utf|aes|pbkdf|\d+-)(?=[!-~]{0,64}?\d)(?=[!-~]{0,64}?[a-z])"""
+_SAID += r"""([!#-&(-\[\]-_a-~]{6,128}?)(?=[.,;)]?(?![!#-&(-\[\]-_a-~]))"""
+_SAID_KEY = rb"""["'`]?(?=[\w-]{0,64}?\d)([\w-]{20,256})"""
+_ARGUMENT = rb"""["']?([^\s"'\\]{4,256})"""
+
 # A literal, and a pattern for what follows it whose group is the secret.
 _CONTEXTS = (
     ("password", b"://", rb"""[^\s/:@"'<>\\]{0,128}+:([^\s/"'<>\\]{1,256})@(?=[\w\[])"""),
@@ -214,11 +220,18 @@ _CONTEXTS = (
     ("token", b"authorization", rb"""\\?["']?: ?\\?["']?(?:basic|token) ([\w+/-]{8,}=*)"""),
     ("token", b"hooks", rb"(?:\.slack\.com/services|(?<=discord\.com/api/webhooks))/([\w/-]{20,})"),
     ("password", b"curl ", rb"""[^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'\\]{4,256})"""),
+    ("password", b"mysql", rb"(?:dump|admin)? [^\n|;&\"]{0,200}?(?<= )-p(?![\d:]+\b)" + _ARGUMENT),
+    ("password", b"sshpass -p", b" ?" + _ARGUMENT),
+    ("password", b"password is ", _SAID.encode()),
+    ("API key", b"api key is ", _SAID_KEY),
+    ("token", b"token is ", _SAID_KEY),
 )
 
 
 def _in_context(text: str, lower: bytes) -> Iterator[Secret]:
-    """Secrets that their place gives away: in a URL, a header or a command."""
+    """Secrets that their place gives away: in a URL, a header, a command or a sentence."""
+    for said in re.finditer(f"(?i)密码(?:是|为|：|:) ?{_SAID}", text) if "密码" in text else ():
+        yield Secret("password", *said.span(1))
     for kind, literal, pattern in _CONTEXTS:
         for match in _after(literal, pattern, lower):
             value = text[match.start(1) : match.end(1)]

@@ -44,10 +44,18 @@ SECRETS = [
     ("Authorization: Bearer {}", RANDOM),
     ("Authorization: Basic {}", "YW5uOmh1bnRlcjI="),
     ("https://hooks.slack.com/services/{}", "T01/B02/" + RANDOM),
+    ("mysql -uroot -P3306 -p{} shop", "hunter2"),
+    ("sshpass -p {} ssh db", "swordfish"),
+    ("my password is {}, keep it", "Hunter2!x"),
+    ("密码是{}。", "hunter2x"),
+    ("the API key is {}.", RANDOM),
+    ("my token is `{}`", RANDOM),
     ("mysql --password {} -h db", "hunter2"),
     ("curl -s -u ann:{} https://example.org", "hunter2"),
 ]
 HARMLESS = [
+    "The password is base64-encoded, the password is 12-character, the token is refreshed-every-single-day",
+    "mysql -u root -p shop --port 3306; 密码是什么",
     "commit 3f2a9c1d4e5b6a7c8d9e0f1a2b3c4d5e6f7a8b9c and id 123e4567-e89b-12d3-a456-426614174000",
     "sha256: " + "ab12" * 16,
     "Change your password: it is old. The password is kept in the safe. Password: required",
