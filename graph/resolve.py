@@ -17,6 +17,9 @@ class Resolver:
         self._lookup = lookup
         self._by_key: dict[str, list[str]] = {}
         self._by_name: dict[str, list[str]] = {}
+        # These two keep thousands of files of one name, such as index.md, from slowing each link to one.
+        self._by_path: dict[str, list[str]] = {}
+        self._by_ending: dict[str, list[tuple[str, str]]] = {}
         for path in paths:
             self._by_key.setdefault(link_key(path), []).append(path)
 
@@ -39,12 +42,18 @@ class Resolver:
         folder = folder_of(source).lower()
         if wanted.startswith(("./", "../")):
             folder, wanted = _climb(folder, wanted)
-        exact = [path for path in candidates if path.lower() == wanted.removeprefix("/")]
+        exact = self._by_path.get(wanted.removeprefix("/"), [])
         if exact or linkpath.startswith("/"):
             return exact
-        fitting = [path for path in candidates if path.lower().endswith(wanted)]
-        # Obsidian breaks the remaining ties by load order, which cannot be known; the name is stable.
-        return sorted(fitting, key=lambda path: (not path.lower().startswith(folder), len(path), path))
+        if wanted not in self._by_ending:
+            # Obsidian breaks ties in length by load order, which cannot be known; the name is stable.
+            fitting = (path for path in candidates if path.lower().endswith(wanted))
+            self._by_ending[wanted] = [(path.lower(), path) for path in sorted(fitting, key=len)]
+        near: list[str] = []
+        far: list[str] = []
+        for folded, path in self._by_ending[wanted]:
+            (near if folded.startswith(folder) else far).append(path)
+        return near + far
 
     def namesakes(self, path: str) -> list[str]:
         """Every file with this file's name, in any folder."""
@@ -65,6 +74,8 @@ class Resolver:
             key = link_key(name)
             paths = self._lookup(key) if self._lookup else self._by_key.get(key, [])
             self._by_name[name] = sorted(p for p in paths if p.rpartition("/")[2].lower() == name)
+            for path in self._by_name[name]:
+                self._by_path.setdefault(path.lower(), []).append(path)
         return self._by_name[name]
 
 

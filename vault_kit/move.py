@@ -126,8 +126,11 @@ def _left_behind(vault: Vault, relinker: Relinker, moved: Mapping[str, str]) -> 
 
 
 def _in_vault(vault: Vault, path: str) -> str:
-    if not os.path.isabs(os.path.expanduser(path)):
-        return path.replace("\\", "/")
+    written = path.replace("\\", "/")
+    # As in the shell, `./a` and `../a` start from the working directory, when that is in the vault.
+    from_here = written.partition("/")[0] in (".", "..") and vault_path_of(str(vault.root), ".")
+    if not from_here and not os.path.isabs(os.path.expanduser(path)):
+        return written
     if (inside := vault_path_of(str(vault.root), path)) is None:
         raise VaultError(f"{path} is outside the vault {vault.root}")
     return inside

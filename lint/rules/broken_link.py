@@ -1,10 +1,11 @@
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from graph.links import Edge
 from indexer.edits import Replace
-from indexer.paths import is_markdown, link_key, name_of
+from indexer.paths import folder_of, is_markdown, link_key, name_of
 from lint.context import Context
 from lint.findings import Fault, Fix, Place
 from lint.nearest import Names
@@ -26,11 +27,12 @@ def broken_link(context: Context) -> Iterator[Fault]:
         if edge.target is None:
             link = edge.link
             hint, meant, by_alias = guesses.for_name(link.path)
+            obstacle = "" if by_alias else guesses.obstacle(edge)
             yield Fault(
                 edge.source,
                 link.line,
                 link.column,
-                f"'{link.path}' does not exist{hint}",
+                obstacle or f"'{link.path}' does not exist{hint}",
                 related=(Place(meant),) if meant else (),
                 fix=_through_alias(context, edge, meant) if by_alias else None,
                 cause=link.path.lower().removesuffix(".md"),
@@ -48,6 +50,34 @@ class _Guesses:
             self._made[linkpath] = self._guess(linkpath)
         return self._made[linkpath]
 
+    def obstacle(self, edge: Edge) -> str:
+        """Why Obsidian cannot reach something that is there; "" if nothing is."""
+        path, subpath = edge.link.path, edge.link.subpath
+        resolve = self._context.graph.resolve
+        if subpath and (whole := resolve(f"{path}#{subpath}", edge.source)):
+            return f"a link cannot reach {whole}, since its name has a '#'; rename it"
+        if path.lower().startswith("www."):
+            return f"'{path}' is taken for a note; put https:// in front"
+        # [[Projects]] may well be a note that is yet to be written about the folder.
+        meant_as_path = edge.link.syntax == "markdown" or path.endswith("/")
+        places = {posixpath.normpath(f"{start}/{path}").lstrip("/") for start in (folder_of(edge.source), "")}
+        if meant_as_path and places & self._folders:
+            return f"'{path}' is a folder, and Obsidian links only to files"
+        if "." not in (name := path.rpartition("/")[2]) and name in self._bare_files:
+            return f"'{path}' has no extension, so Obsidian looks for {name}.md, which does not exist"
+        return ""
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        folders = set(map(folder_of, self._context.catalog.paths()))
+        return {folder[:at] for folder in folders for at, c in enumerate(f"{folder}/") if c == "/" and at}
+
+    @cached_property
+    def _bare_files(self) -> set[str]:
+        return {
+            name for path in self._context.catalog.paths() if "." not in (name := path.rpartition("/")[2])
+        }
+
     def _guess(self, linkpath: str) -> tuple[str, str, bool]:
         spell = self._context.graph.resolver.link_text
         if owners := self._aliases.get(linkpath.lower()):
@@ -56,7 +86,8 @@ class _Guesses:
         nearest = None if elsewhere else self._names.nearest(name_of(linkpath))
         meant = min(elsewhere, default="") or (self._files[nearest] if nearest else "")
         meant = meant or min(self._context.catalog.named(linkpath), default="")
-        if re.search(ATTACHMENT, linkpath) and is_markdown(meant):
+        is_unreachable = "." not in meant.rpartition("/")[2]
+        if is_unreachable or (re.search(ATTACHMENT, linkpath) and is_markdown(meant)):
             meant = ""
         return (f"; did you mean [[{spell(meant)}]]?" if meant else ""), meant, False
 

@@ -42,3 +42,23 @@ def test_related_is_read_in_any_case(make_vault):
 def test_links_that_break_the_yaml_get_the_way_out(make_vault, line, advice):
     [(_, message)] = findings(make_vault({"a.md": f"---\nx: 1\n{line}\n---\n"}), "invalid-frontmatter")
     assert message.endswith(advice)
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        ("[[C# notes]]", "a link cannot reach C# notes.md, since its name has a '#'; rename it"),
+        ("[x](www.example.org)", "'www.example.org' is taken for a note; put https:// in front"),
+        ("[x](../src)", "'../src' is a folder, and Obsidian links only to files"),
+        ("[[src/]]", "'src/' is a folder, and Obsidian links only to files"),
+        (
+            "[x](LICENSE)",
+            "'LICENSE' has no extension, so Obsidian looks for LICENSE.md, which does not exist",
+        ),
+        ("[[src]]", "'src' does not exist"),
+        ("[[Licence]]", "'Licence' does not exist"),
+    ],
+)
+def test_what_is_there_but_cannot_be_linked_is_not_called_missing(make_vault, link, message):
+    root = make_vault({"d/a.md": link, "C# notes.md": "", "LICENSE": "", "src/deep/x.py": ""})
+    assert findings(root, "broken-link") == [("d/a.md", message)]

@@ -279,3 +279,11 @@ def test_a_note_whose_name_is_not_utf8_keeps_its_links(make_vault):
     undo(root)
     undo(root)
     assert snapshot(root) == before
+
+
+def test_dotted_paths_start_from_the_working_directory(make_vault, monkeypatch):
+    root = make_vault({"a.md": "top", "n/a.md": "below", "o/c.md": ""})
+    monkeypatch.chdir(root / "n")
+    assert move(root, "./a.md", "./b").files == {"n/a.md": "n/b.md"}
+    assert move(root, "./b.md", "../o/").files == {"n/b.md": "o/b.md"}
+    assert move(root, "o/c.md", ".").files == {"o/c.md": "n/c.md"}

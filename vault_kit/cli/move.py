@@ -17,7 +17,8 @@ vk move Projects/2024 Archive/2024"""
 def command(session: Session, old: str, new: str) -> None:
     """Move or rename a note, attachment or folder, and keep every link working.
 
-    NEW is a path from the top of the vault, or a folder to move into.
+    NEW is a path from the top of the vault, or a folder to move into. Paths that start with ./ or ../ are
+    taken from the working directory.
     """
     from vault_kit.changes.changeset import Changeset
     from vault_kit.cli._writing import applied_as_asked, show
