@@ -47,6 +47,7 @@ class Corpus:
         self.vault = vault
         self.index = vault.text_index
         self.catalog = vault.catalog
+        self.sources = vault.config.paths.sources
         self.notices: list[str] = []
         # Obsidian's excluded files can change while the index does not, so they key what is kept.
         self.hidden = frozenset(vault.hidden_paths())
@@ -93,6 +94,10 @@ class Corpus:
                 unchanged += not priors
             read += len(batch)
         return (ranked if unchanged == read else best_first(ranked[:read]))[:limit]
+
+    def priors_of(self, path: str) -> dict[str, float]:
+        info = self.catalog.info(path)
+        return self._priors(info) if info else {}
 
     def _priors(self, info: NoteInfo) -> dict[str, float]:
         factors = {"evidence": _EVIDENCE} if self.vault.config.zone(info.path) == "evidence" else {}

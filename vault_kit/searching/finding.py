@@ -12,7 +12,7 @@ from indexer.search.snippets import Highlighter
 from indexer.search.syntax import Group, Node, Operator, Text, Words, parse, sought, walk
 from indexer.search.terms import Terms, all_of, any_of, content_words, read_terms
 from vault_kit.layouts.tables.search import SearchSettings
-from vault_kit.searching import names, scoring
+from vault_kit.searching import chats, names, scoring
 from vault_kit.searching.corpus import Candidate, Corpus
 from vault_kit.searching.presenting import Presenter, passages_of
 from vault_kit.searching.results import Passage, SearchResults
@@ -149,7 +149,9 @@ class _Search:
             names.put_first(candidates, named)
             return len(allowed or ()), candidates
         total, candidates = self._by_words(allowed, named, limit + scoring.POOL, hybrid)
-        names.put_first(candidates, names.nearly_named(self._bare, candidates) | named)
+        named = names.nearly_named(self._bare, candidates) | named
+        chats.put_below(self._corpus, self.terms, candidates, named)
+        names.put_first(candidates, named)
         return total, self._corpus.with_priors(candidates, limit)
 
     def _allowed(self, node: Node | None) -> set[str] | None:
@@ -181,6 +183,7 @@ class _Search:
         corpus, index, terms = self._corpus, self._index, self.terms
         matching = self._matching(allowed, named)
         total, pool = ranking.best_notes(index, terms, matching, corpus.hidden_ids, size)
+        pool = chats.with_notes(corpus, terms, matching, pool)
         attachments = sorted(allowed - corpus.ids.keys()) if allowed else []
         meaning, nearest = self._meaning(matching) if hybrid else (None, [])
         if nearest:

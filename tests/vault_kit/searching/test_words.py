@@ -196,6 +196,14 @@ def test_evidence_and_superseded_notes_rank_lower_and_explain_says_so(vault_of):
     assert why.words == {"wax": why.parts["whole note"]}
 
 
+def test_archived_chats_rank_below_notes_with_the_same_words(vault_of):
+    chats = {f"Sources/codex/conversations/pc/{n}.md": "varroa " * 10 + "oxalic dose" for n in range(40)}
+    vault = vault_of({**chats, "vault-kit.toml": 'layout = "default"', "Hive.md": "filler " * 200 + "varroa"})
+    assert (paths(vault, "varroa")[0], vault.search("varroa").total) == ("Hive.md", 41)
+    assert "Hive.md" not in paths(vault, "varroa oxalic dose")
+    assert paths(vault, "17")[0].endswith("/17.md")
+
+
 def test_within_narrows_results_and_total(vault_of):
     found = vault_of({"a/wax.md": "wax", "b/x.md": "wax"}).search(
         "wax", within=lambda path: path.startswith("b/")
