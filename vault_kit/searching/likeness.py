@@ -33,14 +33,16 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
     if note is None:
         raise VaultError(f"{path} is not a note, so it has no text to compare. Name a note or a canvas.")
     terms = _telling_terms(index, note)
-    excluded = [*corpus.hidden_ids, *corpus.catalog.ids([path]).values()]
+    # An index or a log quotes every page, and so resembles them all.
+    left_out = {path, *filter(vault.conventions.is_listing, corpus.ids)}
+    excluded = [*corpus.hidden_ids, *corpus.catalog.ids(left_out).values()]
     size = checked_limit(limit) + scoring.POOL
     total, pool = ranking.best_notes(index, terms, terms.matching(index, False), excluded, size)
     if is_hybrid(vault, mode):
         from vault_kit.searching.hybrid import Meaning
 
         meaning = Meaning(corpus, note)
-        pool = scoring.widened(corpus, terms, pool, meaning.nearest(corpus.ids.keys() - {path}))
+        pool = scoring.widened(corpus, terms, pool, meaning.nearest(corpus.ids.keys() - left_out))
         meaning.add_to(candidates := scoring.scored(corpus, terms, pool))
     else:
         candidates = scoring.scored(corpus, terms, pool)

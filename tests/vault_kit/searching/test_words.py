@@ -3,6 +3,7 @@
 import pytest
 
 from indexer.errors import VaultError
+from tests.support import vk
 from vault_kit import Vault, searching
 
 FILLER = {f"other/{n}.md": f"Nothing much, number {n}." for n in range(8)}
@@ -245,6 +246,13 @@ def test_similar(vault_of):
     assert [hit.path for hit in vault.similar("a").results] == ["b.md", "c.md"]
     with pytest.raises(VaultError, match="not a note"):
         vault.similar("p.png")
+
+
+def test_a_generated_index_is_like_nothing(vault_of):
+    vault = vault_of({"a.md": "Varroa mites weaken brood. [[b]]", "b.md": "Count varroa. [[a]]"})
+    vk(vault.root, "wiki", "index")
+    assert "index.md" in paths(vault, "mites")
+    assert [hit.path for hit in vault.similar("a").results] == ["b.md"]
 
 
 def test_an_empty_vault_and_bad_arguments(make_vault):
