@@ -40,6 +40,7 @@ class Agent(ABC):
     name: str  # on the command line and in the vault's folders
     title: str
     aliases: tuple[str, ...] = ()
+    has_transcripts = True
     project_rules: tuple[str, ...] = ("AGENTS.md",)  # files of rules that it reads in a repository
     project_skills: tuple[str, ...] = (".agents/skills",)
 

@@ -134,3 +134,14 @@ def test_an_agent_reviews_skills(vault, home):
     vk(vault.root, "review", "apply", pack["id"], "-", stdin=json.dumps({"decisions": [decision]}))
     page = (vault.root / "Personal/Agent Knowledge/claude/Agent Skills.md").read_text(encoding="utf-8")
     assert "- **pdf**: a PDF has fields to fill." in page and "confirmed by agent" in page
+
+
+def test_the_memory_directory_follows_each_new_page(vault):
+    write_files(vault.root, MEMORIES)
+    for command, page in (
+        ("context", "agent_brief"),
+        ("profile", "User Profile"),
+        ("skills", "Agent Skills"),
+    ):
+        vk(vault.root, "agents", command)
+        assert page in (vault.root / "Dashboard/Memory Directory.md").read_text(encoding="utf-8")

@@ -1,6 +1,8 @@
 """Subagents, forks and continuations: what they inherit, and what they must not repeat."""
 
 import datetime
+import hashlib
+import json
 import shutil
 
 from tests.support import snapshot, vk, write_files
@@ -83,6 +85,15 @@ def test_a_fork_stays_as_it_is_without_the_cache_and_without_its_parent(vault, h
             original.unlink()
         scanned(vault)
         assert snapshot(vault.root) == archived
+
+
+def test_an_excluded_project_covers_geminis_older_hashed_folder(tmp_path, home):
+    vault = new_vault(tmp_path / "vault", '[agents]\nexclude_projects = ["payroll"]')
+    chat = {"sessionId": "g", "startTime": NOON, "messages": [{"id": "1", "type": "user", "content": "hi"}]}
+    folder = hashlib.sha256(b"/work/payroll").hexdigest()
+    write_files(home, {f".gemini/tmp/{folder}/chats/session-1.json": json.dumps(chat)})
+    write_files(home, {".gemini/projects.json": '{"projects": {"/work/payroll": "payroll"}}'})
+    assert scanned(vault).skipped == {"excluded": 1}
 
 
 def test_gemini_rewinds_to_a_message_that_a_compaction_renamed(vault, home):

@@ -150,7 +150,7 @@ def test_the_unattended_run_scans_only_what_was_scanned_before_and_works_offline
     claude_chat(desk.home, "second", "We decided to store the readings in SQLite.")
     codex_chat(desk.home, "t", *codex_exchange("private", "yes"))
     git(desk.root, "remote", "set-url", "origin", desk.home / "unplugged.git")
-    assert "git fetch failed" in vk(desk.root, "memory", "sync", "--git", expect=2).stderr
+    assert "cannot fetch from origin" in vk(desk.root, "memory", "sync", "--git", expect=2).stderr
     tracked = git(desk.root, "ls-files")
     assert "SQLite" in tracked and "codex" not in tracked and git(desk.root, "status", "--porcelain") == ""
 

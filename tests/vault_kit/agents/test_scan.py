@@ -246,3 +246,10 @@ def test_a_scan_leaves_a_built_index_fresh(vault, home):
     claude_chat(home, "s", "hi")
     (chat,) = vk_json(vault.root, "agents", "scan")["conversations"]
     assert chat["paths"][0] in vault.catalog.paths()
+
+
+def test_an_empty_result_says_why(vault):
+    assert "handoff qoder" in vk(vault.root, "agents", "scan", "qoder").stderr
+    assert "of that time" in vk(vault.root, "agents", "scan", "--date", "today").stdout
+    none = vk(vault.root, "agents", "handoff", "codex", "--to", "claude", "--json", expect=1)
+    assert json.loads(none.stdout)["path"] is None

@@ -46,8 +46,13 @@ class Syncer:
         self.synced = Synced(role, str(self._upstream) if self._upstream else None)
 
     def fetch(self) -> None:
-        if self._upstream:
-            self._repository.run("fetch", "--quiet", "--no-tags", "--", self._upstream.remote)
+        if self._upstream is None:
+            return
+        remote = self._upstream.remote
+        done = self._repository.run("fetch", "--quiet", "--no-tags", "--", remote, check=False)
+        if done.returncode:
+            reason = complaint(done).replace("fatal: ", "").rstrip(".")
+            raise GitError(f"cannot fetch from {remote}: {reason}. Sync again when `git fetch` works.")
 
     def preview(self) -> None:
         """Say what would be committed, without the network and without a write."""

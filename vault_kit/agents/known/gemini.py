@@ -77,9 +77,16 @@ class Gemini(Agent):
         chat = Conversation(path.stem, partial(_read, path))
         if folder := next((chats.parent for chats in path.parents if chats.name == "chats"), None):
             listed = table(table(parse(read_note(self.home() / "projects.json"))).get("projects"))
-            named = next((root for root, slug in listed.items() if slug == folder.name), "")
+            named = next((root for root, slug in listed.items() if folder.name in (slug, _hashed(root))), "")
             chat.project = read_note(folder / ".project_root").strip() or named
         yield chat
+
+
+def _hashed(root: str) -> str:
+    """The name that older versions gave a project's folder."""
+    from hashlib import sha256
+
+    return sha256(root.encode(errors="replace")).hexdigest()
 
 
 def _read(path: Path, chat: Conversation) -> Stream:

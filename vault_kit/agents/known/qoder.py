@@ -9,6 +9,7 @@ from vault_kit.agents.wiring import Mcp, Wiring
 class Qoder(Agent):
     name = "qoder"
     title = "Qoder"
+    has_transcripts = False
     project_rules = ("AGENTS.md", "AGENTS.local.md")
     project_skills = (".qoder/skills",)
 

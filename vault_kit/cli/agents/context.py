@@ -20,6 +20,7 @@ def command(session: Session, agent: str, budget: int | None, check: bool) -> No
     Each holds the memories past stage S1, how to query the vault, and where that agent's rules are.
     """
     from vault_kit.agents.context import pages, write_pages
+    from vault_kit.agents.directory import follow_new_pages
     from vault_kit.agents.known import chosen_agents
     from vault_kit.changes.changeset import Changeset
     from vault_kit.cli._writing import write
@@ -35,6 +36,7 @@ def command(session: Session, agent: str, budget: int | None, check: bool) -> No
     }
     if not check:
         write_pages(changeset, found)
+        follow_new_pages(vault, changeset)
         data |= write(session, changeset).summary()
     done = {} if check or session.dry_run else {"stale": "updated", "missing": "created"}
     session.report(

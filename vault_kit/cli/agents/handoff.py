@@ -58,6 +58,7 @@ def command(
             session.note(
                 f"{author.title} has left no handoff. Store one: vk agents handoff {author.name} TEXT"
             )
+            session.report(dict.fromkeys([*handoff.Handoff._fields, "briefing"]), list)
             session.exit(NO_MATCH)
     else:
         said = _read(file) if file else session.text_argument(["-"] if stdin else text)

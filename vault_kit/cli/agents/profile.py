@@ -12,6 +12,7 @@ def command(session: Session) -> None:
     """
     from vault_kit.agents import profile
     from vault_kit.agents.copies import Copier
+    from vault_kit.agents.directory import follow_new_pages
     from vault_kit.changes.changeset import Changeset
     from vault_kit.cli._writing import write
 
@@ -23,6 +24,7 @@ def command(session: Session) -> None:
     claims = profile.claims(vault, changeset)
     text = profile.render(claims)
     changeset.write_generated(path, text, "user-profile")
+    follow_new_pages(vault, changeset)
     applied = write(session, changeset)
     session.report(
         {"path": path, "claims": claims, **applied.summary()},

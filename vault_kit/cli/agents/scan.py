@@ -42,6 +42,9 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
     if sum(map(bool, (date, since, everything))) > 1:
         raise VaultError("choose one of --date, --since and --all")
     agents, days = chosen_agents(agent), _days(session, date, since)
+    if len(agents) == 1 and not agents[0].has_transcripts:
+        way_out = f"`vk agents handoff {agents[0].name} TEXT` keeps a summary."
+        session.note(f"{agents[0].title} has no published format of conversations to scan. {way_out}")
     changes: list[dict[str, Any]] = []
 
     def apply(changeset: "Changeset") -> "Applied":
@@ -62,10 +65,11 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
     listed = [chat for chat in found.conversations if chat.changed or date or since or everything]
     listed.sort(key=lambda chat: chat.paths[0].split("/")[-2])
     skips = {"skipped": found.skipped.total(), "skip_reasons": dict(found.skipped)}
+    totals = list(_totals(session, found, is_limited=bool(date or since)))
     session.report(
         {"conversations": listed, **skips, "changes": changes},
-        lambda: [*map(_line, listed[-_LISTED:]), *_totals(session, found)],
-        lambda: [*map(_item, listed), "", *_totals(session, found)],
+        lambda: [*map(_line, listed[-_LISTED:]), *totals],
+        lambda: [*map(_item, listed), "", *totals],
     )
 
 
@@ -111,11 +115,13 @@ def _item(chat: "Archived") -> str:
     return f"- {link(chat.paths[0], chat.title)} ({chat.agent}, {chat.user_turns} prompts)"
 
 
-def _totals(session: Session, found: "Scan") -> Iterator[str]:
+def _totals(session: Session, found: "Scan", is_limited: bool) -> Iterator[str]:
     changed = sum(chat.changed for chat in found.conversations)
     if found.conversations:
         verb = "To archive" if session.dry_run else "Archived"
         yield f"{verb}: {changed:,} new or grown. Unchanged: {len(found.conversations) - changed:,}."
+    elif is_limited:
+        yield "Found no conversations of that time. Without --date or --since, every day is scanned."
     else:
         yield "Found no conversations to archive. `vk status` lists the agents that are installed here."
     if found.skipped:

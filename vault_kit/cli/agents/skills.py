@@ -18,6 +18,7 @@ def command(session: Session, agent: str, reviewer: str | None) -> None:
     New, changed and weak skills go to the reviewer. Without one, their routes are guessed from their
     descriptions and marked unconfirmed; `--reviewer rules` accepts the guesses.
     """
+    from vault_kit.agents.directory import follow_new_pages
     from vault_kit.agents.known import chosen_agents
     from vault_kit.agents.packs.skills import KIND, candidate_of
     from vault_kit.agents.skills.index import current_routes, index_path, write_index
@@ -29,10 +30,12 @@ def command(session: Session, agent: str, reviewer: str | None) -> None:
     def listed() -> list[Route]:
         return [route for route in current_routes(run.vault, run.changeset) if names & {*route.skill.agents}]
 
-    if reviewer or run.reviewer.name != "rules":
+    is_reviewed = reviewer or run.reviewer.name != "rules"
+    if is_reviewed:
         with run.phase("review"):
             run.review(KIND, [candidate_of(route) for route in listed() if route.status != "confirmed"])
     write_index(run.vault, run.changeset)
+    follow_new_pages(run.vault, run.changeset)
     routes, path = listed(), index_path(run.vault)
     skills = [{**route.skill._asdict(), **route._asdict()} for route in routes]
     lines = [
@@ -49,4 +52,7 @@ def command(session: Session, agent: str, reviewer: str | None) -> None:
         "conflicts": list(conflicts(routes)),
         "path": path,
     }
-    finish(session, run, data=data, lines=[*lines, f"{len(routes)} skills; the index is {path}."])
+    lines.append(f"{len(routes)} skill{'s' * (len(routes) != 1)}; the index is {path}.")
+    if not is_reviewed and any(route.status != "confirmed" for route in routes):
+        lines.append("Unconfirmed routes are guesses: `--reviewer rules` accepts them, `agent` reviews them.")
+    finish(session, run, data=data, lines=lines)
