@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
 from indexer.model import Note
+from indexer.paths import link_key
 from indexer.plain import plain_text
 from indexer.search import ranking
 from indexer.search.documents import names_of
 from indexer.search.snippets import Highlighter
 from indexer.search.store import TextIndex
 from indexer.search.terms import Concept, Terms
+from vault_kit.conventions import INDEX_NAME
 from vault_kit.searching import scoring
 from vault_kit.searching.corpus import Corpus
 from vault_kit.searching.finding import checked_limit, is_hybrid
@@ -34,7 +36,8 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
         raise VaultError(f"{path} is not a note, so it has no text to compare. Name a note or a canvas.")
     terms = _telling_terms(index, note)
     # An index or a log quotes every page, and so resembles them all.
-    left_out = {path, *filter(vault.conventions.is_listing, corpus.ids)}
+    indexes = filter(vault.conventions.is_entry_point, corpus.catalog.files_named(link_key(INDEX_NAME)))
+    left_out = {path, *indexes, *filter(vault.conventions.is_listing, corpus.ids)}
     excluded = [*corpus.hidden_ids, *corpus.catalog.ids(left_out).values()]
     size = checked_limit(limit) + scoring.POOL
     total, pool = ranking.best_notes(index, terms, terms.matching(index, False), excluded, size)
