@@ -4,10 +4,9 @@ import datetime
 import re
 from collections.abc import Iterator, Sequence
 
-from indexer.dates import parse_date
 from indexer.paths import name_of
 from vault_kit.changes import prose
-from vault_kit.memory.model import Memory, identity
+from vault_kit.memory.model import Memory, day_in, identity
 
 _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+(?:\[(.)\]\s+)?(\S.*)")
 _STAMP = re.compile(r"\s*(?<![\\\[])\[(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:\s?[:：]\s?([^\[\]]{0,20}))?\](?![\](])")
@@ -52,13 +51,14 @@ def read_facts(
     for line, tick, written in items(text):
         marks = dict(_MARK.findall(written)) if "d 2" in written else {}
         rest = _MARK.sub("", written) if marks else written
-        stamp = _STAMP.search(rest)
+        stamp = _STAMP.search(rest, len(rest[: max(rest.find("["), 0)].rstrip()))
         rest = (rest[: stamp.start()] + rest[stamp.end() :] if stamp else rest).strip()
         sources = _SOURCES.search(rest) if rest.endswith(")") else None
         rest = rest[: sources.start()] if sources else rest
         struck = rest.startswith("~~") and rest.endswith("~~")
-        words = " ".join(prose.unescape(rest[2:-2] if struck else rest).split())
-        day = parse_date(stamp[1]) if stamp else None
+        rest = rest[2:-2] if struck else rest
+        words = " ".join((prose.unescape(rest) if "\\" in rest else rest).split())
+        day = day_in(stamp[1]) if stamp else None
         properties = {
             "topic": topic,
             "project": topic,

@@ -143,8 +143,8 @@ def stage_number(value: object) -> int:
 def memory_of(info: NoteInfo, folder_type: str = "semantic", form: Form = "note") -> Memory:
     """Read a note as it is: every property may be missing, or be spelled as another tool spells it."""
     given = info.properties
-    created = _day(given.get("created") or given.get("date")) or _day(info.path.rpartition("/")[2])
-    updated = _day(given.get("updated") or given.get("last_updated"))
+    created = day_in(given.get("created") or given.get("date")) or day_in(info.path.rpartition("/")[2])
+    updated = day_in(given.get("updated") or given.get("last_updated"))
     created = created or updated or datetime.date.fromtimestamp(max(info.modified, 0))
     summary, status, memory_type = given.get("summary"), given.get("status"), given.get("memory_type")
     status = status.lower() if isinstance(status, str) else "active"
@@ -163,7 +163,7 @@ def memory_of(info: NoteInfo, folder_type: str = "semantic", form: Form = "note"
     )
 
 
-def _day(value: object) -> datetime.date | None:
+def day_in(value: object) -> datetime.date | None:
     if not value:
         return None
     return _parsed(value) if isinstance(value, str) else parse_date(value)

@@ -214,11 +214,11 @@ class Store:
         )
         if role == "topics":
             self.topics[info.path] = topic
-        lines = text.split("\n")
+        lines, is_proposals = text.split("\n"), info.path.lower() == self._proposals
         for fact in read_facts(
             info.path, text, topic, undated, "archived" if role == "archive" else "active"
         ):
-            if info.path.lower() == self._proposals:
+            if is_proposals:
                 rule = {**fact.properties, "lesson_type": "user_rule"}
                 status = "tentative" if fact.is_current else fact.status
                 yield fact._replace(type="procedural", status=status, properties=rule)
