@@ -31,9 +31,7 @@ command = click.version_option(__version__, prog_name="vault-kit")(
 
 def main() -> NoReturn:
     """Run one command, and turn what it raises into one message and an exit code."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    _speak_utf8()
     # A command makes many objects and few cycles, so the collector's default pace only costs time.
     gc.freeze()
     gc.set_threshold(200_000)
@@ -44,6 +42,20 @@ def main() -> NoReturn:
         code = silence_stdout()
     gc.freeze()  # or Python walks every object once more on its way out
     sys.exit(code)
+
+
+def _speak_utf8() -> None:
+    """File names, arguments and output are UTF-8 whatever the locale. A closed stream is an empty one."""
+    if sys.getfilesystemencoding() != "utf-8":
+        from vault_kit.program import restart_in_utf8
+
+        restart_in_utf8()
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def _run(args: list[str]) -> int:

@@ -143,16 +143,16 @@ def _ask(vault: Vault, question: str) -> str:
 
 
 def _ingest(vault: Vault, note: str) -> str:
+    from vault_kit.agents.source_queue import ingest_or_queue
     from vault_kit.review.run import Run
-    from vault_kit.wiki.ingest import ingest
     from vault_kit.wiki.loading import load
 
     if not vault.config.paths.wiki:
         return _NEEDS_LAYOUT.format("wiki")
     run = Run(vault, "wiki ingest")
-    ingested = ingest(run, load(vault, vault.find(note)))
+    ingested = ingest_or_queue(run, load(vault, vault.find(note)))
     outcome = run.finish()
-    lines = [f"{each.status}: {each.reason or each.page}" for each in ingested]
+    lines = [f"{each.status}: {each.reason or each.page or each.source}" for each in ingested]
     waiting = [f"Waiting for a review: {pack.next_command}" for pack in outcome.pending[:1]]
     return _balloon(*lines, *(waiting or [f"Reviewer: {outcome.reviewer}."]))
 

@@ -87,3 +87,20 @@ def test_a_query_on_an_unchanged_vault_imports_nothing_heavy(make_vault, args):
     modules = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
     assert "click" in modules
     assert not modules & {"networkx", "markdown_it", "frontmatter", "yaml", "rich", "filelock", "numpy"}
+
+
+def test_names_are_utf8_whatever_the_locale(make_vault):
+    root = make_vault(
+        {"vault-kit.toml": 'exclude = ["Privé"]', "Privé/a.md": "[[蜂]]", "b.md": "[[蜂]]", "蜂.md": ""}
+    )
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    links = vk_json(root, "links", "蜂", env=ascii_only)
+    assert (links["path"], [link["path"] for link in links["backlinks"]]) == ("蜂.md", ["b.md"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+def test_closed_streams_are_no_error(make_vault):
+    closing = ["sh", "-c", '"$@" <&- >&-', "sh"]
+    line = [*closing, sys.executable, "-m", "vault_kit", "tags", "--vault", make_vault(FILES)]
+    done = subprocess.run(line, capture_output=True, env={**os.environ, "PYTHONPATH": str(REPOSITORY)})
+    assert (done.returncode, done.stderr) == (0, b"")
