@@ -39,7 +39,7 @@ def test_each_preset_works_end_to_end(make_mind, layout):
     assert [f for f in mind.vault.lint() if f.severity != "info"] == []
     expected = {
         "tiered": ["knowledge/decisions/Keep WAL on.md", "logs/journals/2026-03-16.md"],
-        "cards": ["Memories/memory_001.md", "memory/archive/memory_003.md"],
+        "cards": ["Memories/memory_001.md", "memory/archive/memory_004.md"],
         "bank": ["memory/archive/2026_03_16_moved-the-queue.md", "memory/2026-03-16.md"],
     }
     assert all((mind.root / path).exists() for path in expected.get(layout, ["vault-kit.toml"]))
