@@ -184,3 +184,13 @@ def test_a_push_without_the_settings_file_says_that_clones_need_it(desk):
     git(desk.root, "rm", "--cached", "vault-kit.toml")
     git(desk.root, "commit", "--message", "By hand")
     assert "vault-kit.toml is not committed" in vk(desk.root, "git", "sync", "--push").stderr
+
+
+def test_the_unattended_run_commits_the_notes_that_it_adds_among_the_persons(tmp_path, home):
+    root = write_files(new_vault(tmp_path / "vault", layout="tiered").root, {"knowledge/Mine.md": "mine\n"})
+    git(root, "init")
+    note = "---\nname: Port\ndescription: The hive database listens on port 5544\n---\nSee the wiki.\n"
+    write_files(home, {".claude/projects/-work-hive/memory/port.md": note})
+    vk(root, "memory", "sync", "--git")
+    (tracked,) = git(root, "ls-files", "knowledge").splitlines()
+    assert "/cc-" in tracked

@@ -137,6 +137,7 @@ class Syncer:
 
     def _own_files(self) -> list[str]:
         dirty = self._repository.dirty()
+        self._share = Share(self._vault, self._repository)  # the run may have claimed notes since
         own = [entry.path for entry in dirty if self._share.holds(entry)]
         self.synced.left = sorted({entry.path for entry in dirty} - set(own))
         return own
