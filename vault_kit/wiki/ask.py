@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 MAX_QUESTION = 1000  # characters
 NOT_FOUND = "Not found in this vault."
-_CITED = 3
+_CITED = 5
 _LONGEST_QUOTE = 2000  # characters
-_NEARLY = 0.8  # of the coverage that an answer needs, what a passage needs to be cited beside one
+_NEARLY = 0.6  # of the coverage that an answer needs, what a passage needs to be cited beside one
+_AS_WELL = 0.8  # of the best coverage, what a page of the wiki needs to come first
 _RIVAL = 0.5  # of the best passage's rank, what another needs to be cited too
-_WIKI_RIVAL = 0.4  # and what a page of the wiki needs to come first
+_WIKI_RIVAL = 0.4  # the same for a page of the wiki
 
 
 class Citation(NamedTuple):
@@ -81,7 +82,7 @@ def answering(findings: list[Finding]) -> list[Finding]:
     rivals = [finding for finding in good if finding.marks or finding.rank >= _RIVAL * good[0].rank]
     rivals.sort(key=lambda finding: "superseded" in finding.marks)
     # A current page of the wiki comes first if it covers the question about as well as any note.
-    pages = [f for f in good if f.in_wiki and not f.marks and f.coverage >= max(1, _NEARLY * most)]
+    pages = [f for f in good if f.in_wiki and not f.marks and f.coverage >= max(1, _AS_WELL * most)]
     chosen: dict[str, Finding] = {}
     for finding in [page for page in pages[:1] if page.rank >= _WIKI_RIVAL * good[0].rank] + rivals:
         quotes = (other.quote for other in chosen.values())

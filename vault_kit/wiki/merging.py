@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from indexer.references import is_address
 from vault_kit.review.quotes import comparable
-from vault_kit.wiki.page import KEY_POINTS, Page, is_superseded
+from vault_kit.wiki.page import KEY_POINTS, Page, is_superseded, status_of
 from vault_kit.wiki.supersede import mark_superseded
 from vault_kit.wiki.workspace import Wiki
 
@@ -14,7 +14,8 @@ def merge(wiki: Wiki, one: str, other: str) -> None:
     poorer, richer = sorted(
         pages, key=lambda page: (len(page.note().body()), len(page.named("sources")), page.path)
     )
-    if any(is_superseded(page.properties) for page in pages):
+    # Stubs for two names that one sentence lists are alike, and still about different things.
+    if any(is_superseded(page.properties) or status_of(page.properties) == "stub" for page in pages):
         return
     inward = (e for e in wiki.vault.graph.backlinks(poorer.path) if e.link.subpath)
     if edge := next(inward, None):

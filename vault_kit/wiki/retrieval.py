@@ -39,7 +39,7 @@ able actually allowed amount available best big called cause come compare curren
 different exactly exist explain find get give go good happen keep kind know large largest let like long look
 lot make many maximum mean meaning need often ok okay old possible purpose put really reason recommended right
 safe say see set still stop support supposed take tell thing time try type up use usually versus vs want way
-work
+work anywhere back bring instead later leave one people same someone turn two without
 """
 _MISSPELT_FROM = 6  # letters; a shorter word that no note has is more likely another word than a slip
 
@@ -186,7 +186,7 @@ def _enough_for(passages: int) -> float:
 
     A small vault lacks many ordinary words, while in a large one any few words meet somewhere by chance.
     """
-    return min(max(0.08 + 0.16 * math.log10(passages + 1), 0.4), 0.75)
+    return min(max(0.1 + 0.14 * math.log10(passages + 1), 0.4), 0.75)
 
 
 def _as_the_vault_spells(vault: Vault, word: str) -> str:

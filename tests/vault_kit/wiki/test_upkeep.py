@@ -226,3 +226,11 @@ def test_the_log_is_appended_to_and_filtered(wiki):
     ]
     vk(wiki.root, "wiki", "log", "--kind", "ingest", "--agent", "codex", expect=1)
     assert "decision" in vk(wiki.root, "wiki", "log", "decison", "x", expect=2).stderr
+
+
+def test_stubs_that_quote_the_same_sentences_are_not_merged(wiki):
+    wiki.write({f"wiki/entities/{name}.md": page(name, HERON + FIELD_REPORT, status="stub") for name in "ab"})
+    wiki.dream()
+    assert "superseded_by" not in wiki.properties("wiki/entities/a.md") | wiki.properties(
+        "wiki/entities/b.md"
+    )
