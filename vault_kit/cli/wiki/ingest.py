@@ -48,8 +48,9 @@ def command(
     A SOURCE is a Markdown, text, HTML or PDF file, a folder, a web address, `-` for stdin, or a note of the
     vault, which is cited where it is.
     """
+    from vault_kit.agents.source_queue import ingest_or_queue
     from vault_kit.changes.prose import one_line
-    from vault_kit.wiki.ingest import compiled_by_rules, ingest
+    from vault_kit.wiki.ingest import compiled_by_rules
 
     if not (sources or from_memory or recompile):
         raise click.UsageError("Name a SOURCE, or give --from-memory or --recompile.")
@@ -68,9 +69,9 @@ def command(
         materials = [materials[0]._replace(title=one_line(title, 120))]
     if len(materials) == 1 and session.interactive and not (no_input or emphasis or recompile):
         emphasis = _ask_for_emphasis(session, materials[0])
-    results = ingest(run, materials, emphasis=one_line(emphasis or "", 500), recompile=recompile)
+    results = ingest_or_queue(run, materials, emphasis=one_line(emphasis or "", 500), recompile=recompile)
     done = [result for result in results if not result.reason]
-    lines = [f"{result.status}: {result.source} -> {result.page}" for result in done[:_LISTED]]
+    lines = [f"{r.status}: {' -> '.join(filter(None, [r.source, r.page]))}" for r in done[:_LISTED]]
     if session.format == "markdown":
         from vault_kit.wiki.workspace import wiki_of
 

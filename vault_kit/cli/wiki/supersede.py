@@ -16,10 +16,12 @@ def command(session: Session, old: str, new: str) -> None:
     OLD keeps its text, drops to low confidence, and sinks in search and in answers.
     """
     from vault_kit.cli._writing import write
+    from vault_kit.memory.queue import require_publisher
     from vault_kit.review.run import Run
     from vault_kit.wiki.supersede import supersede
 
     session.vault.config.require("wiki")
+    require_publisher("wiki supersede")
     run = Run(session.vault, "wiki supersede", "rules")
     run.changeset.author = ""  # nothing is judged, so history names the person
     supersede(run, session.vault.find(old), session.vault.find(new))

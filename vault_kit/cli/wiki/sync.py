@@ -21,9 +21,11 @@ def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> 
     """
     from vault_kit.cli.send._notion import then_notion
     from vault_kit.memory.feed import wiki_material
+    from vault_kit.memory.queue import require_publisher
     from vault_kit.wiki.sync import sync_phases
 
     session.vault.config.require("wiki")
+    require_publisher("wiki sync")
     if watch and session.dry_run:
         raise click.UsageError("--watch cannot be a dry run.")
     run = start(session, "wiki sync", reviewer)
