@@ -15,6 +15,7 @@ class Relinker:
         """`paths` are the vault's files before the move; `moved` maps old paths to new ones."""
         paths = list(paths)
         self._moved = moved
+        self._chosen: dict[tuple[str, str, str], str | None] = {}
         self.before = Resolver(paths)
         self.after = Resolver(map(self.place_of, paths))
         self._names = Counter(self.place_of(path).rpartition("/")[2].lower() for path in paths)
@@ -29,6 +30,11 @@ class Relinker:
 
     def new_path(self, link: Link, source: str) -> str | None:
         """The path to write, in the link's own style. None if it can stay, or if no spelling would work."""
+        if (key := (link.path, link.syntax, source)) not in self._chosen:
+            self._chosen[key] = self._choose(link, source)
+        return self._chosen[key]
+
+    def _choose(self, link: Link, source: str) -> str | None:
         target, home = self.target(link, source), self.place_of(source)
         if target is None or not link.path:
             return None

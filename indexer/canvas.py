@@ -43,11 +43,12 @@ def parse_canvas(path: str, source: str, parse_card: Callable[[str], Note]) -> N
                 card = parse_card(readable(value))
                 note.links.extend(_placed(card.links, source, start, end, positions))
                 note.tasks.extend(task._replace(line=line) for task in card.tasks)
-                note.tags.extend(tag for tag in card.tags if tag not in note.tags)
+                note.tags.extend(card.tags)
                 note = note._replace(summary=note.summary or card.summary)
     note.links.sort(key=lambda link: (link.line, link.column))
     note.blocks.extend(Block("paragraph", line, line) for line in sorted(shown))
-    return note._replace(text="\n".join(" ".join(shown.get(n, ())) for n in range(1, source.count("\n") + 2)))
+    text = "\n".join(" ".join(shown.get(n, ())) for n in range(1, source.count("\n") + 2))
+    return note._replace(text=text, tags=list(dict.fromkeys(note.tags)))
 
 
 def _load(source: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
@@ -76,8 +77,9 @@ def _placed(links: list[Link], source: str, start: int, end: int, positions: Pos
     """A card's links at their places in the JSON; one that is spelled with unusual escapes, at the card's."""
     placed = []
     cursor = start
+    is_escaped = source[start:end].isascii()  # scripts escape other letters; Obsidian does not
     for link in links:
-        found = source.find(json.dumps(link.raw, ensure_ascii=False)[1:-1], cursor, end)
+        found = source.find(json.dumps(link.raw, ensure_ascii=is_escaped)[1:-1], cursor, end)
         cursor = max(cursor, found + 1)
         line, column = positions.at(max(found, start))
         placed.append(link._replace(line=line, column=column))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from indexer.errors import VaultError
 from indexer.markers import begin_marker, end_marker, read_marker
@@ -75,7 +76,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Every `Replace` refers to `text` as given; the other edits follow, in order."""
     edits = list(edits)
     text = _replace_all(text, [edit for edit in edits if isinstance(edit, Replace)])
-    for edit in edits:
+    for edit, *more in _runs(edits):
         if isinstance(edit, Append):
             text += line_break_needed(text) + as_lines(edit.text, line_end_of(text))
         elif isinstance(edit, SetBlock):
@@ -83,8 +84,19 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         elif not isinstance(edit, Replace):
             from indexer.property_edit import edit_property  # appending must not pay for YAML
 
-            text = carry_over(text, edit_property(readable(text), edit))
+            text = carry_over(text, edit_property(readable(text), edit, *more))
     return text
+
+
+def _runs(edits: list[Edit]) -> list[list[Any]]:
+    """Each edit alone, but additions to one list together, so that hundreds of them read the YAML once."""
+    runs: list[list[Any]] = []
+    for before, edit in pairwise([None, *edits]):
+        if isinstance(before, AddToList) and isinstance(edit, AddToList) and before.key == edit.key:
+            runs[-1].append(edit)
+        else:
+            runs.append([edit])
+    return runs
 
 
 def as_lines(text: str, line_end: str) -> str:

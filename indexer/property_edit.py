@@ -7,6 +7,7 @@ is read back before it is accepted.
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any, NamedTuple
 
 import yaml
@@ -50,15 +51,15 @@ def properties_of(text: str) -> dict[str, Any]:
         return {}
 
 
-def edit_property(text: str, edit: PropertyEdit) -> str:
-    """`text` (LF) with the edit made. Like Obsidian, it takes `Tags` and `tags` for one property."""
+def edit_property(text: str, edit: PropertyEdit, *more: PropertyEdit) -> str:
+    """`text` (LF) with the edits to one key made. Like Obsidian, it takes `Tags` and `tags` for one."""
     before = _read(text)
     if before.invalid:
         raise EditError(f"line {before.invalid.line}: {before.invalid.message}. Repair them first")
     alike = (key for key in before.values if key.lower() == edit.key.lower())
     key = edit.key if edit.key in before.values else next(alike, edit.key)
     old = before.values.get(key, _ABSENT)
-    new = _wanted(old, edit)
+    new = reduce(_wanted, (edit, *more), old)
     # Setting `related: [[x]]` to the list that it is taken for is how it gets its quotes.
     is_legacy = isinstance(edit, SetProperty) and any(
         p.line == before.lines.get(key) for p in before.problems
@@ -101,6 +102,8 @@ def _same(a: Any, b: Any) -> bool:
     """Unlike `==`, this tells true from 1."""
     if a is _ABSENT or b is _ABSENT:
         return a is b
+    if isinstance(a, str) or isinstance(b, str):
+        return bool(a == b)
     return json.dumps(a, sort_keys=True) == json.dumps(b, sort_keys=True)
 
 

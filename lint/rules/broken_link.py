@@ -1,7 +1,8 @@
 import posixpath
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 from graph.links import Edge
 from indexer.edits import Replace
@@ -23,6 +24,7 @@ def broken_link(context: Context) -> Iterator[Fault]:
     are not reported. `--fix` turns a link to an alias into `[[Note|Alias]]`.
     """
     guesses = _Guesses(context)
+    read = lru_cache(maxsize=1)(partial(_Source.read, context))  # the links come note by note
     for edge in context.written_links():
         if edge.target is None:
             link = edge.link
@@ -34,7 +36,7 @@ def broken_link(context: Context) -> Iterator[Fault]:
                 link.column,
                 obstacle or f"'{link.path}' does not exist{hint}",
                 related=(Place(meant),) if meant else (),
-                fix=_through_alias(context, edge, meant) if by_alias else None,
+                fix=_through_alias(context, edge, meant, read) if by_alias else None,
                 cause=link.path.lower().removesuffix(".md"),
             )
 
@@ -111,17 +113,31 @@ class _Guesses:
         return Names(name for name in self._files if name)
 
 
-def _through_alias(context: Context, edge: Edge, target: str) -> Fix | None:
+class _Source(NamedTuple):
+    """What a fix needs to know of the note that holds a link."""
+
+    lines: list[str]
+    table_lines: set[int]
+
+    @classmethod
+    def read(cls, context: Context, path: str) -> "_Source | None":
+        note = context.catalog.note(path)
+        return note and cls(note.lines(), {b.line for b in note.blocks if b.kind in ("header", "row")})
+
+
+def _through_alias(
+    context: Context, edge: Edge, target: str, read: Callable[[str], _Source | None]
+) -> Fix | None:
     """`[[Alias]]` becomes `[[Note|Alias]]`, as Obsidian's editor would have written it."""
     link = edge.link
     name = context.graph.resolver.link_text(target, edge.source)
-    note = context.catalog.note(edge.source)
+    note = read(edge.source)
     unsafe = any(character in name for character in ("#|[]\"'" if link.key else "#|[]"))
     if note is None or unsafe or link.syntax != "wiki" or not is_markdown(edge.source):
         return None
-    if not note.lines()[link.line - 1].startswith(link.raw, link.column - 1):
+    if not note.lines[link.line - 1].startswith(link.raw, link.column - 1):
         return None
-    in_table = any(block.line == link.line and block.kind in ("header", "row") for block in note.blocks)
+    in_table = link.line in note.table_lines
     shown = link.display or ("" if link.kind == "embed" else link.path)
     inside = (
         name

@@ -187,3 +187,18 @@ def test_a_block_is_added_once_and_then_refilled():
 def test_a_block_without_its_end_is_refused():
     with pytest.raises(EditError, match="line 1"):
         apply_edits(f"{BEGIN}\nMine\n", [SetBlock("index", "x")])
+
+
+@pytest.mark.parametrize("before", ["", "a:", "a: x # why", "a: [x]", "a:\n- 'x'", "a: [\n  x\n]"])
+def test_additions_to_a_list_made_together_equal_those_made_one_by_one(before):
+    edits = [
+        AddToList("a", "y"),
+        AddToList("a", "x"),
+        AddToList("a", "y"),
+        AddToList("b", 1),
+        AddToList("a", "z"),
+    ]
+    text = one_by_one = f"---\n{before}\n---\nBody"
+    for edit in edits:
+        one_by_one = apply_edits(one_by_one, [edit])
+    assert apply_edits(text, edits) == one_by_one

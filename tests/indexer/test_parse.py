@@ -211,3 +211,9 @@ def test_we_parse_as_obsidian_did(shared_data):
         ]
         assert note.properties == (theirs.get("frontmatter") or {})
         assert note.problems or {f"#{tag}" for tag in note.tags} == set(dump["getAllTags"])
+
+
+def test_a_card_written_with_escapes_has_its_links_at_their_columns():
+    source = '{"nodes": [{"type": "text", "text": "[[Caf\\u00e9]] [[Caf\\u00e9]]"}]}'
+    links = parse_note("a.canvas", source).links
+    assert [(link.path, link.column) for link in links] == [("Café", 38), ("Café", 52)]
