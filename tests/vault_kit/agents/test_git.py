@@ -7,6 +7,7 @@ from tests.vault_kit.agents.logs import claude_chat, codex_chat, codex_exchange,
 from vault_kit.agents.git.merging import MergeConflict
 from vault_kit.agents.git.sync import Syncer
 from vault_kit.agents.source_queue import ingest_or_queue
+from vault_kit.device import save_settings
 from vault_kit.review.run import Run
 from vault_kit.wiki.loading import load
 
@@ -194,3 +195,12 @@ def test_the_unattended_run_commits_the_notes_that_it_adds_among_the_persons(tmp
     vk(root, "memory", "sync", "--git")
     (tracked,) = git(root, "ls-files", "knowledge").splitlines()
     assert "/cc-" in tracked
+
+
+def test_a_clone_without_a_role_is_told_that_it_publishes(desk, laptop):
+    write_files(desk.root, {"Machine/New.md": "x"})
+    sync(desk.use(), push=True)
+    sync(laptop.use())
+    assert "no role" not in vk(laptop.root, "git", "sync").stderr
+    save_settings({"role": None})
+    assert "vk init --role contributor" in vk(laptop.root, "git", "sync").stderr

@@ -1,5 +1,6 @@
 """One round with the other devices: fetch, merge, commit this device's share, and push if that is allowed."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from vault_kit.agents.git.repository import GitError, Repository, Upstream, comp
 from vault_kit.agents.git.share import Share
 from vault_kit.changes.apply import recover
 from vault_kit.changes.lock import vault_lock
-from vault_kit.device import device_id
+from vault_kit.device import device_id, read_settings
 from vault_kit.layouts import environment
 from vault_kit.layouts.config import CONFIG_NAME
 from vault_kit.layouts.tables.git import GitSettings
@@ -44,6 +45,7 @@ class Syncer:
         self._upstream = self._repository.upstream
         role = "publisher" if self._share.publishes else "contributor"
         self.synced = Synced(role, str(self._upstream) if self._upstream else None)
+        self._warn_of_missing_role()
 
     def fetch(self) -> None:
         if self._upstream is None:
@@ -110,6 +112,17 @@ class Syncer:
             )
             return False
         return is_set
+
+    def _warn_of_missing_role(self) -> None:
+        """A device without a role publishes, as a lone one should. Two publishers come into conflict."""
+        if not self._share.publishes or read_settings().get("role") or environment.read("device.publish"):
+            return
+        subjects = self._repository.text("log", "--no-show-signature", "-100", "--format=%s", check=False)
+        if set(re.findall(r"(?m)^Sync ([\w-]+): \d+ files?$", subjects)) - {device_id()}:
+            self._vault.observer.warn(
+                "other devices sync this vault, and this one publishes because it has no role. "
+                "Run `vk init --role contributor`, or `--role publisher` on one device only."
+            )
 
     def _warn_of_missing_settings(self) -> None:
         """The file is the person's to commit, and no other device can work without it."""
