@@ -38,11 +38,12 @@ _BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
 class Found(NamedTuple):
     links: list[tuple[int, Link]]  # with their offsets; line and column are left at 0
     tags: list[str]
+    commented: bool = False  # whether a %% comment is still open at the end
 
 
-def scan(text: str, start: int, end: int) -> Found:
+def scan(text: str, start: int, end: int, commented: bool = False) -> Found:
     """The links and tags of `text[start:end]`, which is one paragraph, heading or table cell."""
-    return _Scanner(text, start, end).run()
+    return _Scanner(text, start, end, commented).run()
 
 
 def whole_link(value: str) -> Link | None:
@@ -85,13 +86,13 @@ def _decode_uri(destination: str) -> str | None:
 
 
 class _Scanner:
-    def __init__(self, text: str, start: int, end: int) -> None:
+    def __init__(self, text: str, start: int, end: int, commented: bool) -> None:
         self._text, self._start, self._end = text, start, end
         self._found = Found([], [])
         self._openers: list[int] = []
         self._unclosed: set[str] = set()  # what has no closer from here on is not searched for twice
         self._backticks: dict[int, list[int]] | None = None
-        self._commented = False
+        self._commented = commented
         self._escaped = -1  # the offset of the last character that followed a backslash
 
     def run(self) -> Found:
@@ -116,7 +117,7 @@ class _Scanner:
             else:
                 position = self._step_over(token, position)
         self._found.links.sort(key=lambda placed: placed[0])
-        return self._found
+        return self._found._replace(commented=True) if self._commented else self._found
 
     def _add(self, at: int, link: Link) -> None:
         self._found.links.append((at, link._replace(commented=True) if self._commented else link))

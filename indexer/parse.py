@@ -74,6 +74,7 @@ class _Body:
         self._tasks: list[Task] = []
         self._links: list[Link] = []
         self._tags: list[str] = []
+        self._comment_end = -1  # where a comment closes that opened within a line, in an earlier block
         self._generated: set[int] = self._generated_lines() if "<!-- vault-kit:" in source else set()
 
     def as_note(self, path: str, text: str) -> Note:
@@ -112,13 +113,15 @@ class _Body:
             for match in filter(None, [_TASK.match(text), *_INDENTED_TASK.finditer(text)]):
                 line = self._positions.at(leaf.start + match.start())[0]
                 self._tasks.append(Task(match[1], (match[2] or "").strip(), line))
-        if _MAY_HOLD_SOMETHING.search(text):
+        if _MAY_HOLD_SOMETHING.search(text) or text.count("%%") % 2:
             self._scan(leaf)
 
     def _scan(self, leaf: Leaf) -> None:
         generated = leaf.line in self._generated
         for start, end in self._runs(leaf):
-            found = inline.scan(self._source, start, end)
+            found = inline.scan(self._source, start, end, commented=start <= self._comment_end)
+            if found.commented and self._comment_end < end:
+                self._comment_end = self._source.find("%%", end)
             self._tags += found.tags
             for offset, link in found.links:
                 line, column = self._positions.at(offset)

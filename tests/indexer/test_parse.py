@@ -87,6 +87,19 @@ def test_summary(text, summary):
     assert parse(text).summary == summary
 
 
+@pytest.mark.parametrize(
+    ("text", "commented"),
+    [
+        ("a %% one\n\n[[x]]\n\n- [[y]] %% [[z]]\n\n[[w]]", [True, True, False, False]),
+        ("a %% one\n\ntwo %%\n\n[[x]] %% b %%", [False]),
+        ("a %% never closed\n\n[[x]]", [False]),
+        ("`%%`\n\n[[x]] %% b %%", [False]),
+    ],
+)
+def test_a_comment_that_opens_within_a_line_runs_to_its_end(text, commented):
+    assert [link.commented for link in parse(text).links] == commented
+
+
 FULL = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("reference")
 PREFIXES = ["", "", "", "> ", "- ", "  ", "1. ", "# ", "> - ", "\t"]
 PIECES = [
