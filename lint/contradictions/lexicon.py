@@ -63,7 +63,7 @@ _PHRASES = """
     in+person on+site, material made+of made+from, fine at+last, timezone time+zone, os operating+system,
     postcode post+code zip+code postal+code, capacity room+for space+for, reachable reached+at reached+on,
     and as+well+as, still right+now at+present at+the+moment these+days in+total in+fact of+course at+all,
-    retired shut+down, battery battery+life , by in+terms+of, done wrapped+up
+    retired shut+down, battery battery+life , by in+terms+of, done wrapped+up, founded set+up
 """
 PHRASES = {
     tuple(phrase.split("+")): word
@@ -122,7 +122,7 @@ LIGHT = word_set("""
 # The concepts that a value of each family implies.
 _IMPLIED = """
     money price rent, mass weight dose, length length, duration length allow, data capacity space, volume
-    capacity volume, temperature temperature, speed speed, area area, power power draw, time start meet
+    capacity volume, temperature temperature, speed speed, area area, power power draw output, time start meet
     interval night morning evening afternoon, weekday meet interval week night morning evening afternoon,
     bandwidth speed, ip ip location host, phone phone contact, email email contact, calorie calorie
     energy, percent price, number length
@@ -178,7 +178,7 @@ QUALIFIERS = word_set("""
 # Each concept, and the others that it may stand for.
 _COVERS = """
     start launch open found join build, launch start year, open start, build year start, found start year,
-    join start, end expire deadline, expire end deadline keep timeout, deadline end expire, keep expire,
+    join start, end expire deadline, expire end deadline keep timeout, deadline end expire, keep expire delet, delet keep expire,
     timeout expire idle, capacity max serving staff participant, max capacity allow, room location,
     participant staff, staff member participant, member staff, serving staff, min require, year launch
     found build, compani employer, employer compani, maker supplier, supplier maker, interest price,

@@ -11,9 +11,13 @@ from lint.contradictions.vocabulary import CATEGORY_CONCEPTS, CATEGORY_STEMS, co
 _LIMITS = frozenset({"max", "min", "capacity"})
 # Nouns so general that one side may leave them out.
 _GENERAL = CATEGORY_CONCEPTS | concepts(
-    ["staff", "user", "file", "item", "request", "customer", "batch", "entry", "guest"]
+    ["staff", "user", "file", "item", "request", "customer", "batch", "entry", "object", "data", "guest"]
 )
 _TELLING = lexicon.ATTRIBUTES - {"max"} | concepts(lexicon.QUALIFIERS)
+_LABELS = {
+    "date": "date", "time": "time", "weekday": "day", "money": "price", "mass": "weight", "length": "length",
+    "duration": "duration", "ip": "address", "phone": "phone", "email": "email", "state": "status",
+}  # fmt: skip
 _FAR = 5  # times
 _USUAL = frozenset({"environment:production"})  # what a statement means when it names no circumstance
 
@@ -220,5 +224,5 @@ def difference(a: Claim, b: Claim) -> str:
         )
         for claim in sorted((a, b), key=lambda claim: claim.form == "sentence")
     ]
-    label = next(filter(None, labels), "")
+    label = next(filter(None, labels), _LABELS.get(a.value.family, ""))
     return f"{subject.subject_label}, {label}" if label else subject.subject_label

@@ -52,10 +52,11 @@ def _is_beside_the_point(parts: Parts, phrase: Phrase, value: Value) -> bool:
     if value.kind in WHEN:
         if phrase.preposition in ("before", "after", "between", "for"):
             return not parts.verb_is({"schedule", "set", "book", "plan"})
+        is_season = value.forms[0].endswith("?") and any(other.kind == "time" for other in parts.values)
         dates_an_amount = not parts.action and any(
             other.kind == "amount" and other.unit != "duration" for other in parts.values
         )
-        return dates_an_amount or _may_recur(parts)
+        return is_season or dates_an_amount or _may_recur(parts)
     if (
         value.family == "money"
         and parts.verb is None

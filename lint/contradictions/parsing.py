@@ -25,19 +25,15 @@ _ROLE_PHRASE = re.compile(
     r"\b(?:works? (?:at|for|as)|lives? (?:in|at)|reports to|belongs to"
     r"|(?:held|kept|stored) (?:in|at)|run by)\b"
 )
-_CUES = frozenset().union(
-    lexicon.NEGATIONS, lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES, NUMBERS, PERIODS,
-    ("cannot", "hour", "week", "month", "year"),
-)  # fmt: skip
+_VALUES = frozenset().union(lexicon.NEGATIONS, NUMBERS, PERIODS, ("cannot", "hour", "week", "month", "year"))
+_CUES = frozenset().union(lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES)
 
 
 @lru_cache(maxsize=_KEPT)
 def sentence_assertions(text: str) -> list[Assertion]:
     if text.rstrip("\"”') ").endswith(("?", "？", ":")):
         return []
-    words = _WORDS.findall(unmarked(text))
-    is_short = 1 < len(words) <= _SHORT_SENTENCE and any(map(_may_be_finite, words))
-    if not (is_short or any(map(_is_cue, words)) or _ROLE_PHRASE.search(text)):
+    if not _is_worth_parsing(text):
         return []
     return [found for clause in clauses_of(tokens_of(text)) for found in assertions_of(clause)]
 
@@ -68,13 +64,29 @@ def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] 
     return [found for clause in field_clauses(keys, tokens) for found in assertions_of(clause)]
 
 
+def _is_worth_parsing(text: str) -> bool:
+    words = _WORDS.findall(unmarked(text))
+    if len(words) < 2 or _ROLE_PHRASE.search(text) or any(map(_is_value_or_denial, words)):
+        return len(words) > 1
+    first = word_of(words[0].lower())
+    is_blurb = first.is_verb and first.ending != "past" and not lexicon.AUXILIARIES.intersection(words)
+    if any(map(_is_cue, words)):
+        return len(words) <= (_SHORT_SENTENCE if is_blurb else 2 * _SHORT_SENTENCE)
+    return len(words) <= (_SHORT_VALUE + 1 if is_blurb else _SHORT_SENTENCE) and any(
+        map(_may_be_finite, words)
+    )
+
+
 def _spelled_out(key: str, text: str) -> tuple[str, str]:
     """`Weight (kg): 4` is a weight of 4 kg, and `When` is a date."""
     if text.replace(".", "").replace(",", "").isdecimal():
         if key.lower() == "age":
             return key, f"{text} years"
         name, unit = match.groups() if (match := _UNIT_IN_KEY.fullmatch(key)) else ("", "")
-        if unit.lower() in CURRENCIES or (unit_of(unit) and ("(" in key or len(unit) > 1)):
+        is_plain = "(" in key or (
+            len(unit) > 1 and unit.lower() not in ("day", "week", "month", "year", "min")
+        )
+        if unit.lower() in CURRENCIES or (unit_of(unit) and is_plain):
             return name, f"{text} {unit}"
     return _QUESTION_KEYS.get(key.lower(), key), text
 
@@ -99,12 +111,16 @@ def day_in(text: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
+def _is_value_or_denial(text: str) -> bool:
+    return text.lower() in _VALUES or text.endswith(("n't", "n’t")) or any(find_values(text))
+
+
+@lru_cache(maxsize=100_000)
 def _is_cue(text: str) -> bool:
-    """Whether a word may bring a value, a denial or a role."""
-    lower = text.lower()
-    concept = word_of(lower).concept
+    """Whether a word may bring a value, a denial, a status or a role."""
+    concept = word_of(text.lower()).concept
     is_role = concept in lexicon.SINGLE and concept != "language"
-    return lower in _CUES or lower.endswith(("n't", "n’t")) or is_role or any(find_values(text))
+    return is_role or text.lower() in _CUES or _is_value_or_denial(text)
 
 
 @lru_cache(maxsize=100_000)

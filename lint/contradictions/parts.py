@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lint.contradictions import lexicon
 from lint.contradictions.clauses import Clause
+from lint.contradictions.common import TERRITORIES
 from lint.contradictions.model import Attribute, Tense, Value, Words
 from lint.contradictions.phrases import (
     Mention,
@@ -115,7 +116,7 @@ class Parts:
         for phrase in (*self.front, *others):
             if phrase.values:
                 continue
-            if phrase.preposition in _NARROWING or any(phrase is part for part in self.front):
+            if _narrows(phrase, value) or any(phrase is part for part in self.front):
                 strict += phrase.tokens
                 named += phrase.tokens
             else:
@@ -166,7 +167,9 @@ class Parts:
             for other in phrase.values:
                 if other.text == value.text or phrase.preposition == "since":
                     continue
-                if other.kind == "date" and not (value.kind in WHEN and is_predicate):
+                if other.kind == "date" and not (
+                    value.kind in WHEN and is_predicate and other.forms[0][-1] != "?"
+                ):
                     scope.add(f"year:{other.forms[0].removesuffix('-?-?')}")
                 elif other.kind == "weekday" and value.kind != "date":
                     scope.update(f"day:{day}" for day in other.forms)
@@ -175,6 +178,13 @@ class Parts:
                 ):
                     scope.add(f"condition:{other.text.lower()}")
         return frozenset(scope)
+
+
+def _narrows(phrase: Phrase, value: Value) -> bool:
+    """As do "with a voucher" for a price, and "in Spain" for a count."""
+    if value.kind == "amount" and phrase.preposition == "in":
+        return any(token.text.lower() in TERRITORIES for token in phrase.tokens)
+    return phrase.preposition in _NARROWING or (phrase.preposition == "with" and value.family == "money")
 
 
 def _is_condition(phrase: Phrase, amount: Value, is_predicate: bool) -> bool:

@@ -103,7 +103,9 @@ def mentions_in(clause: Clause) -> list[Mention]:
     return [
         mention._replace(
             is_subject=part is clause.subject,
-            is_object=part is clause.rest and not phrase.preposition and bool(clause.subject),
+            is_object=part is clause.rest
+            and not phrase.preposition
+            and any(t.is_content for t in clause.subject),
             in_key=clause.is_field,
         )
         for part in (clause.subject, clause.front, clause.rest)

@@ -134,7 +134,7 @@ def _truth(parts: Parts, predicate: Token | None) -> Assertion | None:
     found = parts.assertion(value, tokens_in(parts.subject), loose=())
     attribute = found.attribute._replace(
         core=found.attribute.core - lexicon.PRESENCE,
-        verbs=objects - lexicon.PRESENCE,
+        verbs=objects - lexicon.PRESENCE or objects & {"avail"},
         details=found.attribute.details | details,
     )
     says_no = parts.negated or (clause.is_field and first in NO)

@@ -41,7 +41,10 @@ def _choices_and_codes(parts: Parts, subject: list[Token], phrase: Phrase) -> It
                 implied=implied,
             )
         elif (
-            index and token is phrase.tokens[-1] and _is_code(token) and phrase.tokens[index - 1].word.concept
+            index
+            and token is phrase.tokens[-1]
+            and _is_code(token)
+            and concepts_of(phrase.tokens[:index][-2:])
         ):
             yield parts.assertion(_name([token]), [*subject, *phrase.tokens[:index]], parts.besides(phrase))
 

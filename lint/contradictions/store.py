@@ -3,29 +3,29 @@
 import sqlite3
 from collections.abc import Callable
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from indexer.model import Note
-from lint.context import Context
+from lint.context import Context, Roles
 from lint.contradictions.model import Conflict
 from lint.contradictions.tables import unpack, with_tables
 
 T = TypeVar("T")
 DAILY = "daily:"  # in front of a note's digest, since its role changes its claims
+# Each state of the catalog has its own roles, so that a run which checks many texts works these out once.
+_stamps: WeakKeyDictionary[Roles, dict[str, str]] = WeakKeyDictionary()
 
 
 def stamps_of(context: Context) -> dict[str, str]:
     """The notes whose statements count, each with what its claims depend on."""
     roles = context.roles
-    return {
-        path: DAILY + digest if roles.is_daily(path) else digest
-        for path, digest in context.catalog.digests().items()
-        if not (
-            context.is_hidden(path)
-            or roles.is_listing(path)
-            or roles.is_template(path)
-            or roles.is_archive(path)
-        )
-    }
+    if roles not in _stamps:
+        _stamps[roles] = {
+            path: DAILY + digest if roles.is_daily(path) else digest
+            for path, digest in context.catalog.digests().items()
+            if not (roles.is_listing(path) or roles.is_template(path) or roles.is_archive(path))
+        }
+    return {path: stamp for path, stamp in _stamps[roles].items() if not context.is_hidden(path)}
 
 
 def conflicts_in(context: Context) -> list[Conflict]:

@@ -90,6 +90,10 @@ def _plain(text: str) -> Iterator[Token]:
         )
     if not text or text.isspace():
         return
+    if "quarter" in text:
+        text = text.replace("three quarters of an hour", "45 minutes").replace(
+            "a quarter of an hour", "15 minutes"
+        )
     if "-" in text:
         text = _HYPHEN_OF_HOURS.sub("–", text)
     position = 0
@@ -173,7 +177,8 @@ def _end_of_name(tokens: list[Token], start: int, opens: bool) -> int:
 
 def _continues_name(token: Token) -> bool:
     is_letter = len(token.text) == 1 and token.text != "I"
-    return token.text[:1].isupper() and not token.target and (token.is_content or is_letter)
+    is_code = token.kind == "name" and token.text.isupper()  # the second half of a postcode
+    return (token.text[:1].isupper() or is_code) and not token.target and (token.is_content or is_letter)
 
 
 def _is_term(token: Token) -> bool:
