@@ -15,6 +15,8 @@ def assertions_of(clause: Clause) -> list[Assertion]:
     if sum(token.kind == "value" for token in clause.tokens) > _MOST_VALUES or is_over(clause):
         return []
     parts = Parts(clause)
+    if parts.verb and parts.rest and parts.rest[0].preposition == "that":
+        return []  # what someone checks, boasts or fears
     found = [] if clause.is_listed else [*measures_in(parts), *names_in(parts)]
     if clause.has({"will", "shall"}):  # a plan, unless it only says when
         return [one for one in found if one.value.kind in WHEN and not parts.verb_is(lexicon.CHANGES)]

@@ -27,6 +27,7 @@ from lint.contradictions.vocabulary import (
 )
 
 _JOURNAL = re.compile(r"(?i)\b(?:journal|daily|diary|log|meeting|minutes|standup|episodic|session)s?\b")
+_CIRCUMSTANCES = ("env", "environment", "platform", "os", "region", "year", "period", "quarter", "season")
 _KINDS = CATEGORIES | {"people", "person", "client"}
 _scopes_in = lru_cache(maxsize=2_000)(scopes_in)
 
@@ -89,7 +90,7 @@ class _Reader:
             negated=assertion.negated,
             tense=assertion.tense,
             scope=assertion.scope.union(*map(_scopes_in, (*titles, *cells))),
-            setting=_scopes_in(self._note.path),
+            setting=self._setting,
             entry=days[-1] if days else self._entry,
             kin=self._kin_of(subject, statement),
         )
@@ -105,6 +106,11 @@ class _Reader:
     def _kind(self) -> str:
         types = (str(self._note.properties.get(key, "")) for key in ("type", "memory_type"))
         return " ".join((folder_of(self._note.path), *types, *self._note.tags))
+
+    @cached_property
+    def _setting(self) -> Words:
+        values = (str(value) for key, value in self._note.properties.items() if key.lower() in _CIRCUMSTANCES)
+        return scopes_in(" ".join((self._note.path, *values, *self._note.tags)))
 
     @cached_property
     def _entry(self) -> str:

@@ -13,7 +13,7 @@ from lint.contradictions.tables import pack
 _RETIRED = ("superseded", "archived", "obsolete", "outdated", "replaced")
 _NOTICE = re.compile(
     r"(?im)^[^\w\n]*+(?:(?<=\[!)\w++[^\w\n]*+)?(?:status[^\w\n]*+|this \w+ (?:is|was|has been) (?:now )?)?"
-    r"(?:superseded|replaced by|outdated|obsolete)\b"
+    r"(?:superseded|replaced by|outdated|obsolete|out of date|no longer (?:current|valid|applies))\b"
 )
 
 
@@ -48,7 +48,10 @@ def is_retired(note: Note) -> bool:
 
 
 def live_claims(note: Note, names: Names, is_daily: bool) -> list[Keyed]:
-    return [] if is_retired(note) else claims_of(note, names, is_daily=is_daily)
+    claims = [] if is_retired(note) else claims_of(note, names, is_daily=is_daily)
+    if str(note.properties.get("status")).lower() == "deprecated":  # the page, or the thing it describes
+        return [keyed for keyed in claims if keyed.claim.standing == "own"]
+    return claims
 
 
 def extract(batch: Batch) -> list[Extracted]:

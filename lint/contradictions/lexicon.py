@@ -98,10 +98,10 @@ SYNONYMS = _groups("""
     must necessary, allow permit accept welcome, store, sign, dose dosage, colour color paint, language,
     database db datastore, bedroom bed, floor storey story, retry attempt, warranty, deposit, discount,
     rating score rated, licence license licensed, delivery deliver shipping postage, refund refundable,
-    encrypt encryption, medicine medication, child kid, student pupil, customer client subscriber,
-    interest apr, dentist, doctor gp, calorie kcal, mileage odometer, 2fa mfa, allergic allergy, wounded
-    injured, photo picture image, gross, commute, range, notice, excess deductible, timeout, port, room,
-    extension ext, password
+    encrypt encryption, medicine medication, child kid, student pupil, customer client subscriber, doctor
+    gp, speaker presenter, calorie kcal, mileage odometer, 2fa mfa, allergic allergy, wounded injured,
+    photo picture image, gross, commute, range, notice, excess deductible, timeout, port, room, extension
+    ext, password
 """)
 # Words that name an attribute, and so are never paraphrase or part of a proper name.
 ATTRIBUTES = frozenset(SYNONYMS.values()) | word_set("""
@@ -178,11 +178,11 @@ QUALIFIERS = word_set("""
 # Each concept, and the others that it may stand for.
 _COVERS = """
     start launch open found join build, launch start year, open start, build year start, found start year,
-    join start, end expire deadline, expire end deadline keep timeout, deadline end expire, keep expire delet, delet keep expire,
-    timeout expire idle, capacity max serving staff participant, max capacity allow, room location,
-    participant staff, staff member participant, member staff, serving staff, min require, year launch
-    found build, compani employer, employer compani, maker supplier, supplier maker, interest price,
-    address location, location address, manager lead, lead manager
+    join start, end expire deadline, expire end deadline keep timeout, deadline end expire, keep expire
+    delet, delet keep expire, timeout expire idle, capacity max serving staff participant, max capacity
+    allow, room location, participant staff, staff member participant capacity, member staff, serving
+    staff, min require, year launch found build, compani employer, employer compani, maker supplier,
+    supplier maker, interest price, address location, location address, manager lead, lead manager
 """
 COVERS = {word: frozenset(others) for word, *others in map(str.split, _COVERS.split(","))}
 NICKNAMES = _groups("""

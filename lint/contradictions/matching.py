@@ -18,6 +18,7 @@ _LABELS = {
     "date": "date", "time": "time", "weekday": "day", "money": "price", "mass": "weight", "length": "length",
     "duration": "duration", "ip": "address", "phone": "phone", "email": "email", "state": "status",
 }  # fmt: skip
+_TELLING_UNITS = ("data", "percent", "power", "bandwidth", "temperature", "database", "host", "os")
 _FAR = 5  # times
 _USUAL = frozenset({"environment:production"})  # what a statement means when it names no circumstance
 
@@ -145,6 +146,14 @@ def _same_attribute(a: Claim, b: Claim) -> bool:
 
 def _may_be_wording(a: Claim, b: Claim, spare: Words, shared: Words) -> bool:
     """Whether a noun that only one side has leaves the attribute as it is."""
+    field, bare = (a, b) if _said(a) else (b, a)
+    is_telling_unit = a.value.family in _TELLING_UNITS or (
+        a.value.kind == "state" and a.value.unit in _TELLING_UNITS
+    )
+    if is_telling_unit and field.form != "sentence" and not _said(bare) and not bare.attribute.details:
+        return (
+            len(spare) == 1 and field.standing == "own" and a.path != b.path
+        )  # "Storage: 5 GB", "you get 8 GB"
     are_rates = bool(a.value.per and b.value.per) and a.value.family != "money"
     is_guessed = any(claim.standing == "guessed" and claim.is_named for claim in (a, b))
     is_anchored = (bool(shared) or are_rates) and not is_guessed and a.path != b.path

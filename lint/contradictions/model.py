@@ -62,7 +62,7 @@ class Claim(NamedTuple):
     negated: bool
     tense: Tense
     scope: Words  # "platform:ios", "year:2024": stated in the clause or by a heading
-    setting: Words  # the same, only suggested by the note's path
+    setting: Words  # the same, only suggested by the note's path, tags and properties
     entry: str  # the date or the note, if it is part of a journal
     kin: Words  # what notes on parallel subjects share: a type, a word of their names
 

@@ -111,7 +111,7 @@ class Parts:
         `others` are the remaining phrases. `loose` may be paraphrased; by default it is the verb.
         """
         named, details = list(core), set[str]()
-        strict = [token for token in named if token.is_sure]
+        strict = [token for token in named if token.is_sure] + self._other_subject()
         loose = [self.verb] if loose is None and self.verb else list(loose or ())
         for phrase in (*self.front, *others):
             if phrase.values:
@@ -149,6 +149,12 @@ class Parts:
             self.pronoun,
         )
 
+    def _other_subject(self) -> list[Token]:
+        """The words before the verb, where they open with a circumstance or the named thing is the object."""
+        is_object = self.object is not None and any(token.target for token in self.object.tokens)
+        opens = bool(self.subject) and bool(self.subject[0].preposition)
+        return self.clause.subject if is_object or opens else []
+
     def _possessed(self) -> list[Token]:
         return list(dropwhile(lambda token: token.lower != "'s", self.clause.subject))
 
@@ -161,7 +167,7 @@ class Parts:
         if tense_of(self.clause) == "event" and (
             value.kind in ("name", "state", "truth") or self.action in lexicon.ONCE
         ):
-            return frozenset(scope)
+            return frozenset(name for name in scope if not name.startswith("season:"))
         for phrase in (*self.front, *self.subject, *self.rest):
             is_predicate = any(phrase is other for other in self.rest)
             for other in phrase.values:

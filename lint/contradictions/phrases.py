@@ -8,7 +8,7 @@ from lint.contradictions.model import Tense, Value, Words
 from lint.contradictions.tokens import Token
 from lint.contradictions.units import PERIODS, unit_of
 from lint.contradictions.values import as_year
-from lint.contradictions.vocabulary import scopes_named
+from lint.contradictions.vocabulary import scopes_named, words_in
 
 _BEFORE_YEARS = frozenset(
     {"in", "since", "until", "till", "from", "by", "during", "to", "year", "before", "after"}
@@ -142,6 +142,10 @@ def _is_noun(token: Token) -> bool:
 
 def scope_of(clause: Clause) -> Words:
     words = [token.lower for token in clause.tokens if token.lower in lexicon.SCOPES]
+    places = (phrase for phrase in phrases_of(clause.rest) if phrase.preposition in ("in", "on", "for"))
+    words += [
+        word for p in places for t in p.tokens if t.is_sure and not t.target for word in words_in(t.text)
+    ]
     return scopes_named(words + ["usa" for token in clause.tokens if token.text == "US"])
 
 
