@@ -123,7 +123,9 @@ def _unit(text: str, end: int, symbol: str | None) -> tuple[str, float, int]:
     match = _UNIT.match(text, end)
     assert match is not None  # every part is optional
     word = match[1].lower()
-    if currency := CURRENCIES.get(word) or (CURRENCIES.get(word[:-1]) if word.endswith("s") else None):
+    if currency := CURRENCIES.get(word) or (
+        CURRENCIES.get(word[:-1]) if word.endswith("s") and word != "gbps" else None
+    ):
         return currency, 1.0, match.end(1)
     if symbol:
         return CURRENCIES.get(symbol.lower(), symbol), 1.0, end

@@ -14,6 +14,7 @@ _FRESH_STARTS = (";", "but", "because")  # a hedge does not reach past these
 _BEFORE_NOUNS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | {"'s", "no"}
 _REMINDERS = frozenset({"remember", "note", "forget", "confirm", "fyi", "reminder", "nb", "turns"})
 _ADVERBS = lexicon.FILLERS | lexicon.FORMERLY | {"not", "never"}
+_SUBORDINATORS = ("before", "after", "until", "as", "once")
 _TO = word_token("to")
 
 
@@ -52,6 +53,13 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
             found[-1].is_conditional = True
         if verb is not None:
             found.append(_finite(piece, verb, joiner, before, waiting, found))
+            if (
+                len(waiting) == 1
+                and waiting[0][0].lower in ("at", "with")
+                and waiting[0][1:2]
+                and waiting[0][1].value
+            ):
+                found.insert(-1, Clause(found[-1].subject, [], waiting[0][1:]))  # "At 5 m, the kayak …"
             waiting = []
         elif found and joiner not in (";", ":"):
             found += _continuation(piece, joiner, found[-1])
@@ -85,7 +93,7 @@ def field_clauses(key: list[Token], value: list[Token]) -> list[Clause]:
 
 
 def is_hedged(tokens: list[Token]) -> bool:
-    return any(token.word.among(lexicon.HEDGES) for token in tokens)
+    return any(token.word.among(lexicon.HEDGES) and token.lower != "asking" for token in tokens)
 
 
 def find_verb(piece: list[Token], *, has_subject: bool = False) -> int | None:
@@ -96,7 +104,8 @@ def find_verb(piece: list[Token], *, has_subject: bool = False) -> int | None:
             index and piece[index - 1].lower in ("a", "the", "to")
         ):
             return best[1] if best and best[0] >= 4 else index
-        if token.lower == "that" and best:
+        opens_clause = token.lower in lexicon.PRONOUNS and index and piece[index - 1].lower in _SUBORDINATORS
+        if best and (token.lower == "that" or opens_clause):
             break
         if token.kind == "word":
             rank = _verb_rank(piece, index, has_subject)

@@ -82,12 +82,12 @@ SYNONYMS = _groups("""
     spouse wife husband, employer, role position occupation profession, location city town place venue
     live residence locate situated where headquarters headquartered hq based, birth born birthday
     birthdate dob birthplace, death die died dead, age old aged, start begin commence kickoff depart
-    departure leave, open opening, launch release ship publish publication, end finish close closing shut
-    conclude, deadline due, expire expiry expiration lapse ttl, renew renewal, found founded founder
-    establish established founding incorporate, build built construct construction, join hire hired,
-    arrive arrival land, buy purchase acquire, marry wedding anniversary, staff employee employ people
-    person headcount workforce personnel, participant attendee attend attendance guest respondent, member
-    membership, population inhabitant resident, serving serve portion feed yield, capacity seat
+    departure leave, open opening, launch dispatch release ship publish publication, end finish close
+    closing shut conclude, deadline due, expire expiry expiration lapse ttl, renew renewal, found founded
+    founder establish established founding incorporate, build built construct construction, join hire
+    hired, arrive arrival land, buy purchase acquire, marry wedding anniversary, staff employee employ
+    people person headcount workforce personnel, participant attendee attend attendance guest respondent,
+    member membership, population inhabitant resident, serving serve portion feed yield, capacity seat
     accommodate sleep fit, ram memory, disk storage ssd hdd, cpu core vcpu processor, replica instance,
     weight weigh heavy mass, height tall high, width wide, depth deep, length runtime long distance
     duration last, thickness thick, elevation altitude, speed fast, temperature temp degree, area, power
@@ -122,10 +122,10 @@ LIGHT = word_set("""
 # The concepts that a value of each family implies.
 _IMPLIED = """
     money price rent, mass weight dose, length length, duration length allow, data capacity space, volume
-    capacity volume, temperature temperature, speed speed, area area, power power draw output, time start meet
-    interval night morning evening afternoon, weekday meet interval week night morning evening afternoon,
-    bandwidth speed, ip ip location host, phone phone contact, email email contact, calorie calorie
-    energy, percent price, number length
+    capacity volume, temperature temperature, speed speed, area area, power power draw output, time start
+    meet interval night morning evening afternoon, weekday meet interval week night morning evening
+    afternoon, bandwidth speed bandwidth, ip ip location host, phone phone contact, email email contact,
+    calorie calorie energy, percent price, number length
 """
 IMPLIED = {family: frozenset(words) for family, *words in map(str.split, _IMPLIED.split(","))}
 # Attributes that hold one name at a time.

@@ -64,7 +64,9 @@ def _state(parts: Parts, predicate: Token) -> Assertion | None:
     if not state or parts.clause.is_listed or not (parts.clause.subject or parts.clause.is_field):
         return None
     objects = [parts.object] if parts.object else []
-    core = [token for token in tokens_in((*parts.subject, *objects)) if token is not predicate]
+    is_done_to_it = predicate is parts.verb and objects and not parts.clause.has(lexicon.COPULAS)
+    subject = [] if is_done_to_it else parts.subject  # "the board approved the plan"
+    core = [token for token in tokens_in((*subject, *objects)) if token is not predicate]
     value = Value("state", predicate.text, state[0], (state[1],))
     implied = concepts(["progress", "decision", "outcome"])
     return parts.assertion(value, core, parts.rest[len(objects) :], loose=(), implied=implied)

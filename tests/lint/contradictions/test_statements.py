@@ -23,6 +23,7 @@ CONFLICTS = [
     ("Dogs are allowed", "It does not allow dogs"),
     ("Login is mandatory", "Login is optional"),
     ("The port is not 80", "The port is 80"),
+    ("Bandwidth: 1 Gbps", "It does 500 Mbps"),
     ("I prefer tabs", "I prefer spaces"),
     ("Backups run twice a week", "Backups run daily"),
     ("Größe: 12 m", "Größe: 15 m"),
