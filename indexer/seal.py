@@ -99,7 +99,7 @@ def write_seal(folder: str, seal: Seal) -> None:
 
 
 def stamp_files(folder: str, prefix: str = "") -> dict[str, Stamp]:
-    stamps = {}
+    stamps: dict[str, Stamp] = {}
     try:
         for entry in list(os.scandir(folder)):
             if entry.is_dir():

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from indexer.seal import Changes
     from indexer.search.store import TextIndex
     from lint.findings import Finding
-    from vault_kit.changes.apply import Applied
     from vault_kit.changes.changeset import Changeset
+    from vault_kit.changes.outcome import Applied
     from vault_kit.conventions import Conventions
     from vault_kit.searching.results import SearchResults
     from vault_kit.views import NoteLinks, NoteView, TagCount

@@ -71,9 +71,15 @@ def test_an_unquoted_link_counts_only_under_the_page_keys():
 
 @pytest.mark.parametrize(
     ("yaml", "line"),
-    [("a: 1\ntitle: Bees: a guide", 3), ("a: 1\na: 2", 3), ("é: 1\naliases:\n- @me", 4), ("a: 1\nb: 'open\nc: 2", 3),
-     ("a: *none", 2), ("a: 1\nb: \x07", 3)],
-)  # fmt: skip
+    [
+        ("a: 1\ntitle: Bees: a guide", 3),
+        ("a: 1\na: 2", 3),
+        ("é: 1\naliases:\n- @me", 4),
+        ("a: 1\nb: 'open\nc: 2", 3),
+        ("a: *none", 2),
+        ("a: 1\nb: \x07", 3),
+    ],
+)
 def test_invalid_yaml_costs_only_the_properties(yaml, line):
     note = parse(f"{yaml}\ntags: [t]")
     assert (note.properties, note.tags, kinds(note)) == ({}, [], [("invalid-frontmatter", line)])

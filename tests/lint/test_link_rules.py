@@ -48,7 +48,8 @@ def test_broken_link_does_not_cry_wolf(lint, text):
 
 def test_broken_heading(lint):
     files = {
-        "a.md": "[[b#my heading]] [[b#^id]] [[b#]] ![[d.pdf#page=2]] [[gone#x]]\n[[b#my-heading]]\n[[b#^no]]\n[[#Top]]",
+        "a.md": "[[b#my heading]] [[b#^id]] [[b#]] ![[d.pdf#page=2]] [[gone#x]]\n"
+        "[[b#my-heading]]\n[[b#^no]]\n[[#Top]]",
         "b.md": "# My heading?\n\ntext ^ID",
         "d.pdf": "",
     }

@@ -8,7 +8,8 @@ from vault_kit import Vault, VaultError
 from vault_kit.locate import find_vault, obsidian_folders
 
 FILES = {
-    "x/Queen Rearing.md": "---\naliases: [Grafting]\ntags: [Bees]\n---\n# Top\n\n## Cells\n\nwax ^w\n\n## Next\n",
+    "x/Queen Rearing.md": "---\naliases: [Grafting]\ntags: [Bees]\n---\n"
+    "# Top\n\n## Cells\n\nwax ^w\n\n## Next\n",
     "x/Dup.md": "#bees #solo",
     "y/Dup.md": "#bees",
     "C#.md": "sharp",

@@ -77,7 +77,7 @@ def vk_command(
             session.writes = writes is True
             function(session, **options)
 
-        command = click.command(name, epilog=f"\b\nExample:\n{examples}", **attributes)(run)
+        command: click.Command = click.command(name, epilog=f"\b\nExample:\n{examples}", **attributes)(run)
         command.params += _report_options(formats) if reports else []
         command.params += _write_options() if writes else []
         command.params += _shared_options()
