@@ -9,7 +9,7 @@ from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.memory import places
 from vault_kit.memory.facts import items
-from vault_kit.memory.model import identity
+from vault_kit.memory.model import identity, normalised
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -41,9 +41,13 @@ class Action(NamedTuple):
 
 
 def read_actions(vault: "Vault") -> list[Action]:
+    return _actions(vault, Changeset(vault.root, ""))
+
+
+def _actions(vault: "Vault", changes: Changeset) -> list[Action]:
     path = vault.config.require("actions")
     found = []
-    for line, tick, written in items(Changeset(vault.root, "").read(path) or ""):
+    for line, tick, written in items(changes.read(path) or ""):
         block, due = re.search(r"\s\^([A-Za-z0-9-]+)$", written), re.search(_DUE, written)
         source = re.search(r"\s*\(\[\[([^\[\]|#]+)[^\[\]]*\]\]\)", written)
         priority = next((number for number, sign in PRIORITIES.items() if sign in written), None)
@@ -69,6 +73,10 @@ def add_action(
     due: datetime.date | None,
     priority: int | None,
 ) -> None:
+    """Add a task, unless the same one, due on the same day, is still open."""
+    held = _actions(vault, changes)
+    if any(not a.done and a.due == due and normalised(a.text) == normalised(text) for a in held):
+        return
     parts = [
         prose.inline(text),
         f"({places.link(source)})",

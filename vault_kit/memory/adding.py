@@ -60,6 +60,13 @@ def plan(store: Store, new: NewMemory, way: Route | None = None) -> tuple[Route,
             raise VaultError(
                 f"there is no memory '{new.supersedes}'. `vk memory recall` shows each one's id."
             )
+        held = next((m for m in store.current() if normalised(m.text) == normalised(new.text)), None)
+        if held and (held == old or old.status == "superseded"):
+            return way, Match("same", held)
+        if old.status == "superseded":
+            raise VaultError(
+                f"'{new.supersedes}' is already superseded. `vk memory recall` shows what holds now."
+            )
         return way, Match("changed", old, "as you asked")
     known = (
         memory
@@ -154,6 +161,10 @@ def _supersede(store: Store, new: NewMemory, way: Route, match: Match) -> Outcom
         new = new._replace(stage=max(new.stage, store.standing(old).stage)) if new.stage else new
     memory = waiting or _create(store, new, way)
     if waiting and waiting.form == "note" and store.can_change(waiting):
+        text = store.changes.read(waiting.path) or ""
+        store.changes.rewrite(
+            waiting.path, text.replace("> [!warning] Conflicts with ", "> [!note] Replaces a memory in ", 1)
+        )
         notes.change(store, waiting, {"status": "active"}, history="the conflict was settled in its favour")
     if old.form == "note":
         notes.supersede(store, old, notes.short(store, memory), memory.text)

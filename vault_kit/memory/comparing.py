@@ -27,6 +27,17 @@ _SINGLE = (
     r"\b(?:is|are|prefers?|(?:runs?|lives?|hosted) (?:on|in"
     r"|at)|(?:uses?|chose) \S+ (?:for|as))\b|[:=：是]"
 )
+# Wording that holds of many things at once, so that another one adds to the first.
+_MANY = (
+    r"\b(?:is|are|am) (?:an? \w+ (?:of|at|in)|fluent in|friends with|allergic to|interested in|good at"
+    r"|responsible for|compatible with|(?:available|installed|used) (?:on|in|by))\b"
+    r"|\b(?:supports?|includes?|knows?|speaks?|likes?|loves?|owns?|depends? on)\b"
+)
+_BARE_USE = r"(?:\S+ ){1,2}(?:also )?uses? \S+"
+# Tools of which a project takes one.
+_RIVALS = ({"npm", "pnpm", "yarn", "bun"}, {"pip", "uv", "poetry", "pipenv"}, {"jest", "vitest"})
+_MOVE = r"\b(?:upgraded|downgraded|updated|bumped|changed|moved|switched)\b"
+_PERIOD = r"\b(?:for|in|of|fy) ?((?:19|20)\d\d|q[1-4])\b(?![-.:/])|((?:19|20)\d\d) ?年"
 _SETTING = r"\b(?:level|branch|region|name|mode|format|default|owner|editor|shell|theme) is (?:now )?\S+$"
 _LOGIC = {"on", "off", "before", "after", "up", "down"}
 _FILLER = {"now", "current", "still", "actual", "anymor", "longer"}
@@ -73,6 +84,10 @@ def compare(old: str, new: str, *, events: bool = False) -> tuple[Relation, str]
     """Two events that differ in any name or number are two events: neither replaces the other."""
     if normalised(old) == normalised(new):
         return "same", ""
+    if _periods(old) and _periods(new) and _periods(old) != _periods(new) and _has_figure(new):
+        return None  # one year's figure does not replace another's
+    if not events and (moved := _moved(old, new)):
+        return "changed", moved
     before, after = _content(old), _content(new)
     gone, come = (
         [word for word in ours if word not in theirs] for ours, theirs in ((before, after), (after, before))
@@ -89,6 +104,8 @@ def compare(old: str, new: str, *, events: bool = False) -> tuple[Relation, str]
         return _other_number(new, [after[word] for word in come], difference, events)
     if any(pair & set(gone) and pair & set(come) for pair in _OPPOSITES):
         return ("conflict", difference) if len(gone) == len(come) == 1 and not events else None
+    if _is_another(old, new, {before[word] for word in gone} | {after[word] for word in come}):
+        return None
     if not events and (dispute := _disputed(old, new)):
         return "changed", dispute
     if _in_subject(new, after[come[0]]):
@@ -102,6 +119,47 @@ def compare(old: str, new: str, *, events: bool = False) -> tuple[Relation, str]
         return ("changed", difference) if is_swap and is_single and not events else None
     # In a short statement, one other word is another statement.
     return ("close", "") if alike and len(after) >= 5 else None
+
+
+def _periods(text: str) -> list[tuple[str, str]]:
+    return re.findall(_PERIOD, normalised(text))
+
+
+def _has_figure(text: str) -> bool:
+    return re.search(r"\d", re.sub(_PERIOD, "", normalised(text))) is not None
+
+
+def _moved(old: str, new: str) -> str:
+    """The difference, if the new text reports that the old one's only number has changed."""
+    if not re.search(_MOVE, new, re.IGNORECASE) or _is_negated(old) or _is_negated(new):
+        return ""
+    was, now = ([word for word in _tokens(text) if re.fullmatch(r"v?\d[\d.]*", word)] for text in (old, new))
+    if len(was) != 1 or not now or now[:-1] not in ([], was) or now[-1:] == was:
+        return ""
+    before, after = (
+        {
+            stem
+            for stem, word in _content(text).items()
+            if word not in was + now and not re.fullmatch(verb, word)
+        }
+        - _LOGIC
+        for text, verb in ((old, _VERB), (new, _MOVE))
+    )
+    is_value = _role(normalised(old), was[0]) == "value" and re.search(
+        rf"\bto (?:\S+ )?{re.escape(now[-1])}", normalised(new)
+    )
+    return f"{was[0]} -> {now[-1]}" if before and before == after and is_value else ""
+
+
+def _is_another(old: str, new: str, differing: set[str]) -> bool:
+    """Whether both can hold: who speaks French may speak German too."""
+    texts = normalised(old), normalised(new)
+    if any(re.search(r"\d", word) for word in differing) or re.search(r"\b(?:now|instead)\b", texts[1]):
+        return False
+    if all(re.fullmatch(_BARE_USE, text) for text in texts):
+        return not any(differing <= rivals for rivals in _RIVALS)
+    ends = [re.split(_MANY, text, maxsplit=1)[1:] for text in texts]
+    return all(end and not differing.isdisjoint(end[0].split()) for end in ends)
 
 
 def _other_number(new: str, numbers: list[str], difference: str, events: bool) -> tuple[Relation, str] | None:
@@ -157,7 +215,7 @@ def _is_negated(text: str) -> bool:
 
 def _is_reordered(old: str, new: str, before: dict[str, str], after: dict[str, str]) -> bool:
     """ "Tabs over spaces" and "spaces over tabs" have the same words."""
-    pivot = r"\b(?:over|instead of|rather than|before|after|than|from|not|replaces?|depends on)\b|而不是"
+    pivot = r"\b(?:over|instead of|before|after|than|from|not|replaces?|depends on|reports to)\b|而不是"
     if before.keys() != after.keys() or not (re.search(pivot, old, re.I) and re.search(pivot, new, re.I)):
         return False
     return SequenceMatcher(None, list(before), list(after)).ratio() < 1

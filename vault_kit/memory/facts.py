@@ -13,6 +13,7 @@ _STAMP = re.compile(r"\s*(?<![\\\[])\[(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:\s?[:：]\s?
 _MARK = re.compile(r"\s*(?<!\\)\[(superseded|archived) (\d{4}-\d\d-\d\d)\]")
 _SOURCE = r"\[\[[^\[\]]+\]\]|<\w+:[^<>\s]+>"
 _SOURCES = re.compile(rf"\s*\(((?:{_SOURCE})(?:, (?:{_SOURCE}))*)\)$")
+_BLOCK_ID = re.compile(r"\s\^[A-Za-z0-9-]+\s*$")
 _POINTER = re.compile(r"\s*[-*+]\s+(?:\[[^\[\]]*\]\(|\[\[)")
 
 
@@ -49,6 +50,7 @@ def read_facts(
 ) -> Iterator[Memory]:
     """Every fact of a file. One without a stamp is taken to be from `undated`, and lasts for good."""
     for line, tick, written in items(text):
+        written, block = _split_block_id(written)
         marks = dict(_MARK.findall(written)) if "d 2" in written else {}
         rest = _MARK.sub("", written) if marks else written
         stamp = _STAMP.search(rest, len(rest[: max(rest.find("["), 0)].rstrip()))
@@ -66,6 +68,7 @@ def read_facts(
             "stamp": stamp[0].strip() if stamp and day else "",
             "sources": [link.strip("<>") for link in re.findall(_SOURCE, sources[1])] if sources else [],
             "archived": marks.get("archived", ""),
+            "block": block.strip(),  # links reach the fact by this, so it stays in its file
         }
         state = "superseded" if struck or "superseded" in marks else "archived" if tick.strip() else status
         if words:
@@ -83,13 +86,19 @@ def fact_line(text: str, day: datetime.date, lifetime: str, links: Sequence[str]
 
 def struck_out(line: str, day: datetime.date) -> str:
     """The line marked as superseded, with its words, sources and stamp as they were."""
+    line, block = _split_block_id(line)
     item = _ITEM.match(line)
     start = item.start(2) if item else 0
     stamp = _STAMP.search(line, start + 1)
     words = line[start : stamp.start() if stamp else None].rstrip()
     sources = _SOURCES.search(words)
     end = start + (sources.start() if sources else len(words))
-    return f"{line[:start]}~~{line[start:end]}~~{line[end:].rstrip()} [superseded {day}]"
+    return f"{line[:start]}~~{line[start:end]}~~{line[end:].rstrip()} [superseded {day}]{block}"
+
+
+def _split_block_id(line: str) -> tuple[str, str]:
+    found = _BLOCK_ID.search(line) if "^" in line else None
+    return (line[: found.start()], found[0].rstrip()) if found else (line, "")
 
 
 def without_marks(line: str) -> str:

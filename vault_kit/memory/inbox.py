@@ -26,7 +26,11 @@ class Captured(NamedTuple):
 
 def read_inbox(text: str) -> list[Captured]:
     lines, found = text.split("\n"), list[Captured]()
+    fence = ""  # code is no list of thoughts: it stays as it is
     for number, line in entries(text):
+        if fence or line.startswith(("```", "~~~")):
+            fence = "" if fence and line.startswith(fence) else fence or line[:3]
+            continue
         match = re.fullmatch(_LINE, line.strip())
         if match and (not found or number > found[-1].end):
             end = extent(lines, number)

@@ -32,12 +32,13 @@ def todays_path(vault: "Vault") -> str:
     return f"{config.require('journals')}/{config.formats.name('journal', date=vault.today)}.md"
 
 
+def line(label: str, project: str, text: str) -> str:
+    return f"- {label}{f' ({prose.inline(project)})' if project else ''}: {text}"
+
+
 def write(vault: "Vault", changes: Changeset, entries: Iterable[tuple[str, str, str]]) -> None:
     """Add a line to today's journal for each label, project and text. The text is Markdown already."""
-    lines = [
-        f"- {label}{f' ({prose.inline(project)})' if project else ''}: {text}"
-        for label, project, text in entries
-    ]
+    lines = [line(*entry) for entry in entries]
     path = todays_path(vault)
     if lines and not changes.exists(path) and changes.new_path(folder_of(path), name_of(path)) != path:
         vault.observer.warn(f"another note is named {name_of(path)}, so links to it may now reach {path}")

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 LEFT_OFF = "Where you left off"
 LONGEST = 100_000  # characters
+_DATED = r"- (?:\(.*?\) )?\d{4}-\d\d-\d\d "
 
 
 class Work(NamedTuple):
@@ -59,7 +60,9 @@ def learn(run: "Run", work: Work) -> None:
     candidates += [
         Candidate(identity(f"{role} {text}"), "", text, data={"from": role}) for role, text in told
     ]
-    episode = identity(" ".join([str(store.today), *(candidate.id for candidate in candidates)]))
+    # The same summary again is the same episode, although the first run has emptied the inbox.
+    about = [text for _, text in told] or [candidate.id for candidate in candidates]
+    episode = identity(" ".join([str(store.today), work.project, *about]))
     context = {
         "title": redact(work.title)[0],
         "project": prose.one_line(work.project, 80),
@@ -113,10 +116,12 @@ def _write_skill(store: Store, memory: Memory) -> str:
 
 
 def _left_off(store: Store, work: Work, summary: list[str]) -> int:
-    """Other projects' lines in the section stay, and so does everything outside it."""
+    """Other projects' lines in the section stay, and what a person wrote there goes to the journal."""
     path = store.config.paths.seed
     steps = [prose.inline(step, 400) for step in work.next_steps if step.strip()]
-    journal.write(store.vault, store.changes, [("Action", work.project, step) for step in steps])
+    noted = store.changes.read(journal.todays_path(store.vault)) or ""
+    fresh = [("Action", work.project, step) for step in steps]
+    journal.write(store.vault, store.changes, [e for e in fresh if journal.line(*e) not in noted.split("\n")])
     held = state.State(store.changes.read(store.config.paths.session_state)).entries(work.project)
     said = [f"Last: {prose.inline(work.title or summary[0], 200)}"] if work.title or summary else []
     said += [f"Next: {step}" for step in steps]
@@ -127,19 +132,24 @@ def _left_off(store: Store, work: Work, summary: list[str]) -> int:
         return 0
     owner = f"({prose.inline(work.project, 80)}) " if work.project else ""
     lines = [f"- {owner}{store.today} {line}" for line in said[:8]]
-    rows = (store.changes.read(path) or "# Seed\n").rstrip("\n").split("\n")
+    before = store.changes.read(path)
+    rows = (before or "# Seed\n").rstrip("\n").split("\n")
     if found := notes.section(rows, LEFT_OFF):
         start, end = found
-        others = [
-            r
-            for r in rows[start:end]
-            if re.match(r"- (?:\(.*?\) )?\d{4}-\d\d-\d\d ", r) and _owner(r) != owner
+        dated = [row for row in rows[start:end] if re.match(_DATED, row)]
+        others = [row for row in dated if _owner(row) != owner]
+        if not (work.title or summary or steps):  # nothing was said that could replace these
+            lines[:0] = [r for r in dated if _owner(r) == owner and re.match(f"{_DATED}(?:Last|Next): ", r)]
+        by_hand = [
+            row.strip().removeprefix("- ") for row in rows[start:end] if row.strip() and row not in dated
         ]
+        journal.write(store.vault, store.changes, [("Context", "", row) for row in by_hand])
         rows[start:end] = ["", *lines, *others, *([""] if end < len(rows) else [])]
     else:
         rows += ["", f"## {LEFT_OFF}", "", *lines]
-    store.changes.rewrite(path, "\n".join(rows) + "\n")
-    return 1
+    text = "\n".join(rows) + "\n"
+    store.changes.rewrite(path, text)
+    return int(text != before)
 
 
 def _owner(row: str) -> str:

@@ -19,20 +19,20 @@ def prune(run: "Run") -> None:
     store = Store.of(run.vault, run.changeset)
     path = store.config.paths.router
     if path and store.config.zone(path) == "machine":
-        run.count("dead or repeated pointers", _remove(store, _useless(store)))
+        run.count("pointers removed as dead or repeated", _remove(store, _useless(store)))
         while _is_over(store) and _shed(run, store):
             pass
         if _is_over(store):
             run.note(
-                f"{path} is still over its cap, with rules that only you can move: see `vk memory audit`"
+                f"{path} is still over its cap, with lines that only you can move: see `vk memory audit`"
             )
         unlisted = set(store.topics) - set(_pointers(store).values())
         for topic in sorted(unlisted, key=lambda topic: (_last_fact(store, topic), topic), reverse=True):
             if not _is_spent(store, topic):
                 router.point_to(store, topic)
     if store.config.paths.session_state:
-        run.count("state lines of idle projects cleared", state.clear_idle(run.vault, run.changeset))
-        run.count("state lines moved to the journal", state.fit(run.vault, run.changeset))
+        run.count("lines of idle projects cleared from the state", state.clear_idle(run.vault, run.changeset))
+        run.count("lines moved from the state to the journal", state.fit(run.vault, run.changeset))
 
 
 def _text(store: Store) -> str:
@@ -79,6 +79,7 @@ def _shed(run: "Run", store: Store) -> bool:
     """Take out one line: the last fact, else other prose, else the pointer to the quietest topic."""
     path = store.config.paths.router
     movable = {number for number, line in router.entries(_text(store)) if not router.is_rule(line)}
+    movable -= {fact.line for fact in store.files.get(path, ()) if fact.get("block")}
     if facts := [fact for fact in store.files.get(path, ()) if fact.line in movable]:
         topics.move(store, facts[-1:], GENERAL)
         run.count("facts moved to a topic")

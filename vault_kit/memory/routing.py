@@ -41,9 +41,14 @@ def signal_of(text: str) -> str:
     return next((name for name, pattern in said.SIGNALS if has(pattern, text)), "")
 
 
+def is_rule(text: str) -> bool:
+    signal = signal_of(text)
+    return signal == "user_rule" or (signal not in ("correction", "decision") and has(said.INSTRUCTION, text))
+
+
 def route(new: NewMemory, projects: Iterable[str] = ()) -> Route:
     """What the caller chose stands. `projects` are the topics that a text may name."""
-    guess = _guess(new.text, new.project, projects)
+    guess = _guess(" ".join(new.text.split()), new.project, projects)
     if new.topic or (new.lifetime and not (new.type or new.kind)):
         topic = new.topic or guess.topic or new.project or GENERAL
         lifetime = new.lifetime or _lifetime(new.text, topic)
@@ -55,7 +60,7 @@ def route(new: NewMemory, projects: Iterable[str] = ()) -> Route:
         memory_type = new.type or KINDS.get(new.kind, "semantic")
         kind = new.kind or (guess.kind if guess.type == memory_type else "")
         return Route("note", "its type was given", memory_type, kind, lesson)
-    is_more = new.title or new.tags or len(new.text) > LONGEST_FACT
+    is_more = new.title or new.tags or len(new.text) > LONGEST_FACT or new.text.strip().count("\n") > 1
     if (guess.form == "fact" and is_more) or (guess.form != "note" and new.body):
         return Route("note", "it is more than one line of a topic", guess.type, guess.kind, lesson)
     return guess._replace(lesson=lesson)
@@ -63,8 +68,8 @@ def route(new: NewMemory, projects: Iterable[str] = ()) -> Route:
 
 def _guess(text: str, project: str, projects: Iterable[str]) -> Route:
     signal = signal_of(text)
-    if signal == "user_rule":
-        return Route("rule", "it tells agents how to behave", *_NOTES[signal])
+    if is_rule(text):
+        return Route("rule", "it tells agents how to behave", *_NOTES["user_rule"])
     if signal in ("correction", "decision"):
         return Route("note", f"it is a {signal}", *_NOTES[signal])
     if has(said.HOW_TO, text):
@@ -73,19 +78,23 @@ def _guess(text: str, project: str, projects: Iterable[str]) -> Route:
         return Route("note", "it is a pattern", "procedural", "pattern", "success_pattern")
     if has(said.LEARNING, text):
         return Route("note", "it is a learning", "semantic", "learning", _NOTES.get(signal, ("", "", ""))[2])
-    if signal in _NOTES:
+    if has(said.GOTCHA, text):
+        return Route("note", "it is a gotcha", "semantic", "gotcha", "failure_lesson")
+    # "The deadline is 30 April" is true until then, so it must not be archived as an episode.
+    if signal in _NOTES and not has(r"\bdeadline (?:for .{1,60} )?is\b|截止(?:日期|时间)是", text):
         return Route("note", f"it is a {signal}", *_NOTES[signal])
     if has(said.EVENT, text) and not has(r"\b(?:is|are) (?:deployed|released|shipped|merged)\b", text):
         return Route("note", "it is an event", "episodic")
     named = project or next(
         (p for p in projects if p not in SHARED_TOPICS and occurs(p.replace("-", " "), text)), ""
     )
-    topic = _subject(text, named)
+    introduced = re.match(r"(?:The )?[Pp]roject ([A-Z][\w-]+) (?:is|has|[a-z]+s) ", text)
+    topic = _subject(text, named or (introduced[1] if introduced else ""))
     return Route("fact", f"it is a fact about {topic}", topic=topic, lifetime=_lifetime(text, topic))
 
 
 def _subject(text: str, project: str) -> str:
-    if has(said.PREFERENCE, text):
+    if has(said.PREFERENCE, text) or has(said.PERSONAL, text):
         return PREFERENCES
     if has(said.CREDENTIAL, text) and not project:
         return TOOLS

@@ -77,6 +77,13 @@ class State:
             walked = [(len(self.rows) - 1, "", self.rows[-1])]
         own = [row for row, owner, line in walked if line.strip() and same_project(owner, project)]
         last = own[-1] if own else [row for row, _, line in walked if line.strip()][-1]
+        if (
+            own
+            and _EMPTY.fullmatch(_BULLET.sub("", self.rows[last]).strip())
+            and self.rows[last].strip("-_* ")
+        ):
+            self.rows[last] = f"- {text}"  # in place of a template's "None"
+            return
         heading = [] if own else ["", f"### {prose.inline(project)}"]
         gap = [""] if heading or self.rows[last].startswith("#") else []
         after = [""] if self.rows[last + 1 : last + 2] not in ([], [""]) else []

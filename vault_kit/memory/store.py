@@ -107,10 +107,10 @@ class Store:
         return [(m, by_id[id]) for m in flagged if (id := str(m.properties["conflicts_with"])) in by_id]
 
     def is_edited(self, memory: Memory) -> bool:
-        """Whether a person wrote or edited the note, or reworded a fact that the tool wrote."""
+        """Whether a person wrote or edited the note, reworded a fact of the tool's, or linked to a fact."""
         if memory.form == "fact":
             known, missing = self._fact_history
-            return memory.id not in known and memory.get("stamp") in missing
+            return bool(memory.get("block")) or (memory.id not in known and memory.get("stamp") in missing)
         if memory.path in self._written or self._digests.get(memory.path) in self._claims.digests:
             return False
         return not self._claims.holds(self.changes.read_bytes(memory.path))

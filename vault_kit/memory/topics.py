@@ -35,6 +35,7 @@ def restate(store: Store, fact: Memory, new: NewMemory, *, reword: bool) -> Memo
     links = _links([*fact.sources, *new.sources])
     line = fact_line(text, day, fact.get("lifetime"), links[:1] + links[1:][-4:])
     line = f"- [ ]{line[1:]}" if fact.lesson else line
+    line = f"{line} {fact.get('block')}".rstrip()
     ((before, *_),) = _edit(store, fact.path, [fact], lambda item: [line, *item[1:]])
     if text != fact.text:
         _shelve(store, fact.get("topic"), [struck_out(before, store.today)])

@@ -43,11 +43,11 @@ def retain(run: "Run") -> None:
         fact
         for path in (*store.topics, store.config.paths.router)
         for fact in store.files.get(path, ())
-        if fact.status == "superseded" and store.can_change(fact)
+        if fact.status == "superseded" and store.can_change(fact) and not fact.get("block")
     ]
     topics.archive(store, facts + struck)
     run.count("expired", len(facts))
-    run.count("superseded facts archived", len(struck))
+    run.count("facts archived as superseded", len(struck))
 
 
 def _restage(run: "Run", store: Store, memory: Memory) -> None:
@@ -93,10 +93,11 @@ def split_topics(run: "Run") -> None:
     cap = store.config.caps.topic_facts
     for path in sorted(store.topics) if cap else ():
         facts = [fact for fact in store.files[path] if fact.is_current]
-        if len(facts) > cap and store.can_change(facts[0]):
-            topics.move(store, facts[cap:])
+        movable = [fact for fact in facts if not fact.get("block")]
+        if len(facts) > cap and movable and store.can_change(facts[0]):
+            topics.move(store, leaving := movable[cap - len(facts) :])
             run.count("split")
-            run.note(f"{path} kept its first {cap} facts, and {len(facts) - cap} moved on")
+            run.note(f"{path} kept {len(facts) - len(leaving)} facts, and {len(leaving)} moved on")
 
 
 def check_tags(run: "Run") -> None:

@@ -39,36 +39,46 @@ CHINESE_GENERIC = (
     "改用|改为|采用|发现|[的了是在和与或把被就都也很还要会我你他她它这那有不吗呢吧用]"
 )
 
+# After "decision" or "todo", these make the word part of a thing's name.
+_NO_NAME = r"(?! (?:app|service|server|engine|tree|table|log|file|list|folder|board)s? (?:is|are|\w+s)\b)"
+# Before "resolved" or "restored", these describe how things are, not what happened.
+_NO_STATE = (
+    r"(?<!\ba )(?<!\bthe )(?!(?:(?<=\bis )|(?<=\bare ))\w+ (?:by|from|through|via|at|to)\b(?! \w+ing))"
+)
+
 # What a statement tells, as (name, pattern). The first that fits names it.
 SIGNALS = (
     (
         "correction",
         r"^(?:no|nope|wrong|actually)[,:]|\bcorrection\b|\bthat(?:'s| is| was) (?:wrong|incorrect|not right)"
-        r"|\bi (?:was wrong|meant|told you)\b|\bshould have\b|纠正|更正|不对|错了|不是.{1,20}而是",
+        r"|\bi (?:was wrong|meant|told you)\b|\bshould have\b"
+        r"|纠正|更正|不对(?![外称齐等应])|错了|不是.{1,20}而是",
     ),
     (
         "decision",
-        r"\bdecid(?:ed|ing)\b|\bdecision\b|\b(?:we|i)(?:'ll| will"
+        rf"\bdecid(?:ed|ing)\b|\bdecision\b{_NO_NAME}|\b(?:we|i)(?:'ll| will"
         r"| are going to|'re going to) (?:use|go with|keep"
         r"|adopt|drop|stick)\b(?! (?:it|this|that|them)\b)|\blet(?:'s| us) (?:use"
         r"|go with|keep|switch|stick|adopt)\b|\b(?:chose|agreed"
-        r"|settled on|opted|going with|went with|we picked)\b|决定|决策|选定|选择了|敲定|采用|商定",
+        r"|settled on|opted|going with|went with|we picked|we(?: are|'re) (?:switching|moving) to)\b"
+        r"|决定|决策|选定|选择了|敲定|采用|商定",
     ),
     (
         "user_rule",
         r"(?-i:\b(?:NEVER|ALWAYS)\b)|^(?:please |you should |agents? should )?(?:never|always|do not|don't)\b"
         r"(?! (?:know|worry|think|mind|forget))|\bmust\b(?! (?:have|be (?:so|a|an|really))\b)|^rule\b|\brule:"
-        r"|\bfrom now on\b|必须|禁止|永远不|绝不|务必|一律|^不要|以后都|规则[:：]",
+        r"|\bfrom now on\b|必须|禁止|永远不"
+        r"|绝不|务必|一律|^不要|以后(?:都|不要|别|请)|规则[:：]",
     ),
     (
         "todo",
-        r"\bto-?do\b|^(?:action|next steps?|follow[- ]up)\b|\b(?:i"
-        r"|we) (?:still )?(?:need|have) to\b|\bremind me to\b"
+        rf"\bto-?do\b{_NO_NAME}|^(?:action|next steps?|follow[- ]up)\b|\b(?:i"
+        r"|we) (?:still )?(?:need|have) to\b|\bremind me to\b|^remember to\b"
         r"|\bdon't forget\b|\bdeadline\b|\bdue (?:on|by)\b|待办|下一步|别忘了|截止|还需要",
     ),
     (
         "recovery",
-        r"\b(?:fixed|solved|resolved|recovered|restored)\b|\bworkaround\b"
+        rf"\b{_NO_STATE}(?:fixed|solved|resolved|recovered|restored)\b|\bworkaround\b"
         r"|\bthe fix (?:is|was)\b|\broot cause\b"
         r"|修复|解决了|已解决|恢复|根因|根本原因",
     ),
@@ -86,26 +96,50 @@ SIGNALS = (
     ),
 )
 PREFERENCE = (
-    r"\bprefer(?:s|red|ence)?\b|\b(?:i|user) (?:likes?|dislikes?"
+    r"\bprefer(?:s|red|ence)?\b|\b(?:i|user) (?:do(?:es)?(?:n't| not) )?(?:likes?|dislikes?|loves?"
     r"|hates?)\b(?! (?:it|that|this|how|you)\b)|\bfavou?rite\b|喜欢|偏好|习惯|讨厌"
 )
+# Who the user is lasts as their preferences do.
+PERSONAL = (
+    r"^(?:my|the user's) (?:name|birthday|time ?zone|pronouns|native language)\b"
+    r"|^(?:i|the user) (?:lives? in|speaks?|(?:am|is) (?:allergic|vegan|vegetarian|colou?r.?blind))\b"
+    r"|^i'm (?:allergic|vegan|vegetarian)\b|^the user wants (?!to\b)|^call me\b"
+    r"|^(?:我|用户)(?:叫|住在|的名字|的生日|的时区|对.{1,10}过敏)"
+)
+# Rules that hold no word such as "never". In a conversation they are mostly about the task in hand.
+INSTRUCTION = (
+    r"^(?:please )?(?:avoid|make sure|be sure to|ensure|only (?:use|run|commit|push)"
+    r"|ask (?:me )?(?:before|first)"
+    r"|(?:reply|respond|answer) (?:in|with)|use .{1,60}(?:, not|instead of|rather than))\b"
+    r"|^(?:we|you|agents?) (?:should )?(?:never|always) (?!\w+ed\b|had\b|got\b|knew\b)"
+    r"|^(?:you|agents?) should\b"
+    r"|^(?:run|check|update|ask) .{1,80}\b(?:before|after) (?:each|every|any|committing|pushing|merging)\b"
+    r"|^请?用.{1,8}(?:回答|回复)|^每次.{1,20}[前后][都先要]|^(?:避免|不得|请勿|切勿)"
+)
 LEARNING = (
-    r"\b(?:learn(?:ed|t|ing)|lesson|realised|realized|discovered"
+    r"\b(?:learn(?:ed|t)|(?<!machine )(?<!deep )learning(?! rate)|lesson"
+    r"|realised|realized|discovered"
     r"|gotcha|beware|caveat|pitfall)\b|\bturns? out\b"
-    r"|\bturned out\b|^til\b|\bfound (?:out|that)\b|\bcaused by\b|学到|教训|原来|发现|踩坑|注意"
+    r"|\bturned out\b|^til\b|\bfound (?:out|that)\b|\bcaused by\b|学到|教训|原来|(?<!服务)发现|踩坑|注意"
 )
 HOW_TO = (
-    r"^how[- ]to\b|^to \w+[^,:]{0,60}[,:] |\bsteps?:|\bfirst\b.{3,200}\bthen\b|\b1[.)] .{2,300}\b2[.)] "
+    r"^how[- ]to\b|^to \w+[^,:]{0,60}[,:] |\bsteps?:"
+    r"|(?<!the )\bfirst\b.{3,200}\bthen\b|\b1[.)] .{2,300}\b2[.)] "
+    r"|^run .{2,100} to \w|^(?:restart|deploy|install|rebuild|release) \w+ (?:with|by) "
     r"|^procedure\b|步骤|如何|先.{2,60}(?:再|然后)"
 )
 PATTERN = (
-    r"\bpattern\b|\bbest practice\b|\bworks? (?:well|best)\b"
+    r"(?<!file )(?<!name )(?<!glob )(?<!url )\bpattern\b|\bbest practice\b|\bworks? (?:well|best)\b"
     r"|\bconvention\b|\bthe trick is\b|最佳实践|惯例|诀窍"
 )
 EVENT = (
     r"\b(?:today|yesterday|tonight|this morning|last (?:night|week))\b|\b(?:met|shipped|released|deployed"
-    r"|launched|attended|visited|happened|finished|merged)\b|今天|昨天|上线了|发布了|开会"
+    r"|launched|attended|visited|happened|finished|merged|had (?:lunch|dinner|a call|a meeting))\b"
+    r"|^on (?:\d|(?:mon|tues|wednes|thurs|fri|satur|sun)day\b).{0,20}\b(?:we|i) \w+ed\b"
+    r"|今天|昨天|上线了|发布了|开会"
 )
+# A failure that is told as a standing condition is something to beware of, not an event.
+GOTCHA = r"\b(?:fails|breaks|crashes|hangs|times out) (?:if|when|whenever|unless|without)\b"
 INFRA = (
     r"\b(?:servers?|hosts?|hosted|hostname|ports?|clusters?|dns|vpn"
     r"|vps|nas|router|subnet|region|bucket|proxy|firewall"

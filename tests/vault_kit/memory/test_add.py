@@ -31,6 +31,31 @@ from vault_kit.memory.routing import route
         ("NEVER force-push to main", ("rule", "procedural", "convention")),
         ("Always run the linter first", ("rule", "procedural", "convention")),
         ("提交前必须运行测试", ("rule", "procedural", "convention")),
+        ("Use pnpm, not npm", ("rule", "procedural", "convention")),
+        ("Avoid mocking the database in tests", ("rule", "procedural", "convention")),
+        ("Make sure to run ruff first", ("rule", "procedural", "convention")),
+        ("Ask before deleting files", ("rule", "procedural", "convention")),
+        ("Reply in Chinese", ("rule", "procedural", "convention")),
+        ("We never deploy on Fridays", ("rule", "procedural", "convention")),
+        ("以后不要用 npm", ("rule", "procedural", "convention")),
+        ("每次提交前先运行测试", ("rule", "procedural", "convention")),
+        ("The office has a fixed IP", ("fact", "infra", "6m")),
+        ("DNS is resolved by Pi-hole", ("fact", "infra", "6m")),
+        ("The machine learning server has 4 GPUs", ("fact", "infra", "6m")),
+        ("The decision service runs on port 7000", ("fact", "infra", "6m")),
+        ("The todo app runs on port 3000", ("fact", "infra", "6m")),
+        ("My name is Ana", ("fact", "preferences", "")),
+        ("I am allergic to peanuts", ("fact", "preferences", "")),
+        ("I don't like emojis", ("fact", "preferences", "")),
+        ("用户对花生过敏", ("fact", "preferences", "")),
+        ("The deadline is 30 April", ("fact", "general", "6m")),
+        ("服务发现使用 Consul", ("fact", "general", "6m")),
+        ("Project Ibis is written in Rust", ("fact", "Ibis", "3m")),
+        ("The build fails if NODE_ENV is unset", ("note", "semantic", "gotcha")),
+        ("The leak is fixed by closing the pool", ("note", "semantic", "learning")),
+        ("Run make deploy to release", ("note", "procedural", "")),
+        ("On 3 March we migrated the database", ("note", "episodic", "")),
+        ("We are switching to pnpm", ("note", "semantic", "decision")),
     ],
 )
 def test_routing(text, expected):
@@ -70,6 +95,16 @@ def test_routing(text, expected):
         ("Ann knows Python well", "Ann knows Rust well", None),
         ("Ann prefers tea", "Ann prefers tabs", None),
         ("Use C++ here", "Use C here", None),
+        ("We use Python 3.12", "We upgraded to Python 3.13", "changed"),
+        ("We use Python 3.12", "We upgraded to Node 22", None),
+        ("The API runs on port 8080", "API port changed from 8080 to 9090", "changed"),
+        ("We use npm", "We use pnpm", "changed"),
+        ("We use Redis", "We use Docker", None),
+        ("Ana is fluent in French", "Ana is fluent in German", None),
+        ("Ana is allergic to peanuts and needs care", "Ana is allergic to shellfish and needs care", None),
+        ("The budget for 2025 is 100 euros", "The budget for 2026 is 200 euros", None),
+        ("The lease expires in 2026", "The lease expires in 2027", "changed"),
+        ("Alice reports to Bob", "Bob reports to Alice", "conflict"),
     ],
 )
 def test_comparing(old, new, relation):
@@ -202,3 +237,32 @@ def test_a_hand_written_topic_is_edited_in_its_own_encoding(mind, encode):
 def test_bad_input(mind, text, choices, message):
     with pytest.raises(VaultError, match=message):
         mind.add(text, **choices)
+
+
+def test_steps_on_several_lines_are_a_procedure(mind):
+    path = mind.add("To ship:\n1. tag\n2. push").path
+    assert path.startswith("memory/procedural/") and "1. tag\n2. push" in mind.read(path)
+
+
+def test_a_conflict_is_settled_once(mind):
+    old = mind.add("I prefer tabs over spaces")
+    path = mind.add("I prefer spaces over tabs").path
+    mind.add("I prefer spaces over tabs", supersedes=old.id)
+    assert "[!warning]" not in mind.read(path)
+    before = snapshot(mind.root)
+    assert mind.add("I prefer spaces over tabs", supersedes=old.id).action == "skipped"
+    assert snapshot(mind.root) == before
+    with pytest.raises(VaultError, match="already superseded"):
+        mind.add("I prefer both", supersedes=old.id)
+
+
+def test_a_link_to_a_fact_outlives_its_lifetime_and_its_value(mind):
+    facts = "- The NAS is on port 5000 [2026-03-01:1m] ^nas\n- The VPN needs a key [2026-03-01:1m] ^vpn\n"
+    mind.write({"memory/topics/infra.md": facts, "Human/a.md": "[[infra#^nas]] [[infra#^vpn]]\n"})
+    assert mind.add("The NAS is on port 6000", lifetime="none").action == "superseded"
+    mind.wait(90)
+    mind.dream()
+    assert mind.read("memory/topics/infra.md").startswith(
+        "- ~~The NAS is on port 5000~~ [2026-03-01:1m] [superseded 2026-03-16] ^nas\n- The VPN needs a key"
+    )
+    assert not mind.faults("broken-heading")

@@ -101,3 +101,33 @@ def test_a_reused_procedure_is_proposed_and_promoted(mind):
     assert "--promote" not in mind.brief().text and not mind.faults("memory")
     with pytest.raises(VaultError, match="never overwritten"):
         mind.run(lambda run: learning.promote(run, page.id))
+
+
+def test_learning_the_same_again_writes_nothing(mind):
+    mind.capture("Met Bo today")
+    work = {"dead_ends": ["Redis lost messages"], "next_steps": ["Load test"]}
+    mind.note(task="Move the queue")
+    mind.learn("Moved the queue.", **work)
+    assert not mind.learn("Moved the queue.", **work).applied.changed
+    assert not mind.learn().applied.changed
+    assert "Next: Load test" in mind.read("memory/SEED.md")
+
+
+def test_what_a_person_left_off_at_goes_to_the_journal(mind):
+    mind.write({"memory/SEED.md": "# Seed\n\n## Where you left off\nHalfway through the tax return\n"})
+    mind.learn(next_steps=["Ship"])
+    assert "- Context: Halfway through the tax return\n" in mind.read("memory/2026-03-16 journal.md")
+
+
+def test_an_open_task_is_not_added_twice_and_a_rule_is_no_task(mind):
+    for text in ("buy milk", "Buy milk.", "Ask before deleting files"):
+        mind.capture(text)
+        mind.learn()
+    assert [action.text for action in read_actions(mind.vault)] == ["Buy milk"]
+    assert "Ask before deleting files" in mind.read("memory/Proposed rules.md")
+
+
+def test_code_in_the_inbox_stays_whole(mind):
+    mind.write({"memory/pending.md": "```sh\nmake deploy\n```\n- buy milk\n"})
+    mind.learn()
+    assert mind.read("memory/pending.md") == "```sh\nmake deploy\n```\n"

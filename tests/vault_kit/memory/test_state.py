@@ -106,3 +106,9 @@ def test_commands_need_a_layout(make_vault):
     for arguments in (["capture", "x"], ["memory", "brief"], ["memory", "dream"]):
         assert "vk init" in vk(root, *arguments, expect=2).stderr
     assert list(snapshot(root)) == ["a.md"]
+
+
+def test_a_line_takes_the_place_of_a_templates_none(mind):
+    mind.write({"SESSION-STATE.md": "# State\n\n## Blockers\n- None\n"})
+    mind.note(blockers="No keys")
+    assert mind.read("SESSION-STATE.md") == "# State\n\n## Blockers\n- No keys\n"

@@ -13,7 +13,7 @@ from vault_kit.memory.filters import sift
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import KINDS, TYPES, Memory, NewMemory, Outcome
 from vault_kit.memory.packs.sync import MemoryType, report
-from vault_kit.memory.routing import GENERAL, Route, has, route, signal_of
+from vault_kit.memory.routing import GENERAL, Route, has, is_rule, route, signal_of
 from vault_kit.memory.store import Store
 from vault_kit.review.kind import Kind
 from vault_kit.review.packs import Candidate, Decision, Pack
@@ -171,7 +171,7 @@ def _judge(store: Store, item: Candidate) -> Verdict:
 def _is_task(store: Store, item: Candidate) -> bool:
     stated = item.data.get("type", "")
     is_todo = stated in ("todo", "task", "action") or (
-        not stated and actions.is_action(item.text) and signal_of(item.text) != "user_rule"
+        not stated and actions.is_action(item.text) and not is_rule(item.text)
     )
     return item.data["from"] == "inbox" and bool(store.config.paths.actions) and is_todo
 
@@ -189,7 +189,10 @@ def _write_episode(run: "Run", store: Store, pack: Pack, judged: Judged) -> Memo
         text = store.changes.read(existing.path) or ""
         for heading, lines in sections.items():
             fresh = [line for line in lines if line not in text.split("\n")]
-            text = notes.with_lines(text, heading, fresh) if fresh else text
+            if fresh and (empty := f"## {heading}\n\nNone.\n") in text:
+                text = text.replace(empty, "\n".join([f"## {heading}", "", *fresh, ""]), 1)
+            elif fresh:
+                text = notes.with_lines(text, heading, fresh)
         store.changes.rewrite(existing.path, text)
         return existing
     first, verdict = next(((c, v) for c, v in told if not v.dead_end), told[0])
@@ -271,7 +274,7 @@ def _drain(run: "Run", store: Store, results: dict[str, str]) -> None:
                 *rest,
             ]
             del lines[item.line - 1 : item.end]
-            run.count("inbox lines drained")
+            run.count("lines drained from the inbox")
     if archived:
         store.changes.append(
             places.inbox_archive(store.config), "\n".join(archived), header="# Inbox archive\n\n"

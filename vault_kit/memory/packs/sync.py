@@ -14,7 +14,7 @@ from vault_kit.memory.evidence import Document, Evidence
 from vault_kit.memory.filters import sift
 from vault_kit.memory.keywords import is_generic, occurs
 from vault_kit.memory.model import KINDS, PERMANENT, NewMemory, Outcome, stage_number
-from vault_kit.memory.routing import GENERAL, Route, has, route, signal_of
+from vault_kit.memory.routing import GENERAL, Route, has, is_rule, route, signal_of
 from vault_kit.memory.store import Store
 from vault_kit.review.kind import Kind
 from vault_kit.review.packs import Candidate, Decision, Pack
@@ -83,7 +83,7 @@ def worth(store: Store, evidence: Evidence) -> tuple[bool, str]:
         return True, _REASONS.get(signal, signal)
     if text.rstrip().endswith(("?", "？", ":", "：")) or evidence.heading in ("Task", "Done"):
         return False, "too_transient"
-    if evidence.speaker == "user" and signal == "user_rule" and not has(said.STANDING, text):
+    if evidence.speaker == "user" and is_rule(text) and not has(said.STANDING, text):
         return False, "too_transient"
     explains = has(said.VALUABLE, text) or has(said.LEARNING, text)
     if evidence.speaker == "assistant":  # it narrates every step, and the user's rules are not its to make
