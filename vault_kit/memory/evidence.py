@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
 LONGEST = 400  # characters in a statement that is kept whole
+_BOLD = r"(?<![\\/0-9A-Za-z])\*\*([^\s*/](?:[^*]|\*(?!\*)){0,600}+)(?<![\s/])\*\*"  # not a glob, nor a power
 _BULLET = r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(?:\[[xX]\]\s+)?"
 _SENTENCE_END = r"(?<=[^\s.]{2}[.!?])(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\b(?:etc|Mrs)\.)\s+|(?<=[。！？])"
 # A sentence that starts like this leans on the one before it.
@@ -55,7 +56,7 @@ def statements(markdown: str) -> list[str]:
     """The list items and sentences of a text, without its properties, headings, code and tables."""
     found = []
     for is_item, text in _units(markdown):
-        text = prose.one_line(re.sub(r"(?<![\\\w])\*\*|\*\*(?!\w)", "", text))
+        text = prose.one_line(re.sub(_BOLD, r"\1", text))
         whole = is_item and len(text) <= LONGEST
         found += [prose.unescape(part) for part in ([text] if whole else _thoughts(text)) if part]
     return found

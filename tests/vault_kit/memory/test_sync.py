@@ -180,3 +180,11 @@ def test_a_contributor_queues_and_the_publisher_folds(mind, monkeypatch):
     ]
     assert mind.read("memory/pending.md").count("kettle") == 1
     assert snapshot(mind.root).items() >= queued.items() and not mind.sync().applied.changed
+
+
+def test_a_statement_loses_its_bold_but_not_its_globs():
+    text = "- **Decision:** lint src/**/*.py and a/**/b, cap at 2**10, pass **kwargs\n- 用**深色**主题\n"
+    assert statements(text) == [
+        "Decision: lint src/**/*.py and a/**/b, cap at 2**10, pass **kwargs",
+        "用深色主题",
+    ]
