@@ -53,13 +53,7 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
             found[-1].is_conditional = True
         if verb is not None:
             found.append(_finite(piece, verb, joiner, before, waiting, found))
-            if (
-                len(waiting) == 1
-                and waiting[0][0].lower in ("at", "with")
-                and waiting[0][1:2]
-                and waiting[0][1].value
-            ):
-                found.insert(-1, Clause(found[-1].subject, [], waiting[0][1:]))  # "At 5 m, the kayak …"
+            found[-1:-1] = _in_passing(waiting, found[-1])
             waiting = []
         elif found and joiner not in (";", ":"):
             found += _continuation(piece, joiner, found[-1])
@@ -93,7 +87,7 @@ def field_clauses(key: list[Token], value: list[Token]) -> list[Clause]:
 
 
 def is_hedged(tokens: list[Token]) -> bool:
-    return any(token.word.among(lexicon.HEDGES) and token.lower != "asking" for token in tokens)
+    return any(token.word.among(lexicon.HEDGES) and token.text not in ("asking", "let") for token in tokens)
 
 
 def find_verb(piece: list[Token], *, has_subject: bool = False) -> int | None:
@@ -118,6 +112,14 @@ def _verb_rank(piece: list[Token], index: int, has_subject: bool) -> int:
     word = piece[index].word
     before = next((t for t in reversed(piece[:index]) if t.lower not in lexicon.FILLERS), None)
     after = piece[index + 1] if index + 1 < len(piece) else None
+    follows_numbered_name = index > 1 and piece[index - 2].kind == "name" and piece[index - 1].value
+    if follows_numbered_name and word.is_verb and word.ending == "s" and after:
+        return 3  # "Stoat 2.0 requires …"
+    return _rank_by_neighbours(piece[index], before, after, has_subject)
+
+
+def _rank_by_neighbours(token: Token, before: Token | None, after: Token | None, has_subject: bool) -> int:
+    word = token.word
     if word.ending == "ing" or (
         before and (before.lower in _BEFORE_NOUNS or (before.value and before.value.kind == "amount"))
     ):
@@ -134,7 +136,7 @@ def _verb_rank(piece: list[Token], index: int, has_subject: bool) -> int:
             word.ending == "s" and takes_object and (not word.is_common or bool(after and after.value))
         )
         return int(is_inflected and (before is not None or has_subject or word.ending == "past"))
-    if word.ending:
+    if word.ending or (token.lower == "cost" and after and after.value):
         return 3 if before or has_subject else 2
     if before is None:
         return 2 if after and after.kind != "word" else 1  # a command
@@ -243,6 +245,18 @@ def _finite(
     if joiner == "," and len(found) == 1 and not found[0].subject and found[0].verb[0].word.ending == "past":
         found[0].subject = clause.subject  # "Built in 1841, the mill …"
     return clause
+
+
+def _in_passing(waiting: list[list[Token]], clause: Clause) -> list[Clause]:
+    """What stands before the verb may assert too: "At 5 m, the kayak …", "Its owner, Ann Lee, …"."""
+    if len(waiting) == 2 and any(len(piece) == 1 and piece[0].kind == "name" for piece in waiting):
+        if any(piece[0].lower == "the" for piece in waiting):
+            return [Clause(waiting[0], [word_token("is")], waiting[1])]
+    elif len(waiting) == 1 and len(waiting[0]) > 1:
+        preposition, amount, *rest = waiting[0]
+        if preposition.lower in ("at", "with") and amount.value:
+            return [Clause(clause.subject, [], [amount, *rest])]
+    return []
 
 
 def _topic_of(clause: Clause) -> list[Token]:

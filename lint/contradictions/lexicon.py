@@ -44,26 +44,27 @@ FORMERLY = word_set("formerly previously originally initially once earlier forme
 
 # Phrases that are one idea. A word stands for all its inflections.
 _PHRASES = """
-    timeout time+out, manager report+to line+manager, employer work+at work+for employed+by employed+at,
-    hq head+office main+office, location live+in live+at based+in based+at located+in located+at
-    located+on situated+in reside+in hosted+in held+in held+at meet+in meet+at stored+in kept+in
-    parked+in, happen take+place take+part, start kick+off go+live come+out set+off, end run+out wrap+up,
-    expire valid+for valid+until valid+through good+until, lead run+by in+charge head+up, owner belong+to,
-    licence released+under distributed+under, moment this+week this+month this+morning last+night
-    last+week last+month last+year last+time, language written+in coded+in implemented+in, host hosted+on
-    hosted+by hosted+with hosted+at, formerly used+to at+first back+then, not no+longer, example
-    for+instance such+as e+g, pending-plan plan+to going+to due+to+be according+to need+to+check
-    next+year, enabled turned+on switched+on, disabled turned+off switched+off, paused on+hold on+ice,
-    ongoing in+progress under+way, cancelled called+off, planned not+started, approved signed+off,
-    rejected turned+down, checkout check+out, checkin check+in, pickup pick+up, login log+in sign+in,
-    backup back+up, phone phone+number telephone+number mobile+number cell+number, ip ip+address, email
-    email+address e+mail, birth date+of+birth birth+date, role job+title work+as, unavailable sold+out
-    out+of+stock, available in+stock, free free+of+charge, deadline due+date, spouse married+to, 2fa
-    two+factor multi+factor, wifi wi+fi, ratelimit rate+limit, maker made+by, oncall on+call, offline
-    in+person on+site, material made+of made+from, fine at+last, timezone time+zone, os operating+system,
-    postcode post+code zip+code postal+code, capacity room+for space+for, reachable reached+at reached+on,
-    and as+well+as, still right+now at+present at+the+moment these+days in+total in+fact of+course at+all,
-    retired shut+down, battery battery+life , by in+terms+of, done wrapped+up, founded set+up
+    start first+day first+night, end last+day, broken out+of+order, timeout time+out, manager report+to
+    line+manager, employer work+at work+for employed+by employed+at, hq head+office main+office, location
+    live+in live+at based+in based+at located+in located+at located+on situated+in reside+in hosted+in
+    held+in held+at meet+in meet+at stored+in kept+in parked+in, happen take+place take+part, start
+    kick+off go+live come+out set+off, end run+out wrap+up, expire valid+for valid+until valid+through
+    good+until, lead run+by in+charge head+up, owner belong+to, licence released+under distributed+under,
+    moment this+week this+month this+morning last+night last+week last+month last+year last+time, language
+    written+in coded+in implemented+in, host hosted+on hosted+by hosted+with hosted+at, formerly used+to
+    at+first back+then, not no+longer, example for+instance such+as e+g, pending-plan plan+to going+to
+    due+to+be according+to need+to+check next+year, enabled turned+on switched+on, disabled turned+off
+    switched+off, paused on+hold on+ice, ongoing in+progress under+way, cancelled called+off, planned
+    not+started, approved signed+off, rejected turned+down, checkout check+out, checkin check+in, pickup
+    pick+up, login log+in sign+in, backup back+up, phone phone+number telephone+number mobile+number
+    cell+number, ip ip+address, email email+address e+mail, birth date+of+birth birth+date, role job+title
+    work+as, unavailable sold+out out+of+stock, available in+stock, free free+of+charge, deadline
+    due+date, spouse married+to, 2fa two+factor multi+factor, wifi wi+fi, ratelimit rate+limit, maker
+    made+by, oncall on+call, offline in+person on+site, material made+of made+from, fine at+last, timezone
+    time+zone, os operating+system, postcode post+code zip+code postal+code, capacity room+for space+for,
+    reachable reached+at reached+on, and as+well+as, still right+now at+present at+the+moment these+days
+    in+total in+fact of+course at+all, retired shut+down, battery battery+life , by in+terms+of, done
+    wrapped+up, founded set+up
 """
 PHRASES = {
     tuple(phrase.split("+")): word

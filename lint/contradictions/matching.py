@@ -157,7 +157,10 @@ def _may_be_wording(a: Claim, b: Claim, spare: Words, shared: Words) -> bool:
     are_rates = bool(a.value.per and b.value.per) and a.value.family != "money"
     is_guessed = any(claim.standing == "guessed" and claim.is_named for claim in (a, b))
     is_anchored = (bool(shared) or are_rates) and not is_guessed and a.path != b.path
-    return is_anchored and len(spare) == 1 and spare.isdisjoint(_TELLING)
+    # A field that counts something needs only that noun: `shards: 6`, "the index is split into 12 shards".
+    is_count = a.value.family == "number" and shared.isdisjoint(lexicon.ATTRIBUTES)
+    most = 2 if is_count and (a.form == "sentence") != (b.form == "sentence") else 1
+    return is_anchored and len(spare) <= most and spare.isdisjoint(_TELLING)
 
 
 def _are_near(a: Value, b: Value) -> bool:

@@ -10,7 +10,7 @@ from lint.contradictions.tokens import Token
 from lint.contradictions.units import ANY_CURRENCY, ORDINALS, PERIODS
 
 _SUMS = frozenset({"price", "salary", "budget", "rent", "deposit", "revenue"})
-_UNTIL = ("until", "till", "through", "by")
+_UNTIL = ("until", "till", "through", "by", "before")
 
 
 def measures_in(parts: Parts) -> Iterator[Assertion]:
@@ -50,7 +50,8 @@ def _is_beside_the_point(parts: Parts, phrase: Phrase, value: Value) -> bool:
     if parts.verb_is(lexicon.CHANGES) and phrase.preposition in ("from", "by"):
         return True
     if value.kind in WHEN:
-        if phrase.preposition in ("before", "after", "between", "for"):
+        is_deadline = phrase.preposition == "before" and value.kind == "date" and not parts.clause.subject
+        if phrase.preposition in ("before", "after", "between", "for") and not is_deadline:
             return not parts.verb_is({"schedule", "set", "book", "plan"})
         is_season = value.forms[0].endswith("?") and any(other.kind == "time" for other in parts.values)
         dates_an_amount = not parts.action and any(
