@@ -45,6 +45,7 @@ def answer(vault: Vault, id: str, decisions: str | Mapping[str, Any]) -> Run:
     run = Run(vault, "review apply", "agent")
     if pending.is_closed(vault.root, id):
         run.note(f"pack {id} has been answered already")
+        run.note("if you have undone that, the command that made the pack makes it again")
         return run
     pack = _load(vault, id)
     kind = find_kind(pack.kind)

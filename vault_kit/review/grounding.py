@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 MAX_ANSWER_CHARACTERS = 2_000_000
 _MOST_NAMED = 20
+_OPENING = re.compile(r"\s*+(?=\{|\[\s*\{)")
+_FENCED = re.compile(r"(?mi)^ {0,3}```+(?:json)?\s++(?=[{\[])")
 
 
 class Fault(NamedTuple):
@@ -90,7 +92,7 @@ class Grounding:
 def parse(decision: type[D], answer: str | Mapping[str, Any]) -> list[D]:
     """The decisions in a reviewer's reply, which may have a code fence or its thinking around it."""
     data = _json_in(answer) if isinstance(answer, str) else answer
-    items = data.get("decisions") if isinstance(data, Mapping) else None
+    items = data.get("decisions") if isinstance(data, Mapping) else data
     if not isinstance(items, list):
         raise Rejected([Fault("", "decisions", 'expected an object like {"decisions": [...]}')])
     decisions, faults = [], []
@@ -134,8 +136,14 @@ def _json_in(reply: str) -> object:
         raise Rejected([Fault("", "", f"longer than {MAX_ANSWER_CHARACTERS:,} characters")])
     if not reply.lstrip().startswith("{") and "</think>" in reply:
         reply = reply.partition("</think>")[2]
+    if not reply.strip():
+        raise Rejected([Fault("", "", "it is empty")])
+    # The words before a fence may hold braces of their own.
+    start = _OPENING.match(reply) or _FENCED.search(reply)
     try:
-        return json.JSONDecoder(strict=False).raw_decode(reply, max(reply.find("{"), 0))[0]
+        return json.JSONDecoder(strict=False).raw_decode(
+            reply, start.end() if start else max(reply.find("{"), 0)
+        )[0]
     except (ValueError, RecursionError) as error:
         raise Rejected([Fault("", "", f"not valid JSON, or cut off ({error})")]) from None
 

@@ -17,6 +17,10 @@ _ID = (
 )
 _FIGURE = r"\d+(?:[.,]\d+)*"
 _SPECIFIC = re.compile(f"(?P<URL>{_URL})|(?P<path>{_PATH})|(?P<id>{_ID})|(?P<figure>{_FIGURE})", re.ASCII)
+_MEASURE = re.compile(
+    rf"(?<![\d.,])({_FIGURE})[ -]?"
+    r"(?:(?P<size>[kmgtp]i?b)|(?P<time>(?:milli)?second|minute|hour|day|week|month|year)s?)\b"
+)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 
 # What counts as a claim is narrow, and what counts as its support is wide: only invention is refused.
@@ -44,6 +48,11 @@ def unsupported(text: str, evidence: Quotable) -> Iterator[str]:
         kind, value = found.lastgroup, found[0].rstrip(".,;:!?")
         if not (_has_figure(evidence.written, value) if kind == "figure" else _has(evidence, value)):
             yield f"the {kind} {value}"
+    if measures := _measures(comparable(text)):
+        known = _measures(evidence.written)
+        for (figure, family), units in measures.items():
+            for unit in sorted(units - known.get((figure, family), units)):
+                yield f"the figure {figure} {unit.upper() if family == 'size' else unit + 's'}"
     for outcome in sorted(_outcomes(comparable(text), _CLAIMS) - _outcomes(evidence.written, _SUPPORT)):
         yield f"a claim of {outcome}"
 
@@ -61,6 +70,15 @@ def _has_figure(evidence: str, figure: str) -> bool:
     if not (figure.isdecimal() and len(figure) < 3 and int(figure) < len(words)):
         return False
     return re.search(rf"\b{words[int(figure)]}\b", evidence) is not None
+
+
+def _measures(text: str) -> dict[tuple[str, str], set[str]]:
+    """The units that each figure has, by what they measure: 40 GB is not the evidence's 40 MB."""
+    measures: dict[tuple[str, str], set[str]] = {}
+    for found in _MEASURE.finditer(text):
+        family = str(found.lastgroup)
+        measures.setdefault((_plain(found[1]), family), set()).add(found[family].replace("ib", "b"))
+    return measures
 
 
 def _plain(figure: str) -> str:

@@ -32,9 +32,9 @@ def dream_phases() -> list[Phase]:
 
 
 def _lint(run: Run) -> None:
-    """Reports on the wiki as the dream found it."""
+    """Reports on the wiki as the dream found it, also on the pages that only a person may change."""
     wiki = wiki_of(run)
-    pages = [path for path in wiki.directory.properties if path in wiki.infos]
+    pages = [path for path in wiki.infos if wiki.config.is_wiki_page(path) and not run.vault.is_hidden(path)]
     findings = lint(run.vault, pages) if pages else []
     for rule, count in Counter(finding.rule for finding in findings).most_common():
         run.count(rule, count)

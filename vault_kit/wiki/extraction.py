@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+import warnings
 from contextlib import suppress
 from pathlib import PurePosixPath
 
@@ -64,7 +65,8 @@ def _declared_charset(data: bytes) -> str:
 
 def _html(data: bytes, page: str, name: str) -> Material:
     try:
-        import trafilatura
+        with warnings.catch_warnings(action="ignore"):  # it looks for a proxy library that is not used here
+            import trafilatura
     except ImportError:
         raise MissingExtraError("Reading a web page", "ingest") from None
     if len(data) > MAX_HTML_BYTES:

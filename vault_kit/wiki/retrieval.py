@@ -30,7 +30,10 @@ _ELSEWHERE = 0.5  # credit for a word that is in the note but not in the passage
 _FRAME_WEIGHT = 0.2
 _VERB_WEIGHT = 0.6  # an answer keeps the question's nouns more often than its verb
 _VERB = re.compile(r"\b(?:I|we|you) ([a-z]+)\b|\b([a-z]+ed)\?")
-_WHAT_IS = re.compile(r"(?i)(?:what|who)(?: is| are| was|'s) (?:an? |the )?(.+?)\??")
+_WHAT_IS = re.compile(
+    r"(?i)(?:(?:what|who)(?: is| are| was|'s)|how (?:does|do)(?=.* work\??$)|explain|tell me about)"
+    r" (?:an? |the )?(.+?)(?: work)?[?.]?"
+)
 _SINKING = {"superseded": 0.5, "stale": 0.75}
 _QUOTE_CHARACTERS = 420
 # Words that shape a question and that its answer need not repeat.

@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any
 
 from graph.resolve import Resolver
-from indexer.edits import RemoveFromList
+from indexer.edits import RemoveFromList, read_block
 from indexer.errors import UnreadableError
 from indexer.model import NoteInfo, empty_note
 from indexer.parse import parse_note
@@ -22,7 +22,7 @@ from vault_kit.review.run import Run
 from vault_kit.wiki.confidence import confidence_of
 from vault_kit.wiki.directory import SOURCE_PAGE, Directory
 from vault_kit.wiki.evidence import Evidence
-from vault_kit.wiki.index import rebuild_index
+from vault_kit.wiki.index import BLOCK, rebuild_index
 from vault_kit.wiki.log import LogEntry
 from vault_kit.wiki.logbook import add_to_log
 from vault_kit.wiki.page import Page, is_superseded, title_of
@@ -248,6 +248,10 @@ def finish(run: Run) -> None:
     wiki.save_register()
     path = wiki.config.paths.wiki_index
     before = run.changeset.read(path) if path else None
+    if before and wiki.config.zone(path) != "machine" and read_block(before, BLOCK) is None:
+        if run.changeset.changed_paths():
+            run.note(f"{path} is kept by hand, and is left alone; `vk wiki index` adds a generated list")
+        return
     rebuild_index(run.vault, run.changeset)
     run.count("rebuilt", bool(path) and run.changeset.read(path) != before)
 

@@ -8,10 +8,11 @@ from indexer.errors import VaultError
 from tests.support import vk, vk_json
 from tests.vault_kit.wiki.bench import HERON, Bench, notes_of, patch
 from vault_kit.review import answering
-from vault_kit.review.grounding import Rejected
+from vault_kit.review.grounding import Rejected, parse
 from vault_kit.review.quotes import Quotable
 from vault_kit.review.specifics import unsupported
 from vault_kit.review.tokens import estimate, parts
+from vault_kit.wiki.decisions import Compiled
 
 KEEPS = "Heron keeps every reading for 30 days by default."
 EVIDENCE = Quotable(
@@ -156,3 +157,35 @@ def test_a_damaged_pack_is_made_again(wiki):
     (file,) = wiki.root.glob(".vault-kit/*/review/*.json")
     file.write_text("{", encoding="utf-8")
     assert wiki.waiting() == [] and len(wiki.sync("agent").pending) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "lacking"),
+    [
+        ("It holds 40 GB for 30 years.", ["the figure 40 GB", "the figure 30 years"]),
+        ("A 30-day store of 40MB, on 2 hours of battery.", []),
+        ("It holds 40 megabytes, which is 30 in all.", []),
+    ],
+)
+def test_a_figure_keeps_its_unit(text, lacking):
+    evidence = Quotable("It keeps 40 MB for 30 days. Hours of battery: 2.")
+    assert list(unsupported(text, evidence)) == lacking
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'In the shape {"decisions": [...]}:\r\n```json\r\n{"decisions": [ONE]}\r\n```\r\nDone.',
+        "```\n[ONE]\n```",
+        " [ ONE ]",
+        '[Answer] {"decisions": [ONE]}',
+    ],
+)
+def test_decisions_are_found_in_a_reply_as_models_write_it(reply):
+    (decision,) = parse(Compiled, reply.replace("ONE", '{"candidate_id": "a-1"}'))
+    assert decision.candidate_id == "a-1"
+
+
+def test_an_empty_answer_is_called_empty():
+    with pytest.raises(Rejected, match="the answer: it is empty"):
+        parse(Compiled, " \r\n")

@@ -273,3 +273,14 @@ def test_a_mention_neither_grades_nor_signs_a_hand_kept_page(wiki):
     assert SURVIVED in wiki.read(PAGE) and not wiki.properties(PAGE).keys() & {"confidence", "reviewer"}
     panel = wiki.properties("wiki/concepts/Solar panel.md")
     assert panel["sources"] and panel["confidence"] == "medium"
+
+
+def test_a_file_named_for_part_of_a_name_makes_one_page(wiki):
+    text = "Osprey Proxy is a load balancer for small farms. Osprey Proxy costs 5 euros a month to run.\n"
+    wiki.ingest(wiki.source("osprey.txt", text))
+    assert [page.name for page in wiki.root.glob("wiki/[ce]*/*.md")] == ["Osprey Proxy.md"]
+
+
+def test_a_web_page_is_read_without_a_library_warning(wiki):
+    page = wiki.source("heron.html", f"<html><body><article><p>{HERON}</p></article></body></html>")
+    assert vk(wiki.root, "wiki", "ingest", page, "--quiet").stderr == ""

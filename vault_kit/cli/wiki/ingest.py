@@ -63,6 +63,8 @@ def command(
         materials += wiki_material(run)
     elif not sources:
         materials = compiled_by_rules(run)
+    if not materials:
+        run.note("memory has no lasting fact or recent digest" if from_memory else "rules compiled no source")
     if title and len(materials) != 1:
         raise click.UsageError("--title needs exactly one source.")
     if title:

@@ -33,6 +33,7 @@ def subject_of(reading: Reading) -> str:
     name = _FRAME.sub("", reading.title).strip()
     if not _is_name(name) or name.lower() in _GENERIC.split():
         return ""
+    name = _in_full(name, reading)
     known = Names([(name, name)])
     count = sum(any(known.within(sentence.text, loosely=name)) for sentence in reading.sound)
     is_about = count >= 2 or (
@@ -40,6 +41,13 @@ def subject_of(reading: Reading) -> str:
     )
     is_command = " " in name and name.split()[0].lower() in _VERBS.split() and count < 3
     return name[0].upper() + name[1:] if is_about and not is_command else ""
+
+
+def _in_full(name: str, reading: Reading) -> str:
+    """A file called osprey.txt is about Osprey Proxy, if its text never says Osprey alone."""
+    longer = re.compile(rf"(?<!\w)(?i:{re.escape(name)})\b(?: [A-Z]\w+){{0,2}}")
+    used: set[str] = {found for sentence in reading.sound for found in longer.findall(sentence.text)}
+    return used.pop() if len(used) == 1 and len(min(used)) > len(name) else name
 
 
 def recurring(readings: Sequence[Reading], earlier: Iterable[str], known: Names) -> list[str]:

@@ -1,0 +1,45 @@
+"""On a contributor, no command of the wiki touches a file that other devices share."""
+
+import pytest
+
+from tests.support import vk, vk_json
+from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON
+
+
+@pytest.fixture
+def contributor(wiki, monkeypatch):
+    wiki.ingest(wiki.source("heron.md", HERON))
+    monkeypatch.setenv("MEMORY_SYNC_PUBLISH_ENABLED", "false")
+    return wiki
+
+
+def test_ingest_queues_a_source_once_and_compiles_nothing(contributor):
+    before, source = contributor.files(), contributor.source("field.md", FIELD_REPORT)
+    (queued,) = vk_json(contributor.root, "wiki", "ingest", source)["sources"]
+    assert (queued["status"], queued["page"]) == ("queued", None)
+    assert queued["source"].startswith("Sources/")
+    assert "Heron survived two power cuts" in contributor.read(queued["source"])
+    after = contributor.files()
+    assert {path for path in after if after[path] != before.get(path)} == {queued["source"]}
+    assert "it is queued already" in vk(contributor.root, "wiki", "ingest", source).stdout
+    assert contributor.files() == after
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "wiki sync",
+        "wiki dream",
+        "wiki supersede Heron Heron",
+        "ask Everest --save",
+        "wiki ingest --recompile",
+    ],
+)
+def test_what_would_change_the_pages_is_refused(contributor, command):
+    before = contributor.files()
+    assert "this device is a contributor" in vk(contributor.root, *command.split(), expect=2).stderr
+    assert contributor.files() == before
+
+
+def test_ask_still_answers(contributor):
+    assert "5432" in vk_json(contributor.root, "ask", "Which port does Heron listen on?")["answer"]
