@@ -112,9 +112,9 @@ def measure(bench: Bench, rounds: int) -> dict[str, float]:
         Trial("qmd collection add", ["qmd", "collection", "add", copy, "--name", "hub"], bench.forget("qmd")),
     )
     figures["peak MB"] = bench.peak_memory()
-    print(
-        f"  peak memory of vk index: {figures['peak MB']:.0f} MB\n\nFirst lint: {bench.run([*vk, 'lint']):.1f} s"
-    )
+    print(f"  peak memory of vk index: {figures['peak MB']:.0f} MB")
+    figures["first lint"] = bench.run([*vk, "lint"])
+    print(f"\nFirst lint: {figures['first lint']:.1f} s")
     floor = Trial("floor, searching", [*bench.floor, QUERY])
     figures |= bench.compare(
         "Queries",

@@ -19,7 +19,8 @@ def parse(text):
 
 def test_a_note_gives_its_facts_with_their_places():
     note = parse(
-        '---\ntitle: Bees\nup: "[[Top]]"\n---\n# One #head\n\n🐝 [[A#B|c]] ^Id-1\n\n- [x] done #a/b\n- [ ] open\n'
+        '---\ntitle: Bees\nup: "[[Top]]"\n---\n# One #head\n\n🐝 [[A#B|c]] ^Id-1\n\n'
+        "- [x] done #a/b\n- [ ] open\n"
         "\nTwo\n---\n"
     )
     assert (note.title, note.body_line, note.property_lines) == ("Bees", 5, {"title": 2, "up": 3})
@@ -145,9 +146,10 @@ def test_the_fast_parse_agrees_with_markdown_it(body):
 
 
 SIMPLE_LINES = [
-    "", "", "", " ", "text", "a | b", "-|-", "--|--", "| - |", "- a", "- a | b", "- - a", "- # a", "-", "* a", "1. a", "  - b",
-    "  more", "    code", "# h", "# a | b", "#", "#tag", "===", "---", "**b** c", "** *", "`a`", "```", "> q", "<!--", "-->",
-    "<!-- a -->", "<!-->", "%% a %%", "%%", "$$", "[^1]: n", "[[a]]", "- [ ] t", "<span>", '<span a=">">b', "<a>x", "<div>",
+    "", "", "", " ", "text", "a | b", "-|-", "--|--", "| - |", "- a", "- a | b", "- - a", "- # a", "-",
+    "* a", "1. a", "  - b", "  more", "    code", "# h", "# a | b", "#", "#tag", "===", "---", "**b** c",
+    "** *", "`a`", "```", "> q", "<!--", "-->", "<!-- a -->", "<!-->", "%% a %%", "%%", "$$", "[^1]: n",
+    "[[a]]", "- [ ] t", "<span>", '<span a=">">b', "<a>x", "<div>",
 ]  # fmt: skip
 
 

@@ -27,7 +27,9 @@ def section(vault: Vault) -> Section | None:
         return None if day is None else (vault.today - day).days
 
     def ago(day: datetime.date | None) -> str:
-        return "never" if day is None else f"{counted(age(day) or 0, 'day')} ago" if age(day) else "today"
+        if (days := age(day)) is None:
+            return "never"
+        return f"{counted(days, 'day')} ago" if days > 0 else f"on {day}" if days else "today"
 
     hot = sum(estimate(read_quietly(store.changes, path)) for path in (paths.router, paths.session_state))
     facts = sum(memory.path in store.topics for memory in live)
