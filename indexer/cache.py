@@ -17,7 +17,7 @@ from indexer.seal import Changes, Seal, Setup, read_seal, seal_stamp
 from indexer.search.store import FORMAT as TEXT_FORMAT
 from indexer.search.store import TextIndex
 
-FORMAT = 6  # raise it with any change to the catalog, or to what parsing gives
+FORMAT = 7  # raise it with any change to the catalog, or to what parsing gives
 
 
 def cache_folder(root: str) -> str:

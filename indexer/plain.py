@@ -17,15 +17,35 @@ _PASSES: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
     ("*_~=", r"\*\*|~~|==|(?<!\w)[*_]{1,2}(?=[^\s_])(?!\w+__)|(?<=[^\s_])[*_](?!\w)", ""),
     ("`<", r"`([^`]++)`|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>", r"\1"),
 )
+# While the passes run, a noncharacter stands in for each escaped mark. In a table, `\|` still splits a link.
+_MARKS = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{}~"
+_STAND_INS = "".join(map(chr, range(0xFDD0, 0xFDD0 + len(_MARKS))))
+_HIDE, _SHOW = str.maketrans(_MARKS, _STAND_INS), str.maketrans(_STAND_INS, _MARKS)
+_ESCAPE_OR_CODE = r"\\([!-/:-@\[-`{-~])|`[^`]++`"
 _SENTENCE_END = r"(?<=[^\s.]{2}[.!?])\s(?=[^a-z])|(?<=[。！？])"
 
 
 def plain_text(markdown: str) -> str:
     """What a reader sees, on one line: links become their text; comments, images and markup go."""
+    has_escapes = "\\" in markdown
+    if has_escapes:
+        markdown = re.sub(_ESCAPE_OR_CODE, _hidden, markdown)
     for signs, pattern, replacement in _PASSES:
         if any(map(markdown.__contains__, signs)):
             markdown = re.sub(pattern, replacement, markdown)
-    return " ".join(markdown.split())
+    return " ".join((markdown.translate(_SHOW) if has_escapes else markdown).split())
+
+
+def without_escapes(markdown: str) -> str:
+    """Markdown for a terminal: its markup stays, and so do the backslashes in its code spans."""
+    return re.sub(_ESCAPE_OR_CODE, lambda found: found[1] or found[0], markdown)
+
+
+def _hidden(found: re.Match[str]) -> str:
+    """In a code span a backslash is no escape, and stays."""
+    if found[1]:
+        return found[1].translate(_HIDE)
+    return re.sub(r"(?<=\\)[^`]", lambda mark: mark[0].translate(_HIDE), found[0])
 
 
 def first_sentence(text: str, limit: int = 160) -> str:

@@ -82,7 +82,8 @@ def answering(findings: list[Finding]) -> list[Finding]:
     rivals = [finding for finding in good if finding.marks or finding.rank >= _RIVAL * good[0].rank]
     rivals.sort(key=lambda finding: "superseded" in finding.marks)
     # A current page of the wiki comes first if it covers the question about as well as any note.
-    pages = [f for f in good if f.in_wiki and not f.marks and f.coverage >= max(1, _AS_WELL * most)]
+    current = (f for f in good if f.in_wiki and not f.marks and f.coverage >= 1)
+    pages = [f for f in current if f is good[0] or f.coverage >= _AS_WELL * most]
     chosen: dict[str, Finding] = {}
     for finding in [page for page in pages[:1] if page.rank >= _WIKI_RIVAL * good[0].rank] + rivals:
         quotes = (other.quote for other in chosen.values())

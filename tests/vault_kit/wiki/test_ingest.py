@@ -284,3 +284,11 @@ def test_a_file_named_for_part_of_a_name_makes_one_page(wiki):
 def test_a_web_page_is_read_without_a_library_warning(wiki):
     page = wiki.source("heron.html", f"<html><body><article><p>{HERON}</p></article></body></html>")
     assert vk(wiki.root, "wiki", "ingest", page, "--quiet").stderr == ""
+
+
+def test_marks_are_escaped_once_on_the_page_and_in_the_index(wiki):
+    sentence = r"Heron is a database that costs \$5 and reads \[\[tags\]\] as text."
+    wiki.ingest(wiki.source("heron.md", f"# Heron\n\n{sentence}\n"))
+    assert sentence in wiki.read("wiki/concepts/Heron.md")
+    assert sentence in wiki.read("wiki/index.md")
+    assert wiki.findings() == []

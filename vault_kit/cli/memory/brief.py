@@ -13,6 +13,7 @@ from vault_kit.cli._session import Session
 @click.option("--agenda", is_flag=True, help="Add today's events, as `vk send calendar --agenda` reads them.")
 def command(session: Session, budget: int | None, project: str, full: bool, agenda: bool) -> None:
     """Print what an agent should know at the start of a conversation, most valuable first."""
+    from indexer.plain import without_escapes
     from vault_kit.memory.brief import brief
 
     session.vault.config.require("memory")
@@ -25,4 +26,5 @@ def command(session: Session, budget: int | None, project: str, full: bool, agen
     result = brief(session.vault, budget=budget, project=project, full=full, agenda=events)
     if not result.text:
         session.note("Nothing fits in that budget." if result.omitted else "Nothing is remembered yet.")
-    session.report(result, result.text.splitlines)
+    lines = result.text.splitlines()
+    session.report(result, lambda: map(without_escapes, lines), lambda: lines)

@@ -1,0 +1,27 @@
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexer.plain import plain_text
+from vault_kit.changes.prose import inline
+
+
+@pytest.mark.parametrize(
+    ("markdown", "shown"),
+    [
+        (r"It costs \$5, \*not\* \[\[six\]\].", "It costs $5, *not* [[six]]."),
+        (r"\<b>kept\</b> \%\% and this \%\%", "<b>kept</b> %% and this %%"),
+        (r"\# 1 is `a\*b` in C:\Users, or \\ or \`x\`", r"# 1 is a\*b in C:\Users, or \ or `x`"),
+        (r"[[Heron\|the store]] \| more", "the store | more"),
+    ],
+)
+def test_an_escaped_mark_is_shown_and_is_no_markup(markdown, shown):
+    assert plain_text(markdown) == shown
+
+
+@given(st.text(alphabet="ab " + "".join(sorted(set(string.punctuation) - set("*_~="))), max_size=30))
+def test_text_that_was_escaped_comes_back_as_it_was(text):
+    text = " ".join(f"a {text} b".split())
+    assert plain_text(inline(text)) == text
