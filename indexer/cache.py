@@ -165,19 +165,20 @@ class Cache:
         return same and not any(_can_read(self.file_of(path)) for path in seal.unread)
 
     def _update(self, rebuild: bool, earlier: tuple[int, Scan] | None) -> Changes:
-        from filelock import FileLock
-
+        from indexer.locking import folder_lock
         from indexer.update import update
 
         before = self._seal
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            with FileLock(os.path.join(self.folder, "update.lock"), poll_interval=0.02):
+            with folder_lock(self.folder, lambda: os.path.join(self.folder, "update.lock")):
                 seal = None if rebuild else self._whole_seal()
-                # An earlier scan is older than what another process has stored meanwhile.
-                started, found = earlier if earlier and seal is before else (time.time_ns(), self._scan(seal))
-                if seal is not None and self._is_current(seal, found):
-                    return Changes()
+                if earlier and seal is before:
+                    started, found = earlier
+                else:  # another process has updated the cache meanwhile, from a later scan than ours
+                    started, found = time.time_ns(), self._scan(seal)
+                    if seal is not None and self._is_current(seal, found):
+                        return Changes()
                 seal, changes = update(self._setup, seal, found, started)
                 self._adopt(seal, seal_stamp(self.folder))
                 return changes

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 from indexer.catalog import Catalog
 from indexer.obsidian_settings import read_settings
@@ -23,7 +22,7 @@ WIKI_FOLDER, INDEX_NAME, _LOG_NAME = "wiki", "index.md", "log.md"
 
 
 class Conventions:
-    def __init__(self, root: Path, config: Config, catalog: Catalog) -> None:
+    def __init__(self, root: str, config: Config, catalog: Catalog) -> None:
         self._root, self._config, self._catalog = root, config, catalog
 
     def is_template(self, path: str) -> bool:

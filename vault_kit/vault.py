@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from vault_kit.searching.results import SearchResults
     from vault_kit.views import NoteLinks, NoteView, TagCount
 
+_ESCAPES = [chr(b) if bytes([b]).isalnum() or b in b"-._~" else f"%{b:02X}" for b in range(256)]
+
 
 class Vault:
     """A vault. `search`, `similar`, `show`, `links`, `tags`, `rank` and `lint` always see its current files.
@@ -259,11 +261,9 @@ class _View:
 
     @cached_property
     def conventions(self) -> Conventions:
-        from pathlib import Path
-
         from vault_kit.conventions import Conventions
 
-        return Conventions(Path(self._root), self._config, self.catalog)
+        return Conventions(self._root, self._config, self.catalog)
 
     @cached_property
     def graph(self) -> LinkGraph:
@@ -286,8 +286,7 @@ def _anchor(heading: str) -> str:
 
 def _quoted(text: str) -> str:
     """As `urllib.parse.quote(text, safe="")`, whose import is 3% of a search."""
-    data = text.encode(errors="surrogateescape")
-    return "".join(chr(b) if b < 128 and (chr(b).isalnum() or b in b"-._~") else f"%{b:02X}" for b in data)
+    return text.encode(errors="surrogateescape").decode("latin-1").translate(_ESCAPES)
 
 
 def _date(value: datetime.date | str | None) -> datetime.date | None:

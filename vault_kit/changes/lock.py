@@ -1,13 +1,12 @@
-"""One writer at a time in a vault. The system frees the lock when its holder dies."""
+"""One writer at a time in a vault."""
 
 import os
-import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from indexer.errors import VaultError
+from indexer.locking import folder_lock
 from vault_kit.changes.journal import private_folder
 
 PATIENCE = 120.0  # seconds
@@ -25,41 +24,12 @@ def vault_lock(root: str | os.PathLike[str], patience: float = PATIENCE) -> Iter
     holder = (os.path.realpath(root), threading.get_ident())
     with ExitStack() as stack:
         if holder not in _held:
-            if not _lock_folder(holder[0], patience, stack):
-                _lock_file(holder[0], patience, stack)
+            try:
+                stack.enter_context(
+                    folder_lock(holder[0], lambda: str(private_folder(root) / "lock"), patience)
+                )
+            except TimeoutError:
+                raise BusyError(holder[0]) from None
             _held.add(holder)
             stack.callback(_held.discard, holder)
         yield
-
-
-def _lock_folder(root: str, patience: float, stack: ExitStack) -> bool:
-    """Locking the folder itself leaves no file in the vault, and saves `vk capture` importing filelock."""
-    if sys.platform == "win32":
-        return False
-    import fcntl
-
-    descriptor = os.open(root, os.O_RDONLY)
-    stack.callback(os.close, descriptor)
-    deadline, pause = time.monotonic() + patience, 0.002
-    while True:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() >= deadline:
-                raise BusyError(root) from None
-            time.sleep(pause)
-            pause = min(pause * 1.5, 0.05)
-        except OSError:  # NFS locks only what is open for writing
-            return False
-        else:
-            stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)  # a forked worker shares the descriptor
-            return True
-
-
-def _lock_file(root: str, patience: float, stack: ExitStack) -> None:
-    from filelock import FileLock, Timeout
-
-    try:
-        stack.enter_context(FileLock(private_folder(root) / "lock", timeout=patience))
-    except Timeout:
-        raise BusyError(root) from None

@@ -13,7 +13,6 @@ from indexer.search.documents import names_of
 from indexer.search.snippets import Highlighter
 from indexer.search.store import TextIndex
 from indexer.search.terms import Concept, Terms
-from vault_kit.conventions import INDEX_NAME
 from vault_kit.searching import scoring
 from vault_kit.searching.corpus import Corpus
 from vault_kit.searching.finding import checked_limit, is_hybrid
@@ -30,6 +29,8 @@ _READ = 50_000  # characters of a note that say what it is about
 
 def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = None) -> SearchResults:
     """Search with a note's most telling words and, in hybrid mode, with its meaning."""
+    from vault_kit.conventions import INDEX_NAME
+
     corpus = Corpus(vault)
     index, note = corpus.index, corpus.catalog.note(path)
     if note is None:

@@ -1,0 +1,45 @@
+"""One holder at a time for a folder, across processes. The system frees the lock when its holder dies."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+
+@contextmanager
+def folder_lock(folder: str, lock_file: Callable[[], str], patience: float | None = None) -> Iterator[None]:
+    """Raises TimeoutError after `patience` seconds, if any are given.
+
+    Where it can, this locks the folder itself, which leaves no file there and saves importing filelock: that
+    would be a sixth of `vk capture`. Elsewhere, filelock locks the file that `lock_file` names.
+    """
+    with ExitStack() as stack:
+        if not _lock_itself(folder, patience, stack):
+            from filelock import FileLock
+
+            stack.enter_context(FileLock(lock_file(), timeout=-1 if patience is None else patience))
+        yield
+
+
+def _lock_itself(folder: str, patience: float | None, stack: ExitStack) -> bool:
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    stack.callback(os.close, descriptor)
+    started, pause = time.monotonic(), 0.002
+    while True:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if patience is not None and time.monotonic() - started >= patience:
+                raise TimeoutError(folder) from None
+            time.sleep(pause)
+            pause = min(pause * 1.5, 0.05)
+        except OSError:  # NFS locks only what is open for writing
+            return False
+        else:
+            stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)  # a forked worker shares the descriptor
+            return True
