@@ -11,9 +11,10 @@ from indexer.model import BlockKind
 
 # A start that opens no other block. A tag that has text after it on its line is inline HTML.
 _TEXT = (
-    r"(?:[^\s`~*+_>#<$%\[|:=0-9-]|\[(?!\^)|\*\*?[^\s*]|`(?!``)|#[^\s#]|%%(?=[^\n]*%%)"
-    r"|<(?:span|a|b|i|img|kbd|sup|small)\b[^<>\n\"']*+(?:\"[^\"\n]*+\"[^<>\n\"']*+)*+>[ \t]*+\S)"
+    r"(?:[^\s`~*+_>#<$%\[|:=0-9-]|\[(?!\^)|\*\*?[^\s*]|__?[^\s_]|`(?!``)|#[^\s#]|%%(?=[^\n]*%%)"
+    r"|<(?:span|a|b|i|u|img|kbd|sup|small)\b[^<>\n\"']*+(?:\"[^\"\n]*+\"[^<>\n\"']*+)*+>[ \t]*+\S)"
 )
+_MARKER = r"(?:[-*+]|[0-9]{1,9}\.) {1,3}+"
 _HEADING = r"#{1,6}(?![^ \t\n])"
 _LINE = r"[^\n]*+(?:\n|\Z)"
 _BLANK = r"[ \t]*+(?:\n|\Z)"
@@ -21,11 +22,12 @@ _BLANK = r"[ \t]*+(?:\n|\Z)"
 _NO_TABLE = r"(?![^\n]*+\n[ \t]*+[-:|][-:| \t]*+(?:\n|\Z))"
 _NEXT_BLOCK = rf"(?:{_HEADING}|<!--){_NO_TABLE}"
 _BLOCK = re.compile(
-    rf"(?:[ \t]*+\n)*+{_NO_TABLE}(?:"
+    rf"(?:[ \t]*+\n|---\n\n)*+{_NO_TABLE}(?:"
     rf"(?P<heading>{_HEADING}{_LINE})"
     rf"|(?P<html><!(?=--)(?:[^-]++|-(?!->))*+-->{_LINE})"
-    rf"|(?P<item>- {_TEXT}{_LINE})(?=(?:- |(?:[ \t]*+\n)++){_NO_TABLE}(?!\s)|{_NEXT_BLOCK}|\Z)"
-    rf"|(?P<paragraph>(?:{_TEXT}{_LINE})++)(?={_BLANK}|- {_TEXT}|{_NEXT_BLOCK})"
+    rf"|{_MARKER}(?P<item>(?:{_TEXT}{_LINE})++)"
+    rf"(?=(?:{_MARKER}|(?:[ \t]*+\n)++){_NO_TABLE}(?!\s)|{_NEXT_BLOCK}|\Z)"
+    rf"|(?P<paragraph>(?:{_TEXT}{_LINE})++)(?={_BLANK}|[-*+] {{1,3}}+{_TEXT}|{_NEXT_BLOCK})"
     r")"
 )
 
@@ -53,8 +55,7 @@ def leaves(source: str) -> list[Leaf]:
         end = after - (source[after - 1] == "\n")
         first = line + count("\n", offset, start)
         line = first + count("\n", start, end) + 1
-        item = kind == "item"
-        found.append(Leaf(kind, first, line, start + 2 * item, end, False, item))
+        found.append(Leaf(kind, first, line, start, end, False, kind == "item"))
         offset = after
     if (rest := source[offset:]).strip(" \t\n"):
         from indexer.blocks import parsed_leaves
