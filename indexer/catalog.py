@@ -155,6 +155,11 @@ class Catalog:
         rows = self._rows("SELECT path FROM files WHERE id IN (SELECT id FROM notes WHERE generated)")
         return {path for (path,) in rows}
 
+    def may_have_property(self, key: str) -> set[str]:
+        """The notes with this property, and a few that merely say its name, without loading any."""
+        query = "SELECT path FROM files JOIN notes USING (id) WHERE instr(info, ?)"
+        return {path for (path,) in self._rows(query, key.encode())}
+
     def info(self, path: str) -> NoteInfo | None:
         return self.infos([path]).get(path)
 

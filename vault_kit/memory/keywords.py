@@ -12,6 +12,8 @@ from vault_kit.memory.vocabulary import CHINESE_GENERIC, GENERIC, TOOLS
 
 MOST = 10
 _HAN = "\u3400-\u9fff"
+# A letter of a script that puts spaces between words. "Any letter but Han" takes 4 ms to compile, each time.
+_SPACED = r"(?:(?=\w)[0-\u0dff\u1e00-\u1fff])"
 _WORD = rf"[^\W{_HAN}]+(?:[./-][^\W{_HAN}]+)*(?:\+\+|#)?"
 
 
@@ -71,9 +73,9 @@ def occurs(phrase: str, text: str) -> bool:
 
 
 def phrase_pattern(phrase: str, ending: str = "") -> str:
-    if re.search(f"[{_HAN}]", phrase):
+    if any(_HAN[0] <= character <= _HAN[-1] for character in phrase):
         return re.escape(phrase)
-    return rf"(?<![^\W{_HAN}])" + r"\s+".join(map(re.escape, phrase.split())) + rf"{ending}(?![^\W{_HAN}])"
+    return f"(?<!{_SPACED})" + r"\s+".join(map(re.escape, phrase.split())) + f"{ending}(?!{_SPACED})"
 
 
 def _distinct(found: Iterable[str]) -> list[str]:

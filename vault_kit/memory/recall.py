@@ -194,8 +194,6 @@ def _recalled(store: Store, query: _Query, memory: Memory, score: float) -> Reca
 
 def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
     """The memory's first source that is still there, and the line of it that is most like the memory."""
-    from rapidfuzz import fuzz, process
-
     for name in memory.sources:
         if is_address(name):
             return name, ""
@@ -204,12 +202,17 @@ def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
             body = [line.strip("->* ") for line in prose.unescape(note.body() if note else "").split("\n")]
             said = [line for line in body if len(line) > 10 and not line.startswith("#")]
             words = memory.get("quote") or memory.text
-            exact = next((line for line in said if words in line), None)
-            best = [exact] if exact else process.extractOne(words, said, scorer=fuzz.token_set_ratio)
-            line = best[0] if best else ""
+            line = next((line for line in said if words in line), "") or _most_like(words, said)
             start = max(line.find(words), 0) if len(line) > PREVIEW else 0
             return path, prose.one_line(line[start:], PREVIEW)
     return "", ""
+
+
+def _most_like(words: str, lines: list[str]) -> str:
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(words, lines, scorer=fuzz.token_set_ratio)
+    return best[0] if best else ""
 
 
 def _record_test(config: Config) -> Callable[[str], bool]:

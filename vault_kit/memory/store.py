@@ -54,7 +54,15 @@ class Store:
         self.read(only)
 
     def read(self, paths: Iterable[str] | None) -> None:
-        self._load(self.vault.catalog.infos(paths).values())
+        catalog = self.vault.catalog
+        if paths is None:  # most of a large vault is no memory, and need not be loaded to find that out
+            typed = catalog.may_have_property("memory_type")
+            paths = [
+                path
+                for path in catalog.note_paths()
+                if self._role(folder_of(path)) or path in typed or path.lower() in self._fact_files
+            ]
+        self._load(catalog.infos(paths).values())
 
     def is_queue(self, path: str) -> bool:
         return self._role(folder_of(path)) == "queue"

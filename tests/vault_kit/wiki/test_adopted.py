@@ -19,7 +19,7 @@ def wiki(tmp_path):
             "eviction.md": "# Eviction\n\nEviction stops a running job to free [[quota]].\n\n"
             "## Victims\n\nThe youngest job goes first. See [[priorities]].\n",
             "quota.md": "# Quota\n\nA quota is a limit.\n\n"
-            "## How eviction works here\n\nWork that is lost to eviction is paid, and eviction is logged.\n",
+            "## How eviction works here\n\nWork that is lost to eviction is paid, and eviction is kept.\n",
         }
     )
     vk(wiki.root, "init", wiki.root, "--layout", "agent-wiki")
