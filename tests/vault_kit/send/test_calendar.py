@@ -166,7 +166,8 @@ def test_the_agenda_joins_the_brief_as_text_and_cannot_break_it(make_vault, prof
     root = make_vault({"vault-kit.toml": 'layout = "default"\n[calendar]\ntimezone = "UTC"'})
     profiles[1].hold([timed("Meet\n## [[Ann]]", 9)])
     brief = ("--today", TODAY, "memory", "brief", "--agenda")
-    said = vk(root, *brief).stdout
+    assert vk(root, *brief).stdout.splitlines()[1:] == ["- 2026-03-29 09:00–09:30 Meet ## [[Ann]]"]
+    said = vk(root, *brief, "--format", "markdown").stdout
     assert "\n- 2026-03-29 09:00–09:30 Meet " in said and "[[Ann]]" not in said
     (profiles[1].folder / "credentials.enc").write_text("expired")
     assert "gws auth login --readonly" in vk(root, *brief).stderr
