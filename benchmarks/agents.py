@@ -81,7 +81,7 @@ def hooks(vault: Vault, rounds: int) -> None:
     print(f"{'hook, median of ' + str(rounds):40}{'wall':>8}{'CPU':>11}")
     for event, case, payload, before in trials:
         command = [*vk_arguments(), "hook", event, "--agent", "claude", "--vault", str(vault.root)]
-        stdin = json.dumps({"cwd": "/work/project1", "session_id": "s", **payload}).encode()
+        stdin = json.dumps({"cwd": "/code/project1", "session_id": "s", **payload}).encode()
         walls, cpus = [], []
         for _ in range(rounds):
             settle(vault)

@@ -101,7 +101,7 @@ def main() -> None:
             writer.write(home / place / f"{number}.jsonl", options.megabytes * 10**6 // options.files, agent)
         measure("first scan", home)
         measure("repeat", home)
-        writer.write(home / ".claude/projects/work/0.jsonl", 1, "claude")
+        writer.write(home / ".claude/projects/code/0.jsonl", 1, "claude")
         measure("after one log grew", home)
         size = sum(path.stat().st_size for path in (home / "vault/Sources").rglob("*.*"))
         print(f"{options.megabytes:,} MB of logs became {size / 1e6:,.0f} MB in the vault")

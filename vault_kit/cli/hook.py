@@ -9,7 +9,7 @@ import click
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 
-_EXAMPLE = """echo '{"cwd": "/work/heron"}' | vk hook start --agent claude"""
+_EXAMPLE = """echo '{"cwd": "/code/heron"}' | vk hook start --agent claude"""
 
 
 @vk_command("hook", example=_EXAMPLE)

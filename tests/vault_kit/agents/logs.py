@@ -23,7 +23,7 @@ def jsonl(*records):
 
 def claude_line(uuid, role, content, time=NOON, **more):
     message = {"role": role, "content": content}
-    return {"type": role, "uuid": uuid, "timestamp": time, "cwd": "/work/hive", "message": message, **more}
+    return {"type": role, "uuid": uuid, "timestamp": time, "cwd": "/code/hive", "message": message, **more}
 
 
 def claude_chat(home, id, *turns, **more):
@@ -53,7 +53,7 @@ def codex_exchange(prompt, reply, time=NOON):
 
 def codex_chat(home, id, *records, **meta):
     name = f".codex/sessions/2026/05/02/rollout-2026-05-02T12-00-00-{id}.jsonl"
-    header = codex_line("session_meta", id=id, cwd="/work/hive", **meta)
+    header = codex_line("session_meta", id=id, cwd="/code/hive", **meta)
     return write_files(home, {name: jsonl(header, *records)}) / name
 
 

@@ -90,9 +90,9 @@ def test_a_fork_stays_as_it_is_without_the_cache_and_without_its_parent(vault, h
 def test_an_excluded_project_covers_geminis_older_hashed_folder(tmp_path, home):
     vault = new_vault(tmp_path / "vault", '[agents]\nexclude_projects = ["payroll"]')
     chat = {"sessionId": "g", "startTime": NOON, "messages": [{"id": "1", "type": "user", "content": "hi"}]}
-    folder = hashlib.sha256(b"/work/payroll").hexdigest()
+    folder = hashlib.sha256(b"/code/payroll").hexdigest()
     write_files(home, {f".gemini/tmp/{folder}/chats/session-1.json": json.dumps(chat)})
-    write_files(home, {".gemini/projects.json": '{"projects": {"/work/payroll": "payroll"}}'})
+    write_files(home, {".gemini/projects.json": '{"projects": {"/code/payroll": "payroll"}}'})
     assert scanned(vault).skipped == {"excluded": 1}
 
 

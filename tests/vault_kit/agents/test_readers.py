@@ -233,7 +233,7 @@ def test_hermes_archives_compacted_history_once(vault, hermes_home):
         ("user", "[System: go on]", 1, 0),
         ("user", parts, 1, 0),
     )
-    database(hermes_home / "profiles/work/state.db", messages=rows)
+    database(hermes_home / "profiles/code/state.db", messages=rows)
     assert only_chat(vault) == [*history, ("user", "yes"), ("user", "see this")]
 
 

@@ -177,13 +177,13 @@ def test_a_chat_makes_no_link_tag_or_finding_and_ranks_below_notes(vault, home):
     "setting",
     [
         'exclude_projects = ["secret*"]',
-        'exclude_projects = ["~/work/Secret Plan"]',
+        'exclude_projects = ["~/code/Secret Plan"]',
         'exclude_conversations = ["s1"]',
         'exclude_conversations = ["*merger*"]',
     ],
 )
 def test_exclusions(tmp_path, home, setting):
-    claude_chat(home, "s1", "the merger", cwd=str(home / "work/Secret Plan/src"))
+    claude_chat(home, "s1", "the merger", cwd=str(home / "code/Secret Plan/src"))
     claude_chat(home, "s2", "hi")
     vault = new_vault(tmp_path / "vault", f"[agents]\n{setting}")
     scan = scanned(vault)

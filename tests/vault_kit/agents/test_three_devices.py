@@ -94,7 +94,7 @@ def test_fifty_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp
     sync(laptop.use(day))
     with travel.use(day):
         vk(travel.root, "git", "sync")
-        session = json.dumps({"session_id": "s", "cwd": "/work/hive", "source": "startup"})
+        session = json.dumps({"session_id": "s", "cwd": "/code/hive", "source": "startup"})
         started = vk(
             travel.root, "hook", "start", "--agent", "claude", stdin=session, env={"VK_TODAY": str(day)}
         )
