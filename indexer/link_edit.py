@@ -11,8 +11,8 @@ from indexer.edits import Replace, apply_edits
 from indexer.model import Link, Note
 from indexer.parse import parse_note
 from indexer.paths import is_canvas
-from indexer.properties import PAGE_LIST_KEYS, split_frontmatter
-from indexer.references import is_address, page_names
+from indexer.properties import split_frontmatter
+from indexer.references import REFERENCE_KEYS, is_address, page_names
 from indexer.text import Positions, line_starts
 from indexer.yaml_write import inline
 
@@ -105,7 +105,7 @@ def _scalar_span(text: str, scalar: yaml_core.Scalar, value: str) -> _Span:
 
 
 def _bare_names(note: Note) -> Iterator[tuple[Link, yaml_core.Scalar]]:
-    named = {key: set(page_names(v)) for key, v in note.properties.items() if key.lower() in PAGE_LIST_KEYS}
+    named = {key: set(page_names(v)) for key, v in note.properties.items() if key.lower() in REFERENCE_KEYS}
     positions = Positions(note.text)
     unquoted = (link for link in note.links if link.syntax == "unquoted")
     in_links = {(link.line, link.column + step) for link in unquoted for step in range(1, len(link.raw))}

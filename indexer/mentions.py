@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from indexer.model import Note
+from indexer.model import PROSE_KINDS, Note
 
-_PROSE = ("paragraph", "item", "heading", "header", "row")
 _NOT_PROSE = (
     r"`[^`\n]*+`|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]\([^()\n]*+\)|<[^<>\n]*+>|%%[^%\n]*+%%"
     r"|://\S++|(?<!\S)#[^\s#]++"
@@ -31,7 +30,7 @@ def mentions(note: Note, pattern: re.Pattern[str]) -> Iterator[tuple[int, int, s
     """The line, column and text of each match outside links, code, tags and addresses."""
     lines = note.lines()
     for block in note.blocks:
-        for number in range(block.line, block.end + 1) if block.kind in _PROSE else ():
+        for number in range(block.line, block.end + 1) if block.kind in PROSE_KINDS else ():
             if pattern.search(line := lines[number - 1]):
                 prose = re.sub(_NOT_PROSE, lambda hidden: "\0" * len(hidden.group()), line)
                 yield from ((number, match.start() + 1, match.group()) for match in pattern.finditer(prose))

@@ -7,6 +7,7 @@ from indexer.paths import name_of
 LinkKind = Literal["link", "embed", "property"]
 LinkSyntax = Literal["wiki", "markdown", "card", "unquoted"]
 BlockKind = Literal["paragraph", "heading", "item", "row", "header", "code", "math", "html", "comment"]
+PROSE_KINDS = ("paragraph", "item", "heading", "header", "row")  # the blocks that can hold links and tags
 ProblemKind = Literal["invalid-frontmatter", "legacy-property", "unreadable-file"]
 
 

@@ -8,14 +8,13 @@ from indexer import inline, limits
 from indexer.canvas import parse_canvas
 from indexer.errors import UnreadableError
 from indexer.markers import read_marker
-from indexer.model import Block, Heading, Link, Note, Task
+from indexer.model import PROSE_KINDS, Block, Heading, Link, Note, Task
 from indexer.paths import is_canvas, name_of
 from indexer.plain import first_sentence, plain_text
 from indexer.properties import read_properties
 from indexer.simple_blocks import Leaf, leaves
 from indexer.text import Positions, readable
 
-_PROSE = ("paragraph", "item", "heading", "header", "row")
 _MAY_HOLD_SOMETHING = re.compile(r"\[\[|\]\((?!https?:)|#[^\s#]")  # a link into the vault, or a tag
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)++")
 _BLOCK_ID = re.compile(r"(?:^|(?<=[\s\]]))\^([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
@@ -79,7 +78,7 @@ class _Body:
 
     def as_note(self, path: str, text: str) -> Note:
         for leaf in self._leaves:
-            if leaf.kind in _PROSE:
+            if leaf.kind in PROSE_KINDS:
                 self._read(leaf, self._source[leaf.start : leaf.end])
         first = self._first_line
         blocks = [Block(b.kind, b.line + first, b.end_line + first - 1, b.quoted) for b in self._leaves]

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 from indexer import yaml_core
 from indexer.inline import TAG, whole_link
 from indexer.model import Link, Problem
+from indexer.references import REFERENCE_KEYS
 from indexer.text import Positions
 
-# Only under these keys does an unquoted [[x]], which YAML reads as a list in a list, name a page.
-PAGE_LIST_KEYS = ("related", "sources", "supersedes", "superseded_by")
 _OPENING = re.compile(r"---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<![^\r\n])---[^\r\n]*(?:\r\n|\r|\n|\Z)")
 _STARTS_LIKE_YAML = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(?:\{|[^\s>*!\[-][^\n:]{0,60}:(?!//))")
@@ -107,7 +106,7 @@ class _Reader:
                 aliases += self._aliases(key)
             elif name == "title" and not isinstance(value, list | dict) and not _is_placeholder(value):
                 title = " ".join(" ".join(self._texts(key)).split()) if value is not None else ""
-            elif name in PAGE_LIST_KEYS:
+            elif name in REFERENCE_KEYS:  # elsewhere, an unquoted [[x]] is only a list in a list
                 links += self._unquoted_links(key)
             if name in ("tag", "alias", "cssclass") and value:
                 plural = f"{name}es" if name.endswith("s") else f"{name}s"

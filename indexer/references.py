@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from indexer.paths import normalise
 
+REFERENCE_KEYS = ("related", "sources", "supersedes", "superseded_by")
 _LINK = r"\[\[([^\[\]]+)\]\]|\[[^\[\]]*\]\((?:<([^<>]+)>|((?:[^()\s]|\([^()]*\))+))[^()]*\)"
 _NOTHING = ("", "-", "—", "none", "unknown", "n/a", "null")
 

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _ALL = "all"
-REFERENCE_KEYS = ("related", "sources", "supersedes", "superseded_by")
 
 
 class Roles(Protocol):

@@ -12,8 +12,7 @@ from indexer.link_edit import all_links, retarget
 from indexer.lookalikes import lookalike_links
 from indexer.model import Link
 from indexer.paths import is_markdown, is_note, link_key, normalise
-from indexer.properties import PAGE_LIST_KEYS
-from indexer.references import page_names
+from indexer.references import REFERENCE_KEYS, page_names
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.tree import Tree, shown, split_path
 from vault_kit.naming import vault_path_of
@@ -159,7 +158,7 @@ def _sources(vault: Vault, relinker: Relinker, moved: Mapping[str, str]) -> set[
     links += [(path, link) for path, own in vault.catalog.links(moved).items() for link in own]
     sources = {source for source, link in links if _would_change(relinker, link, source)}
     for path, info in vault.catalog.infos().items():
-        lists = (value for key, value in info.properties.items() if key.lower() in PAGE_LIST_KEYS)
+        lists = (value for key, value in info.properties.items() if key.lower() in REFERENCE_KEYS)
         if any(path in moved or link_key(name) in keys for value in lists for name in page_names(value)):
             sources.add(path)
     return sources

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
 from indexer.paths import folder_of
-from lint.context import REFERENCE_KEYS, Context
+from indexer.references import REFERENCE_KEYS
+from lint.context import Context
 from lint.findings import Fault
 from lint.rule import rule
 
