@@ -58,8 +58,3 @@ class Finding(NamedTuple):
     def quoted(self) -> list[Place]:
         """The places whose words the finding rests on, its own first."""
         return [place for place in (Place(self.path, self.line, self.quote), *self.related) if place.quote]
-
-
-def reaches(findings: list[Finding], threshold: Severity) -> bool:
-    """Whether any finding is at or above the severity."""
-    return any(SEVERITIES.index(finding.severity) <= SEVERITIES.index(threshold) for finding in findings)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from indexer.wording import counted
 from lint.findings import SEVERITIES, Finding
 
 
@@ -19,7 +20,3 @@ def summary(findings: list[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     parts = [counted(counts[s], "remark" if s == "info" else s) for s in SEVERITIES if counts[s]]
     return f"{', '.join(parts)} in {counted(len({finding.path for finding in findings}), 'file')}."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,9 +1,9 @@
 """The report for a terminal: `path:line:column rule message`, then a summary."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby, islice
 
+from indexer.wording import printable
 from lint.findings import Finding, Severity
 from lint.reports.grouping import by_rule, summary
 from lint.suggestions import TITLES, Suggestion
@@ -49,8 +49,3 @@ def text_suggestions(suggestions: Sequence[Suggestion], *, full: bool = False) -
         for suggestion in islice(own, None if full else _SUGGESTED):
             where = "" if kind == "create-page" else f"{' and '.join(suggestion.paths)}: "
             yield printable(f"  {where}{suggestion.message}")
-
-
-def printable(text: str) -> str:
-    """A note's text must not reach the terminal as control codes."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

@@ -4,16 +4,17 @@ import gc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from lint.findings import Finding, Fix, Severity, reaches
+from indexer.wording import counted, printable
+from lint.findings import Finding, Fix
 from lint.reports.data import json_report
-from lint.reports.grouping import counted
 from lint.reports.markdown import markdown_report
-from lint.reports.text import printable, text_report, text_suggestions
+from lint.reports.text import text_report, text_suggestions
 from lint.suggestions import Suggestion, suggest
 from vault_kit import __version__
 from vault_kit.changes.prose import inline
+from vault_kit.cli._findings import exit_on
 from vault_kit.cli._session import Session
 from vault_kit.linting import all_rules, check, context_of
 from vault_kit.vault import Vault
@@ -32,7 +33,7 @@ class LintRun:
     select: tuple[str, ...]
     ignore: tuple[str, ...]
     full: bool
-    fail_on: Severity | Literal["never"]
+    fail_on: str
     fix: bool
     report: bool
     report_to: str | None
@@ -63,8 +64,7 @@ class LintRun:
         if "_changes" in vars(self):
             self._write()
         self._print(findings)
-        if self.fail_on != "never" and reaches(findings, self.fail_on):
-            self.session.exit(1)
+        exit_on(self.session, findings, self.fail_on)
 
     @cached_property
     def _changes(self) -> "Changeset":

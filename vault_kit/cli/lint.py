@@ -6,6 +6,7 @@ import click
 
 from vault_kit.cli._commands import FORMATS, vk_command
 from vault_kit.cli._completion import complete_note
+from vault_kit.cli._findings import fail_on_option
 from vault_kit.cli._session import Session
 
 
@@ -21,13 +22,7 @@ from vault_kit.cli._session import Session
 @click.option("--select", multiple=True, metavar="RULES", help="Only these rules or groups, with commas.")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Not these rules or groups.")
 @click.option("--all", "full", is_flag=True, help="List every finding, ungrouped.")
-@click.option(
-    "--fail-on",
-    type=click.Choice(["error", "warning", "info", "never"]),
-    default="error",
-    show_default=True,
-    help="Exit 1 on a finding at or above this.",
-)
+@fail_on_option
 @click.option("--fix", is_flag=True, help="Make the safe fixes. In your own notes, only suggest them.")
 @click.option("--report", is_flag=True, help="Save a dated report as a note.")
 @click.option("--report-to", metavar="NOTE", help="Save the report at this vault path.")

@@ -91,7 +91,7 @@ def _lint_note(vault: Vault, note: str) -> str:
 
 def _lint_saved_note(vault: Vault, note: str) -> str:
     """Runs for every saved file, so it writes nothing, and a file that is gone by now is no error."""
-    from lint.reports.grouping import counted
+    from indexer.wording import counted
 
     vault.refresh()
     if not is_note(note) or vault.catalog.info(note) is None or vault.is_hidden(note):

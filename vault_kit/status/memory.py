@@ -3,7 +3,7 @@
 import datetime
 from collections import Counter
 
-from lint.reports.grouping import counted
+from indexer.wording import counted
 from vault_kit.memory import journal, reminders
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.store import Store, read_quietly

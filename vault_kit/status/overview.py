@@ -3,7 +3,7 @@
 from collections import Counter
 
 from indexer.seal import stamp_files
-from lint.reports.grouping import counted
+from indexer.wording import counted
 from vault_kit.changes.history import pending
 from vault_kit.layouts.config import CONFIG_NAME
 from vault_kit.linting import lint

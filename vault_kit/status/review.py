@@ -1,6 +1,6 @@
 """The packs that wait for a review."""
 
-from lint.reports.grouping import counted
+from indexer.wording import counted
 from vault_kit.review.pending import waiting
 from vault_kit.status import Section
 from vault_kit.vault import Vault

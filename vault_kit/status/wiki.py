@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from lint.reports.grouping import counted
+from indexer.wording import counted
 from vault_kit.changes.prose import one_line, unescape
 from vault_kit.status import Section
 from vault_kit.vault import Vault

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lint.reports.grouping import counted
+from indexer.wording import counted
 from vault_kit.changes.names import slug
 from vault_kit.changes.prose import one_line
 from vault_kit.review.packs import Candidate

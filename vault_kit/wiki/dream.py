@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from lint.reports.grouping import counted
+from indexer.wording import counted
 from vault_kit.linting import lint
 from vault_kit.review.run import Phase, Run
 from vault_kit.wiki import citing

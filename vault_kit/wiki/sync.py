@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from indexer.paths import is_inside
-from lint.reports.grouping import counted
+from indexer.wording import counted
 from vault_kit.review.run import Phase, Run
 from vault_kit.vault import Vault
 from vault_kit.watching import changes_in

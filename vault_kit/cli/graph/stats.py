@@ -28,7 +28,7 @@ def command(session: Session, selected: Callable[[], "Network"], limit: int) -> 
 
 
 def _summary(found: "Stats") -> str:
-    from lint.reports.grouping import counted
+    from indexer.wording import counted
 
     return (
         f"{counted(found.notes, 'note')} and {counted(found.links, 'link')}: "

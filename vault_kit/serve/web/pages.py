@@ -15,7 +15,8 @@ from starlette.routing import Route
 
 from indexer.paths import folder_of, name_of
 from indexer.plain import plain_text
-from lint.reports.grouping import by_rule, counted, summary
+from indexer.wording import counted
+from lint.reports.grouping import by_rule, summary
 from vault_kit.graphing.page import ASSETS, content_policy, graph_page
 from vault_kit.linting import all_rules
 from vault_kit.naming import UnknownNoteError

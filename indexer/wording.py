@@ -1,0 +1,21 @@
+"""What the messages of every package share."""
+
+from collections.abc import Sequence
+
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 note" and "1,200 notes"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def abridged(names: Sequence[str], most: int) -> str:
+    """As in "a, b and 3 more"."""
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def printable(line: str) -> str:
+    """The line with a space for each control code, so that a note's text cannot steer a terminal."""
+    return line.translate(_CONTROLS)
