@@ -11,7 +11,7 @@ import click
 
 from indexer.errors import VaultError
 from vault_kit import __version__
-from vault_kit.cli._commands import Group
+from vault_kit.cli._commands import Program
 from vault_kit.cli._session import Session
 
 SECTIONS = {
@@ -19,13 +19,15 @@ SECTIONS = {
     "Link": ("links", "graph", "move"),
     "Check": ("lint", "status", "index"),
     "Write": ("capture", "new", "review", "history", "undo"),
-    "Wiki and memory": ("wiki", "memory"),
+    "Wiki": ("wiki",),
+    "Memory": ("memory",),
     "Agents": ("agents", "git", "hook", "mcp"),
-    "Connect": ("init", "setup", "serve", "send"),
+    "Connect": ("init", "setup", "serve"),
+    "Send": ("send",),
 }
 
 command = click.version_option(__version__, prog_name="vault-kit")(
-    Group(__name__, help="Search, check and grow an Obsidian vault.", sections=SECTIONS)
+    Program(__name__, help="Search, check and grow an Obsidian vault.", sections=SECTIONS)
 )
 
 

@@ -1,4 +1,4 @@
-"""What every command shares: lazy groups, and the options that go before or after any command.
+"""How commands are declared and found.
 
 A command is a module that defines `command`:
 
@@ -8,49 +8,72 @@ A command is a module that defines `command`:
 """
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from functools import wraps
 from importlib import import_module
+from itertools import islice
 from typing import Any, Literal
 
 import click
 
+from vault_kit.cli import _options
+from vault_kit.cli._options import FORMATS as FORMATS
+from vault_kit.cli._options import SessionOption
 from vault_kit.cli._session import Session
 
-FORMATS = ("text", "json", "markdown")
+_CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+_RANGE = r"(; |  \[|^\[)(\d+<=)?x[<>]=\d+\]$"  # click's "[1<=x<=9]"; a number out of range is told its limits
 
 
-def _setting(*names: str, field: str, **attributes: Any) -> click.Option:
-    """An option that is kept on the Session instead of being passed to the command."""
+class Command(click.Command):
+    """Its help lists its own options apart from those that many commands share, and ends with examples."""
 
-    def keep(context: click.Context, _option: click.Parameter, value: object) -> None:
-        if value:
-            setattr(context.ensure_object(Session), field, value)
+    examples: tuple[str, ...] = ()
+    negations = False
 
-    return click.Option(names, expose_value=False, callback=keep, **attributes)
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would take the text "- buy frames", or a query's `-draft`, for a run of short options."""
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        known = {name for option in options for name in option.opts}
+        valued = {name for option in options if not option.is_flag for name in option.opts}
 
+        def is_text(arg: str) -> bool:
+            is_negation = self.negations and arg not in known and not arg.startswith("--")
+            return is_negation or not re.match(r"-[^\s=]+(=|$)", arg)
 
-def _shared_options() -> list[click.Parameter]:
-    return [
-        _setting("--vault", field="vault_path", metavar="PATH", help="The vault's folder (or VK_VAULT)."),
-        _setting("--today", field="today", metavar="YYYY-MM-DD", help="Act as if it were this date."),
-        _setting("--quiet", "-q", field="quiet", is_flag=True, help="Print only errors on stderr."),
-    ]
+        chosen: list[str] = []
+        words: list[str] = []
+        remaining = iter(args)
+        for arg in remaining:
+            if arg == "--":
+                words += remaining
+            elif is_text(arg):
+                words.append(arg)
+            else:
+                chosen += [arg, *islice(remaining, arg in valued)]
+        if not any(word.startswith("-") and word != "-" for word in words):
+            return super().parse_args(ctx, args)
+        if chosen and chosen[-1] in valued and args[-1] == chosen[-1]:
+            return super().parse_args(ctx, chosen)  # so that click reports the missing value
+        return super().parse_args(ctx, [*chosen, "--", *words])
 
+    def option_rows(self, ctx: click.Context, *, shared: bool) -> list[tuple[str, str]]:
+        options = [option for option in self.params if isinstance(option, click.Option)]
+        rows = filter(
+            None, (o.get_help_record(ctx) for o in options if isinstance(o, SessionOption) == shared)
+        )
+        return [(names, re.sub(_RANGE, lambda end: "]" * (end[1] == "; "), text)) for names, text in rows]
 
-def _report_options(formats: tuple[str, ...]) -> list[click.Parameter]:
-    return [
-        _setting("--format", field="chosen_format", type=click.Choice(formats), help="Default: text."),
-        _setting("--json", field="json", is_flag=True, help="Short for --format json."),
-    ]
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, shared in (("Options", False), ("Shared options", True)):
+            if rows := self.option_rows(ctx, shared=shared):
+                with formatter.section(title):
+                    formatter.write_dl(rows, col_max=24)
 
-
-def _write_options() -> list[click.Parameter]:
-    allow = "Let this run change the person's own notes that match."
-    return [
-        _setting("--dry-run", field="dry_run", is_flag=True, help="Print the diff and write nothing."),
-        _setting("--allow", field="allow", metavar="GLOB", multiple=True, help=allow),
-    ]
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples" if len(self.examples) > 1 else "Example"):
+            formatter.write("".join(f"  {line}\n" for line in self.examples))
 
 
 def vk_command(
@@ -60,27 +83,30 @@ def vk_command(
     reports: bool = False,
     writes: bool | Literal["on request"] = False,
     formats: tuple[str, ...] = FORMATS,
+    negations: bool = False,
     **attributes: Any,
 ) -> Callable[[Callable[..., None]], click.Command]:
     """Declare a command whose first argument is the Session. `example` holds one example a line.
 
     A command that `writes` first recovers from an interrupted change. One that writes only "on request", such
-    as `lint --fix`, sets `session.writes` itself before it opens the vault.
+    as `lint --fix`, sets `session.writes` itself before it opens the vault. With `negations`, a word such
+    as `-draft` is part of the text, and no unknown option.
     """
 
     def declare(function: Callable[..., None]) -> click.Command:
-        examples = "\n".join(f"  {line}" for line in example.splitlines())
-
         @wraps(function)
         def run(**options: Any) -> None:
             session = click.get_current_context().ensure_object(Session)
             session.writes = writes is True
             function(session, **options)
 
-        command: click.Command = click.command(name, epilog=f"\b\nExample:\n{examples}", **attributes)(run)
-        command.params += _report_options(formats) if reports else []
-        command.params += _write_options() if writes else []
-        command.params += _shared_options()
+        is_query = negations or bool(attributes.pop("cls", None))
+        command: Command = click.command(name, cls=Command, **attributes)(run)
+        command.examples = tuple(example.splitlines())
+        command.negations = is_query
+        command.params += _options.for_reports(formats) if reports else []
+        command.params += _options.for_writes() if writes else []
+        command.params += _options.everywhere()
         return command
 
     return declare
@@ -89,17 +115,10 @@ def vk_command(
 class Group(click.Group):
     """The commands of a package: its modules whose names do not start with an underscore."""
 
-    def __init__(
-        self, package: str, *, help: str, sections: Mapping[str, tuple[str, ...]] | None = None
-    ) -> None:
-        super().__init__(
-            package.rpartition(".")[2],
-            help=help,
-            params=_shared_options(),
-            context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-        )
+    def __init__(self, package: str, *, help: str) -> None:
+        name = package.rpartition(".")[2]
+        super().__init__(name, help=help, params=_options.everywhere(), context_settings=_CONTEXT)
         self._package = package
-        self._sections = sections
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         entries = os.listdir(import_module(self._package).__path__[0])
@@ -116,15 +135,37 @@ class Group(click.Group):
 
         raise click.UsageError(f"No such command '{cmd_name}'; {nearest(cmd_name, names)}", ctx)
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        if self._sections is None:
-            super().format_commands(ctx, formatter)
-            return
-        present = self.list_commands(ctx)
-        rows = [
-            (title, "  ".join(n for n in names if n in present)) for title, names in self._sections.items()
-        ]
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([row for row in rows if row[1]])
+            formatter.write_dl(self.command_rows(ctx))
+        click.Command.format_options(self, ctx, formatter)
+
+    def command_rows(self, ctx: click.Context) -> list[tuple[str, str]]:
+        commands = ((name, self.get_command(ctx, name)) for name in self.list_commands(ctx))
+        return [(name, command.get_short_help_str(limit=200)) for name, command in commands if command]
+
+    def is_group(self, name: str) -> bool:
+        """Told without importing it."""
+        return os.path.isdir(os.path.join(import_module(self._package).__path__[0], name))
+
+
+class Program(Group):
+    """The top group. Its help names every command on one screen, by section."""
+
+    def __init__(self, package: str, *, help: str, sections: Mapping[str, tuple[str, ...]]) -> None:
+        super().__init__(package, help=help)
+        self.sections = sections
+
+    def command_rows(self, ctx: click.Context) -> list[tuple[str, str]]:
+        return [
+            (title, ", ".join(self._entry(ctx, name) for name in names))
+            for title, names in self.sections.items()
+        ]
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
-        formatter.write_text('Start with `vk search "some words"`. `vk COMMAND --help` has examples.')
+        formatter.write_text("Start with `vk search some words`. `vk COMMAND --help` has examples.")
+
+    def _entry(self, ctx: click.Context, name: str) -> str:
+        group = self.get_command(ctx, name) if self.is_group(name) else None
+        return f"{name} {'|'.join(group.list_commands(ctx))}" if isinstance(group, Group) else name

@@ -1,5 +1,6 @@
 """One run of the command line: its options, its vault, and how it talks to the person."""
 
+import datetime
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from indexer.errors import VaultError
 from indexer.text import decode, readable
 
 if TYPE_CHECKING:
@@ -65,6 +67,15 @@ class Session:
         if text == "-":
             text = decode(sys.stdin.buffer.read()).text
         return readable(text)
+
+    def day(self, text: str) -> datetime.date:
+        """The value of a DAY option: YYYY-MM-DD, today or yesterday."""
+        if (back := {"today": 0, "yesterday": 1}.get(text.lower())) is not None:
+            return self.vault.today - datetime.timedelta(days=back)
+        try:
+            return datetime.date.fromisoformat(text)
+        except ValueError:
+            raise VaultError(f"'{text}' is not a day; write YYYY-MM-DD, today or yesterday") from None
 
     def report(self, data: object, text: Lines, markdown: Lines | None = None) -> None:
         """Print a result in the chosen format. `data` may hold dataclasses, named tuples and dates."""

@@ -24,7 +24,7 @@ def test_every_command_is_in_the_help_and_has_an_example():
     listed = {name for names in SECTIONS.values() for name in names}
     for path, found in commands():
         assert path[0] in listed or found.hidden
-        assert found.help and f"vk {' '.join(path)}" in found.epilog, path
+        assert found.help and f"vk {' '.join(path)}" in "".join(found.examples), path
     assert len(vk(None, "--help").stdout.splitlines()) <= 24
 
 

@@ -1,0 +1,62 @@
+"""Options that several commands have, so that each is spelled and behaves alike everywhere."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from vault_kit.cli._session import Session
+
+FORMATS = ("text", "json", "markdown")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def limit_option(default: int | None, help: str, *, least: int = 1) -> Callable[[F], F]:
+    kind = click.IntRange(least, 10**9)
+    return click.option(
+        "--limit", "-n", type=kind, default=default, show_default=True, metavar="N", help=help
+    )
+
+
+def yes_option(help: str = "Go ahead without asking.") -> Callable[[F], F]:
+    return click.option("--yes", "-y", is_flag=True, help=help)
+
+
+class SessionOption(click.Option):
+    """An option that is kept on the Session, in `field`, instead of being passed to the command."""
+
+    def __init__(self, *names: str, field: str, **attributes: Any) -> None:
+        def keep(context: click.Context, _option: click.Parameter, value: object) -> None:
+            if value:
+                setattr(context.ensure_object(Session), field, value)
+
+        super().__init__(names, expose_value=False, callback=keep, **attributes)
+
+
+def everywhere() -> list[click.Parameter]:
+    """These go before or after any command."""
+    vault = "The vault, if you are not in it (or set VK_VAULT)."
+    return [
+        SessionOption("--vault", field="vault_path", metavar="PATH", help=vault),
+        SessionOption("--today", field="today", metavar="YYYY-MM-DD", help="Act as if it were this date."),
+        SessionOption("--quiet", "-q", field="quiet", is_flag=True, help="Print only errors on stderr."),
+    ]
+
+
+def for_reports(formats: tuple[str, ...]) -> list[click.Parameter]:
+    default = f"[default: {formats[0]}]"
+    return [
+        SessionOption("--format", field="chosen_format", type=click.Choice(formats), help=default),
+        SessionOption("--json", field="json", is_flag=True, help="Short for --format json."),
+    ]
+
+
+def for_writes() -> list[click.Parameter]:
+    dry_run, allow = (
+        "Show what would change, and change nothing.",
+        "Let this run change your own notes that match.",
+    )
+    return [
+        SessionOption("--dry-run", field="dry_run", is_flag=True, help=dry_run),
+        SessionOption("--allow", field="allow", metavar="GLOB", multiple=True, help=allow),
+    ]
