@@ -24,7 +24,7 @@ from vault_kit.changes.names import legal_name
 from vault_kit.layouts import environment
 from vault_kit.layouts.tables.git import GitSettings
 from vault_kit.memory.model import identity
-from vault_kit.memory.queue import is_contributor
+from vault_kit.roles import is_contributor
 from vault_kit.vault import Vault
 
 VERSION = 1

@@ -2,8 +2,8 @@
 
 from vault_kit.changes.changeset import Changeset
 from vault_kit.memory.pages import write_pages
-from vault_kit.memory.queue import is_contributor
 from vault_kit.memory.store import Store
+from vault_kit.roles import is_contributor
 from vault_kit.vault import Vault
 
 

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from vault_kit.changes.changeset import Changeset
 from vault_kit.device import device_id
 from vault_kit.layouts.config import Config
-from vault_kit.memory.queue import is_contributor
+from vault_kit.roles import is_contributor
 
 Lane = Literal[
     "conversations", "conversation-summaries", "handoffs", "daily", "evidence", "memories", "captures",

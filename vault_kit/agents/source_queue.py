@@ -10,8 +10,8 @@ from vault_kit.agents.records import string
 from vault_kit.changes.ledger import Ledger
 from vault_kit.changes.names import legal_name
 from vault_kit.memory.places import OWN_AGENT
-from vault_kit.memory.queue import is_contributor, require_publisher
 from vault_kit.review.run import Run
+from vault_kit.roles import is_contributor, require_publisher
 from vault_kit.wiki.ingest import Ingested, ingest
 from vault_kit.wiki.loading import tolerantly
 from vault_kit.wiki.material import MEMORY, Material, content_hash

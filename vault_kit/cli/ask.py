@@ -35,7 +35,7 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
 
     question = session.text_argument(words)
     if save:
-        from vault_kit.memory.queue import require_publisher
+        from vault_kit.roles import require_publisher
         from vault_kit.wiki import saving
 
         require_publisher("ask --save")

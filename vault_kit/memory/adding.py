@@ -14,6 +14,7 @@ from vault_kit.memory.model import KINDS, PERMANENT, TYPES, Memory, NewMemory, O
 from vault_kit.memory.projects import SHARED_TOPICS, same_project
 from vault_kit.memory.routing import LONGEST_FACT, Route, route
 from vault_kit.memory.store import Store, read_quietly
+from vault_kit.roles import is_contributor
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -25,7 +26,7 @@ def add(vault: "Vault", changes: Changeset, new: NewMemory) -> Outcome:
     store = Store.of(vault, changes)
     new = checked(store, new)
     way, match = plan(store, new)
-    if queue.is_contributor():
+    if is_contributor():
         if match and match.relation in ("same", "counter") and not match.memory.harvested:
             return _skipped(match)
         return queue.add_memory(store, new, way)
@@ -72,7 +73,7 @@ def plan(store: Store, new: NewMemory, way: Route | None = None) -> tuple[Route,
         memory
         for memory in store.current()
         if memory.type != "episodic" or way.type == "episodic"  # an episode does not stand in for a lesson
-        if _share_project(memory, new.project) and (memory.form != "queued" or queue.is_contributor())
+        if _share_project(memory, new.project) and (memory.form != "queued" or is_contributor())
     )
     return way, nearest(
         prose.one_line(new.text, notes.LONGEST_SUMMARY), known, is_event=way.type == "episodic"

@@ -9,6 +9,7 @@ from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.redaction import redact
 from vault_kit.memory import queue
+from vault_kit.roles import is_contributor
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -33,7 +34,7 @@ def capture(
     names = (re.sub(r"[^\w/-]+", "-", tag).strip("-/") for group in tags for tag in re.split("[,，]", group))
     parts = [f"- [{vault.today}]", f"({type})" if type else "", re.sub(r"^\(", r"\\(", words)]
     line = " ".join(filter(None, [*parts, *(f"#{name}" for name in dict.fromkeys(names) if name)]))
-    if queue.is_contributor():
+    if is_contributor():
         path = queue.day_file(vault.config, "captures", vault.today)
     changes.append(path, line, header=HEADER)
     return path

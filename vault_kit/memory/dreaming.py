@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from vault_kit.memory import pages, pruning, queue, reminders, upkeep
+from vault_kit.memory import pages, pruning, reminders, upkeep
 from vault_kit.memory.evidence import Source
 from vault_kit.memory.syncing import sync_phases
 from vault_kit.review.run import Phase
+from vault_kit.roles import require_publisher
 from vault_kit.wiki import dream as wiki_dream
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 def dream_phases(sources: Sequence[Source] = ()) -> list[Phase]:
     """The sync routes the week's journals, and any earlier one that it has not yet read."""
-    queue.require_publisher("memory dream")
+    require_publisher("memory dream")
     return [
         *sync_phases(sources),
         Phase("wiki", _tend_wiki),  # before any note moves

@@ -11,6 +11,7 @@ from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.config import Config
 from vault_kit.memory import places, queue
+from vault_kit.roles import is_contributor
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -27,7 +28,7 @@ _LABELLED = rf"({'|'.join(LABELS.values())}|Done)(?: \((.{{1,80}}?)\))?: (.*)"
 
 def todays_path(vault: "Vault") -> str:
     config = vault.config
-    if queue.is_contributor():
+    if is_contributor():
         return queue.day_file(config, "daily", vault.today)
     return f"{config.require('journals')}/{config.formats.name('journal', date=vault.today)}.md"
 
@@ -68,7 +69,7 @@ def day_of(path: str) -> datetime.date | None:
 def file_copy(vault: "Vault", changes: Changeset, path: str) -> None:
     """Keep a journal's copy current, in a layout that also files journals among the person's notes."""
     config = vault.config
-    text = changes.read(path) if config.paths.journal_copies and not queue.is_contributor() else None
+    text = changes.read(path) if config.paths.journal_copies and not is_contributor() else None
     if not text or folder_of(path).lower() != config.paths.journals.lower():
         return
     from indexer.property_edit import with_properties

@@ -10,13 +10,14 @@ from indexer.property_edit import render_properties
 from vault_kit.changes import prose
 from vault_kit.changes.names import slug
 from vault_kit.changes.redaction import redact
-from vault_kit.memory import journal, notes, pages, queue, reminders, state
+from vault_kit.memory import journal, notes, pages, reminders, state
 from vault_kit.memory.evidence import statements
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory, identity
 from vault_kit.memory.packs import learn as review
 from vault_kit.memory.store import Store
 from vault_kit.review.packs import Candidate
+from vault_kit.roles import require_publisher
 
 if TYPE_CHECKING:
     from vault_kit.review.run import Run
@@ -37,7 +38,7 @@ class Work(NamedTuple):
 
 
 def learn(run: "Run", work: Work) -> None:
-    queue.require_publisher("memory learn")
+    require_publisher("memory learn")
     if len(work.summary) > LONGEST:
         raise VaultError(
             f"a summary holds at most {LONGEST:,} characters. Use `vk wiki ingest` for a document."
@@ -80,7 +81,7 @@ def learn(run: "Run", work: Work) -> None:
 
 def promote(run: "Run", reference: str) -> None:
     """Write a procedure as a skill, or with no reference every one that is proposed."""
-    queue.require_publisher("memory learn")
+    require_publisher("memory learn")
     store = Store.of(run.vault, run.changeset)
     chosen = [store.find(reference)] if reference else list(reminders.skill_candidates(store))
     with run.phase("skills"):

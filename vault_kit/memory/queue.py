@@ -3,10 +3,8 @@
 import datetime
 from typing import TYPE_CHECKING
 
-from indexer.errors import VaultError
 from vault_kit.changes import prose
-from vault_kit.device import device_id, read_settings
-from vault_kit.layouts import environment
+from vault_kit.device import device_id
 from vault_kit.layouts.config import Config
 from vault_kit.memory import places
 
@@ -17,22 +15,6 @@ if TYPE_CHECKING:
 
 # What the caller chose, as opposed to what was inferred; the publisher routes by these alone.
 CHOICES = ("title", "type", "kind", "topic", "project", "agent", "lifetime", "supersedes")
-
-
-def is_contributor() -> bool:
-    publishes = environment.read("device.publish")
-    if publishes is not None:
-        return not publishes
-    role = read_settings().get("role")
-    return role == "contributor" if role else bool(environment.read("device.contribute"))
-
-
-def require_publisher(command: str) -> None:
-    if is_contributor():
-        raise VaultError(
-            f"`vk {command}` changes shared files, and this device is a contributor. "
-            "Run it on the publisher; `vk capture` and `vk memory add` work here."
-        )
 
 
 def day_file(config: Config, lane: str, day: datetime.date) -> str:

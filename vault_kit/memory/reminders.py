@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from indexer.dates import parse_date
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.ledger import Ledger
-from vault_kit.memory import places, queue
+from vault_kit.memory import places
 from vault_kit.memory.model import Memory
 from vault_kit.memory.store import Store
+from vault_kit.roles import is_contributor
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -40,7 +41,7 @@ def memory_notices(store: Store) -> list[str]:
     found = []
     dreamed = last_runs(store.vault).get("dream")
     since = dreamed or min((memory.updated for memory in store.current()), default=store.today)
-    if (days := (store.today - since).days) > DREAM_DAYS and not queue.is_contributor():
+    if (days := (store.today - since).days) > DREAM_DAYS and not is_contributor():
         when = f"last ran {days} days ago" if dreamed else "has never run"
         found.append(f"The weekly dream is overdue (it {when}): `vk memory dream`")
     if conflicts := store.conflicts():

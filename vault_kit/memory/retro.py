@@ -15,11 +15,12 @@ from vault_kit.changes.names import legal_name
 from vault_kit.changes.redaction import redact
 from vault_kit.device import device_id
 from vault_kit.layouts.tables.memory import MemorySettings
-from vault_kit.memory import capture, places, queue
+from vault_kit.memory import capture, places
 from vault_kit.memory.braindumps import Piece, marked_blocks, pieces
 from vault_kit.memory.model import identity
 from vault_kit.memory.packs import retro as review
 from vault_kit.review.packs import Candidate
+from vault_kit.roles import is_contributor, require_publisher
 
 if TYPE_CHECKING:
     from vault_kit.review.run import Run
@@ -30,7 +31,7 @@ VERSION = 1
 
 def retro(run: "Run", since: datetime.date | None = None) -> None:
     """Without `since`, the notes that are dated or were changed after the checkpoint are read."""
-    queue.require_publisher("memory retro")
+    require_publisher("memory retro")
     vault, settings = run.vault, run.vault.config.get(MemorySettings)
     path = f"{review.ledger(run).folder}/{device_id()}.json"
     checkpoint = _checkpoint(run, path)
@@ -60,7 +61,7 @@ def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
     found = list(pieces(lines, vault.config.get(MemorySettings)))
     if not found:
         raise VaultError(f"there is nothing to capture in {name}.")
-    if queue.is_contributor():
+    if is_contributor():
         for piece in found:
             capture.capture(vault, run.changeset, piece.text)
         run.count("queued for the publisher", len(found))

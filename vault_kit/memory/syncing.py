@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from vault_kit.changes.ledger import Ledger
 from vault_kit.changes.redaction import redact
-from vault_kit.memory import journal, pages, queue, reminders, state
+from vault_kit.memory import journal, pages, reminders, state
 from vault_kit.memory.evidence import Document, Evidence, Source
 from vault_kit.memory.feed import wiki_material
 from vault_kit.memory.filters import sift
@@ -16,6 +16,7 @@ from vault_kit.memory.packs import sync as review
 from vault_kit.memory.sources import JOURNALS, fold_queues
 from vault_kit.memory.store import Store
 from vault_kit.review.run import Phase
+from vault_kit.roles import is_contributor
 from vault_kit.wiki.ingest import ingest
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ Found = tuple[Source, Document, Evidence]
 
 def sync_phases(sources: Sequence[Source] = ()) -> list[Phase]:
     """A contributor only flushes its state: the rest is the publisher's."""
-    if queue.is_contributor():
+    if is_contributor():
         return [Phase("state", _flush)]
     return [
         Phase("state", _flush),
@@ -40,7 +41,7 @@ def _flush(run: "Run") -> None:
     run.vault.config.require("memory")
     if run.vault.config.paths.session_state:
         run.count("lines copied to the journal", state.flush(run.vault, run.changeset))
-    if queue.is_contributor():
+    if is_contributor():
         run.note("This device is a contributor: the publisher's sync takes in what it has queued.")
 
 

@@ -11,9 +11,9 @@ from vault_kit import device
 from vault_kit.files import discard, read_or_none, write_atomically
 from vault_kit.layouts import environment
 from vault_kit.layouts.tables.schedule import ScheduleSettings
-from vault_kit.memory.queue import is_contributor
 from vault_kit.program import for_sh, vk_arguments
 from vault_kit.review.reviewers import choose_reviewer
+from vault_kit.roles import is_contributor
 from vault_kit.schedule.cron import Cron
 from vault_kit.schedule.jobs import NAMES, Job, job_file, read_job
 from vault_kit.schedule.launchd import Launchd

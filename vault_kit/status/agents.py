@@ -3,7 +3,7 @@
 from vault_kit.agents import lanes
 from vault_kit.agents.known import all_agents
 from vault_kit.agents.privacy import portable
-from vault_kit.memory.queue import is_contributor
+from vault_kit.roles import is_contributor
 from vault_kit.status import Section
 from vault_kit.vault import Vault
 

@@ -11,9 +11,9 @@ from vault_kit.agents.markup import as_markdown, as_property
 from vault_kit.changes import prose
 from vault_kit.changes.claims import Claims
 from vault_kit.memory.evidence import statements
-from vault_kit.memory.queue import is_contributor
 from vault_kit.memory.vocabulary import PREFERENCE, SIGNALS
 from vault_kit.review.tokens import cut
+from vault_kit.roles import is_contributor
 from vault_kit.vault import Vault
 
 _POINTS = 8

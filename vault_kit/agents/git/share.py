@@ -10,7 +10,7 @@ from vault_kit.changes.claims import Claims
 from vault_kit.device import device_id
 from vault_kit.files import read_or_none
 from vault_kit.layouts import environment
-from vault_kit.memory.queue import is_contributor
+from vault_kit.roles import is_contributor
 from vault_kit.vault import Vault
 
 _MARKERS = re.compile(rb"(?ms)^<{7} .*?^={7}\r?$.*?^>{7} ")

@@ -92,7 +92,7 @@ def _run(session: Session, job: Path) -> None:
 def _lines(
     session: Session, scheduler: str, changes: "list[Change]", prompt: str | None, remove: bool
 ) -> Iterator[str]:
-    from vault_kit.memory.queue import is_contributor
+    from vault_kit.roles import is_contributor
     from vault_kit.schedule.times import parse_times
 
     is_needed = any(change.is_needed for change in changes)

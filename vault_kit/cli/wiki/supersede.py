@@ -16,8 +16,8 @@ def command(session: Session, old: str, new: str) -> None:
     OLD keeps its text, drops to low confidence, and sinks in search and in answers.
     """
     from vault_kit.cli._writing import write
-    from vault_kit.memory.queue import require_publisher
     from vault_kit.review.run import Run
+    from vault_kit.roles import require_publisher
     from vault_kit.wiki.supersede import supersede
 
     session.vault.config.require("wiki")

@@ -21,7 +21,7 @@ def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> 
     """
     from vault_kit.cli.send._notion import then_notion
     from vault_kit.memory.feed import wiki_material
-    from vault_kit.memory.queue import require_publisher
+    from vault_kit.roles import require_publisher
     from vault_kit.wiki.sync import sync_phases
 
     session.vault.config.require("wiki")
