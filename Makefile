@@ -4,7 +4,7 @@ BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The public vaults and labelled sets that the benchmarks read; see docs/benchmarks.md.
 DATA ?= ../shared/data
 
-.PHONY: demo test check bench
+.PHONY: demo test check bench stress
 
 demo: $(VENV)/.installed
 	$(BIN)/vk --vault sample_vault search "how do we stop a swarm" --limit 3
@@ -23,6 +23,9 @@ check: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/speed.py $(DATA)
 	$(BIN)/python benchmarks/ranking.py $(DATA)
+
+stress: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks.stress $(DATA)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -1,13 +1,18 @@
 """Helpers for tests: real folders, and the real program."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import tarfile
 from pathlib import Path
+from unittest import mock
 
+import click
 import pytest
+
+from vault_kit import cli
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("VAULT_KIT_SHARED", REPOSITORY.parent / "shared"))
@@ -49,12 +54,40 @@ def vk(root, *args, stdin=None, expect=0, env=None, cwd=None):
         cwd=cwd,
         timeout=180,
     )
+    return _checked(result, expect)
+
+
+def vk_in_process(root, *args, stdin=None, expect=0):
+    """As `vk`, without the cost of a process. With no `stdin`, reading it is an error."""
+    words = [str(part) for part in (*(["--vault", root] if root else []), *args)]
+    given = io.TextIOWrapper(io.BytesIO((stdin or "").encode()), encoding="utf-8")
+    if stdin is None:
+        given = mock.Mock(["isatty"], isatty=lambda: False)
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", write_through=True) for _ in range(2))
+    with (
+        mock.patch.multiple(sys, stdin=given, stdout=out, stderr=err),
+        mock.patch.dict(os.environ, VK_DEBUG="1"),
+    ):
+        code = cli.run(words)
+    printed = (stream.buffer.getvalue().decode() for stream in (out, err))
+    return _checked(subprocess.CompletedProcess(words, code, *printed), expect)
+
+
+def _checked(result, expect):
     assert "Traceback" not in result.stderr, result.stderr
-    assert expect is None or result.returncode == expect, (
-        f"{result.returncode}\n{result.stdout}{result.stderr}"
-    )
+    assert expect in (None, result.returncode), f"{result.returncode}\n{result.stdout}{result.stderr}"
     return result
 
 
 def vk_json(root, *args, **options):
     return json.loads(vk(root, *args, "--json", **options).stdout)
+
+
+def every_command(group=cli.command, names=()):
+    """Each command of the tree, by its words, such as "graph rank"."""
+    context, found = click.Context(group), {}
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        is_group = isinstance(command, click.Group)
+        found |= every_command(command, (*names, name)) if is_group else {" ".join((*names, name)): command}
+    return found

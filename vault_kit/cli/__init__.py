@@ -32,13 +32,12 @@ command = click.version_option(__version__, prog_name="vault-kit")(
 
 
 def main() -> NoReturn:
-    """Run one command, and turn what it raises into one message and an exit code."""
     _speak_utf8()
     # A command makes many objects and few cycles, so the collector's default pace only costs time.
     gc.freeze()
     gc.set_threshold(200_000)
     try:
-        code = _run(sys.argv[1:])
+        code = run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
         code = silence_stdout()
@@ -60,7 +59,8 @@ def _speak_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-def _run(args: list[str]) -> int:
+def run(args: list[str]) -> int:
+    """Run one command, and turn what it raises into one message and an exit code."""
     if not _is_hook(args):
         return _run_command(args)
     try:
