@@ -16,6 +16,8 @@ from vault_kit import cli
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("VAULT_KIT_SHARED", REPOSITORY.parent / "shared"))
+SAMPLE = REPOSITORY / "sample_vault"
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 
 def write_files(root, files):
@@ -25,6 +27,11 @@ def write_files(root, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return root
+
+
+def stand_in(home, name, script):
+    """A shell script in `home`/bin, to be found in place of the program `name`."""
+    (write_files(home / "bin", {name: f"#!/bin/sh\n{script}\n"}) / name).chmod(0o755)
 
 
 def snapshot(root):

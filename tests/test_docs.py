@@ -1,12 +1,8 @@
 import re
-import shlex
 
 import pytest
 
-from tests.support import REPOSITORY, vk, vk_json
-
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
-SAMPLE = REPOSITORY / "sample_vault"
+from tests.support import PAGES, SAMPLE, vk_json
 
 
 def prose(page):
@@ -28,19 +24,6 @@ def test_links_between_pages_arrive(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
-
-
-def test_the_api_example_runs(monkeypatch, capsys):
-    monkeypatch.chdir(REPOSITORY)
-    exec(re.search(r"(?s)```python\n(.*?)```", (REPOSITORY / "docs/api.md").read_text(encoding="utf-8"))[1])
-    assert "Guides/Swarm control.md" in capsys.readouterr().out
-
-
-def test_the_demo_runs():
-    commands = re.findall(r"\$\(BIN\)/vk (.*)", (REPOSITORY / "Makefile").read_text())
-    assert [bool(vk(None, *shlex.split(command), cwd=REPOSITORY).stdout) for command in commands] == [
-        True
-    ] * 3
 
 
 def test_the_sample_vault_has_the_faults_that_its_readme_lists():

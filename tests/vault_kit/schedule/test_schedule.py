@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
+from tests.support import REPOSITORY, snapshot, stand_in, vk, vk_json, write_files
 from vault_kit import Vault, device
 from vault_kit.schedule import plan
 from vault_kit.schedule.times import parse_times
@@ -26,10 +26,6 @@ STAND_INS = {
         /Delete) /bin/rm "$HOME/$3.task";;
         esac""",
 }
-
-
-def stand_in(home, name, script):
-    (write_files(home / "bin", {name: f"#!/bin/sh\n{script}\n"}) / name).chmod(0o755)
 
 
 @pytest.fixture(autouse=True)
