@@ -54,7 +54,7 @@ MANUAL = {page.name: examples_in(page.read_text("utf-8")) for page in PAGES if p
 EXAMPLES = {name: found for name, found in (MANUAL | HELP).items() if any("vk " in e.line for e in found)}
 
 
-STALE = "changes.md configuration.md contradictions.md lint.md review.md search.md sending.md wiki.md"
+STALE = "changes.md configuration.md lint.md review.md search.md sending.md wiki.md"
 STALE += " ask memory move review search send similar undo wiki"
 
 
