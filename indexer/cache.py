@@ -1,5 +1,6 @@
 """A vault's cache, kept current. Markdown is the truth: delete all of this and nothing is lost."""
 
+import errno
 import os
 import sqlite3
 import sys
@@ -9,15 +10,17 @@ import zlib
 from collections.abc import Sequence
 
 from indexer.catalog import CATALOG_FILE, Catalog
-from indexer.errors import UnreadableError, VaultError
+from indexer.errors import DamagedCacheError, UnreadableError, VaultError
 from indexer.observer import Observer
 from indexer.paths import glob_matcher, is_inside
 from indexer.scan import Scan, scan
-from indexer.seal import Changes, Seal, Setup, read_seal, seal_stamp
+from indexer.seal import Changes, Seal, Setup, discard_seal, read_seal, seal_stamp
 from indexer.search.store import FORMAT as TEXT_FORMAT
 from indexer.search.store import TextIndex
 
 FORMAT = 7  # raise it with any change to the catalog, or to what parsing gives
+_LOCK_FILE = "update.lock"
+_FAILURES = (OSError, sqlite3.Error, ValueError, DamagedCacheError)  # Tantivy raises ValueError for I/O
 
 
 def cache_folder(root: str) -> str:
@@ -40,7 +43,22 @@ def _user_cache_folder() -> str:
     return user_cache_dir("vault-kit", appauthor=False)
 
 
+def _spare_folder(folder: str) -> str:
+    """A place for the cache when its own cannot be written, as in an agent's sandbox."""
+    import tempfile
+
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    base = os.path.join(tempfile.gettempdir(), f"vault-kit-{user}")
+    os.makedirs(base, mode=0o700, exist_ok=True)
+    status = os.lstat(base)
+    if sys.platform != "win32" and (status.st_uid != user or status.st_mode != 0o40700):
+        raise PermissionError(f"it is read-only, and {base} is not a private folder of yours")
+    return os.path.join(base, os.path.basename(folder))
+
+
 class Cache:
+    """`catalog` and `text_index` show one state of the vault until the next `refresh` or `reopen`."""
+
     def __init__(
         self,
         root: str,
@@ -50,9 +68,8 @@ class Cache:
         workers: bool = False,
         observer: Observer | None = None,
     ) -> None:
-        self.folder = cache_folder(root)
         key = f"{FORMAT}/{TEXT_FORMAT}/{stemmer}/{root}"
-        self._setup = Setup(root, self.folder, key, stemmer, workers, observer or Observer())
+        self._setup = Setup(root, cache_folder(root), key, stemmer, workers, observer or Observer())
         base = os.path.dirname(os.path.realpath(self.folder))
         if f"{base}{os.sep}".startswith(os.path.join(root, "")):  # the cache must not index itself
             exclude = [*exclude, os.path.relpath(os.path.realpath(self.folder), root)]
@@ -60,27 +77,21 @@ class Cache:
         self._lock = threading.RLock()
         self._seal: Seal | None = None
         self._seal_stamp: tuple[int, ...] | None = None
-        self._catalog: Catalog | None = None
-        self._text_index: TextIndex | None = None
+        self._opened: tuple[Catalog, TextIndex] | None = None
+        self._is_held = False
+
+    @property
+    def folder(self) -> str:
+        return self._setup.folder
 
     @property
     def catalog(self) -> Catalog:
         """The same object for as long as nothing has changed, so it can key what is computed from it."""
-        with self._lock:
-            if self._catalog is None:
-                self._catalog = Catalog(os.path.join(self._generation(), CATALOG_FILE))
-            return self._catalog
+        return self._held()[0]
 
     @property
     def text_index(self) -> TextIndex:
-        with self._lock:
-            if self._text_index is None:
-                try:
-                    self._text_index = TextIndex(self._generation(), self._setup.stemmer)
-                except ValueError:  # removed or damaged since the refresh
-                    self.refresh()
-                    self._text_index = TextIndex(self._generation(), self._setup.stemmer)
-            return self._text_index
+        return self._held()[1]
 
     @property
     def unreadable(self) -> dict[str, str]:
@@ -108,44 +119,93 @@ class Cache:
 
     def reopen(self) -> None:
         """Take up what other processes have indexed. The vault is read only if there is no cache."""
-        if not self.is_built():
-            self.refresh()
+        with self._lock:
+            if not (self.is_built() and self._try_to_hold()):
+                self.refresh()
 
     def refresh(self, *, rebuild: bool = False) -> Changes:
         with self._lock:
             seal = None if rebuild else self._whole_seal()
-            if seal is not None:
-                earlier = (time.time_ns(), self._scan(seal))
-                if self._is_current(seal, earlier[1]):
-                    return Changes()
+            earlier = (time.time_ns(), self._scan(seal)) if seal else None
+            if seal and earlier and self._is_current(seal, earlier[1]) and self._try_to_hold():
+                return Changes()
+            try:
                 return self._update(rebuild, earlier)
-            return self._update(rebuild, None)
+            except _FAILURES:  # the cache was damaged meanwhile, or the old one left no room
+                try:
+                    return self._update(True, None)
+                except _FAILURES as error:
+                    raise VaultError(
+                        f"cannot write the cache in {self.folder}: {_reason(error)}. Free some space and run "
+                        "this again, or set VK_CACHE_DIR to another folder."
+                    ) from error
+
+    def release(self) -> None:
+        """Call this before idling: while a state is held, an update by another process has to copy it."""
+        with self._lock:
+            if self._opened:
+                self._opened[0].release()
+            self._is_held = False
 
     def close(self) -> None:
         with self._lock:
-            if self._catalog is not None:
-                self._catalog.close()
-            self._catalog = self._text_index = None
+            if self._opened:
+                self._opened[0].close()
+            self._opened, self._is_held = None, False
 
-    def _generation(self) -> str:
-        if self._seal is None:
-            self.refresh()
-        assert self._seal is not None
-        return os.path.join(self.folder, self._seal.generation)
+    def discard_if_damaged(self) -> bool:
+        """After a failure with no known cause: read the whole cache, and say whether that was at fault."""
+        from indexer.soundness import is_sound
+
+        with self._lock:
+            if self._seal is None:
+                return False
+            seal = self._whole_seal()
+            if seal and is_sound(os.path.join(self.folder, seal.generation), seal.files):
+                return False
+            discard_seal(self.folder)
+            return True
+
+    def _held(self) -> tuple[Catalog, TextIndex]:
+        with self._lock:
+            if not self._is_held:
+                self.reopen()
+            assert self._opened
+            return self._opened
+
+    def _try_to_hold(self) -> bool:
+        """Without the cache's lock, an update may begin at any moment. It removes the seal first."""
+        try:
+            self._hold()
+        except _FAILURES:
+            self.close()
+            return False
+        if seal_stamp(self.folder) != self._seal_stamp:
+            self.release()
+        return self._is_held
+
+    def _hold(self) -> None:
+        assert self._seal
+        if not self._opened:
+            folder = os.path.join(self.folder, self._seal.generation)
+            text_index = TextIndex(folder, self._setup.stemmer)
+            self._opened = (Catalog(os.path.join(folder, CATALOG_FILE)), text_index)
+        if not self._is_held:
+            self._opened[0].hold()
+            self._is_held = True
 
     def _whole_seal(self) -> Seal | None:
-        stamp = seal_stamp(self.folder)
-        seal = self._seal if stamp == self._seal_stamp else read_seal(self.folder, self._setup.key)
-        if seal is None or not seal.holds(self.folder):
+        stamp, seal = seal_stamp(self.folder), self._seal
+        if not (seal and stamp == self._seal_stamp and seal.holds(self.folder)):
             seal = read_seal(self.folder, self._setup.key)
-            if seal is None or not seal.holds(self.folder):
+            if not (seal and seal.holds(self.folder)):
                 return None
         self._adopt(seal, stamp)
         return seal
 
     def _adopt(self, seal: Seal, stamp: tuple[int, ...] | None) -> None:
         if seal is not self._seal:
-            self._seal, self._catalog, self._text_index = seal, None, None
+            self._seal, self._opened, self._is_held = seal, None, False
         self._seal_stamp = stamp
 
     def _scan(self, seal: Seal | None) -> Scan:
@@ -169,24 +229,39 @@ class Cache:
         from indexer.update import update
 
         before = self._seal
-        try:
-            os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            with folder_lock(self.folder, lambda: os.path.join(self.folder, "update.lock")):
-                seal = None if rebuild else self._whole_seal()
-                if earlier and seal is before:
-                    started, found = earlier
-                else:  # another process has updated the cache meanwhile, from a later scan than ours
-                    started, found = time.time_ns(), self._scan(seal)
-                    if seal is not None and self._is_current(seal, found):
-                        return Changes()
+        self.release()
+        with folder_lock(self._writable_folder(), lambda: os.path.join(self.folder, _LOCK_FILE)):
+            seal, changes = None if rebuild else self._whole_seal(), Changes()
+            # If another process has updated the cache meanwhile, that was from a later scan than ours.
+            started, found = earlier if earlier and seal is before else (time.time_ns(), self._scan(seal))
+            if not (seal and self._is_current(seal, found)):
                 seal, changes = update(self._setup, seal, found, started)
                 self._adopt(seal, seal_stamp(self.folder))
-                return changes
-        except (OSError, sqlite3.Error, ValueError) as error:  # Tantivy raises ValueError for I/O
-            raise VaultError(
-                f"cannot write the cache in {self.folder}: {error}. Free some space and run this again, "
-                "or set VK_CACHE_DIR to another folder."
-            ) from error
+            self._hold()
+            return changes
+
+    def _writable_folder(self) -> str:
+        try:
+            _prepare(self.folder)
+        except OSError as error:
+            if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
+                raise
+            spare = _spare_folder(self.folder)
+            if not os.path.isdir(spare):
+                self._setup.observer.warn(f"cannot write in {self.folder}, so the cache goes to {spare}")
+            _prepare(spare)
+            self._setup, self._seal_stamp = self._setup._replace(folder=spare), ()
+        return self.folder
+
+
+def _prepare(folder: str) -> None:
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    os.close(os.open(os.path.join(folder, _LOCK_FILE), os.O_WRONLY | os.O_CREAT, 0o600))
+
+
+def _reason(error: Exception) -> str:
+    """Tantivy and SQLite each have their own words for a full disk."""
+    return "the disk is full" if "space left" in str(error) or "is full" in str(error) else str(error)
 
 
 def _can_read(file: str) -> bool:

@@ -5,13 +5,14 @@ the cache is private to the user, and is rebuilt if anything else has touched it
 """
 
 import marshal
+import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
-from indexer.errors import VaultError
+from indexer.errors import DamagedCacheError
 from indexer.markers import is_generated
 from indexer.model import Block, Heading, Link, Note, NoteInfo, Problem, Task
 from indexer.paths import link_key, name_of, normalise
@@ -76,12 +77,22 @@ def fold_name(name: str) -> str:
 
 
 class Catalog:
-    """Read access. Each call is one short transaction, so a reader never holds up a writer for long."""
+    """Read access. Between `hold` and `release`, every call sees the same state."""
 
     def __init__(self, file: str) -> None:
         self._file = file
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
+
+    def hold(self) -> None:
+        """Begin a read transaction. An update leaves a catalog that is held alone, and works on a copy."""
+        self._rows("BEGIN")
+        self._rows("SELECT id FROM files LIMIT 1")
+
+    def release(self) -> None:
+        with self._lock:
+            if self._db is not None:
+                self._db.rollback()
 
     def close(self) -> None:
         with self._lock:
@@ -91,22 +102,25 @@ class Catalog:
 
     def copy_to(self, file: str) -> None:
         """Write a whole copy, in which changes can be tried out."""
-        with (
-            closing(sqlite3.connect(self._file, timeout=300)) as source,
-            closing(sqlite3.connect(file)) as copy,
-        ):
+        with self._lock, closing(sqlite3.connect(file)) as copy:
             copy.execute("PRAGMA synchronous = OFF")
-            source.backup(copy)
+            self._connection().backup(copy)
+
+    def _connection(self) -> sqlite3.Connection:
+        self._db = self._db or sqlite3.connect(self._file, timeout=300, check_same_thread=False)
+        return self._db
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
             try:
-                self._db = self._db or sqlite3.connect(self._file, timeout=300, check_same_thread=False)
-                return self._db.execute(query, values).fetchall()
+                return self._connection().execute(query, values).fetchall()
             except UnicodeEncodeError:
                 return []  # a lone surrogate is in no stored name
-            except sqlite3.DatabaseError as error:
-                raise VaultError(f"the cache changed during this run ({error}); run it again") from None
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                if getattr(error, "sqlite_errorname", "") != "SQLITE_BUSY":
+                    with suppress(OSError):
+                        os.remove(self._file)  # so the next refresh rebuilds it, whatever its seal says
+                raise DamagedCacheError(error) from None
 
     def _among(self, query: str, column: str, values: Iterable[object] | None) -> Iterator[Any]:
         if values is None:

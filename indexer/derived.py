@@ -7,9 +7,11 @@ import contextlib
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
+from zlib import crc32
 
 _FILE = "derived-v1.sqlite"
 _BATCH = 500
+_FAILURES = (OSError, sqlite3.Error, UnicodeDecodeError)  # the last, when a message quotes damaged bytes
 
 
 class Derived:
@@ -21,7 +23,7 @@ class Derived:
     def get_many(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
         wanted = list(keys)
         found: dict[str, bytes] = {}
-        with contextlib.suppress(sqlite3.Error), self._open() as db:
+        with contextlib.suppress(*_FAILURES), self._open() as db:
             for start in range(0, len(wanted), _BATCH):
                 batch = wanted[start : start + _BATCH]
                 marks = ",".join("?" * len(batch))
@@ -31,13 +33,13 @@ class Derived:
 
     def put_many(self, kind: str, values: Mapping[str, bytes]) -> None:
         rows = [(kind, key, value, _crc(value)) for key, value in values.items()]
-        with contextlib.suppress(sqlite3.Error), self._open() as db:
+        with contextlib.suppress(*_FAILURES), self._open() as db:
             db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", rows)
 
     def keep_only(self, kind: str, keys: Iterable[str]) -> None:
         """Drop the facts of this kind whose content is gone."""
         live = set(keys)
-        with contextlib.suppress(sqlite3.Error), self._open() as db:
+        with contextlib.suppress(*_FAILURES), self._open() as db:
             stored = db.execute("SELECT kind, key FROM facts WHERE kind = ?", [kind]).fetchall()
             db.executemany(
                 "DELETE FROM facts WHERE kind = ? AND key = ?", [r for r in stored if r[1] not in live]
@@ -54,14 +56,12 @@ class Derived:
                     "CREATE TABLE IF NOT EXISTS facts (kind, key, value, crc, PRIMARY KEY (kind, key))"
                 )
                 yield db
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL):
                 with contextlib.suppress(OSError):
                     os.remove(path)
             raise
 
 
 def _crc(value: object) -> int | None:
-    from zlib import crc32
-
     return crc32(value) if isinstance(value, bytes) else None

@@ -9,6 +9,13 @@ class UnreadableError(VaultError):
     """A file is not text, or is past a stated limit. The message is the reason, without the file's name."""
 
 
+class DamagedCacheError(VaultError):
+    """Something else has changed the cache's files while they were in use. The next refresh rebuilds them."""
+
+    def __init__(self, sign: object) -> None:
+        super().__init__(f"the cache is damaged ({sign}). Run this again, and it is rebuilt from your notes.")
+
+
 class MissingExtraError(VaultError):
     """A feature needs an optional dependency that is not installed."""
 

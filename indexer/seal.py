@@ -1,6 +1,6 @@
 """The record of what the cache holds, and the proof that it is whole.
 
-An update breaks the seal before it writes and makes a new one afterwards, listing every file of the cache
+An update removes the seal before it writes and makes a new one afterwards, listing every file of the cache
 with its size and times. So a cache that was half written, damaged or partly deleted is noticed by a few
 `stat` calls, and is rebuilt.
 """
@@ -9,6 +9,8 @@ import marshal
 import os
 import time
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from indexer.observer import Observer
@@ -38,8 +40,8 @@ class Changes(NamedTuple):
 
 class Seal(NamedTuple):
     key: str  # the formats and settings that the cache was built with
-    generation: str  # the folder that holds it; a rebuild makes a new one, so that open readers go on
-    files: dict[str, Stamp]  # of that folder; empty while an update runs
+    generation: str  # the folder that holds it; one that is being read is never changed, but replaced
+    files: dict[str, Stamp]  # of that folder
     table: bytes  # the stamps of the vault, as `table_of` writes them
     spellings: dict[str, str]
     unlisted: dict[str, str]  # folders that could not be listed, with the reason
@@ -88,14 +90,21 @@ def write_seal(folder: str, seal: Seal) -> None:
     path = os.path.join(folder, _FILE)
     with open(f"{path}.new", "wb") as file:
         file.write(zlib.crc32(data).to_bytes(4) + data)
-    for attempt in range(1, 21):
+    _patiently(lambda: os.replace(f"{path}.new", path))
+
+
+def discard_seal(folder: str) -> None:
+    with suppress(FileNotFoundError):
+        _patiently(lambda: os.remove(os.path.join(folder, _FILE)))
+
+
+def _patiently(change: Callable[[], None]) -> None:
+    for attempt in range(1, 20):
         try:
-            return os.replace(f"{path}.new", path)
+            return change()
         except PermissionError:  # Windows, while a reader has the file open
-            if attempt == 20:
-                raise
             time.sleep(0.01 * attempt)
-    return None
+    return change()
 
 
 def stamp_files(folder: str, prefix: str = "") -> dict[str, Stamp]:
@@ -105,8 +114,12 @@ def stamp_files(folder: str, prefix: str = "") -> dict[str, Stamp]:
             if entry.is_dir():
                 stamps |= stamp_files(entry.path, f"{prefix}{entry.name}/")
             elif not entry.name.endswith(".lock"):
-                stat = os.stat(entry.path)  # on Windows a listing's times can lag
-                stamps[prefix + entry.name] = (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+                stamps[prefix + entry.name] = stamp_of(entry.path)  # on Windows a listing's times can lag
     except OSError:
         return {}
     return stamps
+
+
+def stamp_of(file: str) -> Stamp:
+    stat = os.stat(file)
+    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns

@@ -5,21 +5,34 @@ They are apart because BM25 takes its statistics from a whole index. Neither sto
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from tantivy import Document, Index, IndexWriter, Occur, Query, Schema, SchemaBuilder, Searcher
 
+from indexer.errors import DamagedCacheError
 from indexer.search.analysis import analyzer
 from indexer.search.documents import Prepared, prepare
 
-__all__ = ["FORMAT", "Prepared", "Reader", "TextIndex", "TextWriter", "prepare"]
+__all__ = ["FORMAT", "Prepared", "Reader", "TextIndex", "TextWriter", "panics_as_damage", "prepare"]
 
 FORMAT = 4  # raise it with any change to a schema, or to the terms that a text gives
 _BULK_HEAP = 48_000_000
 _SMALLEST_HEAP = 15_000_000
 _WORTH_A_SET = 150  # a set query takes half a millisecond to build
 T = TypeVar("T")
+
+
+@contextmanager
+def panics_as_damage() -> Iterator[None]:
+    """Tantivy meets some damage with a panic, whose class cannot be imported and is no Exception."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":
+            raise DamagedCacheError(error) from None
+        raise
 
 
 def _note_schema() -> Schema:
@@ -44,9 +57,11 @@ def _passage_schema() -> Schema:
 class TextWriter:
     """One update of both indexes. The caller holds the cache's lock."""
 
-    def __init__(self, folder: str, stemmer: str, bulk: bool) -> None:
-        self._notes = _open_writer(os.path.join(folder, "notes"), _note_schema, bulk)
-        self._passages = _open_writer(os.path.join(folder, "passages"), _passage_schema, bulk)
+    def __init__(self, folder: str, *, new: bool, bulk: bool) -> None:
+        self._notes = _open_writer(os.path.join(folder, "notes"), _note_schema() if new else None, bulk)
+        self._passages = _open_writer(
+            os.path.join(folder, "passages"), _passage_schema() if new else None, bulk
+        )
         self._open = [self._notes, self._passages]
 
     def add(self, note_id: int, prepared: Prepared) -> None:
@@ -85,11 +100,12 @@ class TextWriter:
             self._open.pop().wait_merging_threads()
 
 
-def _open_writer(folder: str, schema: Callable[[], Schema], bulk: bool) -> IndexWriter:
-    os.makedirs(folder, exist_ok=True)
-    writer = Index(schema(), folder).writer(_BULK_HEAP if bulk else _SMALLEST_HEAP, num_threads=1)
-    writer.garbage_collect_files()  # what a killed writer left behind can fail every later commit
-    return writer
+def _open_writer(folder: str, new_schema: Schema | None, bulk: bool) -> IndexWriter:
+    """An index that should be there is only opened: one that has been deleted must not start again empty."""
+    if new_schema is not None:
+        os.mkdir(folder)
+    index = Index.open(folder) if new_schema is None else Index(new_schema, folder)
+    return index.writer(_BULK_HEAP if bulk else _SMALLEST_HEAP, num_threads=1)
 
 
 class Found(NamedTuple):
@@ -140,8 +156,9 @@ class TextIndex:
 
     def __init__(self, folder: str, stemmer: str) -> None:
         self.analyzer = analyzer(stemmer)
-        self.notes = Reader(os.path.join(folder, "notes"))
-        self.passages = Reader(os.path.join(folder, "passages"))
+        with panics_as_damage():
+            self.notes = Reader(os.path.join(folder, "notes"))
+            self.passages = Reader(os.path.join(folder, "passages"))
         self._kept: dict[object, Any] = {}
 
     def kept(self, key: object, compute: Callable[[], T]) -> T:

@@ -1,3 +1,4 @@
+import errno
 import os
 import random
 import shutil
@@ -9,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from indexer import limits, reading, scan
+from indexer import cache, limits, reading, scan
 from indexer.derived import Derived
+from indexer.errors import VaultError
 from indexer.observer import Observer
 from tests.support import REPOSITORY, snapshot, vk, vk_json
 from vault_kit import Vault
@@ -246,3 +248,106 @@ def test_derived_facts_are_kept_and_survive_damage(tmp_path):
     assert derived.get_many("claims-1", ["a"]) == {}
     derived.put_many("claims-1", {"a": b"3"})
     assert derived.get_many("claims-1", ["a"]) == {"a": b"3"}
+
+
+def generations(vault):
+    return sorted(Path(vault.cache.folder).glob("index-*"))
+
+
+def test_a_reader_sees_one_state_while_another_updates(make_vault):
+    root = make_vault({"a.md": "apple [[b]]", "b.md": "melon"})
+    reader = Vault(root)
+    reader.refresh()
+    (root / "b.md").unlink()
+    (root / "c.md").write_text("grape")
+    assert found(Vault(root), "grape") == ["c.md"]
+    assert [note.text for note in reader.catalog.notes()] == ["apple [[b]]", "melon"]
+    assert (reader.text_index.notes.count("melon"), reader.text_index.notes.count("grape")) == (1, 0)
+    assert (found(reader, "melon"), len(generations(reader))) == ([], 1)
+
+
+def test_a_cache_that_nobody_holds_is_updated_in_place(make_vault):
+    root = make_vault({"a.md": "apple"})
+    idle, busy = Vault(root), Vault(root)
+    idle.refresh()
+    idle.cache.release()
+    before = generations(idle)
+    for word in ("melon", "walnut"):
+        (root / "a.md").write_text(word)
+        assert found(busy, word) == ["a.md"]
+    assert generations(idle) == before
+    assert idle.catalog.note("a.md").text == "walnut"
+
+
+class Meddler(Observer):
+    """Acts once, after the scan and before the first note is read."""
+
+    def __init__(self, act):
+        self.acts, self.messages = [act], []
+
+    def track(self, items, total, label):
+        while self.acts:
+            self.acts.pop()()
+        return items
+
+    def warn(self, message):
+        self.messages.append(message)
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, overwrite_middle])
+@pytest.mark.parametrize("pattern", ["catalog.sqlite", "meta.json", "*.idx", "*.fast"])
+def test_damage_during_an_update_is_not_sealed_in(make_vault, damage, pattern):
+    root = make_vault({"a.md": "apple [[b]]", "b.md": "melon"})
+    with Vault(root) as first:
+        first.refresh()
+    (root / "c.md").write_text("apple")
+    meddler = Meddler(lambda: damage(next(Path(first.cache.folder).rglob(pattern))))
+    assert found(Vault(root, observer=meddler), "apple") == ["a.md", "c.md"]
+    assert not meddler.acts and not first.cache.discard_if_damaged()
+
+
+def test_a_note_that_goes_between_the_scan_and_the_read_is_simply_gone(make_vault):
+    root = make_vault({"a.md": "apple", "b.md": "apple"})
+    meddler = Meddler((root / "b.md").unlink)
+    vault = Vault(root, observer=meddler)
+    assert vault.refresh().added == 1
+    assert (vault.catalog.paths(), vault.cache.unreadable, meddler.messages) == (["a.md"], {}, [])
+
+
+def test_a_failed_update_leaves_nothing_on_the_disk(make_vault, monkeypatch):
+    def full(_writer):
+        raise OSError(28, "No space left on device")
+
+    vault = Vault(make_vault({"a.md": "apple"}))
+    monkeypatch.setattr("indexer.catalog.CatalogWriter.commit", full)
+    with pytest.raises(VaultError, match="the disk is full"):
+        vault.refresh()
+    assert generations(vault) == []
+
+
+def test_damage_that_the_stamps_miss_is_found_on_request(make_vault, monkeypatch):
+    vault = Vault(make_vault({"a.md": "apple"}))
+    monkeypatch.setattr("indexer.seal.stamp_of", lambda file: (os.path.getsize(file), 0, 0))
+    vault.refresh()
+    overwrite_middle(next(Path(vault.cache.folder).rglob("*.term")))
+    assert vault.cache.is_built() and vault.cache.discard_if_damaged()
+    assert found(vault, "apple") == ["a.md"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="modes")
+def test_a_read_only_cache_gives_way_to_a_private_temporary_one(make_vault, tmp_path, monkeypatch):
+    root, prepare = make_vault({"a.md": "apple"}), cache._prepare
+
+    def read_only(folder):
+        if folder.startswith(os.environ["VK_CACHE_DIR"]):
+            raise OSError(errno.EROFS, "Read-only file system")
+        prepare(folder)
+
+    monkeypatch.setattr(cache, "_prepare", read_only)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    warnings = Warnings()
+    assert [Vault(root, observer=warnings).refresh().added for _ in range(2)] == [1, 0]
+    assert len(warnings.messages) == 1 and found(Vault(root), "apple") == ["a.md"]
+    next(tmp_path.glob("vault-kit-*")).chmod(0o777)
+    with pytest.raises(VaultError, match="not a private folder"):
+        Vault(root).refresh()
