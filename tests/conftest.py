@@ -15,7 +15,7 @@ settings.load_profile("quick")
 
 USER_VARIABLES = (
     "VK_", "XDG_", "OBSIDIAN_", "OPENCLAW_", "OPENCODE_", "CLAUDE", "CODEX_", "HERMES_", "GEMINI_", "MEMORY_",
-    "DREAM_", "GIT_", "NOTION_", "TODOIST_", "GOOGLE_", "NO_COLOR",
+    "DREAM_", "GIT_", "NOTION_", "TODOIST_", "GOOGLE_", "NO_COLOR", "TERM",
 )  # fmt: skip
 
 

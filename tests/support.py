@@ -64,13 +64,14 @@ def vk(root, *args, stdin=None, expect=0, env=None, cwd=None):
     return _checked(result, expect)
 
 
-def vk_in_process(root, *args, stdin=None, expect=0):
+def vk_in_process(root, *args, stdin=None, expect=0, terminal=False):
     """As `vk`, without the cost of a process. With no `stdin`, reading it is an error."""
     words = [str(part) for part in (*(["--vault", root] if root else []), *args)]
     given = io.TextIOWrapper(io.BytesIO((stdin or "").encode()), encoding="utf-8")
     if stdin is None:
         given = mock.Mock(["isatty"], isatty=lambda: False)
     out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", write_through=True) for _ in range(2))
+    out.isatty = err.isatty = lambda: terminal
     with (
         mock.patch.multiple(sys, stdin=given, stdout=out, stderr=err),
         mock.patch.dict(os.environ, VK_DEBUG="1"),

@@ -45,6 +45,7 @@ def _source(extras: str) -> list[str]:
     url = origin.get("url", "")
     if vcs := origin.get("vcs_info"):
         revision = f"@{vcs['requested_revision']}" if "requested_revision" in vcs else ""
+        url = url.replace("file:///", "file://localhost/")  # pip 23 wants a host here
         return [f"{_PROJECT}[{extras}] @ {vcs['vcs']}+{url}{revision}"]
     if url and not url.startswith("file:"):
         return [f"{_PROJECT}[{extras}] @ {url}"]
