@@ -12,27 +12,26 @@ from indexer.markers import GENERATED_PROPERTY
 from lint.findings import Finding
 
 VERSION = 1
-_KIND = "lint-baseline"
+KIND = "lint-baseline"
 
 
 def fingerprint(finding: Finding) -> str:
     subject = finding.id or finding.cause or finding.message
-    return hashlib.sha256(f"{finding.rule}\n{finding.path}\n{subject}".encode(errors="replace")).hexdigest()[
-        :16
-    ]
+    known_by = f"{finding.rule}\n{finding.path}\n{subject}"
+    return hashlib.sha256(known_by.encode(errors="replace")).hexdigest()[:16]
 
 
 def write_baseline(findings: list[Finding]) -> str:
     """One finding a line, in order, so that a diff of the file can be read."""
     rows = sorted(json.dumps([f.path, f.rule, fingerprint(f)], ensure_ascii=False) for f in findings)
     listed = ",\n".join(rows)
-    return f'{{"{GENERATED_PROPERTY}": "{_KIND}", "version": {VERSION}, "findings": [\n{listed}\n]}}\n'
+    return f'{{"{GENERATED_PROPERTY}": "{KIND}", "version": {VERSION}, "findings": [\n{listed}\n]}}\n'
 
 
 def read_baseline(text: str, name: str) -> Counter[str]:
     try:
         stored = json.loads(text)
-        if stored[GENERATED_PROPERTY] == _KIND and stored["version"] > VERSION:
+        if stored[GENERATED_PROPERTY] == KIND and stored["version"] > VERSION:
             raise VaultError(f"{name} was written by a newer vault-kit; upgrade it")
         return Counter(row[2] for row in stored["findings"])
     except (ValueError, LookupError, TypeError, RecursionError):

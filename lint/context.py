@@ -2,7 +2,7 @@
 
 import datetime
 import marshal
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -97,8 +97,17 @@ class Context:
         names = page_names([value for written, value in properties.items() if written.lower() == key])
         return {name: None if is_address(name) else self.graph.resolve(name, path) for name in names}
 
-    def facts(self, kind: str, compute: Callable[[Note], T], paths: Iterable[str]) -> dict[str, T]:
-        """A costly fact about each note, computed once for each content. `kind` ends in its version."""
+    def facts(
+        self,
+        kind: str,
+        compute: Callable[[Note], T | None],
+        paths: Iterable[str],
+        only_if: Callable[[str], object] | None = None,
+    ) -> dict[str, T]:
+        """A costly fact about each note that has one, computed once for each content.
+
+        `kind` ends in its version. `only_if` is a quick test of the text, which spares loading most notes.
+        """
         digests = {path: self.infos[path].digest for path in paths}
         if not digests:
             return {}
@@ -108,29 +117,26 @@ class Context:
             self._facts[kind] = marshal.loads(stored) if stored else {}
         known = self._facts[kind]
         if missing := [path for path, digest in digests.items() if digest not in known]:
-            notes = self.observer.track(self.catalog.notes(missing), len(missing), "Reading for lint")
-            known.update({digests[note.path]: compute(note) for note in notes})
-            # If another process has updated the catalog meanwhile, the notes just read may be newer ones.
+            due = (
+                [path for path, text in self.catalog.texts(missing) if only_if(text)] if only_if else missing
+            )
+            notes = self.observer.track(self.catalog.notes(due), len(due), "Reading for lint")
+            found = {note.path: compute(note) for note in notes}
+            known.update({digests[path]: found.get(path) or None for path in missing})
             live = set(self.catalog.digests().values())
             self.derived.put_many(kind, {_ALL: marshal.dumps({d: f for d, f in known.items() if d in live})})
-        return {path: known[digest] for path, digest in digests.items() if digest in known}
-
-    def written_links(self) -> Iterator[Edge]:
-        """The links to check: not those in comments, generated blocks or evidence, or with a placeholder."""
-        return iter(self._written_links)
+        return {path: fact for path, digest in digests.items() if (fact := known[digest])}
 
     @cached_property
-    def _written_links(self) -> list[Edge]:
+    def written_links(self) -> list[Edge]:
+        """The links to check: not those in comments, generated blocks or evidence, or with a placeholder."""
         return [
             edge
             for source, edges in self.graph.edges.items()
             if self.is_wanted(source) and not self.roles.is_evidence(source)
             for edge in edges
-            if not (
-                edge.link.commented
-                or edge.link.generated
-                or has_placeholder(edge.link.path + edge.link.subpath)
-            )
+            if not (link := edge.link).commented and not link.generated
+            if not has_placeholder(link.path + link.subpath)
         ]
 
 

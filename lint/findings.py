@@ -1,5 +1,6 @@
 """What a rule reports."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from indexer.edits import Edit
@@ -22,7 +23,8 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     """What a rule's check yields. The runner adds the rule's name and severity."""
 
     path: str
@@ -37,18 +39,12 @@ class Fault(NamedTuple):
     severity: Severity | None = None  # where this one is milder than its rule
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Finding(Fault):
+    """A fault as it is reported."""
+
     rule: str
     severity: Severity
-    path: str
-    line: int
-    column: int
-    message: str
-    related: tuple[Place, ...] = ()
-    fix: Fix | None = None
-    cause: str = ""
-    id: str = ""
-    quote: str = ""
 
     @property
     def fixable(self) -> bool:

@@ -4,7 +4,6 @@ Each note is reduced once to a sketch: the smallest hashes of its word pairs, an
 Only notes that share much of a sketch are ever compared.
 """
 
-import heapq
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -15,17 +14,21 @@ from zlib import crc32
 from indexer.model import Note
 from indexer.paths import is_markdown
 from indexer.search.english import STOP_WORDS
+from indexer.search.folding import Memo
 from lint.context import Context
 
 OVERLAP = 0.8
 _FEWEST_PAIRS = 12  # a shorter note is like too many others
-_SKETCH = 24
+_SKETCH = 48
+_WORTH_MEASURING = 0.45  # the share of a sketch that two notes must have in common
 _KEYWORDS = 12
 _SHARED_KEYWORDS = 5
 _COMMON = 25  # what more notes than this share comes from a template
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+"
-_UNSEEN = r"%%(?:[^%]|%(?!%))*+%%|<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->"
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{2,}")
+_UNSEEN = re.compile(r"%%(?:[^%]++|%(?!%))*+%%|<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->")
+_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
+# Pairs are hashed as tuples of numbers: the same in every run, but perhaps not in every build of Python.
+_HASHING = f"{hash((1, 2)):x}"
 
 
 class Sketch(NamedTuple):
@@ -40,24 +43,44 @@ class Pair(NamedTuple):
     overlap: float
 
 
-def _words(note: Note) -> list[str]:
-    return re.findall(_WORD, re.sub(_UNSEEN, " ", note.body()).lower())
+def _spaced(code: int) -> str:
+    character = chr(code)
+    if _UNSPACED.match(character * 2):
+        return f" {character} "  # without a dictionary, each character stands for a word
+    return character if character.isalnum() else " "
 
 
-def _word_pairs(words: list[str]) -> set[int]:
-    # CRC32 alone is too regular for its smallest values to be a fair sample.
-    return {crc32(f"{a} {b}".encode()) * 2654435761 & 0x3FFFFFFF for a, b in pairwise(words)}
+_SPACED = Memo(_spaced)
+
+
+def _words(text: str) -> list[bytes]:
+    """As bytes, which are cut and hashed several times as fast as text."""
+    seen = _UNSEEN.sub(" ", text)
+    if not seen.isascii():
+        seen = re.sub(r"[^\0-\x7f][^\0-\x7f]*", lambda run: run[0].lower().translate(_SPACED), seen)
+    return seen.encode().lower().translate(_TO_SPACES).split()
+
+
+def _word_pairs(words: list[bytes]) -> set[int]:
+    return set(map(hash, pairwise(map(crc32, words))))
 
 
 def _sketch(note: Note) -> tuple[int, list[int], list[str]] | None:
-    words = _words(note)
+    body = note.body()
+    words = _words(body)
     pairs = _word_pairs(words)
     if len(pairs) < _FEWEST_PAIRS:
         return None
-    terms = Counter(word for word in words if len(word) > 3 and word.isalpha() and word not in STOP_WORDS)
-    terms.update(re.findall(f"(?=([{_UNSPACED}]{{2}}))", note.body()))
-    keywords = [term for term, count in terms.most_common(_KEYWORDS) if count > 1]
-    return sum(pairs) * 1_000_003 + len(pairs), heapq.nsmallest(_SKETCH, pairs), keywords
+    smallest = [pair & 0x3FFFFFFF for pair in sorted(pairs)[:_SKETCH]]  # 30 bits load and count fastest
+    return sum(pairs), smallest, _keywords(body, words)
+
+
+def _keywords(text: str, words: list[bytes]) -> list[str]:
+    repeated = {word.decode(): count for word, count in Counter(words).items() if count > 1 and len(word) > 3}
+    terms = Counter({w: n for w, n in repeated.items() if len(w) > 3 and w.isalpha() and w not in STOP_WORDS})
+    if not text.isascii():
+        terms.update(a + b for run in _UNSPACED.findall(text) for a, b in pairwise(run))
+    return [term for term, count in terms.most_common()[:_KEYWORDS] if count > 1]
 
 
 def sketches(context: Context) -> dict[str, Sketch]:
@@ -66,9 +89,8 @@ def sketches(context: Context) -> dict[str, Sketch]:
         for path, info in context.infos.items()
         if is_markdown(path) and context.is_tended(path) and "excalidraw-plugin" not in info.properties
     ]
-    return {
-        path: Sketch._make(fact) for path, fact in context.facts("sketch-1", _sketch, paths).items() if fact
-    }
+    facts = context.facts(f"sketch-2-{_HASHING}", _sketch, paths)
+    return {path: Sketch._make(fact) for path, fact in facts.items()}
 
 
 def near_duplicates(context: Context) -> list[Pair]:
@@ -84,15 +106,15 @@ def near_duplicates(context: Context) -> list[Pair]:
             found.append(Pair(original, path, 1.0))
     candidates = [
         pair
-        for pair, shared in _sharing(own, _COMMON).items()
-        if shared >= 0.45 * len(own[pair[0]]) and any(map(context.is_wanted, pair))
+        for pair, shared in _sharing(own).items()
+        if shared >= _WORTH_MEASURING * len(own[pair[0]]) and any(map(context.is_wanted, pair))
     ]
     return found + [pair for pair in _measured(context, candidates) if pair.overlap > OVERLAP]
 
 
 def _measured(context: Context, candidates: list[tuple[str, str]]) -> list[Pair]:
     paths = set(chain.from_iterable(candidates))
-    stored = context.facts("word-pairs-1", lambda note: _word_pairs(_words(note)), paths)
+    stored = context.facts(f"word-pairs-2-{_HASHING}", lambda note: _word_pairs(_words(note.body())), paths)
     return [
         Pair(a, b, len(stored[a] & stored[b]) / max(len(stored[a]), len(stored[b])))
         for a, b in candidates
@@ -104,9 +126,7 @@ def alike(context: Context) -> list[tuple[str, str, list[str]]]:
     """Pairs that dwell on the same uncommon words, with those words; the closest first, and no copies."""
     all_sketches = sketches(context)
     keywords = {path: sketch.keywords for path, sketch in all_sketches.items()}
-    close = [
-        (-count, pair) for pair, count in _sharing(keywords, _COMMON).items() if count >= _SHARED_KEYWORDS
-    ]
+    close = [(-count, pair) for pair, count in _sharing(keywords).items() if count >= _SHARED_KEYWORDS]
     return [
         (a, b, [word for word in keywords[a] if word in keywords[b]])
         for _, (a, b) in sorted(close)
@@ -114,10 +134,10 @@ def alike(context: Context) -> list[tuple[str, str, list[str]]]:
     ]
 
 
-def _sharing(features: Mapping[str, Sequence[Hashable]], most: int) -> Counter[tuple[str, str]]:
-    """How many features each pair of notes shares, counting only those that at most `most` notes have."""
+def _sharing(features: Mapping[str, Sequence[Hashable]]) -> Counter[tuple[str, str]]:
+    """How many features each pair of notes shares, counting only those that few notes have."""
     counts = Counter(chain.from_iterable(features.values()))
-    telling = {feature for feature, count in counts.items() if 1 < count <= most}
+    telling = {feature for feature, count in counts.items() if 1 < count <= _COMMON}
     holders: dict[Hashable, list[str]] = {}
     for path, own in features.items():
         if len(shared := telling.intersection(own)) >= _SHARED_KEYWORDS:

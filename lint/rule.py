@@ -1,7 +1,7 @@
 """How a rule is declared: one function, whose docstring is the rule's explanation."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,10 @@ class Rule:
     @property
     def summary(self) -> str:
         return self.explanation.partition("\n")[0]
+
+    def is_among(self, names: Set[str]) -> bool:
+        """Whether it is named, by itself, by its group or by `all`."""
+        return not names.isdisjoint((self.name, self.group, "all"))
 
 
 def rule(

@@ -3,7 +3,6 @@
 import pkgutil
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.util import find_spec
 
 from indexer.errors import VaultError
 from lint.context import Context
@@ -13,8 +12,6 @@ from lint.rule import Rule
 
 def rules_in(package: str) -> list[Rule]:
     """The rules that a package's modules declare. Adding a rule is adding a file."""
-    if find_spec(package.rpartition(".")[0]) is None or find_spec(package) is None:
-        return []
     names = (module.name for module in pkgutil.iter_modules(import_module(package).__path__))
     declared = (value for name in names for value in vars(import_module(f"{package}.{name}")).values())
     return sorted({value for value in declared if isinstance(value, Rule)}, key=lambda rule: rule.name)
@@ -22,16 +19,17 @@ def rules_in(package: str) -> list[Rule]:
 
 def choose(rules: list[Rule], select: Iterable[str] = (), ignore: Iterable[str] = ()) -> list[Rule]:
     """The default rules, or those selected, less those ignored. A group stands for its default rules."""
-    selected, ignored = _names(rules, select), _names(rules, ignore)
+    selected, ignored = names_in(rules, select) or {"all"}, names_in(rules, ignore)
     return [
         rule
         for rule in rules
-        if (rule.name in selected or (rule.default and (not selected or {rule.group, "all"} & selected)))
-        and not {rule.name, rule.group, "all"} & ignored
+        if (rule.name in selected or (rule.default and rule.is_among(selected)))
+        and not rule.is_among(ignored)
     ]
 
 
-def _names(rules: list[Rule], written: Iterable[str]) -> set[str]:
+def names_in(rules: list[Rule], written: Iterable[str]) -> set[str]:
+    """The rules and groups that are written, perhaps with commas. An unknown one is an error."""
     entries = [written] if isinstance(written, str) else written
     names = {name.strip().lower() for entry in entries for name in entry.split(",")} - {""}
     for name in sorted(names):
@@ -47,8 +45,10 @@ def hint_for_unknown(rules: list[Rule], name: str) -> str:
         return ""
     from difflib import get_close_matches
 
-    close = get_close_matches(name, known, n=1)
-    return f"did you mean '{close[0]}'?" if close else f"use one of: {', '.join(known)}"
+    if close := get_close_matches(name, known, n=1):
+        return f"did you mean '{close[0]}'?"
+    groups = ", ".join(sorted({rule.group for rule in rules}))
+    return f"the groups are {groups}, and `vk lint --explain all` lists the rules"
 
 
 def run(rules: Iterable[Rule], context: Context) -> list[Finding]:
@@ -57,7 +57,7 @@ def run(rules: Iterable[Rule], context: Context) -> list[Finding]:
     ranked: list[Finding] = []
     for rule in rules:
         (ranked if rule.ranked else placed).extend(
-            Finding._make((rule.name, fault.severity or rule.severity, *fault[:-1]))
+            Finding(**{**vars(fault), "rule": rule.name, "severity": fault.severity or rule.severity})
             for fault in rule.check(context)
             if context.is_wanted(fault.path)
         )

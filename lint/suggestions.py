@@ -1,7 +1,8 @@
 """Where a vault could grow. These are not faults: they never fail a run."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect
+from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -36,12 +37,7 @@ class Suggestion(NamedTuple):
 
 def suggest(context: Context) -> list[Suggestion]:
     """The best few of each kind."""
-    kinds: Iterable[Iterator[Suggestion]] = (
-        _pages(context),
-        _pairs(context),
-        _thin(context),
-        _questions(context),
-    )
+    kinds = (_pages(context), _pairs(context), _thin(context), _questions(context))
     return [suggestion for kind in kinds for suggestion in islice(kind, _EACH)]
 
 
@@ -77,26 +73,22 @@ def _thin(context: Context) -> Iterator[Suggestion]:
     ]
     for path in sorted(pages, key=lambda path: -context.graph.inbound[path]):
         if len(sources := {target or name for name, target in context.named(path, "sources").items()}) == 1:
-            yield Suggestion(
-                "single-source",
-                f"its only source is {min(sources)}",
-                (path,),
-                context.line_of(path, "sources"),
-            )
+            line = context.line_of(path, "sources")
+            yield Suggestion("single-source", f"its only source is {min(sources)}", (path,), line)
 
 
 def _questions(context: Context) -> Iterator[Suggestion]:
-    found = context.facts("questions-2", _open_questions, filter(context.is_tended, context.notes))
-    for path in sorted(filter(found.__getitem__, found), key=lambda path: -context.infos[path].modified):
+    found = context.facts("questions-2", _open_questions, filter(context.is_tended, context.notes), _may_ask)
+    for path in sorted(found, key=lambda path: -context.infos[path].modified):
         yield from (Suggestion("open-question", text, (path,), line) for line, text in found[path])
+
+
+def _may_ask(text: str) -> bool:
+    return b"question" in text.encode(errors="replace").lower() or "解决" in text
 
 
 def _open_questions(note: Note) -> list[tuple[int, str]]:
     """What stands under an "Open questions" heading, or is marked as a question."""
-    if not re.search("(?i)question|解决", note.text):
-        return []
-    from bisect import bisect
-
     lines, sections = note.lines(), note.sections()
     starts = [section.line for section in sections]
     done = {task.line for task in note.tasks if task.status != " "}

@@ -18,5 +18,5 @@ def summary(findings: list[Finding]) -> str:
     if not findings:
         return "No findings."
     counts = Counter(finding.severity for finding in findings)
-    parts = [counted(counts[s], "remark" if s == "info" else s) for s in SEVERITIES if counts[s]]
+    parts = [f"{counts[s]:,} info" if s == "info" else counted(counts[s], s) for s in SEVERITIES if counts[s]]
     return f"{', '.join(parts)} in {counted(len({finding.path for finding in findings}), 'file')}."

@@ -4,17 +4,23 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby, islice
 
 from indexer.wording import printable
-from lint.findings import Finding, Severity
+from lint.findings import Finding, Fix, Severity
 from lint.reports.grouping import by_rule, summary
 from lint.suggestions import TITLES, Suggestion
 
 Paint = Callable[[str, Severity], str]
 _SCREEN = 40  # up to this many findings are listed one by one
+_FIXES = 20
 _SUGGESTED = 3  # of each kind
 
 
 def text_report(
-    findings: list[Finding], paint: Paint, *, full: bool = False, uncut: Collection[str] = ()
+    findings: list[Finding],
+    paint: Paint,
+    *,
+    full: bool = False,
+    uncut: Collection[str] = (),
+    offer_fix: bool = True,
 ) -> Iterator[str]:
     """`uncut` names the rules whose findings are all listed, however many."""
     rules = by_rule(findings)
@@ -32,7 +38,7 @@ def text_report(
         yield ""
         yield ", ".join(f"{rule} {sum(map(len, groups)):,}" for rule, groups in rules.items())
     fixable = sum(finding.fixable for finding in findings)
-    yield summary(findings) + (f" {fixable:,} can be fixed with --fix." if fixable else "")
+    yield summary(findings) + (f" {fixable:,} can be fixed with --fix." if fixable and offer_fix else "")
 
 
 def _lines(finding: Finding, paint: Paint, more: str = "") -> Iterator[str]:
@@ -41,6 +47,15 @@ def _lines(finding: Finding, paint: Paint, more: str = "") -> Iterator[str]:
     yield from (printable(f'    {side.path}:{side.line} "{side.quote}"') for side in finding.quoted)
     if finding.id:
         yield f"    dismiss: vk lint --dismiss {finding.id}"
+
+
+def text_fixes(title: str, fixes: Sequence[Fix], *, full: bool = False) -> Iterator[str]:
+    if fixes:
+        shown = fixes if full else fixes[:_FIXES]
+        yield f"\n{title}"
+        yield from (printable(f"  {fix.path}: {fix.description}") for fix in shown)
+        if rest := len(fixes) - len(shown):
+            yield f"  … and {rest:,} more"
 
 
 def text_suggestions(suggestions: Sequence[Suggestion], *, full: bool = False) -> Iterator[str]:

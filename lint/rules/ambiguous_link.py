@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from indexer.paths import folder_of
+from indexer.wording import abridged
 from lint.context import Context
 from lint.findings import Fault, Place
 from lint.rule import rule
@@ -15,13 +16,13 @@ def ambiguous_link(context: Context) -> Iterator[Fault]:
     the file beside the note is clear enough, and is not reported.
     """
     resolver = context.graph.resolver
-    for source, target, link in context.written_links():
+    for source, target, link in context.written_links:
         if target is None or not link.path or link.syntax == "card" or folder_of(target) == folder_of(source):
             continue
         # A bare name that is also a path at the root reaches that file, but hides the others of that name.
         fitting = resolver.matches(link.path, source) if "/" in link.path else resolver.namesakes(target)
         if others := [path for path in fitting if path != target]:
-            listed = ", ".join(others[:2]) + (f" and {len(others) - 2} more" if len(others) > 2 else "")
+            listed = abridged(others, 2)
             yield Fault(
                 source,
                 link.line,

@@ -18,7 +18,7 @@ def broken_heading(context: Context) -> Iterator[Fault]:
     are ignored, as in Obsidian; a slug such as `#my-heading` does not match "My heading".
     """
     by_target: dict[str, list[Edge]] = {}
-    for edge in context.written_links():
+    for edge in context.written_links:
         if edge.link.subpath and edge.target and is_markdown(edge.target):
             by_target.setdefault(edge.target, []).append(edge)
     for note in context.catalog.notes(by_target):

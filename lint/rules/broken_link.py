@@ -25,7 +25,7 @@ def broken_link(context: Context) -> Iterator[Fault]:
     """
     guesses = _Guesses(context)
     read = lru_cache(maxsize=1)(partial(_Source.read, context))  # the links come note by note
-    for edge in context.written_links():
+    for edge in context.written_links:
         if edge.target is None:
             link = edge.link
             hint, meant, by_alias = guesses.for_name(link.path)
@@ -137,12 +137,8 @@ def _through_alias(
         return None
     if not note.lines[link.line - 1].startswith(link.raw, link.column - 1):
         return None
-    in_table = link.line in note.table_lines
     shown = link.display or ("" if link.kind == "embed" else link.path)
-    inside = (
-        name
-        + (f"#{link.subpath}" if link.subpath else "")
-        + (("\\|" if in_table else "|") + shown) * bool(shown)
-    )
+    bar = "\\|" if link.line in note.table_lines else "|"
+    inside = name + (f"#{link.subpath}" if link.subpath else "") + (bar + shown if shown else "")
     new = f"{'!' * (link.kind == 'embed')}[[{inside}]]"
     return Fix(edge.source, f"write {new}", (Replace(link.line, link.column, link.raw, new),))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from indexer.model import ProblemKind
 from lint.context import Context, has_placeholder
@@ -25,7 +26,7 @@ def invalid_frontmatter(context: Context) -> Iterator[Fault]:
         line = "".join(text.split("\n")[fault.line - 1 : fault.line])
         if has_placeholder(properties if context.roles.is_template(fault.path) else line):
             message = "the properties are not valid YAML until the template is filled in"
-            fault = fault._replace(message=message, cause="template", severity="info")
+            fault = replace(fault, message=message, cause="template", severity="info")
         yield fault
 
 
@@ -54,9 +55,7 @@ def unreadable_file(context: Context) -> Iterator[Fault]:
 def _problems(context: Context, kind: ProblemKind) -> Iterator[Fault]:
     for path, problem in context.catalog.problems():
         if problem.kind == kind:
-            cause = (
-                re.sub("'.*'|\".*\"", "", problem.message)
-                if "unquoted" in problem.message
-                else problem.message
-            )
+            # Each unquoted link's message quotes that link, but they have one cause.
+            is_quoting = "unquoted" in problem.message
+            cause = re.sub("'.*'|\".*\"", "", problem.message) if is_quoting else problem.message
             yield Fault(path, problem.line, problem.column, problem.message, cause=cause)

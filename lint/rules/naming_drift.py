@@ -8,18 +8,8 @@ from lint.rule import rule
 
 # Words that end like a plural of another word, and are not one.
 _NOT_PLURAL = (
-    "news",
-    "windows",
-    "canvas",
-    "ios",
-    "macos",
-    "https",
-    "physics",
-    "ethics",
-    "means",
-    "rails",
-    "aids",
-)
+    "news", "windows", "canvas", "ios", "macos", "https", "physics", "ethics", "means", "rails", "aids",
+)  # fmt: skip
 
 
 @rule("naming-drift", "links", "warning")
@@ -29,6 +19,11 @@ def naming_drift(context: Context) -> Iterator[Fault]:
     `Queen Bee` and `queen-bees` are one subject under two names, so links and searches find half of it. The
     finding is on the less used spelling. The same name in two folders is not drift.
     """
+    yield from _of_names(context)
+    yield from _of_tags(context)
+
+
+def _of_names(context: Context) -> Iterator[Fault]:
     notes = [path for path in context.infos if is_markdown(path) and context.is_tended(path)]
     for spellings in _drifting((name_of(path), path) for path in notes):
         usual = max(spellings, key=lambda name: sum(context.graph.inbound[path] for path in spellings[name]))
@@ -36,6 +31,9 @@ def naming_drift(context: Context) -> Iterator[Fault]:
         for path in (path for paths in spellings.values() for path in paths):
             message = f"its name differs from {other} only by {_difference(name_of(path), usual)}"
             yield Fault(path, 1, 1, message, (Place(other),), cause=other)
+
+
+def _of_tags(context: Context) -> Iterator[Fault]:
     tagged = ((tag, path) for path, info in context.infos.items() for tag in info.tags)
     for spellings in _drifting(tagged):
         live = {
@@ -63,11 +61,9 @@ def _drifting(uses: Iterable[tuple[str, str]]) -> list[dict[str, list[str]]]:
 
 def _joined(name: str) -> str:
     """Without separators, except between digits: 1-11 is not 11-1."""
-    return (
-        name
-        if name.isalnum()
-        else re.sub(r"(?<!\d)[ _-]+|[ _-]+(?![\d _-])", "", name).replace("_", "-").replace(" ", "-")
-    )
+    if name.isalnum():
+        return name
+    return re.sub(r"(?<!\d)[ _-]+|[ _-]+(?![\d _-])", "", name).replace("_", "-").replace(" ", "-")
 
 
 def _singular(name: str) -> str:

@@ -17,17 +17,14 @@ def one_way_link(context: Context) -> Iterator[Fault]:
     the folders that `lint.two_way` names, links in the body must be returned too, by any kind of link.
     `--fix` adds the missing `related` entry.
     """
+    roles = context.roles
     listing = (path for path, info in context.infos.items() if _KEY in map(str.lower, info.properties))
     related = {path: _related(context, path) for path in listing}
     for source, targets in related.items():
-        if (
-            not context.is_wanted(source)
-            or context.roles.is_template(source)
-            or context.roles.is_archive(source)
-        ):
+        if not context.is_wanted(source) or roles.is_template(source) or roles.is_archive(source):
             continue
         for target in targets:
-            if source not in related.get(target, ()) and not context.roles.is_archive(target):
+            if source not in related.get(target, ()) and not roles.is_archive(target):
                 yield Fault(
                     source,
                     *_place(context, source, target),
@@ -46,7 +43,7 @@ def _body_links(context: Context, related: dict[str, list[str]]) -> Iterator[Fau
         if is_markdown(path) and context.is_tended(path)
     }
     seen = {(source, target) for source, targets in related.items() for target in targets}
-    for source, target, link in context.written_links() if notes else ():
+    for source, target, link in context.written_links if notes else ():
         if target and target != source and {source, target} <= notes and (source, target) not in seen:
             seen.add((source, target))
             if source not in context.graph.neighbours[target] and source not in related.get(target, ()):
@@ -74,5 +71,4 @@ def _place(context: Context, source: str, target: str) -> tuple[int, int]:
     for edge in context.graph.edges[source]:
         if edge.link.key.lower() == _KEY and edge.target == target:
             return edge.link.line, edge.link.column
-    note = context.catalog.note(source)
-    return note.property_lines.get(_KEY, 1) if note else 1, 1
+    return context.line_of(source, _KEY), 1

@@ -21,21 +21,20 @@ def sync_conflict(context: Context) -> Iterator[Fault]:
     markers. It knows the names that Obsidian Sync, Dropbox, Syncthing, Nextcloud, Seafile and rclone give.
     Markers in a code block are taken for an example.
     """
-    paths = context.catalog.paths()
+    paths = set(context.catalog.paths())
     for path in (path for path in paths if "conflict" in path.lower()):
         folder, slash, name = path.rpartition("/")
         original = folder + slash + re.sub(_COPY, "", name)
         if original != path:
             related = (Place(original),) if original in paths else ()
             yield Fault(path, 1, 1, f"it is a conflict copy of {original}", related)
-    for path, lines in context.facts("merge-markers-1", _merge_markers, context.notes).items():
-        if lines and not context.roles.is_archive(path):
+    marked = context.facts("merge-markers-1", _merge_markers, context.notes, lambda text: "<<<<<<<" in text)
+    for path, lines in marked.items():
+        if not context.roles.is_archive(path):
             yield from (Fault(path, line, 1, "an unresolved merge starts here") for line in lines)
 
 
 def _merge_markers(note: Note) -> list[int]:
-    if "<<<<<<<" not in note.text:
-        return []
     code = {
         line for block in note.blocks if block.kind == "code" for line in range(block.line, block.end + 1)
     }

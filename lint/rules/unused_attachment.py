@@ -9,6 +9,8 @@ from lint.findings import Fault
 from lint.rule import rule
 from lint.wanted import ATTACHMENT
 
+_EXTENSION = re.compile(ATTACHMENT.removesuffix(r"\Z") + r"\b")
+
 
 @rule("unused-attachment", "links", "info")
 def unused_attachment(context: Context) -> Iterator[Fault]:
@@ -22,19 +24,22 @@ def unused_attachment(context: Context) -> Iterator[Fault]:
     if not unlinked:
         return
     linked = {edge.target for edges in context.graph.edges.values() for edge in edges}
-    named = "\n".join(
-        {text for texts in context.facts("file-names-1", _mentions, context.infos).values() for text in texts}
-    )
+    mentions = context.facts("file-names-1", _mentions, context.infos, _EXTENSION.search).values()
+    named = {name for text in set().union(*mentions) for name in _endings(text)}
     for path in unlinked:
-        is_named = link_key(path) in named and re.search(rf"(?<![\w.-]){re.escape(link_key(path))}", named)
-        if path not in linked and not is_named and not context.roles.is_archive(path):
+        if path not in linked and link_key(path) not in named and not context.roles.is_archive(path):
             yield Fault(path, 1, 1, "no note uses this file", cause=f"{folder_of(path)}/")
+
+
+def _endings(text: str) -> Iterator[str]:
+    """Every name that the text could end in: a name may hold spaces, so it can start at any word."""
+    return (text[start.start() :] for start in re.finditer(r"(?<![\w.-]).", text))
 
 
 def _mentions(note: Note) -> list[str]:
     """The text that leads up to each attachment's extension, outside web addresses."""
     text = note.text
-    ends = re.finditer(ATTACHMENT.removesuffix(r"\Z") + r"\b", text)
+    ends = _EXTENSION.finditer(text)
     leads = (re.split(r"[\n\"<>|]", text[max(0, end.start() - 200) : end.end()])[-1] for end in ends)
     local = (lead for lead in leads if "://" not in lead.rpartition(" ")[2])
     return sorted({normalise(unquote(lead)).lower().rpartition("/")[2] for lead in local})

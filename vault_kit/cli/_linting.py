@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from indexer.wording import counted, printable
+from indexer.wording import counted
 from lint.findings import Finding, Fix
 from lint.reports.data import json_report
 from lint.reports.markdown import markdown_report
-from lint.reports.text import text_report, text_suggestions
+from lint.reports.text import text_fixes, text_report, text_suggestions
 from lint.suggestions import Suggestion, suggest
 from vault_kit import __version__
 from vault_kit.changes.prose import inline
 from vault_kit.cli._findings import exit_on
+from vault_kit.cli._notes import explain_nothing
 from vault_kit.cli._session import Session
 from vault_kit.linting import all_rules, check, context_of
 from vault_kit.vault import Vault
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from vault_kit.changes.changeset import Changeset
 
 _COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
-_LISTED_FIXES = 20
 
 
 @dataclass
@@ -43,7 +43,9 @@ class LintRun:
     limit: int
     dismiss: tuple[str, ...]
     _suggestions: list[Suggestion] = field(default_factory=list)
-    _extra: dict[str, Any] = field(default_factory=dict)  # what the options add to the JSON
+    _fixed: list[Fix] = field(default_factory=list)
+    _suggested_fixes: list[Fix] = field(default_factory=list)
+    _extra: dict[str, Any] = field(default_factory=dict)  # what the other options add to the JSON
     _after_writing: Callable[[], None] = lambda: None
 
     def run(self) -> None:
@@ -53,7 +55,7 @@ class LintRun:
         if self.dismiss:
             self._dismiss()
             return
-        findings = self._fixed() if self.fix else self._check(self.session.vault)
+        findings = self._fix() if self.fix else self._check(self.session.vault)
         if self.baseline:
             findings = self._new(findings, self.baseline)
         if self.report or self.report_to:
@@ -64,15 +66,16 @@ class LintRun:
         if "_changes" in vars(self):
             self._write()
         self._print(findings)
+        if not findings:
+            explain_nothing(self.session)
         exit_on(self.session, findings, self.fail_on)
 
     @cached_property
     def _changes(self) -> "Changeset":
         from vault_kit.changes.changeset import Changeset
 
-        return Changeset(
-            self.session.vault.root, "lint" + " --fix" * self.fix + " --dismiss" * bool(self.dismiss)
-        )
+        flag = " --fix" if self.fix else " --dismiss" if self.dismiss else ""
+        return Changeset(self.session.vault.root, f"lint{flag}")
 
     def _check(self, vault: Vault) -> list[Finding]:
         context = context_of(vault, self.paths, self.limit)
@@ -81,15 +84,13 @@ class LintRun:
             self._suggestions = suggest(context)
         return findings
 
-    def _fixed(self) -> list[Finding]:
+    def _fix(self) -> list[Finding]:
         from vault_kit.linting.fixing import plan_fixes
 
-        repairs = plan_fixes(self.session.vault, self._changes, self._check, self.session.allow)
-        self._extra["fixed"] = _described(repairs.fixed)
-        self._extra["suggested_fixes"] = _described(repairs.suggested)
-        return (
-            self._check(self.session.vault) if self.session.dry_run and repairs.fixed else repairs.remaining
-        )
+        session = self.session
+        repairs = plan_fixes(session.vault, self._changes, self._check, session.allow)
+        self._fixed, self._suggested_fixes = repairs.fixed, repairs.suggested
+        return self._check(session.vault) if session.dry_run and repairs.fixed else repairs.remaining
 
     def _new(self, findings: list[Finding], file: str) -> list[Finding]:
         from lint.baseline import new_findings
@@ -132,30 +133,28 @@ class LintRun:
             return
         data = json_report(findings) if session.format == "json" else {}
         data |= {"suggestions": self._suggestions, **self._extra}
+        if self.fix:
+            data |= {"fixed": _described(self._fixed), "suggested_fixes": _described(self._suggested_fixes)}
         session.report(data, lambda: self._text(findings), lambda: self._markdown(findings))
 
     def _text(self, findings: list[Finding]) -> Iterator[str]:
         style, extra = self.session.style, self._extra
         ranked = {rule.name for rule in all_rules() if rule.ranked}
         yield from text_report(
-            findings, lambda text, level: style(text, fg=_COLOURS[level]), full=self.full, uncut=ranked
+            findings,
+            lambda text, level: style(text, fg=_COLOURS[level]),
+            full=self.full,
+            uncut=ranked,
+            offer_fix=not self.fix,
         )
         if extra.get("baselined"):
             yield f"{counted(extra['baselined'], 'finding')} in the baseline left out."
-        yield from self._fix_lines("Would fix:" if self.session.dry_run else "Fixed:", extra.get("fixed", []))
-        title = "Suggested for your own notes (--allow GLOB applies them):"
-        yield from self._fix_lines(title, extra.get("suggested_fixes", []))
+        yield from text_fixes("Would fix:" if self.session.dry_run else "Fixed:", self._fixed, full=self.full)
+        title = "Suggested for your own notes (add --allow FOLDER, or --allow '**' for all, to make them):"
+        yield from text_fixes(title, self._suggested_fixes, full=self.full)
         yield from text_suggestions(self._suggestions, full=self.full)
         if "report" in extra and not self.session.dry_run:
             yield f"\nThe report is in {extra['report']}"
-
-    def _fix_lines(self, title: str, fixes: list[dict[str, str]]) -> Iterator[str]:
-        if fixes:
-            shown = fixes if self.full else fixes[:_LISTED_FIXES]
-            yield f"\n{title}"
-            yield from (printable(f"  {fix['path']}: {fix['description']}") for fix in shown)
-            if rest := len(fixes) - len(shown):
-                yield f"  … and {rest:,} more"
 
     def _markdown(self, findings: list[Finding]) -> Iterator[str]:
         vault = self.session.vault
@@ -165,11 +164,10 @@ class LintRun:
             return vault.wikilink(path) if path in files else inline(path)
 
         yield from markdown_report(findings, link, inline, self._suggestions, full=self.full)
-        if suggested := self._extra.get("suggested_fixes"):
+        if self._suggested_fixes:
             yield "\n## Fixes for your own notes\n"
-            yield from (f"- {link(fix['path'])}: {inline(fix['description'])}" for fix in suggested)
+            yield from (f"- {link(fix.path)}: {inline(fix.description)}" for fix in self._suggested_fixes)
 
 
 def _described(fixes: list[Fix]) -> list[dict[str, str]]:
-    once = dict.fromkeys((fix.path, fix.description) for fix in fixes)
-    return [{"path": path, "description": description} for path, description in once]
+    return [{"path": fix.path, "description": fix.description} for fix in fixes]

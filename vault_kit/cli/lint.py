@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
-from vault_kit.cli._commands import FORMATS, vk_command
+from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._findings import fail_on_option
+from vault_kit.cli._options import FORMATS, limit_option
 from vault_kit.cli._session import Session
 
 
@@ -29,13 +30,7 @@ from vault_kit.cli._session import Session
 @click.option("--baseline", metavar="FILE", help="Leave out the findings in FILE; a new FILE records them.")
 @click.option("--update-baseline", is_flag=True, help="Record this run's findings in the baseline.")
 @click.option("--suggest/--no-suggest", default=None, help="Growth suggestions.  [default: unless --select]")
-@click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=50,
-    metavar="N",
-    help="How many possible contradictions to list.",
-)
+@limit_option(50, "List at most N possible contradictions.")
 @click.option("--dismiss", multiple=True, metavar="ID", help="Record that a suspected contradiction is fine.")
 @click.option("--explain", metavar="RULE", help="Explain a rule, a group or `all`, and stop.")
 def command(session: Session, explain: str | None, **options: Any) -> None:
@@ -50,6 +45,8 @@ def command(session: Session, explain: str | None, **options: Any) -> None:
         return
     if options["update_baseline"] and not options["baseline"]:
         raise click.UsageError("--update-baseline needs --baseline FILE")
+    if options["dismiss"] and any(options[name] for name in ("fix", "report", "report_to", "baseline")):
+        raise click.UsageError("--dismiss only records; run --fix, --report or --baseline afterwards")
     from vault_kit.cli._linting import LintRun
 
     LintRun(session, **options).run()

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from indexer.paths import glob_matcher, is_inside, normalise
+from indexer.paths import glob_matcher, is_inside
 from lint.findings import Finding
 from lint.rule import Rule
-from lint.runner import choose, rules_in, run
+from lint.runner import choose, names_in, rules_in, run
 from vault_kit.layouts.tables.lint import LintSettings
 from vault_kit.linting.context import VaultContext
 from vault_kit.linting.levels import Levels
@@ -39,14 +39,24 @@ def lint(
 
 def check(context: VaultContext, *, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> list[Finding]:
     """The findings, at the severity that the vault and each note give them."""
+    select = [select] if isinstance(select, str) else list(select)
     levels = Levels(context, all_rules())
     chosen = choose(levels.rules(), select, ignore)
-    return levels.applied(run((rule for rule in chosen if context.config.layout or not rule.layout), context))
+    if not context.config.layout:
+        chosen = [rule for rule in chosen if not rule.layout]
+        if asleep := ", ".join(filter(_needs_layout, sorted(names_in(all_rules(), select)))):
+            context.observer.warn(f"not checked, as the vault has no layout: {asleep}. `vk init` adds one.")
+    return levels.applied(run(chosen, context))
+
+
+def _needs_layout(name: str) -> bool:
+    """Whether the rule does, or every rule of the group."""
+    return all(rule.layout for rule in all_rules() if rule.is_among({name}))
 
 
 def context_of(vault: "Vault", paths: Iterable[str] = (), limit: int = 50) -> VaultContext:
     hidden = {*vault.hidden_paths(), *_second_names(vault)}
-    asked = _scope(vault, [paths] if isinstance(paths, str) else list(paths))
+    asked = _scope(vault, list(paths))
     return VaultContext(
         vault=vault,
         graph=vault.graph,
@@ -75,18 +85,18 @@ def _dismissed(vault: "Vault") -> frozenset[str]:
 def _scope(vault: "Vault", references: list[str]) -> Callable[[str], bool]:
     if not references:
         return lambda path: True
-    places = [place for reference in references if (place := _folder(vault, reference)) is not None]
-    notes = {vault.find(reference) for reference in references if _folder(vault, reference) is None}
+    folders = {reference: _folder(vault, reference) for reference in references}
+    places = [folder for folder in folders.values() if folder is not None]
+    notes = {vault.find(reference) for reference, folder in folders.items() if folder is None}
     return lambda path: path in notes or any(is_inside(path, place) for place in places)
 
 
 def _folder(vault: "Vault", reference: str) -> str | None:
     """The folder that is meant, named from the working directory or from the vault's root."""
-    root = str(vault.root)
     for file in (reference, str(vault.root / reference)):
-        path = vault_path_of(root, file)
+        path = vault_path_of(vault.folder, file)
         if path is not None and (vault.root / path).is_dir():
-            return normalise(path)
+            return path
     return None
 
 
@@ -95,4 +105,4 @@ def _second_names(vault: "Vault") -> Iterable[str]:
     digests = vault.catalog.digests()
     counts = Counter(digests.values())
     twins = (path for path, digest in digests.items() if counts[digest] > 1)
-    return second_names(str(vault.root), vault.catalog, twins)
+    return second_names(vault.folder, vault.catalog, twins)

@@ -1,9 +1,11 @@
 """What the application's own rules look at: the notes, and the layout."""
 
+import datetime
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from indexer.dates import parse_date
 from indexer.model import NoteInfo
 from indexer.paths import is_markdown
 from lint.context import Context
@@ -12,6 +14,8 @@ from vault_kit.layouts.tables.lint import LintSettings
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
+
+UPDATE_KEYS = ("updated", "last_updated", "captured", "created")
 
 
 @dataclass(kw_only=True)
@@ -53,6 +57,13 @@ def word(info: NoteInfo, key: str) -> str:
     value = info.properties.get(key)
     value = value[0] if isinstance(value, list) and len(value) == 1 else value
     return value.strip().lower() if isinstance(value, str) else ""
+
+
+def last_update(info: NoteInfo) -> tuple[str, datetime.date]:
+    """The day from which a note's age counts, and the property that gives it; "" for the file's own time."""
+    dated = ((key, day) for key in UPDATE_KEYS if (day := parse_date(info.properties.get(key))))
+    # Windows has no local time for the first hours of 1970, which is where some tools leave a file.
+    return next(dated, ("", datetime.date.fromtimestamp(max(info.modified, 86400))))
 
 
 def is_retired(info: NoteInfo) -> bool:

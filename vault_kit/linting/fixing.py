@@ -1,7 +1,7 @@
 """Turn the fixes that findings carry into one changeset."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from indexer.edits import AddToList, EditError, SetBlock
 from indexer.errors import VaultError
@@ -15,11 +15,10 @@ from vault_kit.vault import Vault
 _ROUNDS = 4  # one fix can call for another: a new `related` entry changes the index
 
 
-@dataclass
-class Repairs:
-    fixed: list[Fix] = field(default_factory=list)
-    suggested: list[Fix] = field(default_factory=list)  # in the person's own notes
-    remaining: list[Finding] = field(default_factory=list)  # once the changeset is applied
+class Repairs(NamedTuple):
+    fixed: list[Fix]
+    suggested: list[Fix]  # in the person's own notes
+    remaining: list[Finding]  # once the changeset is applied
 
 
 def plan_fixes(
@@ -32,21 +31,24 @@ def plan_fixes(
             f"nothing is fixed while {path} cannot be read ({reason}). Make it readable, or exclude it."
         )
     is_open = _permission(vault, changes, allow)
-    repairs = Repairs()
+    fixed: list[Fix] = []
     tried: set[str] = set()
     for round_number in range(_ROUNDS + 1):
         with previewed(vault, changes) as state:
-            repairs.remaining = lint(state)
-        fixes = {repr(f.fix): f.fix for f in repairs.remaining if f.fix}
+            remaining = lint(state)
+        fixes = {repr(f.fix): f.fix for f in remaining if f.fix}
         due = [fix for key, fix in fixes.items() if key not in tried and is_open(fix)]
         if not due or round_number == _ROUNDS:
             break
         tried.update(fixes)
-        repairs.fixed += _apply(vault, changes, due)
-    repairs.suggested = [
-        fix for fix in fixes.values() if not is_open(fix) and vault.config.zone(fix.path) == "human"
-    ]
-    return repairs
+        fixed += _apply(vault, changes, due)
+    barred = (fix for fix in fixes.values() if not is_open(fix) and vault.config.zone(fix.path) == "human")
+    return Repairs(_once(fixed), _once(barred), remaining)
+
+
+def _once(fixes: Iterable[Fix]) -> list[Fix]:
+    """The same repair on several lines of a note is told once."""
+    return list({(fix.path, fix.description): fix for fix in fixes}.values())
 
 
 def _permission(vault: Vault, changes: Changeset, allow: Iterable[str]) -> Callable[[Fix], bool]:

@@ -49,7 +49,7 @@ class Levels:
             own = self._of_path(finding.path)
             level = _level(own, self._rules[finding.rule]) if own else None
             if level != "off":
-                kept.append(finding._replace(severity=level) if level else finding)
+                kept.append(replace(finding, severity=level) if level else finding)
         return kept
 
     def _of_path(self, path: str) -> dict[str, str]:

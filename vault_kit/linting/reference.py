@@ -3,7 +3,7 @@
 import sys
 
 from lint.rule import Rule
-from lint.runner import choose
+from lint.runner import names_in
 from vault_kit.linting import all_rules
 
 _INTRODUCTION = """# Lint rules
@@ -15,7 +15,8 @@ made from the rules' declarations: `python -m vault_kit.linting.reference > docs
 
 def explained(name: str) -> list[Rule]:
     """The rule of that name, or the rules of that group."""
-    return choose(all_rules(), [name])
+    names = names_in(all_rules(), [name]) or {"all"}
+    return [rule for rule in all_rules() if rule.is_among(names)]
 
 
 def explanation(rule: Rule) -> str:

@@ -11,7 +11,7 @@ from indexer.errors import UnreadableError, VaultError
 from indexer.markers import GENERATED_PROPERTY
 from indexer.paths import is_markdown
 from indexer.text import decode
-from lint.baseline import read_baseline, write_baseline
+from lint.baseline import KIND, read_baseline, write_baseline
 from lint.findings import Finding
 from vault_kit.naming import vault_path_of
 from vault_kit.vault import Vault
@@ -30,14 +30,13 @@ def save_report(vault: Vault, changes: "Changeset", text: str, path: str | None 
         path = f"{folder}/{title}.md".removeprefix("./")
         if not changes.can_generate(path):
             path = changes.new_path(folder, title)
-    elif (inside := vault_path_of(str(vault.root), str(vault.root / path))) and not (
-        vault.root / path
-    ).is_dir():
-        path = inside if is_markdown(inside) else f"{inside}.md"
     else:
-        raise VaultError(
-            f"{path} is not a note inside the vault; give --report-to a path such as Reports/Lint.md"
-        )
+        file = vault.root / path
+        if file.is_dir() or not (inside := vault_path_of(vault.folder, str(file))):
+            raise VaultError(
+                f"{path} is not a note inside the vault; give --report-to a path such as Reports/Lint.md"
+            )
+        path = inside if is_markdown(inside) else f"{inside}.md"
     changes.write_generated(
         path, f"# Lint report, {vault.today}\n\n{text}\n", REPORT, {"created": vault.today}
     )
@@ -81,5 +80,5 @@ def save_baseline(
     if "/." in f"/{path}":
         changes.write_setting(path, text)
     else:
-        changes.write_generated(path, text, "lint-baseline")
+        changes.write_generated(path, text, KIND)
     return lambda: None

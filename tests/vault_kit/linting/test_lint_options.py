@@ -207,3 +207,10 @@ def test_no_shape_of_value_breaks_a_rule_and_fixes_settle(make_vault, layout):
     assert snapshot(root) == before
     assert Vault(root).lint(select=["invalid-frontmatter"]) == []
     assert suggest(context_of(Vault(root)))
+
+
+def test_updated_is_derived_from_a_written_date_only(make_vault):
+    pages = {"wiki/concepts/a.md": "---\ncreated: 2020-03-04\n---\n", "wiki/concepts/b.md": ""}
+    root = make_vault({"vault-kit.toml": 'layout = "default"', **pages})
+    fix(root)
+    assert [Vault(root).show(name).properties.get("updated") for name in "ab"] == ["2020-03-04", None]

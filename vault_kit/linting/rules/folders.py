@@ -19,11 +19,7 @@ def wrong_folder(context: VaultContext) -> Iterator[Fault]:
     moves the note and keeps its links.
     """
     for path, info in context.described.items():
-        homes = (
-            _homes(context.config, info)
-            if "type" in info.properties or "memory_type" in info.properties
-            else {}
-        )
+        homes = _homes(context.config, info)
         if homes and not any(is_inside(path, home) for home in homes.values()):
             key, home = next(iter(homes.items()))
             message = f"a note with {key} '{word(info, key)}' belongs in {home}/"
@@ -32,6 +28,8 @@ def wrong_folder(context: VaultContext) -> Iterator[Fault]:
 
 def _homes(config: Config, info: NoteInfo) -> dict[str, str]:
     """Where each of the note's properties would put it. Any one of them will do."""
+    if "type" not in info.properties and "memory_type" not in info.properties:
+        return {}
     folders, kind = config.folders, word(info, "type")
     if config.is_wiki_page(info.path) and kind in folders.pages:
         return {"type": folders.pages[kind]}
@@ -53,10 +51,5 @@ def folder_too_large(context: VaultContext) -> Iterator[Fault]:
     if cap := context.config.caps.folder_files:
         for folder, count in Counter(map(folder_of, filter(context.is_tended, context.infos))).items():
             if count > cap:
-                yield Fault(
-                    folder or ".",
-                    1,
-                    1,
-                    f"it holds {count:,} notes, over the cap of {cap:,}",
-                    cause=folder or ".",
-                )
+                message = f"it holds {count:,} notes, over the cap of {cap:,}"
+                yield Fault(folder or ".", 1, 1, message, cause=folder or ".")

@@ -9,7 +9,7 @@ from indexer.plain import plain_text
 from lint.findings import Fault, Fix
 from lint.rule import rule
 from vault_kit.layouts import schemas
-from vault_kit.linting.context import VaultContext
+from vault_kit.linting.context import VaultContext, last_update
 
 
 @rule("missing-property", "schema", "warning")
@@ -18,17 +18,14 @@ def missing_property(context: VaultContext) -> Iterator[Fault]:
 
     Schemas come from the layout and from `[schemas]` in vault-kit.toml; with neither, this is silent. An
     empty list is a value; a key with nothing after it is not. `--fix` fills in what follows from the note:
-    `title` from its heading or name, its type from its folder, `created` from a date in its name, and an
-    empty `related` or `tags`.
+    `title` from its heading or name, its type from its folder, `created` from a date in its name, an
+    empty `related` or `tags`, and `updated` from the note's other dates.
     """
     for path, name, schema, fault in _faults(context):
         if fault.kind == "missing":
             value = _derived(context, path, schema, fault.key)
-            fix = (
-                None
-                if value is None
-                else Fix(path, f"set '{fault.key}' to {value}", (SetProperty(fault.key, value),))
-            )
+            edits = (SetProperty(fault.key, value),)
+            fix = None if value is None else Fix(path, f"set '{fault.key}' to {value}", edits)
             line = context.line_of(path, fault.key) if fault.key in context.infos[path].properties else 1
             yield Fault(path, line, 1, f"{fault.message} (schema {name})", fix=fix, cause=fault.key)
 
@@ -42,13 +39,8 @@ def invalid_property(context: VaultContext) -> Iterator[Fault]:
     """
     for path, name, _, fault in _faults(context):
         if fault.kind != "missing":
-            yield Fault(
-                path,
-                context.line_of(path, fault.key),
-                1,
-                f"{fault.message} (schema {name})",
-                cause=fault.message,
-            )
+            line = context.line_of(path, fault.key)
+            yield Fault(path, line, 1, f"{fault.message} (schema {name})", cause=fault.message)
 
 
 def _faults(context: VaultContext) -> Iterator[tuple[str, str, schemas.Schema, schemas.Fault]]:
@@ -75,4 +67,7 @@ def _derived(context: VaultContext, path: str, schema: schemas.Schema, key: str)
         return kinds[0] if len(kinds) == 1 else None
     if key in ("created", "captured"):
         return parse_date(name_of(path))
+    if key in ("updated", "last_updated"):
+        written_as, day = last_update(context.infos[path])
+        return day if written_as else None  # a copy or a clone resets the file's own time
     return [] if key in ("related", "tags") else None

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from indexer.model import Note
 from lint.findings import Fault
@@ -13,16 +13,20 @@ def secret(context: VaultContext) -> Iterator[Fault]:
     Every agent that searches the vault can read it, and sync copies it to every device. Revoke it, and write
     down where the new one is kept instead. The finding never repeats the value.
     """
-    for path, secrets in context.facts("secrets-1", _secrets, context.notes).items():
+    for path, secrets in context.facts("secrets-1", _secrets, context.notes, _find).items():
         for line, column, kind in secrets:
             yield Fault(path, line, column, f"this looks like a secret ({kind})")
 
 
-def _secrets(note: Note) -> list[tuple[int, int, str]]:
+def _find(text: str) -> Sequence[tuple[str, int, int]]:
     from vault_kit.changes.redaction import find_secrets
 
-    found, line, counted = [], 1, 0
-    for kind, start, _ in find_secrets(note.text):
-        line, counted = line + note.text.count("\n", counted, start), start
+    return find_secrets(text)
+
+
+def _secrets(note: Note) -> list[tuple[int, int, str]]:
+    found, line, reached = [], 1, 0
+    for kind, start, _ in _find(note.text):
+        line, reached = line + note.text.count("\n", reached, start), start
         found.append((line, start - note.text.rfind("\n", 0, start), kind))
     return found

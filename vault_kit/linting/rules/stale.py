@@ -1,14 +1,11 @@
-import datetime
 from collections.abc import Iterator
 
-from indexer.dates import end_of_period, parse_date
+from indexer.dates import end_of_period
 from indexer.model import NoteInfo
 from indexer.paths import is_inside
 from lint.findings import Fault
 from lint.rule import rule
-from vault_kit.linting.context import VaultContext, is_retired, word
-
-_DATES = ("updated", "last_updated", "captured", "created")
+from vault_kit.linting.context import UPDATE_KEYS, VaultContext, is_retired, last_update, word
 
 
 @rule("stale", "age", "warning", layout=True)
@@ -28,8 +25,7 @@ def stale(context: VaultContext) -> Iterator[Fault]:
             or word(info, "staleness") in ("never", "none", "evergreen")
         ):
             continue
-        dated = ((key, day) for key in _DATES if (day := parse_date(info.properties.get(key))))
-        key, day = next(dated, ("", datetime.date.fromtimestamp(max(info.modified, 86400))))
+        key, day = last_update(info)
         own = end_of_period(day, info.properties.get("staleness"))
         if own < context.today if own else (context.today - day).days > days:
             limit = (
@@ -42,7 +38,7 @@ def _ages(context: VaultContext, info: NoteInfo) -> bool:
     if "staleness" in info.properties or info.path in context.pages:
         return True
     paths = context.config.paths
-    if "memory_type" in info.properties or info.properties.keys().isdisjoint(_DATES):
+    if "memory_type" in info.properties or info.properties.keys().isdisjoint(UPDATE_KEYS):
         return False
     records = (paths.memory, paths.captures, paths.threads, paths.agent_knowledge, paths.reports)
     in_records = any(is_inside(info.path, folder) for folder in records if folder)
