@@ -138,6 +138,9 @@ class Catalog:
     def note_paths(self) -> list[str]:
         return [path for (path,) in self._rows("SELECT path FROM files JOIN notes USING (id) ORDER BY path")]
 
+    def has_notes(self) -> bool:
+        return bool(self._rows("SELECT id FROM notes LIMIT 1"))
+
     def ids(self, paths: Iterable[str] | None = None) -> dict[str, int]:
         """The ids under which notes stand in the text index."""
         return dict(self._among("SELECT path, id FROM files JOIN notes USING (id)", "path", paths))
@@ -163,6 +166,10 @@ class Catalog:
         nested = "id IN (SELECT id FROM labels WHERE kind = ? AND label >= ? AND label < ?)"
         query = f"SELECT path FROM files WHERE {_LABELLED} OR {nested} ORDER BY path"
         return [path for (path,) in self._rows(query, _TAG, tag, _TAG, f"{tag}/", f"{tag}0")]
+
+    def tags(self) -> list[str]:
+        """Every tag, in lower case."""
+        return [tag for (tag,) in self._rows("SELECT DISTINCT label FROM labels WHERE kind = ?", _TAG)]
 
     def generated(self) -> set[str]:
         """The notes that vault-kit wrote whole, such as reports."""

@@ -16,19 +16,21 @@ def find_vault(named: str | None = None) -> str:
         or os.environ.get("VK_VAULT")
         or vault_around(os.getcwd())
         or environment.read("vault")
-        or _open_in_obsidian()
+        or next(iter(open_vaults()), None)
     )
     if not found:
-        raise VaultError("no vault found. Name one with --vault PATH or VK_VAULT, or run vk inside one.")
+        raise VaultError(
+            "no vault found. Run vk inside one, or name it with --vault PATH or VK_VAULT. "
+            "Any folder of notes will do: --vault . is this one."
+        )
     return str(found)
 
 
 def vault_around(folder: str) -> str | None:
     """The nearest folder, from `folder` upwards, that holds vault-kit's or Obsidian's settings."""
     while True:
-        if os.path.isfile(os.path.join(folder, CONFIG_NAME)) or os.path.isdir(
-            os.path.join(folder, CONFIG_FOLDER)
-        ):
+        ours, obsidians = os.path.join(folder, CONFIG_NAME), os.path.join(folder, CONFIG_FOLDER)
+        if os.path.isfile(ours) or os.path.isdir(obsidians):
             return folder
         folder, name = os.path.split(folder)
         if not name:
@@ -59,7 +61,3 @@ def open_vaults() -> list[str]:
                 opened = vault.get("ts")
                 found.append((opened if isinstance(opened, int | float) else 0, vault["path"]))
     return [path for _, path in sorted(found, reverse=True)]
-
-
-def _open_in_obsidian() -> str | None:
-    return next(iter(open_vaults()), None)

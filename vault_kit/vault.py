@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from vault_kit.searching.results import SearchResults
     from vault_kit.views import NoteLinks, NoteView, TagCount
 
+Named = str | os.PathLike[str]  # a note by its path, link, name or alias
 _ESCAPES = [chr(b) if bytes([b]).isalnum() or b in b"-._~" else f"%{b:02X}" for b in range(256)]
 
 
@@ -65,6 +66,9 @@ class Vault:
 
         return Path(self.folder)
 
+    def __repr__(self) -> str:
+        return f"Vault({self.folder!r})"
+
     def __enter__(self) -> Self:
         return self
 
@@ -95,7 +99,7 @@ class Vault:
         within: Callable[[str], bool] | None = None,
         refresh: bool = True,
     ) -> SearchResults:
-        """The best notes for `query`, each with its best section."""
+        """The best notes for `query`, each with its best section. `within` tests which paths may be found."""
         from vault_kit import searching
 
         if refresh:
@@ -105,7 +109,7 @@ class Vault:
         return searching.search(
             self,
             query,
-            limit=limit,
+            limit=_checked(limit),
             mode=mode,
             plain=plain,
             require_all=require_all,
@@ -114,28 +118,28 @@ class Vault:
         )
 
     def similar(
-        self, note: str, *, limit: int = 10, mode: Literal["keyword", "hybrid"] | None = None
+        self, note: Named, *, limit: int = 10, mode: Literal["keyword", "hybrid"] | None = None
     ) -> SearchResults:
         """The notes most like `note`."""
         from vault_kit import searching
 
         self.refresh()
-        return searching.similar(self, self.find(note), limit=limit, mode=mode)
+        return searching.similar(self, self.find(os.fspath(note)), limit=_checked(limit), mode=mode)
 
-    def show(self, note: str) -> NoteView:
+    def show(self, note: Named) -> NoteView:
         """A note, or with `note#Heading` or `note#^block` one part of it."""
         from vault_kit.naming import find_note
         from vault_kit.views import note_view
 
         self.refresh()
-        return note_view(self.catalog, *find_note(self.folder, self.graph, note))
+        return note_view(self.catalog, *find_note(self.folder, self.graph, os.fspath(note)))
 
-    def links(self, note: str, *, mentions: bool = False) -> NoteLinks:
+    def links(self, note: Named, *, mentions: bool = False) -> NoteLinks:
         """A note's outgoing links and backlinks, and on request its unlinked mentions."""
         from vault_kit.views import note_links, unlinked_mentions
 
         self.refresh()
-        links = note_links(self.graph, self.find(note))
+        links = note_links(self.graph, self.find(os.fspath(note)))
         if mentions:
             return links._replace(mentions=unlinked_mentions(self.catalog, links.path, self.is_hidden))
         return links
@@ -151,12 +155,15 @@ class Vault:
         """The notes, most linked first."""
         from graph.rank import rank
 
+        if by not in ("inbound", "pagerank"):
+            raise VaultError(f"notes cannot be ranked by '{by}'. Use inbound or pagerank.")
         self.refresh()
-        return rank(self.graph, (path for path in self.graph.edges if not self.is_hidden(path)), by)[:limit]
+        ranked = rank(self.graph, (path for path in self.graph.edges if not self.is_hidden(path)), by)
+        return ranked if limit is None else ranked[: _checked(limit)]
 
     def lint(
         self,
-        paths: Iterable[str] = (),
+        paths: Named | Iterable[Named] = (),
         *,
         select: Iterable[str] = (),
         ignore: Iterable[str] = (),
@@ -169,9 +176,13 @@ class Vault:
         from vault_kit.linting import lint
 
         self.refresh()
-        return lint(self, paths, select=select, ignore=ignore, limit=limit)
+        named = [paths] if isinstance(paths, str | os.PathLike) else paths
+        return lint(
+            self, [os.fspath(path) for path in named], select=select, ignore=ignore, limit=_checked(limit)
+        )
 
     def apply(self, changeset: Changeset, *, allow: Iterable[str] = (), dry_run: bool = False) -> Applied:
+        """Write a changeset, or with `dry_run` only check it."""
         from vault_kit.changes.apply import apply
 
         return apply(self.root, self.config, changeset, allow=tuple(allow), dry_run=dry_run)
@@ -289,12 +300,16 @@ def _quoted(text: str) -> str:
     return text.encode(errors="surrogateescape").decode("latin-1").translate(_ESCAPES)
 
 
+def _checked(limit: int) -> int:
+    if limit < 0:
+        raise VaultError(f"the limit cannot be {limit}. Use 0 or more.")
+    return limit
+
+
 def _date(value: datetime.date | str | None) -> datetime.date | None:
+    if isinstance(value, datetime.date):
+        return datetime.date(value.year, value.month, value.day)  # a datetime is a date too
     try:
-        return (
-            datetime.date.fromisoformat(str(value)[:10] if isinstance(value, datetime.date) else value)
-            if value
-            else None
-        )
+        return datetime.date.fromisoformat(value) if value else None
     except ValueError:
         raise VaultError(f"'{value}' is not a date; give --today or VK_TODAY as YYYY-MM-DD") from None

@@ -1,8 +1,7 @@
 """Node-link JSON, which D3 and `networkx.node_link_graph` read."""
 
 import json
-
-import networkx as nx
+from collections.abc import Iterable
 
 from graph.formats import KIND
 from graph.network import Network
@@ -10,14 +9,16 @@ from indexer.markers import GENERATED_PROPERTY
 
 
 def render(network: Network) -> str:
-    data = nx.node_link_data(network, edges="edges")
-    document = {
-        GENERATED_PROPERTY: KIND,
-        "version": 1,
-        "directed": True,
-        "multigraph": False,
-        "clusters": [cluster._asdict() for cluster in network.graph["clusters"]],
-        "nodes": [{"id": node["id"], **node} for node in data["nodes"]],
-        "edges": [{"source": edge["source"], "target": edge["target"], **edge} for edge in data["edges"]],
+    """One node or edge a line: a diff can be read, and indenting would take Python's slow encoder."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    head = {GENERATED_PROPERTY: KIND, "version": 1, "directed": True, "multigraph": False}
+    lists: dict[str, Iterable[object]] = {
+        "clusters": (cluster._asdict() for cluster in network.graph["clusters"]),
+        "nodes": ({"id": name, **node} for name, node in network.nodes(data=True)),
+        "edges": ({"source": a, "target": b, **edge} for a, b, edge in network.edges(data=True)),
     }
-    return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+    members = [f"{encode(key)}: {encode(value)}" for key, value in head.items()]
+    for key, items in lists.items():
+        rows = ",".join(f"\n    {encode(item)}" for item in items)
+        members.append(f'"{key}": [{rows}\n  ]')
+    return "{\n  " + ",\n  ".join(members) + "\n}\n"

@@ -5,7 +5,7 @@ its words so often that remembering each one's terms is faster than stemming the
 """
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -42,6 +42,11 @@ class Word(NamedTuple):
     def pairs(self) -> list[str]:
         """A run's overlapping pairs of characters, which stand in for its words."""
         return [first + second for first, second in pairwise(self.parts)]
+
+    @property
+    def sought(self) -> Sequence[str]:
+        """The terms that stand for it in a query."""
+        return [self.term] if self.term else self.pairs or self.parts
 
     def terms(self) -> list[str]:
         return [*self.parts, self.term] if self.term else [*self.parts, *self.pairs]

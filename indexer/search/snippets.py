@@ -21,6 +21,7 @@ _SHORT_LINE = 40  # a shorter line is shown with those after it
 _LONG_ENOUGH = 120
 _LINES_TRIED = 6
 _LONG_LINE = 2000  # a longer one is cut down before it is tidied
+_FENCE = r"[ \t>]*+(?:```|~~~)"
 
 Range = tuple[int, int]
 
@@ -173,7 +174,8 @@ def _continuation(note: Note, lines: list[str], line: int) -> Iterator[tuple[str
             break
         if block.kind not in ("html", "comment") or block.line <= line:
             following = lines[max(block.line - 1, line) : min(block.end, line + 12)]
-            yield from ((text, block.line <= line) for text in following)
+            shown = (text for text in following if not (block.kind == "code" and re.match(_FENCE, text)))
+            yield from ((text, block.line <= line) for text in shown)
 
 
 def _window(text: str, ranges: list[Range]) -> tuple[str, list[Range]]:

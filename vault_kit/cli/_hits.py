@@ -5,33 +5,32 @@ from typing import TYPE_CHECKING
 
 import click
 
+from indexer.wording import printable
+from vault_kit.cli._notes import explain_nothing
+from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
     from vault_kit.searching.results import SearchResults
 
-limit_option = click.option(
-    "--limit", type=click.IntRange(min=0), default=10, metavar="N", help="Show at most N notes. Default: 10."
-)
+hits_option = limit_option(10, "Show at most N notes.", least=0)
 mode_option = click.option(
     "--mode",
     type=click.Choice(["keyword", "hybrid"]),
-    help="hybrid also searches by meaning. Default: keyword.",
+    help="hybrid also searches by meaning.  [default: search.mode, else keyword]",
 )
-# A note must not be able to send escape sequences to the terminal.
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def report_hits(session: Session, found: "SearchResults", nothing: str) -> None:
     """Print the results, or say `nothing` and exit 1."""
     for notice in found.notices:
-        session.note(notice.translate(_CONTROLS))
+        session.note(printable(notice))
     session.report(found.as_json(), lambda: _text(session, found), lambda: _markdown(session, found))
     if session.format == "text" and found.total > len(found.results):
         session.note(f"{len(found.results)} of {found.total:,} matches; --limit shows more.")
     if not found.total:
         if session.format != "json":
-            session.note(nothing)
+            explain_nothing(session, printable(nothing))
         session.exit(NO_MATCH)
 
 
@@ -40,12 +39,12 @@ def _text(session: Session, found: "SearchResults") -> Iterator[str]:
         return session.style(text, fg="yellow", bold=True)
 
     for hit in found.results:
-        place = session.style(hit.path.translate(_CONTROLS), fg="cyan", bold=True) + f":{hit.line}"
+        place = session.style(printable(hit.path), fg="cyan", bold=True) + f":{hit.line}"
         if session.colour:
             place = f"\x1b]8;;{hit.uri}\x1b\\{place}\x1b]8;;\x1b\\"
-        yield f"{place}  {hit.heading.translate(_CONTROLS)}".rstrip()
+        yield f"{place}  {printable(hit.heading)}".rstrip()
         if hit.snippet:
-            yield f"  {hit.marked(mark, lambda text: text.translate(_CONTROLS))}"
+            yield f"  {hit.marked(mark, printable)}"
         yield f"  {session.style(hit.uri, dim=True)}"
         if hit.explanation:
             yield from (f"  {line}" for line in hit.explanation.lines(hit.score))

@@ -4,6 +4,7 @@ import time
 
 import click
 
+from indexer.wording import counted
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 
@@ -28,9 +29,9 @@ def _refresh(session: Session, *, rebuild: bool, always_report: bool) -> None:
     seconds = round(time.perf_counter() - started, 2)
     if always_report or any(changes):
         notes = len(session.vault.catalog.note_paths())
-        summary = f"{changes.added} added, {changes.changed} changed, {changes.removed} removed"
+        summary = f"{changes.added:,} added, {changes.changed:,} changed, {changes.removed:,} removed"
         session.report(
             {"notes": notes, **changes._asdict(), "seconds": seconds},
-            lambda: [f"{notes:,} notes indexed in {seconds} s (files: {summary})"],
+            lambda: [f"{counted(notes, 'note')} indexed in {seconds} s (files: {summary})"],
         )
         session.flush()

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from indexer.wording import printable
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._completion import complete_note
+from vault_kit.cli._notes import note_argument
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
@@ -14,14 +15,14 @@ if TYPE_CHECKING:
 
 
 @vk_command("links", reports=True, example='vk links "Hive inspection"\nvk links Varroa --mentions')
-@click.argument("note", shell_complete=complete_note)
+@note_argument()
 @click.option("--mentions", is_flag=True, help="Also list where its name or an alias stands unlinked.")
-def command(session: Session, note: str, mentions: bool) -> None:
+def command(session: Session, note: tuple[str, ...], mentions: bool) -> None:
     """List a note's outgoing links and backlinks.
 
     NOTE is a path, a [[wikilink]], a name or an alias.
     """
-    links = session.vault.links(session.text_argument([note]), mentions=mentions)
+    links = session.vault.links(session.text_argument(note), mentions=mentions)
     inbound = {"Backlinks": links.backlinks} | ({"Unlinked mentions": links.mentions} if mentions else {})
     session.report(
         links,
@@ -31,15 +32,16 @@ def command(session: Session, note: str, mentions: bool) -> None:
 
 
 def _text(session: Session, links: "NoteLinks", inbound: dict[str, list["Backlink"]]) -> Iterator[str]:
-    yield session.style(links.path, bold=True)
+    yield session.style(printable(links.path), bold=True)
     yield session.style(f"\nOutgoing ({len(links.outgoing)})", bold=True)
     for link in links.outgoing:
-        target = link.target or session.style("(unresolved)", fg="yellow")
-        yield f"  {link.line:>4}  {' '.join(link.raw.split())} -> {target}"
+        target = printable(link.target) if link.target else session.style("(unresolved)", fg="yellow")
+        yield f"  {link.line:>4}  {printable(' '.join(link.raw.split()))} -> {target}"
     for title, places in inbound.items():
         yield session.style(f"\n{title} ({len(places)})", bold=True)
         for place in places:
-            yield f"  {session.style(f'{place.path}:{place.line}', fg='cyan')}  {place.context}"
+            where = session.style(printable(f"{place.path}:{place.line}"), fg="cyan")
+            yield f"  {where}  {printable(place.context)}"
 
 
 def _markdown(session: Session, links: "NoteLinks", inbound: dict[str, list["Backlink"]]) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import click
@@ -11,7 +10,7 @@ import click
 from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_query
-from vault_kit.cli._hits import limit_option, mode_option, report_hits
+from vault_kit.cli._hits import hits_option, mode_option, report_hits
 from vault_kit.cli._session import Session
 from vault_kit.layouts.tables.search import Mode
 
@@ -19,36 +18,14 @@ if TYPE_CHECKING:
     from vault_kit.searching.results import SearchResults
 
 EXAMPLES = """\
-vk search how do I requeen a hive
-vk search '"oxalic acid" tag:treatment -path:Archive'
-vk search 'task-todo:order modified:30d' --format markdown"""
+vk search how do we stop a swarm
+vk search '"oxalic acid" tag:health -path:Daily'
+vk search 'task-todo:"" path:Daily' --format markdown"""
 
 
-class _QueryCommand(click.Command):
-    """Reads `-draft` as a negated word. Click would take it for five short options."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        known = {name for option in options for name in option.opts}
-        valued = {name for option in options if not option.is_flag for name in option.opts}
-        chosen: list[str] = []
-        words: list[str] = []
-        remaining = iter(args)
-        for arg in remaining:
-            if arg == "--":
-                words += remaining
-            elif arg in known or (arg.startswith("--") and " " not in arg.partition("=")[0]):
-                chosen += [arg, *islice(remaining, arg in valued)]
-            else:
-                words.append(arg)
-        if chosen and chosen[-1] in valued and args[-1] == chosen[-1]:
-            return super().parse_args(ctx, chosen)  # so that click reports the missing value
-        return super().parse_args(ctx, [*chosen, "--", *words])
-
-
-@vk_command("search", reports=True, example=EXAMPLES, cls=_QueryCommand)
+@vk_command("search", reports=True, example=EXAMPLES, negations=True)
 @click.argument("words", metavar="QUERY", nargs=-1, shell_complete=complete_query)
-@limit_option
+@hits_option
 @mode_option
 @click.option("--all", "require_all", is_flag=True, help="Require every bare word.")
 @click.option("--plain", is_flag=True, help="Read the query as words, with no syntax.")

@@ -1,6 +1,8 @@
 """`vk tags`."""
 
+from indexer.wording import printable
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._notes import explain_nothing
 from vault_kit.cli._session import Session
 
 
@@ -9,9 +11,9 @@ def command(session: Session) -> None:
     """List every tag with the number of notes that carry it."""
     tags = session.vault.tags()
     if not tags:
-        session.note("No note has a tag yet.")
+        explain_nothing(session, "No note has a tag yet. Write #tag in one, or give it a `tags` property.")
     session.report(
         {"tags": tags},
-        lambda: (f"{entry.notes:>6}  #{entry.tag}" for entry in tags),
+        lambda: (f"{entry.notes:>6}  #{printable(entry.tag)}" for entry in tags),
         lambda: (f"- #{entry.tag} ({entry.notes})" for entry in tags),
     )

@@ -24,6 +24,10 @@ class Selection(NamedTuple):
     depth: int = 1
     include: tuple[Extra, ...] = ()
 
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.query or self.folders or self.around)
+
 
 def whole_network(vault: "Vault", include: Collection[Extra] = (), withheld: Collection[str] = ()) -> Network:
     """Every note but the hidden and the withheld ones, without clusters."""
@@ -40,7 +44,7 @@ def whole_network(vault: "Vault", include: Collection[Extra] = (), withheld: Col
 def select(vault: "Vault", selection: Selection, withheld: Collection[str] = ()) -> Network:
     """The selected nodes, with the links and the clusters among them."""
     network = whole_network(vault, selection.include, withheld)
-    if selection.query or selection.folders or selection.around:
+    if selection.is_filtered:
         network = part_of(network, _kept(vault, selection, network))
     add_clusters(network)
     return network
@@ -62,23 +66,15 @@ def _kept(vault: "Vault", selection: Selection, network: Network) -> set[str]:
         folders = [_folder(vault, folder) for folder in selection.folders]
         notes = {path for path in notes if any(is_inside(path, folder) for folder in folders)}
     if selection.query:
-        notes &= _matching(vault, selection.query)
+        notes &= searching.matching_paths(vault, selection.query)  # every word, as in Obsidian's graph filter
     if selection.around:
         near = around(network, node_of(vault, network, selection.around), selection.depth)
         notes, extras = notes & near, extras & near
     return notes | {target for note in notes for target in network[note] if target in extras}
 
 
-def _matching(vault: "Vault", query: str) -> set[str]:
-    """As in Obsidian's graph filter, a note needs every word."""
-    found = searching.search(vault, query, limit=len(vault.catalog.paths()), mode="keyword", require_all=True)
-    for notice in found.notices:
-        vault.observer.warn(notice)
-    return {hit.path for hit in found.results}
-
-
 def _folder(vault: "Vault", named: str) -> str:
-    folder = vault_path_of(str(vault.root), str(vault.root / named.replace("\\", "/")))
+    folder = vault_path_of(vault.folder, str(vault.root / named.replace("\\", "/")))
     if folder is None or not any(is_inside(path, folder) for path in vault.catalog.paths()):
         raise VaultError(f"the vault has no folder '{named}' with files in it; check --folder")
     return folder

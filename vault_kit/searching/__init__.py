@@ -3,7 +3,7 @@
 None of these functions refreshes the cache; `Vault.search` and `Vault.similar` do that first.
 """
 
-from vault_kit.searching.finding import passages, search, term_weights, terms
-from vault_kit.searching.likeness import similar
+from vault_kit.searching.finding import matching_paths, passages, search, term_weights, terms
+from vault_kit.searching.similarity import similar
 
-__all__ = ["passages", "search", "similar", "term_weights", "terms"]
+__all__ = ["matching_paths", "passages", "search", "similar", "term_weights", "terms"]

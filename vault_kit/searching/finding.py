@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tantivy import Query
 
-from indexer.errors import MissingExtraError, VaultError
+from indexer.errors import VaultError
 from indexer.search import ranking
 from indexer.search.snippets import Highlighter
 from indexer.search.syntax import Group, Node, Operator, Text, Words, parse, sought, walk
@@ -38,9 +38,18 @@ def search(
 ) -> SearchResults:
     """The best notes for a query, each at its best section."""
     run = _Search(vault, query, plain, require_all, within)
-    total, best = run.rank(checked_limit(limit), is_hybrid(vault, mode))
+    total, best = run.rank(limit, is_hybrid(vault, mode))
     hits = run.presenter().hits(best, run.terms if explain else None)
-    return SearchResults(query, total, hits, run.notices())
+    return SearchResults(query, total, hits, run.notices(found=total > 0))
+
+
+def matching_paths(vault: "Vault", query: str) -> set[str]:
+    """Every file with all of a query's words that passes its filters, unranked. Notices are warnings."""
+    run = _Search(vault, query, plain=False, require_all=True, within=None)
+    found = run.matches()
+    for notice in run.notices(found=bool(found)):
+        vault.observer.warn(notice)
+    return found
 
 
 def passages(
@@ -53,8 +62,8 @@ def passages(
     within: Within = None,
 ) -> list[Passage]:
     """The best passages for plain text, at most `per_note` from each note."""
-    run = _Search(vault, question, True, False, within)
-    _, best = run.rank(checked_limit(limit), is_hybrid(vault, mode))
+    run = _Search(vault, question, plain=True, require_all=False, within=within)
+    _, best = run.rank(limit, is_hybrid(vault, mode))
     found = [passage for candidate in best for passage in passages_of(vault, candidate, per_note)]
     return sorted(found, key=lambda passage: -passage.score)[:limit]
 
@@ -68,7 +77,7 @@ def term_weights(vault: "Vault", text: str) -> dict[str, float]:
     """The IDF of each term that a search for `text` would look for."""
     index = vault.text_index
     words = content_words(index, index.analyzer.words(text))
-    wanted = (term for word in words for term in ([word.term] if word.term else word.pairs or word.parts))
+    wanted = (term for word in words for term in word.sought)
     return {term: index.idf(term) for term in dict.fromkeys(wanted)}
 
 
@@ -80,14 +89,10 @@ def is_hybrid(vault: "Vault", mode: str | None) -> bool:
     from importlib.util import find_spec
 
     if not all(map(find_spec, ("numpy", "onnxruntime", "tokenizers", "huggingface_hub"))):
+        from vault_kit.extras import MissingExtraError
+
         raise MissingExtraError("Hybrid search", "semantic")
     return True
-
-
-def checked_limit(limit: int) -> int:
-    if limit < 0:
-        raise VaultError(f"the limit cannot be {limit}. Use 0 or more.")
-    return limit
 
 
 class _Search:
@@ -121,9 +126,21 @@ class _Search:
             corpus.catalog, self._index, corpus.paths, corpus.supply, corpus.vault.today, self._require_all
         )
 
-    def notices(self) -> list[str]:
-        filtering = self._filter.notices if self._filter else []
-        return list(dict.fromkeys(self.terms.notices + filtering + self._corpus.notices))
+    def notices(self, found: bool) -> list[str]:
+        notices = self.terms.notices + (self._filter.notices if self._filter else []) + self._corpus.notices
+        if self._filter and not found and not notices:
+            from vault_kit.searching.hints import blocking_filters
+
+            notices += blocking_filters(self._corpus, self._node, self._filter)
+        return list(dict.fromkeys(notices))
+
+    def matches(self) -> set[str]:
+        allowed = self._allowed(self._node)
+        named = self._named(allowed)
+        if allowed is None and self.terms.concepts:
+            notes, paths = self._index.notes.notes_matching(self._matching(None, {})), self._corpus.paths
+            allowed = {paths[note] for note in notes if note in paths}
+        return (allowed or set()) | named.keys()
 
     def presenter(self) -> Presenter:
         matcher = self._filter.matcher if self._filter and not isinstance(self._node, Words) else None

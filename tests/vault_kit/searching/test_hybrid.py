@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from indexer.errors import MissingExtraError, VaultError
+from indexer.errors import VaultError
 from tests.support import vk, write_files
 from vault_kit import Vault, searching
+from vault_kit.extras import MissingExtraError
 
 FILES = {
     "Garage.md": "# Costs\nThe rent is due monthly.\n\n"

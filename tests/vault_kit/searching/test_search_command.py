@@ -6,7 +6,7 @@ import click
 import pytest
 
 from tests.support import REPOSITORY, snapshot, vk, vk_json
-from vault_kit.cli import _run
+from vault_kit.cli import run as run_vk
 
 FILES = {
     "Hive.md": "# Care\nFeed syrup #now, see `[[x]]` \x1b[31m.\n",
@@ -23,7 +23,7 @@ def root(make_vault):
 @pytest.fixture
 def run(root, capsys):
     """The command line in this process: the exit code, stdout and stderr."""
-    return lambda *args: (_run(["--vault", str(root), *args]), *capsys.readouterr())
+    return lambda *args: (run_vk(["--vault", str(root), *args]), *capsys.readouterr())
 
 
 def test_json_and_stdin_leave_the_vault_as_it_was(root):

@@ -10,6 +10,7 @@ import click
 
 from indexer.errors import VaultError
 from vault_kit.cli._completion import complete_note, complete_query
+from vault_kit.cli._notes import explain_nothing
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
@@ -68,9 +69,10 @@ def _network(session: Session, *, query: str, **filters: Any) -> "Network":
     selection = Selection(session.text_argument([query]), **filters)
     session.vault.refresh()
     network = select(session.vault, selection)
-    if not network and (selection.query or selection.folders or selection.around):
-        session.note("No note passes the filters.")
-        session.exit(NO_MATCH)
+    if not network:
+        explain_nothing(session, "No note passes the filters." if selection.is_filtered else "")
+        if selection.is_filtered:
+            session.exit(NO_MATCH)
     return network
 
 
@@ -93,5 +95,5 @@ def save(session: Session, file: str, text: str, kind: str) -> Path:
         session.note(f"Dry run, nothing written: {target} would get {len(text.encode()):,} bytes.")
     else:
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(text.encode())
+        target.write_bytes(text.encode())  # in place, as it may be a pipe or a device
     return target

@@ -8,6 +8,7 @@ import click
 from graph.formats import KIND, format_names, format_of, render
 from indexer.errors import VaultError
 from indexer.paths import is_markdown
+from indexer.wording import counted
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 from vault_kit.cli.graph._shared import save, selects
@@ -22,7 +23,7 @@ vk graph export --around Varroa --depth 2 --output Varroa.canvas"""
 
 @vk_command("export", writes="on request", example=_EXAMPLE)
 @click.option(
-    "--format", "name", type=click.Choice(format_names()), help="Default: by the file's suffix, else json."
+    "--format", "name", type=click.Choice(format_names()), help="[default: by the file's suffix, else json]"
 )
 @click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
 @click.option("--output", "-o", default="-", metavar="FILE", help="Write this file instead of stdout.")
@@ -51,4 +52,5 @@ def command(
         text = fenced(text, name).rstrip("\n") + "\n"
     target = save(session, output, text, KIND)
     if not session.dry_run:
-        session.note(f"Exported {len(network):,} nodes and {network.number_of_edges():,} edges to {target}")
+        size = f"{counted(len(network), 'node')} and {counted(network.number_of_edges(), 'edge')}"
+        session.note(f"Exported {size} to {target}")

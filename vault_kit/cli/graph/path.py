@@ -2,6 +2,7 @@
 
 import click
 
+from indexer.wording import printable
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import NO_MATCH, Session
@@ -25,13 +26,14 @@ def command(session: Session, start: str, end: str, directed: bool) -> None:
     steps = shortest_path(network, start, end, directed=directed)
     if steps is None:
         session.report({"from": start, "to": end, "found": False, "path": [], "steps": []}, list)
-        session.note(f"No chain of links leads from {start} to {end}.")
+        way_out = " Without --directed, backlinks count too." if directed else ""
+        session.note(printable(f"No chain of links leads from {start} to {end}.{way_out}"))
         session.exit(NO_MATCH)
     notes = [start, *(step.target for step in steps)]
     arrows = ["", *(_ARROWS[step.direction] for step in steps)]
     chain = list(zip(arrows, notes, strict=True))
     session.report(
         {"from": start, "to": end, "found": True, "path": notes, "steps": steps},
-        lambda: (f"{arrow:1} {note}" for arrow, note in chain),
+        lambda: (f"{arrow:1} {printable(note)}" for arrow, note in chain),
         lambda: [" ".join(f"{arrow} {vault.wikilink(note)}" for arrow, note in chain).strip()],
     )

@@ -4,20 +4,31 @@ from typing import Literal
 
 import click
 
+from indexer.wording import printable
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._notes import explain_nothing
+from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import Session
 
 
 @vk_command("rank", reports=True, example="vk graph rank --limit 10\nvk graph rank --by pagerank")
-@click.option("--by", type=click.Choice(["inbound", "pagerank"]), default="inbound", show_default=True)
-@click.option("--limit", type=click.IntRange(min=1), default=30, show_default=True, metavar="N")
+@click.option(
+    "--by",
+    type=click.Choice(["inbound", "pagerank"]),
+    default="inbound",
+    show_default=True,
+    help="With pagerank, a link from a well-linked note counts for more.",
+)
+@limit_option(30, "Show at most N notes.")
 def command(session: Session, by: Literal["inbound", "pagerank"], limit: int) -> None:
     """Rank notes by how many other notes link to them."""
     vault = session.vault
     notes = vault.rank(by=by, limit=limit)
+    if not any(note.inbound for note in notes):
+        explain_nothing(session, "No note links to another yet. Write [[its name]] to link to one.")
     score = "{0.score:.5f}  " if by == "pagerank" else ""
     session.report(
         {"notes": notes},
-        lambda: (f"{score.format(note)}{note.inbound:>6}  {note.path}" for note in notes),
+        lambda: (f"{score.format(note)}{note.inbound:>6}  {printable(note.path)}" for note in notes),
         lambda: (f"{n}. {vault.wikilink(note.path)} ({note.inbound})" for n, note in enumerate(notes, 1)),
     )

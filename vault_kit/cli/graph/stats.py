@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-import click
-
+from indexer.paths import name_of
+from indexer.wording import counted, printable
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import Session
 from vault_kit.cli.graph._shared import selects
 
@@ -17,7 +18,7 @@ Rows = list[tuple[str, str]]  # a figure, and the notes that it is about
 
 
 @vk_command("stats", reports=True, example="vk graph stats\nvk graph stats --folder Guides --limit 5")
-@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
+@limit_option(10, "Show the first N of each list.")
 @selects(extras=False)
 def command(session: Session, selected: Callable[[], "Network"], limit: int) -> None:
     """Describe the graph: its hubs, bridges, clusters and components."""
@@ -28,8 +29,6 @@ def command(session: Session, selected: Callable[[], "Network"], limit: int) -> 
 
 
 def _summary(found: "Stats") -> str:
-    from indexer.wording import counted
-
     return (
         f"{counted(found.notes, 'note')} and {counted(found.links, 'link')}: "
         f"{counted(found.cluster_count, 'cluster')} in {counted(found.component_count, 'component')}, "
@@ -56,13 +55,11 @@ def _sections(found: "Stats", named: Callable[[str], str], listed: Callable[[str
 
 
 def _text(session: Session, found: "Stats") -> Iterator[str]:
-    from indexer.paths import name_of
-
     yield _summary(found)
     for title, rows in _sections(found, str, name_of).items():
         yield session.style(f"\n{title}", bold=True)
         width = max(len(figure) for figure, _ in rows)
-        yield from (f"  {figure:>{width}}  {notes}" for figure, notes in rows)
+        yield from (f"  {figure:>{width}}  {printable(notes)}" for figure, notes in rows)
 
 
 def _markdown(session: Session, found: "Stats") -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from indexer.errors import VaultError
 from indexer.text import readable
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
@@ -18,7 +19,7 @@ _EXAMPLE = "vk graph view --open\nvk graph view --around Varroa --depth 2 --tags
 
 
 @vk_command("view", reports=True, writes="on request", example=_EXAMPLE)
-@click.option("--output", "-o", metavar="FILE", help="Default: graph.html in the vault's cache folder.")
+@click.option("--output", "-o", metavar="FILE", help="Where to write.  [default: graph.html in the cache]")
 @click.option("--open", "launch", is_flag=True, help="Open it in the browser.")
 @selects(extras=True)
 def command(session: Session, selected: Callable[[], "Network"], output: str | None, launch: bool) -> None:
@@ -38,4 +39,7 @@ def command(session: Session, selected: Callable[[], "Network"], output: str | N
     )
     if launch:
         session.flush()
-        click.launch(file.as_uri())
+        if click.launch(file.as_uri()):
+            raise VaultError(f"could not start a browser. Open this file yourself: {file}")
+    elif session.format == "text":
+        session.note("Open it in a browser, or add --open.")

@@ -15,7 +15,7 @@ from indexer.search.store import TextIndex
 from indexer.search.terms import Concept, Terms
 from vault_kit.searching import scoring
 from vault_kit.searching.corpus import Corpus
-from vault_kit.searching.finding import checked_limit, is_hybrid
+from vault_kit.searching.finding import is_hybrid
 from vault_kit.searching.presenting import Presenter
 from vault_kit.searching.results import SearchResults
 
@@ -40,7 +40,7 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
     indexes = filter(vault.conventions.is_entry_point, corpus.catalog.files_named(link_key(INDEX_NAME)))
     left_out = {path, *indexes, *filter(vault.conventions.is_listing, corpus.ids)}
     excluded = [*corpus.hidden_ids, *corpus.catalog.ids(left_out).values()]
-    size = checked_limit(limit) + scoring.POOL
+    size = limit + scoring.POOL
     total, pool = ranking.best_notes(index, terms, terms.matching(index, False), excluded, size)
     if is_hybrid(vault, mode):
         from vault_kit.searching.hybrid import Meaning
@@ -50,12 +50,9 @@ def similar(vault: "Vault", path: str, *, limit: int = 10, mode: str | None = No
         meaning.add_to(candidates := scoring.scored(corpus, terms, pool))
     else:
         candidates = scoring.scored(corpus, terms, pool)
-    presenter = Presenter(
-        corpus, Highlighter(index.analyzer, {term: index.idf(term) for term in terms.weights}, ())
-    )
-    return SearchResults(
-        path, max(total, len(pool)), presenter.hits(corpus.with_priors(candidates, limit)), []
-    )
+    highlighter = Highlighter(index.analyzer, {term: index.idf(term) for term in terms.weights}, ())
+    hits = Presenter(corpus, highlighter).hits(corpus.with_priors(candidates, limit))
+    return SearchResults(path, max(total, len(pool)), hits, [])
 
 
 def _telling_terms(index: TextIndex, note: Note) -> Terms:
@@ -66,7 +63,7 @@ def _telling_terms(index: TextIndex, note: Note) -> Terms:
         term
         for word in words
         if not index.analyzer.is_stop_word(word) and not word.text.isdigit()
-        for term in ([word.term] if word.term else word.pairs or word.parts)
+        for term in word.sought
     )
     most = max(_FEW, index.notes.searcher.num_docs / 3)  # more than that, and it comes from a template
     weights = {term: 1 + math.log(n) for term, n in counts.items() if 1 < index.notes.count(term) <= most}
