@@ -10,6 +10,23 @@ from indexer.paths import normalise
 from indexer.text import decode
 
 CONFIG_FOLDER = ".obsidian"
+_ALWAYS_WRITTEN = ("app.json", "core-plugins.json")
+
+
+def settings_folder(root: str | os.PathLike[str]) -> str:
+    """The name of the vault's settings folder: `.obsidian`, unless only another dot folder holds settings.
+
+    Obsidian lets people choose that name, and keeps their choice where no other program can read it.
+    """
+    if not os.path.isdir(os.path.join(root, CONFIG_FOLDER)):
+        try:
+            hidden = sorted(name for name in os.listdir(root) if name.startswith("."))
+        except OSError:
+            hidden = []
+        for name in hidden:
+            if all(os.path.isfile(os.path.join(root, name, file)) for file in _ALWAYS_WRITTEN):
+                return name
+    return CONFIG_FOLDER
 
 
 def read_json(file: str) -> dict[str, Any]:
@@ -26,7 +43,7 @@ def read_json(file: str) -> dict[str, Any]:
 
 def read_settings(root: str | os.PathLike[str], name: str) -> dict[str, Any]:
     """One file of the vault's settings folder, such as "app.json"."""
-    return read_json(os.path.join(root, CONFIG_FOLDER, name))
+    return read_json(os.path.join(root, settings_folder(root), name))
 
 
 def ignore_filters(root: str | os.PathLike[str]) -> list[str]:
@@ -43,7 +60,7 @@ def excluded_files(filters: list[str]) -> Callable[[str], bool]:
         if len(entry) > 2 and entry[0] == entry[-1] == "/":
             try:
                 patterns.append(re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", entry[1:-1]), re.IGNORECASE))
-            except re.error:
+            except (re.error, OverflowError, RecursionError):
                 continue
         else:
             prefixes.append(entry.lower())

@@ -29,21 +29,22 @@ ORACLE.normalizeLink = str
 # What CommonMark and Obsidian read alike.
 STARTS = ["", "", "", "> ", "- ", "* ", "+ ", "  ", "1. ", "2) ", "# ", "### ", "> - ", "- > ", "    ", "\t"]
 LINES = [
-    "", "", "```", "````", "~~~", "``` a", "---", "===", "***", "-", "<div>", "</div>", "<pre>", "</pre>", "<!--",
-    "-->", "|a|b|\n|-|-|", "> ```", "  ```", ">",
+    "", "", "```", "````", "~~~", "``` a", "---", "===", "***", "-", "<div>", "</div>", "<pre>", "</pre>",
+    "<!--", "-->", "|a|b|\n|-|-|", "> ```", "  ```", ">",
 ]  # fmt: skip
 WORDS = [
-    "word", " ", " ", "[t](a.md)", "![i](b.png)", "[t](<c d.md>)", '[t](e.md "t")', "[t](f%20g.md#h)", "[t](h(1).md)",
-    "[t](https://x.org)", "`", "``", "[", "]", "![", "](i.md)", "(", ")", "(j.md)", "\\", "\\[", "\\`", "!", "<b>",
-    '<a b="', '">', "<", ">", "<!-- ", " -->", "<https://x.org/", "*", "_", "&amp;", '"', "'", "é", "🐝", "\u00a0",
+    "word", " ", " ", "[t](a.md)", "![i](b.png)", "[t](<c d.md>)", '[t](e.md "t")', "[t](f%20g.md#h)",
+    "[t](h(1).md)", "[t](https://x.org)", "`", "``", "[", "]", "![", "](i.md)", "(", ")", "(j.md)", "\\",
+    "\\[", "\\`", "!", "<b>", '<a b="', '">', "<", ">", "<!-- ", " -->", "<https://x.org/", "*", "_", "&amp;",
+    '"', "'", "é", "🐝", "\u00a0",
 ]  # fmt: skip
 # And what only Obsidian has.
 ALL_STARTS = [*STARTS, "- [ ] ", "- [x] ", "> [!note] ", "[^1]: ", "\t\t- ", "|", "up: ", "related: ", "-   "]
 ALL_LINES = [*LINES, "$$", "%%", "-|-", "^id", "<!-- vault-kit:begin a v1 -->", "<!-- vault-kit:end a -->"]
 ALL_WORDS = [
-    *WORDS, "[[A]]", "![[B.png|9]]", "[[C#D|e]]", "[[F\\|g]]", "[[ H #^id]]", '"[[I]]"', "'[t](k.md)'", "[[", "]]", "|",
-    "#", "#tag", "$", "$$", "%%", "%", "==", " ^id", "[^1]", ":", ",", "\t", "\0", "\x0c", "\x85", "\u2028", "\udce9",
-    "<span>", "&#35;",
+    *WORDS, "[[A]]", "![[B.png|9]]", "[[C#D|e]]", "[[F\\|g]]", "[[ H #^id]]", '"[[I]]"', "'[t](k.md)'", "[[",
+    "]]", "|", "#", "#tag", "$", "$$", "%%", "%", "==", " ^id", "[^1]", ":", ",", "\t", "\0", "\x0c", "\x85",
+    "\u2028", "\udce9", "<span>", "&#35;",
 ]  # fmt: skip
 HEADS = ["", "", "", "---\n", "---\nup: '[[J]]'\nrelated:\n  - [[K]]\n  - L\n---\n"]
 NEW_PATHS = ["New", "dir/New name.md", "Né, 100% (v2).md", "a)b.md", "it's & co", "../蜂 🐝.png", "a&amp;b"]
@@ -151,8 +152,31 @@ class PlainLinker:
 
 
 def check_any_canvas(dice: Dice) -> None:
-    pieces = ['{"nodes":[', "]}", '{"type":"text","text":"', '{"type":"file","file":"', '"}', ",", '"', ":", "\n"]
-    pieces += ["[[A]]", "\\n", "\\u005b", "\\ud83d", '\\"', '","text":"', '","subpath":"#', "1", "null", "{", "}", "["]
+    pieces = [
+        '{"nodes":[',
+        "]}",
+        '{"type":"text","text":"',
+        '{"type":"file","file":"',
+        '"}',
+        ",",
+        '"',
+        ":",
+        "\n",
+    ]
+    pieces += [
+        "[[A]]",
+        "\\n",
+        "\\u005b",
+        "\\ud83d",
+        '\\"',
+        '","text":"',
+        '","subpath":"#',
+        "1",
+        "null",
+        "{",
+        "}",
+        "[",
+    ]
     text = dice.show(dice.pick(['{"nodes":[%s]}', '{"nodes":[{"type":"text","text":"%s"}]}', "%s"]))
     try:
         note = parse_note("Map.canvas", text := dice.show(text.replace("%s", dice.text(pieces, 12))))

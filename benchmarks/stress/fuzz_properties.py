@@ -22,19 +22,22 @@ from indexer.property_edit import render_properties
 from indexer.text import readable
 
 PIECES = [
-    "x", "y", "1", " ", " ", "\n", "\t", ":", ": ", "#", " #", "-", "- ", "[", "]", "{", "}", ",", "'", '"', "\\", "|",
-    ">", "&", "*", "!", "%", "@", "`", "?", ".", "é", "🐝", "\x85", "\u2028", "\ufeff", "\x7f", "\u00a0", "no", "null",
-    "14:30", "1e3", "0123", "0o7", "---", "...", "[[a|b]]", "{{date}}", "2025-02-30", "<<", "=",
+    "x", "y", "1", " ", " ", "\n", "\t", ":", ": ", "#", " #", "-", "- ", "[", "]", "{", "}", ",", "'", '"',
+    "\\", "|", ">", "&", "*", "!", "%", "@", "`", "?", ".", "é", "🐝", "\x85", "\u2028", "\ufeff", "\x7f",
+    "\u00a0", "no", "null", "14:30", "1e3", "0123", "0o7", "---", "...", "[[a|b]]", "{{date}}", "2025-02-30",
+    "<<", "=",
 ]  # fmt: skip
 KEYS = ["key", "tags", "aliases", "related", "two words", "a: b", "1", "🐝"]
 # What people write after a colon.
 SPELLINGS = [
-    " x", "", " ", " # c", " x # c", "   x  ", " 'x' # c", ' "x"', " ''", " 0123", " 14:30", " no", " ~", " 1.50", " true",
-    " []", " [ ]", " [x]", " [x, 'y', 1]", " [x,y]", " [x, y,]", " [ x , y ] # c", " [\n  x,\n  y\n]", "\n  [x]",
-    " [\n  x, # c\n  y # d\n]", " [x, x, [y]]", "\n- x\n- y # c", "\n  - x\n\n  # c\n  - 'y'", " # c\n    - x", "\n  -\n  - 1",
-    "\n- ", "\n  - x\n  - x", "\n  - k: v\n    l: w\n  - x", "\n  -\n    x\n  - y", "\n  - |\n    x\n  - y", "\n  - - x\n  - y",
-    "\n  k: v", "\n  k:\n    - x", " {k: v}", " {}", " >-\n  x\n  y", " |\n  x\n\n  y", " | # c\n  x", " x\n  y", "\n  x",
-    ' "x\n  y"', " {{date}}", " <% tp.x %>", " [[a]]", ' "[[a]]"', "\n  - [[a]]\n  - x", " a, b", " #a #b", " 蜂 🐝", " \udce9",
+    " x", "", " ", " # c", " x # c", "   x  ", " 'x' # c", ' "x"', " ''", " 0123", " 14:30", " no", " ~",
+    " 1.50", " true", " []", " [ ]", " [x]", " [x, 'y', 1]", " [x,y]", " [x, y,]", " [ x , y ] # c",
+    " [\n  x,\n  y\n]", "\n  [x]", " [\n  x, # c\n  y # d\n]", " [x, x, [y]]", "\n- x\n- y # c",
+    "\n  - x\n\n  # c\n  - 'y'", " # c\n    - x", "\n  -\n  - 1", "\n- ", "\n  - x\n  - x",
+    "\n  - k: v\n    l: w\n  - x", "\n  -\n    x\n  - y", "\n  - |\n    x\n  - y", "\n  - - x\n  - y",
+    "\n  k: v", "\n  k:\n    - x", " {k: v}", " {}", " >-\n  x\n  y", " |\n  x\n\n  y", " | # c\n  x",
+    " x\n  y", "\n  x", ' "x\n  y"', " {{date}}", " <% tp.x %>", " [[a]]", ' "[[a]]"', "\n  - [[a]]\n  - x",
+    " a, b", " #a #b", " 蜂 🐝", " \udce9",
 ]  # fmt: skip
 NEIGHBOURS = ["", "# note\n", "\n", *(f"%s:{spelling}\n" for spelling in SPELLINGS)]
 BODIES = ["", "\n", "\nBody\n", "\n---\nkey: 1\n---\n", "\n\udce9 [[a]]"]
@@ -77,7 +80,21 @@ def check_a_usual_note(dice: Dice) -> None:
 
 def check_any_text(dice: Dice) -> None:
     """An edit may be refused, but never goes wrong."""
-    pieces = [*PIECES, "key", "key: ", "\nkey:", "\nb: ", "\n  ", "\n- ", "&a ", "*a", "!!str ", "? ", "|+", "\r\n"]
+    pieces = [
+        *PIECES,
+        "key",
+        "key: ",
+        "\nkey:",
+        "\nb: ",
+        "\n  ",
+        "\n- ",
+        "&a ",
+        "*a",
+        "!!str ",
+        "? ",
+        "|+",
+        "\r\n",
+    ]
     text = dice.show(f"---\n{dice.text(pieces, 16)}\n---{dice.pick(BODIES)}")
     edit = any_edit(dice, "key")
     try:

@@ -11,17 +11,17 @@ from indexer.search.folding import fold
 from vault_kit import Vault
 
 WORDS = [
-    "bees", "hive", "queen", "Queens", "wax", "café", "Straße", "İstanbul", "图书馆", "书", "пчёлы", "ผึ้ง", "don't", "C++",
-    "snake_case", "camelCase", "x", "42", "a1b2c3d4" * 5, "ee", "🐝", "ﬁn", "e\u0301",
+    "bees", "hive", "queen", "Queens", "wax", "café", "Straße", "İstanbul", "图书馆", "书", "пчёлы", "ผึ้ง",
+    "don't", "C++", "snake_case", "camelCase", "x", "42", "a1b2c3d4" * 5, "ee", "🐝", "ﬁn", "e\u0301",
 ]  # fmt: skip
 OPERATORS = [
     "file:", "path:", "tag:", "content:", "line:", "block:", "section:", "task:", "task-todo:", "task-done:",
     "match-case:", "ignore-case:", "modified:", "zone:", "links-to:", "linked-from:",
 ]  # fmt: skip
 PIECES = [
-    *WORDS, *OPERATORS, *" " * 8, *'()[]"/\\-:<>=*+?{}|^$.#,“”„', " OR ", "[[", "]]", "..", "7d", "2025-03", "99999d", "today",
-    "null", "TRUE", "EMPTY", "due", "n", "Note 1", "\\b", "\\p{L}", "(?<a>", "(?", "{9}", "\n", "\t", "\0", "\udce9", "\u00a0",
-    "\u0301", "\u200d", "²", "٣",
+    *WORDS, *OPERATORS, *" " * 8, *'()[]"/\\-:<>=*+?{}|^$.#,“”„', " OR ", "[[", "]]", "..", "7d", "2025-03",
+    "99999d", "today", "null", "TRUE", "EMPTY", "due", "n", "Note 1", "\\b", "\\p{L}", "(?<a>", "(?", "{9}",
+    "\n", "\t", "\0", "\udce9", "\u00a0", "\u0301", "\u200d", "²", "٣",
 ]  # fmt: skip
 NOTES = 40  # more than are read without asking the index
 
@@ -57,9 +57,13 @@ def check_any_query(vault: Vault, dice: Dice) -> None:
 def check_logic(vault: Vault, dice: Dice) -> None:
     def one_filter() -> str:
         word, other = dice.pick(WORDS), dice.pick(WORDS)
-        term = dice.pick([word, f'"{word}"', f'"{word} {other}"', f"({word} {other})", f"({word} OR -{other})", "/e+s/"])
+        term = dice.pick(
+            [word, f'"{word}"', f'"{word} {other}"', f"({word} {other})", f"({word} OR -{other})", "/e+s/"]
+        )
         forms = [operator + term for operator in OPERATORS[:10]]
-        return dice.pick([*forms, f"[kind:{term}]", "[n:>20]", "[due:..2025-03-09]", "tag:t1", "links-to:[[Note 3]]"])
+        return dice.pick(
+            [*forms, f"[kind:{term}]", "[n:>20]", "[due:..2025-03-09]", "tag:t1", "links-to:[[Note 3]]"]
+        )
 
     a, b = dice.show((one_filter(), one_filter()))
     first, second = _paths(vault, a), _paths(vault, b)
@@ -82,7 +86,9 @@ def check_against_a_scan(vault: Vault, dice: Dice) -> None:
     part = dice.show(word[start : start + 1 + dice.below(len(word))])
     wanted = {path for path, text in _TEXTS.items() if fold(part) in fold(text)}
     assert _paths(vault, f"content:{part}") == wanted
-    assert _paths(vault, f"-{part}") == {p for p in _TEXTS.keys() - wanted if fold(part) not in fold(Path(p).stem)}
+    assert _paths(vault, f"-{part}") == {
+        p for p in _TEXTS.keys() - wanted if fold(part) not in fold(Path(p).stem)
+    }
 
 
 def _paths(vault: Vault, query: str) -> set[str]:

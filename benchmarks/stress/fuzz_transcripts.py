@@ -25,10 +25,11 @@ from vault_kit.agents.conversation import Event
 from vault_kit.agents.known import agent_named
 
 ODD_VALUES = [
-    None, True, 0, -1, 1.5, 2**70, 1e308, float("nan"), 1777723200000, "", " ", "x", "../../x", "a/b", "\0", "\ud83d", "x" * 300,
-    [], {}, [None], [[]], {"type": []}, "0001-01-01T00:00:00+23:00", "9999-12-31T23:59:59Z", "1999-01-01", "²" * 9, "user",
-    "assistant", "[[Trap]] #trap [t](trap.md)", "```\n[[Trap]]", "`a` ``[[Trap]]` #trap", "---\ntags: [trap]\n---", "%%", "\r#trap",
-    "<system-reminder>", "<command-name>", "[CONTEXT COMPACTION", "\0json:[", "CON", ".",
+    None, True, 0, -1, 1.5, 2**70, 1e308, float("nan"), 1777723200000, "", " ", "x", "../../x", "a/b", "\0",
+    "\ud83d", "x" * 300, [], {}, [None], [[]], {"type": []}, "0001-01-01T00:00:00+23:00",
+    "9999-12-31T23:59:59Z", "1999-01-01", "²" * 9, "user", "assistant", "[[Trap]] #trap [t](trap.md)",
+    "```\n[[Trap]]", "`a` ``[[Trap]]` #trap", "---\ntags: [trap]\n---", "%%", "\r#trap", "<system-reminder>",
+    "<command-name>", "[CONTEXT COMPACTION", "\0json:[", "CON", ".",
 ]  # fmt: skip
 Records = list[Any]
 
@@ -63,7 +64,9 @@ def write_tables(path: Path, dice: Dice, **tables: Records) -> None:
             columns = list(dict.fromkeys(key for row in rows for key in row)) or ["id"]
             cells = [[_cell(row.get(column)) for column in columns] for row in rows]
             if cells and dice.below(4) == 3:
-                dice.pick(cells)[dice.below(len(columns))] = dice.show(dice.pick([None, 7, 1.5, "x", b"\xff"]))
+                dice.pick(cells)[dice.below(len(columns))] = dice.show(
+                    dice.pick([None, 7, 1.5, "x", b"\xff"])
+                )
             connection.execute(f"CREATE TABLE {name} ({', '.join(columns)})")
             connection.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})", cells)
 
@@ -88,7 +91,9 @@ def hermes_database(home: Path, records: Records, dice: Dice) -> None:
 def openclaw_database(home: Path, records: Records, dice: Dice) -> None:
     rows = [{"session_id": "s", "seq": n, "event_json": record} for n, record in enumerate(records)]
     path = home / ".openclaw/agents/main/agent/openclaw-agent.sqlite"
-    write_tables(path, dice, transcript_events=rows, session_windows=[{"session_id": "s", "spawned_by": None}])
+    write_tables(
+        path, dice, transcript_events=rows, session_windows=[{"session_id": "s", "spawned_by": None}]
+    )
 
 
 def opencode_database(home: Path, records: Records, dice: Dice) -> None:
@@ -150,7 +155,9 @@ def _sample(path: Path) -> list[str]:
 
 
 def _places(value: Any) -> Iterator[tuple[Any, Any]]:
-    for key in list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+    for key in (
+        list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    ):
         yield value, key
         yield from _places(value[key])
 

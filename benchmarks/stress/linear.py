@@ -30,10 +30,11 @@ from vault_kit.changes.redaction import redact
 from vault_kit.memory.capture import capture
 
 RUNS = [
-    *"[]()`\"'“>*_~=$<|#\\-!^:/{&@., \t\na1书", "%%", "[[", "]]", "[[a", "[[a]]", "![", "[a](", "[a]", "[^", "[a](b)", "` ",
-    "`a``", "```\n", "> ", ">\n", "> a\nb\n", "- ", "- a\n", "* ", "*a ", "**a", "_a ", "==a ", "$a ", "$$\n", "%% a\n", "<a ",
-    '<a b="', "<!--", "<!-- a\n", "|a", "|a\n|-\n", "#a ", "# a\n", "&a", "a.", "a-", "a: ", "a=", "1,", "1.", "1 ", "http://", "a@",
-    "a\n", "A is 1. ", "key=", "-----BEGIN ", "\u0301",
+    *"[]()`\"'“>*_~=$<|#\\-!^:/{&@., \t\na1书", "%%", "[[", "]]", "[[a", "[[a]]", "![", "[a](", "[a]", "[^",
+    "[a](b)", "` ", "`a``", "```\n", "> ", ">\n", "> a\nb\n", "- ", "- a\n", "* ", "*a ", "**a", "_a ",
+    "==a ", "$a ", "$$\n", "%% a\n", "<a ", '<a b="', "<!--", "<!-- a\n", "|a", "|a\n|-\n", "#a ", "# a\n",
+    "&a", "a.", "a-", "a: ", "a=", "1,", "1.", "1 ", "http://", "a@", "a\n", "A is 1. ", "key=",
+    "-----BEGIN ", "\u0301",
 ]  # fmt: skip
 MOST_GROWTH = 25  # linear is 10, and quadratic 100
 NOISE = 0.05  # seconds; a quicker run proves nothing
@@ -182,4 +183,6 @@ def run(lab: Lab) -> None:
         )
         for run, (seconds, times) in results.items():
             is_linear = times <= MOST_GROWTH and seconds < PATIENCE
-            lab.check(is_linear, f"{stage.name}: a run of {run!r} takes {seconds:.2f} s, {times:.0f}x a tenth of it")
+            lab.check(
+                is_linear, f"{stage.name}: a run of {run!r} takes {seconds:.2f} s, {times:.0f}x a tenth of it"
+            )

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from indexer.edits import (
     AddToList,
-    Append,
     EditError,
     RemoveFromList,
     RemoveProperty,
@@ -16,12 +15,13 @@ from indexer.edits import (
     SetBlock,
     SetProperty,
     apply_edits,
-    carry_over,
-    read_block,
 )
+from indexer.line_ends import as_lines, carry_over, line_break_needed
+from indexer.marked_blocks import read_block
+from indexer.parse import parse_note
 from indexer.properties import read_properties
 from indexer.property_edit import render_properties
-from indexer.text import Positions, readable
+from indexer.text import Positions, line_end_of, readable
 
 BEGIN, END = "<!-- vault-kit:begin index v1 -->", "<!-- vault-kit:end index -->"
 CASES = [
@@ -170,8 +170,31 @@ def test_a_stale_or_overlapping_replacement_is_refused(edits):
         apply_edits("abc\ndef", edits)
 
 
-def test_append_adds_whole_lines():
-    assert apply_edits("a\r\nb", [Append("c\nd")]) == "a\r\nb\r\nc\r\nd\r\n"
+def test_added_lines_are_whole_and_take_the_files_line_ends():
+    assert line_break_needed("a\r\nb") + as_lines("c\nd", "\r\n") == "\r\nc\r\nd\r\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "closer"),
+    [
+        ("Mine\n````py\n```\ncode", "\n````\n"),
+        ("~~~\r\ncode\r\n", "~~~\r\n"),
+        ("```\ncode\n```\n", ""),
+        ("- item\n  ```\n  ends with its list\n", ""),
+        ("---\na: |\n  ```\n---\n", ""),
+    ],
+)
+def test_a_block_never_lands_in_a_fence_that_was_left_open(text, closer):
+    result = apply_edits(text, [SetBlock("index", "[[Hive]]")])
+    assert result.startswith(text + closer + line_end_of(text) + BEGIN)
+    assert [(link.path, link.generated) for link in parse_note("a.md", result).links] == [("Hive", True)]
+    assert apply_edits(result, [SetBlock("index", "[[Hive]]")]) == result
+
+
+@pytest.mark.parametrize("opener", ["<!-- draft", "<pre>"])
+def test_a_block_is_refused_after_html_that_was_left_open(opener):
+    with pytest.raises(EditError, match="line 2 is never closed"):
+        apply_edits(f"Mine\n{opener}\n\ntext\n", [SetBlock("index", "x")])
 
 
 def test_a_block_is_added_once_and_then_refilled():

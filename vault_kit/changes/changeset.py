@@ -6,17 +6,10 @@ from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
-from indexer.edits import (
-    Edit,
-    EditError,
-    SetBlock,
-    SetProperty,
-    apply_edits,
-    as_lines,
-    carry_over,
-    outside_blocks,
-)
+from indexer.edits import Edit, EditError, SetBlock, SetProperty, apply_edits
 from indexer.errors import UnreadableError, VaultError
+from indexer.line_ends import as_lines, carry_over
+from indexer.marked_blocks import outside_blocks
 from indexer.markers import GENERATED_PROPERTY, is_generated
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, normalise
 from indexer.text import decode, digest_of, readable

@@ -4,8 +4,8 @@ import os
 import stat
 from typing import Literal
 
-from indexer.edits import as_lines, line_break_needed
 from indexer.errors import UnreadableError, VaultError
+from indexer.line_ends import as_lines, line_break_needed
 from indexer.text import Decoded, decode, line_end_of
 from vault_kit.files import read_or_none
 

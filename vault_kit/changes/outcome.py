@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from indexer.edits import split_lines
 from indexer.errors import UnreadableError
+from indexer.line_ends import split_lines
 from indexer.paths import normalise
 from indexer.text import decode, readable
 from vault_kit.changes.journal import PRIVATE, Entry, FileChange

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
-from indexer.edits import read_block
+from indexer.marked_blocks import read_block
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, name_of
 from indexer.references import is_address
 from vault_kit.changes import prose

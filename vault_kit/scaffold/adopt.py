@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from graph.resolve import Resolver
 from indexer.dates import parse_date
-from indexer.edits import read_block
 from indexer.errors import VaultError
+from indexer.marked_blocks import read_block
 from indexer.model import Note
 from indexer.parse import parse_note
 from indexer.paths import is_inside

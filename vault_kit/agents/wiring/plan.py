@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.edits import EditError, carry_over
+from indexer.edits import EditError
 from indexer.errors import UnreadableError, VaultError
+from indexer.line_ends import carry_over
 from indexer.text import decode, readable
 from vault_kit.agents.agent import Agent
 from vault_kit.agents.known import all_agents

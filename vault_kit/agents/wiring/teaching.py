@@ -7,7 +7,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from indexer.edits import SetBlock, apply_edits, read_block
+from indexer.edits import SetBlock, apply_edits
+from indexer.marked_blocks import read_block
 from indexer.markers import begin_marker, end_marker
 from vault_kit.agents.wiring.documents import SettingsError
 from vault_kit.layouts.tables.memory import MemorySettings

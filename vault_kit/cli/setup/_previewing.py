@@ -4,8 +4,8 @@ from difflib import unified_diff
 
 import click
 
-from indexer.edits import split_lines
 from indexer.errors import VaultError
+from indexer.line_ends import split_lines
 from indexer.text import readable
 from vault_kit.changes.prose import fenced
 from vault_kit.changes.redaction import redact

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from indexer.edits import EditError, SetBlock, read_block
+from indexer.edits import EditError, SetBlock
+from indexer.marked_blocks import read_block
 from lint.findings import Fault, Fix
 from lint.rule import rule
 from vault_kit.linting.context import VaultContext, is_retired
