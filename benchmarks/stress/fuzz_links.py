@@ -47,6 +47,11 @@ ALL_WORDS = [
     "\u2028", "\udce9", "<span>", "&#35;",
 ]  # fmt: skip
 HEADS = ["", "", "", "---\n", "---\nup: '[[J]]'\nrelated:\n  - [[K]]\n  - L\n---\n"]
+JSON_PIECES = [
+    '{"nodes":[', "]}", '{"type":"text","text":"', '{"type":"file","file":"', '"}', ",", '"', ":", "\n",
+    "[[A]]", "\\n", "\\u005b", "\\ud83d", '\\"', '","text":"', '","subpath":"#', "1", "null", "{", "}", "[",
+]  # fmt: skip
+MOVED = {*"ACFHIJKL", "A.md", "B.png", "b.png", "c d.md", "f g.md", "h(1).md", *(f"{n}.md" for n in "aeik")}
 NEW_PATHS = ["New", "dir/New name.md", "Né, 100% (v2).md", "a)b.md", "it's & co", "../蜂 🐝.png", "a&amp;b"]
 
 
@@ -123,9 +128,6 @@ def check_rewriting(dice: Dice) -> None:
     assert (after.blocks, after.properties.keys()) == (before.blocks, before.properties.keys())
 
 
-MOVED = {*"ACFHIJKL", "A.md", "B.png", "a.md", "b.png", "c d.md", "e.md", "f g.md", "h(1).md", "i.md", "k.md"}
-
-
 def _is_markup_open(note: Note) -> bool:
     """After `](` or `<`, a space or a quote in any later name decides whether a link or a tag goes on."""
     text = note.text
@@ -152,34 +154,10 @@ class PlainLinker:
 
 
 def check_any_canvas(dice: Dice) -> None:
-    pieces = [
-        '{"nodes":[',
-        "]}",
-        '{"type":"text","text":"',
-        '{"type":"file","file":"',
-        '"}',
-        ",",
-        '"',
-        ":",
-        "\n",
-    ]
-    pieces += [
-        "[[A]]",
-        "\\n",
-        "\\u005b",
-        "\\ud83d",
-        '\\"',
-        '","text":"',
-        '","subpath":"#',
-        "1",
-        "null",
-        "{",
-        "}",
-        "[",
-    ]
-    text = dice.show(dice.pick(['{"nodes":[%s]}', '{"nodes":[{"type":"text","text":"%s"}]}', "%s"]))
+    frame = dice.pick(['{"nodes":[%s]}', '{"nodes":[{"type":"text","text":"%s"}]}', "%s"])
+    text = dice.show(frame.replace("%s", dice.text(JSON_PIECES, 12)))
     try:
-        note = parse_note("Map.canvas", text := dice.show(text.replace("%s", dice.text(pieces, 12))))
+        note = parse_note("Map.canvas", text)
     except UnreadableError:
         return
     assert note.text.encode().count(b"\n") == text.count("\n")

@@ -27,6 +27,7 @@ PIECES = [
     "\u00a0", "no", "null", "14:30", "1e3", "0123", "0o7", "---", "...", "[[a|b]]", "{{date}}", "2025-02-30",
     "<<", "=",
 ]  # fmt: skip
+YAML_PIECES = [*PIECES, "key", "key: ", "\nkey:", "\nb: ", "\n  ", "\n- ", "&a ", "*a", "!!str ", "? ", "|+"]
 KEYS = ["key", "tags", "aliases", "related", "two words", "a: b", "1", "🐝"]
 # What people write after a colon.
 SPELLINGS = [
@@ -80,22 +81,7 @@ def check_a_usual_note(dice: Dice) -> None:
 
 def check_any_text(dice: Dice) -> None:
     """An edit may be refused, but never goes wrong."""
-    pieces = [
-        *PIECES,
-        "key",
-        "key: ",
-        "\nkey:",
-        "\nb: ",
-        "\n  ",
-        "\n- ",
-        "&a ",
-        "*a",
-        "!!str ",
-        "? ",
-        "|+",
-        "\r\n",
-    ]
-    text = dice.show(f"---\n{dice.text(pieces, 16)}\n---{dice.pick(BODIES)}")
+    text = dice.show(f"---\n{dice.text(YAML_PIECES, 16)}\n---{dice.pick(BODIES)}")
     edit = any_edit(dice, "key")
     try:
         apply_edits(text, [edit])

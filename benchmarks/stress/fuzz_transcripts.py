@@ -155,11 +155,10 @@ def _sample(path: Path) -> list[str]:
 
 
 def _places(value: Any) -> Iterator[tuple[Any, Any]]:
-    for key in (
-        list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    ):
-        yield value, key
-        yield from _places(value[key])
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from _places(value[key])
 
 
 def mutated(sample: list[str], dice: Dice) -> Records:

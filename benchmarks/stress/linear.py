@@ -1,4 +1,4 @@
-"""Runs of one mark, at n and at 10n characters, through everything that reads text: CPU time grows in step."""
+"""Runs of one mark, at n and at 10n characters, through all that reads text: CPU time must keep step."""
 
 import gc
 import json
@@ -177,10 +177,8 @@ def run(lab: Lab) -> None:
         results = {run: growth(stage, run) for run in runs}
         slowest, steepest = (max(runs, key=lambda run, at=at: results[run][at]) for at in (0, 1))
         steep = f"{results[steepest][1]:.0f}x ({steepest!r})" if results[steepest][1] else "too quick to tell"
-        print(
-            f"{stage.name}, {stage.size:,} characters: at most {results[slowest][0]:.2f} s ({slowest!r}); growth {steep}",
-            flush=True,
-        )
+        longest = f"{results[slowest][0]:.2f} s ({slowest!r})"
+        print(f"{stage.name}, {stage.size:,} characters: at most {longest}; growth {steep}", flush=True)
         for run, (seconds, times) in results.items():
             is_linear = times <= MOST_GROWTH and seconds < PATIENCE
             lab.check(
