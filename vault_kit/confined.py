@@ -2,34 +2,18 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
-from indexer.paths import is_inside, normalise
+from indexer.paths import is_inside
+from vault_kit.symlinks import exits_of
 from vault_kit.vault import Vault
 
 if TYPE_CHECKING:
     from vault_kit.changes.changeset import Changeset
     from vault_kit.changes.outcome import Applied
     from vault_kit.memory.recall import Recalled
-
-
-def folders_and_links(folder: str) -> Iterator[tuple[str, bool]]:
-    """Each visible folder (False), before it is listed, and each symbolic link (True), not followed."""
-    waiting = [folder]
-    while waiting:
-        yield (folder := waiting.pop()), False
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.is_file(follow_symlinks=False) or entry.name.startswith("."):
-                    continue
-                if entry.is_symlink() or (os.name == "nt" and os.path.realpath(entry) != entry.path):
-                    yield entry.path, True
-                elif entry.is_dir():
-                    waiting.append(entry.path)
 
 
 class ConfinedVault(Vault):
@@ -57,10 +41,13 @@ class ConfinedVault(Vault):
 
     def require_own_memory(self) -> None:
         """Memory and the wiki read their files directly, so a link among those cannot merely be hidden."""
+        self._refuse_exits_from_memory(exits_of(self.folder))
+
+    def _refuse_exits_from_memory(self, exits: list[str]) -> None:
         config, paths = self.config, self.config.paths
         places = [paths.memory, paths.seed, paths.router, paths.session_state, paths.inbox, paths.wiki_index]
         places += [paths.wiki_schema, *config.folders.memories.values()]
-        for link in self._exits():
+        for link in exits:
             overlaps = any(is_inside(link, place) or is_inside(place, link) for place in places if place)
             if overlaps or config.zone(link) == "machine":
                 raise VaultError(
@@ -71,7 +58,9 @@ class ConfinedVault(Vault):
     def recall(self, query: str, limit: int, project: str) -> list[Recalled]:
         from vault_kit.memory.recall import recall
 
-        self.require_own_memory()
+        exits = exits_of(self.folder)
+        self._refuse_exits_from_memory(exits)
+        self._sets(exits)  # or the search would walk the vault for them again
         found = recall(self, query, limit=limit, project=project)
         return [
             memory._replace(evidence="") if memory.source in self.withheld() else memory for memory in found
@@ -86,17 +75,10 @@ class ConfinedVault(Vault):
             )
         return super().apply(changeset, dry_run=dry_run)
 
-    def _sets(self) -> tuple[set[str], set[str], set[str]]:
+    def _sets(self, exits: list[str] | None = None) -> tuple[set[str], set[str], set[str]]:
         hidden = super().hidden_paths()  # a new set after each change
         if self._hidden is None or self._hidden[0] is not hidden:
-            exits = tuple(f"{link}/" for link in self._exits())
-            withheld = {p for p in self.catalog.paths() if f"{p}/".startswith(exits)} if exits else set()
+            links = tuple(f"{link}/" for link in (exits_of(self.folder) if exits is None else exits))
+            withheld = {p for p in self.catalog.paths() if f"{p}/".startswith(links)} if links else set()
             self._hidden = (hidden, withheld, hidden | withheld)
         return self._hidden
-
-    def _exits(self) -> Iterator[str]:
-        root = os.path.join(self.root, "")
-        for link in (path for path, is_link in folders_and_links(str(self.root)) if is_link):
-            real = os.path.join(os.path.realpath(link), "")
-            if not real.startswith(root) or f"{os.sep}." in real[len(root) - 1 :]:
-                yield normalise(link[len(root) :].replace(os.sep, "/"))

@@ -6,16 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from graph.relink import Relinker
+from graph.resolve import Resolver
 from indexer.edits import Replace, apply_edits
 from indexer.errors import UnreadableError, VaultError
 from indexer.link_edit import all_links, retarget
 from indexer.lookalikes import lookalike_links
 from indexer.model import Link
-from indexer.paths import is_markdown, is_note, link_key, normalise
+from indexer.paths import folder_of, is_inside, is_markdown, is_note, link_key, normalise
 from indexer.references import REFERENCE_KEYS, page_names
 from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.journal import FileChange
 from vault_kit.changes.tree import Tree, shown, split_path
-from vault_kit.naming import vault_path_of
+from vault_kit.naming import UnknownNoteError, vault_path_of
 from vault_kit.symlinks import second_names
 from vault_kit.vault import Vault
 
@@ -34,8 +36,9 @@ def understand(vault: Vault, old: str, new: str) -> tuple[str, str]:
         raise VaultError("NEW is empty. Give the new path, or . for the top of the vault.")
     tree = Tree(str(vault.root))
     into = new.endswith(("/", "\\"))
+    are_names = not re.search(r"[/\\]", old + new)
     old, new = _in_vault(vault, old), _in_vault(vault, new.removeprefix("[[").removesuffix("]]"))
-    node = tree.find(old) or tree.find(vault.find(old))
+    node = tree.find(old) or tree.find(_found(vault, old))
     if node is None or node is tree.top:
         raise VaultError("name a note, an attachment or a folder of the vault to move")
     there = tree.find(new)
@@ -45,7 +48,25 @@ def understand(vault: Vault, old: str, new: str) -> tuple[str, str]:
     suffix = "" if node.is_folder else os.path.splitext(node.name)[1]
     has_own = not is_note(node.name) and re.search(r"\.[A-Za-z][A-Za-z0-9]{0,4}$", new)
     new += "" if has_own or new.lower().endswith(suffix.lower()) else suffix
+    if are_names and new != node.name:  # a rename, as in Obsidian
+        new = f"{folder_of(node.path)}/{new}".removeprefix("/")
     return normalise(node.path), normalise("/".join(split_path(new)))
+
+
+def links_left_astray(vault: Vault, undone: Iterable[FileChange]) -> list[str]:
+    """After the undo of a move: warnings about links, written since, to the names that have gone again."""
+    moves = {change.path: change.source for change in undone if change.source}
+    vault.refresh()
+    paths = vault.catalog.paths()
+    inside = ((path, now) for now in moves for path in paths if is_inside(path, now))
+    earlier = {moves[now] + path.removeprefix(now): path for path, now in inside}
+    resolver = Resolver(earlier)
+    return [
+        f"{source}:{link.line} {link.raw} was written after the move; that file is {earlier[meant]} again"
+        for key in sorted({link_key(path) for path in earlier})
+        for source, link in vault.catalog.links_named(key)
+        if not vault.graph.resolve(link.path, source) and (meant := resolver.resolve(link.path, source))
+    ]
 
 
 def plan_move(vault: Vault, changeset: Changeset, moves: Mapping[str, str]) -> Moved:
@@ -122,6 +143,19 @@ def _left_behind(vault: Vault, relinker: Relinker, moved: Mapping[str, str]) -> 
             if _would_change(relinker, link, note.path):
                 place = f"{relinker.place_of(note.path)}:{link.line}"
                 yield f"{place} {link.raw} is no link to Obsidian, so it stays as it is; update it by hand"
+
+
+def _found(vault: Vault, name: str) -> str:
+    try:
+        return vault.find(name)
+    except UnknownNoteError:
+        from difflib import get_close_matches
+
+        parts = (path.split("/") for path in vault.catalog.paths())
+        folders = {"/".join(names[:depth]) for names in parts for depth in range(1, len(names))}
+        if close := get_close_matches(name.strip("/")[:200], folders, 1, 0.8):
+            raise VaultError(f"there is no '{name}'. Did you mean the folder {close[0]}?") from None
+        raise
 
 
 def _in_vault(vault: Vault, path: str) -> str:

@@ -1,15 +1,48 @@
-"""Files that are only another name for a file of the same vault, as CLAUDE.md often is for AGENTS.md."""
+"""The symbolic links in a vault: where they are, and where they lead. `root` is always a real path."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from indexer.catalog import Catalog
-from indexer.paths import link_key
-from vault_kit.naming import vault_path_of
+from indexer.paths import link_key, normalise
+
+if TYPE_CHECKING:
+    from indexer.catalog import Catalog
 
 
-def second_names(root: str, catalog: Catalog, paths: Iterable[str]) -> dict[str, str]:
-    """Those of `paths` that are symbolic links to a file in the catalog, each with that file."""
+def real_place(root: str, location: str) -> str | None:
+    """Where a file really is, if that is among the vault's notes: inside it, and in no dot folder."""
+    real, top = os.path.realpath(location), os.path.join(root, "")
+    is_among_notes = os.path.join(real, "").startswith(top) and f"{os.sep}." not in real[len(top) - 1 :]
+    return real if is_among_notes else None
+
+
+def exits_of(root: str) -> list[str]:
+    """The vault paths of the links that lead away from the vault's notes."""
+    links = (path for path, is_link in folders_and_links(root) if is_link and not real_place(root, path))
+    return [normalise(os.path.relpath(link, root).replace(os.sep, "/")) for link in links]
+
+
+def folders_and_links(folder: str) -> Iterator[tuple[str, bool]]:
+    """Each visible folder (False), before it is listed, and each symbolic link (True), not followed."""
+    waiting = [folder]
+    while waiting:
+        yield (folder := waiting.pop()), False
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_file(follow_symlinks=False) or entry.name.startswith("."):
+                    continue
+                if entry.is_symlink() or (os.name == "nt" and os.path.realpath(entry) != entry.path):
+                    yield entry.path, True
+                elif entry.is_dir():
+                    waiting.append(entry.path)
+
+
+def second_names(root: str, catalog: "Catalog", paths: Iterable[str]) -> dict[str, str]:
+    """Those of `paths` that link to a file in the catalog, as CLAUDE.md often does to AGENTS.md."""
+    from vault_kit.naming import vault_path_of
+
     found = {}
     for path in paths:
         if os.path.islink(location := os.path.join(root, path)):

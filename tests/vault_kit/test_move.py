@@ -95,7 +95,7 @@ def test_canvas_cards_follow(make_vault):
     move(root, "Hive.md", "a/")
     assert (root / "map.canvas").read_text("utf-8") == canvas("a/Hive.md", "Hive")
     move(root, "Hive", "Büx")
-    assert (root / "map.canvas").read_text("utf-8") == canvas("Büx.md", "Büx")
+    assert (root / "map.canvas").read_text("utf-8") == canvas("a/Büx.md", "Büx")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_canvas_cards_follow(make_vault):
         ("a/hive.md", "a/Hive.md", "a/Hive.md"),
         ("a", "A", "A/hive.md"),
         ("a", "b", "b/a/hive.md"),
-        ("[[hive]]", "Dr. Finch", "Dr. Finch.md"),
+        ("[[hive]]", "Dr. Finch", "a/Dr. Finch.md"),
         ("hive", "B", "b/hive.md"),
         ("hive", ".", "hive.md"),
         ("a/hive.md", "A/hive.md", "a/hive.md"),
@@ -287,3 +287,34 @@ def test_dotted_paths_start_from_the_working_directory(make_vault, monkeypatch):
     assert move(root, "./a.md", "./b").files == {"n/a.md": "n/b.md"}
     assert move(root, "./b.md", "../o/").files == {"n/b.md": "o/b.md"}
     assert move(root, "o/c.md", ".").files == {"o/c.md": "n/c.md"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "meant"),
+    [
+        ("Hive", "Box", "a/Box.md"),
+        ("[[Hive]]", "[[Box]]", "a/Box.md"),
+        ("Hive", "hive", "a/hive.md"),
+        ("a/Hive", "Box", "Box.md"),
+        ("Hive", "Hive", "Hive.md"),
+        ("Hive", ".", "Hive.md"),
+        ("Hive", "b", "b/Hive.md"),
+    ],
+)
+def test_two_bare_names_mean_a_rename_in_place(make_vault, old, new, meant):
+    vault = Vault(make_vault({"a/Hive.md": "", "b/x.md": ""}))
+    assert understand(vault, old, new) == ("a/Hive.md", meant)
+
+
+def test_a_mistyped_folder_is_offered(make_vault):
+    with pytest.raises(VaultError, match="the folder Guides"):
+        move(make_vault({"Guides/a.md": ""}), "Guidez", "x")
+
+
+def test_an_undo_warns_of_links_that_were_written_to_the_new_name(make_vault):
+    root = make_vault({"a/Hive.md": "", "b.md": "[[Hive]] [[Nowhere]]"})
+    move(root, "Hive", "Box")
+    (root / "later.md").write_text("\n[[Box]]")
+    assert vk_json(root, "undo")["warnings"] == [
+        "later.md:2 [[Box]] was written after the move; that file is a/Hive.md again"
+    ]

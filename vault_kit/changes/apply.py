@@ -3,7 +3,9 @@
 import datetime
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from indexer.errors import VaultError
 from indexer.paths import is_inside, normalise
@@ -12,7 +14,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.claims import Claims
 from vault_kit.changes.draft import Draft, read_file
 from vault_kit.changes.errors import ConflictError
-from vault_kit.changes.journal import PRIVATE, Entry, Journal, delete
+from vault_kit.changes.journal import PRIVATE, Entry, Journal, delete, has_pending
 from vault_kit.changes.lock import vault_lock
 from vault_kit.changes.outcome import Applied
 from vault_kit.changes.steps import Step
@@ -22,6 +24,8 @@ from vault_kit.layouts.config import Config
 
 # Given the changes as a dry run shows them, with the files in question under `needs_allow`.
 Confirm = Callable[[Applied], bool]
+T = TypeVar("T")
+_RETRIES = 5
 
 
 def apply(
@@ -46,16 +50,26 @@ def apply(
         return preview(changeset, asked)
     if asked and confirm is None:
         raise refusal(changeset.root, asked)
-    if (
-        asked and confirm and not confirm(preview(changeset, asked))
-    ):  # asked outside the lock: people are slow
+    if asked and confirm and not confirm(preview(changeset, asked)):  # outside the lock: people are slow
         raise VaultError("nothing was written, as you chose.")
     return commit(changeset)
+
+
+def retrying(root: str | os.PathLike[str], plan_and_apply: Callable[[], T]) -> T:
+    """Start again if a file changes between plan and write; then under the lock, so that only editors can."""
+    with suppress(ConflictError):
+        return plan_and_apply()
+    with vault_lock(root):
+        for _ in range(_RETRIES - 1):
+            with suppress(ConflictError):
+                return plan_and_apply()
+        return plan_and_apply()
 
 
 def preview(changeset: Changeset, asked: Iterable[str] = ()) -> Applied:
     steps = _plan(changeset, lambda path: f"{PRIVATE}/{path}")
     applied = Applied(steps, redactions=changeset.redactions, dry_run=True)
+    applied.warnings += changeset.warnings
     applied.needs_allow = list(asked)
     return applied
 
@@ -72,7 +86,7 @@ def commit(changeset: Changeset, undoes: str | None = None) -> Applied:
         id = journal.next_id()
         steps = _plan(changeset, lambda path: journal.trash_path(id, path))
         applied = Applied(steps, redactions=changeset.redactions)
-        applied.warnings += warnings
+        applied.warnings += warnings + changeset.warnings
         if steps:
             now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
             author, folders = changeset.author or _login(), changeset.tree.new_folders
@@ -86,7 +100,7 @@ def commit(changeset: Changeset, undoes: str | None = None) -> Applied:
 
 def recover(root: str | os.PathLike[str]) -> list[str]:
     """Roll back an interrupted changeset, if there is one, and say so. Call it before planning a write."""
-    if not os.path.isdir(os.path.join(root, PRIVATE)) or Journal(root).pending() is None:
+    if not has_pending(root):
         return []
     with vault_lock(root):
         return _recover(Journal(root))

@@ -43,6 +43,7 @@ class Changeset:
         self.command = command
         self.author = author
         self.redactions = 0
+        self.warnings: list[str] = []  # shown with the prompt, and with the outcome
         self.tree = Tree(self.root)
         self.relocations: list[Relocation] = []
         self.drafts: dict[Node, Draft] = {}
@@ -203,7 +204,7 @@ class Changeset:
         self._relocate(node, None, "mirror" if mirror else "move", purge)
 
     def put(self, path: str, data: bytes, act: Act) -> None:
-        """Set a file's bytes as given. For this package only: features use the operations above."""
+        """Set a file's bytes as given. Nothing is redacted: the caller answers for that."""
         draft = self._draft(self._node(path))
         if data != draft.data(path):
             draft.set(data)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from vault_kit.changes.journal import PRIVATE, Entry, Journal
+from vault_kit.changes.journal import PRIVATE, Entry, Journal, has_pending
 from vault_kit.changes.lock import BusyError, vault_lock
 
 
@@ -29,7 +29,7 @@ def recorded(root: str | os.PathLike[str]) -> Iterator[Recorded]:
 
 def pending(root: str | os.PathLike[str]) -> Entry | None:
     """The changeset that was interrupted and is not yet rolled back. One that is still running is not."""
-    if not os.path.isdir(os.path.join(root, PRIVATE)) or Journal(root).pending() is None:
+    if not has_pending(root):
         return None
     try:
         with vault_lock(root, patience=0):

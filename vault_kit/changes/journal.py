@@ -28,6 +28,9 @@ class FileChange(NamedTuple):
     action: str  # created, edited, appended, moved, trashed or restored
     source: str | None = None  # where a moved file was
 
+    def described(self) -> str:
+        return f"{self.action} {f'{self.source} -> ' if self.source else ''}{self.path}"
+
 
 class Entry(NamedTuple):
     """One changeset in the journal."""
@@ -180,6 +183,11 @@ class Journal:
                 if id == newest or path.stat().st_mtime > time.time() - days * 86400:
                     break
                 delete(path)
+
+
+def has_pending(root: files.AnyPath) -> bool:
+    """A vault that was never written in is told at once, without making a device id."""
+    return os.path.isdir(os.path.join(root, PRIVATE)) and Journal(root).pending() is not None
 
 
 def delete(path: Path) -> None:

@@ -1,6 +1,7 @@
 """What a changeset did, or would do."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +44,11 @@ class Applied:
             "warnings": self.warnings,
         }
         return {**summary, "needs_allow": self.needs_allow, "diff": self.diff} if self.dry_run else summary
+
+
+def tally(changes: Iterable[FileChange]) -> str:
+    """Such as "1 moved, 12 edited"."""
+    return ", ".join(f"{n:,} {action}" for action, n in Counter(change.action for change in changes).items())
 
 
 def _change(step: Step) -> FileChange:

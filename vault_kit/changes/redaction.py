@@ -210,6 +210,8 @@ def _looks_random(value: str, name: str) -> bool:
 _SAID = r"""["'`]?(?!sha|md5|base|argon|utf|aes|pbkdf|\d+-)(?=[!-~]{0,64}?\d)(?=[!-~]{0,64}?[a-z])"""
 _SAID += r"""([!#-&(-\[\]-_a-~]{6,128}?)(?=[.,;)]?(?![!#-&(-\[\]-_a-~]))"""
 _SAID_KEY = rb"""["'`]?(?=[\w-]{0,64}?\d)([\w-]{20,256})"""
+_SAME_COMMAND = rb"(?:[^\n%b]|(?<=\\)\n|(?<=\\\r)\n){0,200}?"  # it goes on after a backslash
+_MYSQL = rb"(?:dump|admin)? " + _SAME_COMMAND % b'|;&"' + rb"(?<= )-p(?![\d:]+\b)"
 _ARGUMENT = rb"""["']?([^\s"'\\]{4,256})"""
 
 # A literal, and a pattern for what follows it whose group is the secret.
@@ -219,8 +221,8 @@ _CONTEXTS = (
     ("token", b"bearer ", rb"([\w.~+/-]{15,}[\w+/]=*)"),
     ("token", b"authorization", rb"""\\?["']?: ?\\?["']?(?:basic|token) ([\w+/-]{8,}=*)"""),
     ("token", b"hooks", rb"(?:\.slack\.com/services|(?<=discord\.com/api/webhooks))/([\w/-]{20,})"),
-    ("password", b"curl ", rb"""[^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'\\]{4,256})"""),
-    ("password", b"mysql", rb"(?:dump|admin)? [^\n|;&\"]{0,200}?(?<= )-p(?![\d:]+\b)" + _ARGUMENT),
+    ("password", b"curl ", _SAME_COMMAND % b"" + rb"""(?:-u|--user) ["']?[\w.@-]{1,64}:([^\s"'\\]{4,256})"""),
+    ("password", b"mysql", _MYSQL + _ARGUMENT),
     ("password", b"sshpass -p", b" ?" + _ARGUMENT),
     ("password", b"password is ", _SAID.encode()),
     ("API key", b"api key is ", _SAID_KEY),

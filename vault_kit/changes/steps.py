@@ -5,8 +5,8 @@ Taking a step back looks at the disk first, so it is safe whether the step ran w
 
 import errno
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
 
 from indexer.errors import VaultError
@@ -40,14 +40,21 @@ def run_phase(root: str, phase: Sequence[Step], tag: str) -> None:
     places = _places(root, phase, tag)
     for step, (real, staged) in zip(phase, places, strict=True):
         if step.kind == "replace":
-            files.stage(staged, step.data, like=real)
+            with _still_there(step.path):
+                files.stage(staged, step.data, like=real)
         elif step.kind == "create" or step.offset is None:
             os.makedirs(os.path.dirname(real), exist_ok=True)
             files.stage(staged, step.data or step.saved)
     for step, (real, staged) in zip(phase, places, strict=True):
-        _write(step, real, staged)
+        with _still_there(step.path):
+            _write(step, real, staged)
     for folder in {os.path.dirname(real) for real, _ in places}:
         files.sync_folder(folder)
+    for step, (_, staged) in zip(phase, places, strict=True):
+        if step.kind == "replace":
+            if files.read_or_none(_set_aside(staged)) not in (None, step.saved):
+                raise ConflictError(step.path)
+            files.discard(_set_aside(staged))
 
 
 def revert_phase(root: str, phase: Sequence[Step], tag: str) -> list[Step]:
@@ -59,13 +66,24 @@ def revert_phase(root: str, phase: Sequence[Step], tag: str) -> list[Step]:
     places = _places(root, phase, tag)
     for _, staged in places:
         files.discard(staged)
-    return [step for step, place in zip(phase, places, strict=True) if not _revert_write(step, *place)]
+    edited = [step for step, place in zip(phase, places, strict=True) if not _revert_write(step, *place)]
+    for _, staged in places:
+        files.discard(_set_aside(staged))
+    return edited
 
 
 def remove_empty(root: str, folders: Iterable[str]) -> None:
     for folder in sorted(folders, key=len, reverse=True):
         with suppress(OSError):
             os.rmdir(os.path.join(root, folder))
+
+
+@contextmanager
+def _still_there(path: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:  # someone has just moved the file, or its folder
+        raise ConflictError(path) from None
 
 
 def _places(root: str, phase: Sequence[Step], tag: str) -> list[tuple[str, str]]:
@@ -76,9 +94,9 @@ def _places(root: str, phase: Sequence[Step], tag: str) -> list[tuple[str, str]]
 
 def _write(step: Step, real: str, staged: str) -> None:
     if step.kind == "replace":
-        if (
-            files.read_or_none(real) != step.saved
-        ):  # editors ignore our lock, so look again at the last moment
+        with suppress(OSError):  # not every disk has hard links
+            os.link(real, _set_aside(staged))
+        if files.read_or_none(real) != step.saved:  # editors ignore our lock
             raise ConflictError(step.path)
         files.replace(staged, real)
     elif step.kind == "append" and step.offset is not None:
@@ -93,6 +111,11 @@ def _write(step: Step, real: str, staged: str) -> None:
             raise ConflictError(step.path) from None
 
 
+def _set_aside(staged: str) -> str:
+    """A second name for a file that is being replaced, through which a save that comes just then is seen."""
+    return f"{staged.removesuffix('.tmp')}-old.tmp"
+
+
 def _revert_write(step: Step, real: str, staged: str) -> bool:
     current = files.read_or_none(real)
     if current is None:
@@ -100,8 +123,11 @@ def _revert_write(step: Step, real: str, staged: str) -> bool:
     if step.kind == "replace":
         if digest_of(current) != step.digest:
             return current == step.saved
-        files.stage(staged, step.saved, like=real)
-        files.replace(staged, real)
+        if os.path.exists(_set_aside(staged)):  # the very file, with whatever was saved in it meanwhile
+            files.replace(_set_aside(staged), real)
+        else:
+            files.stage(staged, step.saved, like=real)
+            files.replace(staged, real)
     elif step.offset is not None:
         if len(current) > step.offset and step.saved.startswith(current[step.offset :]):
             os.truncate(real, step.offset)

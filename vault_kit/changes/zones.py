@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from indexer.paths import glob_matcher, normalise
+from indexer.wording import abridged
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.claims import Claims
 from vault_kit.changes.draft import Act
@@ -55,11 +56,10 @@ def refusal(root: str, paths: list[str]) -> ZoneError:
 
     globs = paths if len(paths) <= 3 else sorted({path.partition("/")[0] for path in paths})
     options = " ".join(f"--allow {shlex.quote(glob)}" for glob in (globs if len(globs) <= 5 else ["**"]))
-    names = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
     outside = [path for path in paths[:3] if not _inside(root, os.path.realpath(os.path.join(root, path)))]
-    reason = f"{outside[0]} leads outside the vault" if outside else "outside the machine zone"
+    reason = f" ({outside[0]} leads outside the vault)" if outside else ""
     return ZoneError(
-        f"changing {names} needs your permission ({reason}), so nothing was written. "
+        f"changing {abridged(paths, 3)} needs your permission{reason}, so nothing was written. "
         f"See the changes with --dry-run, and accept them with {options}",
         paths,
     )

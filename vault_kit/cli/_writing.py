@@ -1,17 +1,17 @@
 """How a command applies its changeset: the dry run, the prompt, and the outcome."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import click
 
-from vault_kit.changes.apply import apply
+from indexer.wording import abridged, counted
+from vault_kit.changes.apply import apply, retrying
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.journal import FileChange
-from vault_kit.changes.outcome import Applied
+from vault_kit.changes.outcome import Applied, tally
 from vault_kit.cli._session import Session
-from vault_kit.shadowing import captured_links
 
+T = TypeVar("T")
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _LISTED = 20  # files named in a text report
 
@@ -24,8 +24,11 @@ def write(session: Session, changeset: Changeset, *, report: bool = False) -> Ap
 
 
 def applied_as_asked(session: Session, changeset: Changeset) -> Applied:
-    warnings = captured_links(session.vault, changeset)
-    applied = apply(
+    if changeset.namesakes():
+        from vault_kit.shadowing import captured_links
+
+        changeset.warnings += captured_links(session.vault, changeset)
+    return apply(
         session.vault.root,
         session.vault.config,
         changeset,
@@ -33,16 +36,16 @@ def applied_as_asked(session: Session, changeset: Changeset) -> Applied:
         dry_run=session.dry_run,
         confirm=(lambda planned: _confirm(session, planned)) if session.interactive else None,
     )
-    applied.warnings += warnings
-    return applied
+
+
+def replanned(session: Session, plan_and_write: Callable[[], T]) -> T:
+    """Try again when a file changes under the command, unless that would ask the person twice."""
+    return plan_and_write() if session.interactive else retrying(session.vault.root, plan_and_write)
 
 
 def show(session: Session, applied: Applied, *, report: bool, more: dict[str, object] | None = None) -> None:
     """Print the outcome. `more` joins the JSON report."""
-    for warning in applied.warnings[:_LISTED]:
-        session.note(f"warning: {warning}")
-    if len(applied.warnings) > _LISTED:
-        session.note(f"warning: and {len(applied.warnings) - _LISTED} more, which --json lists")
+    _warn(session, applied)
     if applied.dry_run and session.format == "markdown":
         from vault_kit.changes.prose import fenced
 
@@ -57,18 +60,16 @@ def show(session: Session, applied: Applied, *, report: bool, more: dict[str, ob
         session.note(_sentence(applied))
 
 
-def counted(changes: Iterable[FileChange]) -> str:
-    """Such as "1 moved, 12 edited"."""
-    return ", ".join(f"{n} {action}" for action, n in Counter(change.action for change in changes).items())
-
-
-def described(change: FileChange) -> str:
-    return f"{change.action} {change.source + ' -> ' if change.source else ''}{change.path}"
+def _warn(session: Session, applied: Applied) -> None:
+    for warning in applied.warnings[:_LISTED]:
+        session.note(f"warning: {warning}")
+    if len(applied.warnings) > _LISTED:
+        session.note(f"warning: and {len(applied.warnings) - _LISTED} more, which --json lists")
 
 
 def _lines(applied: Applied, form: str) -> Iterator[str]:
     if not applied.dry_run:
-        yield from (form.format(described(change)) for change in applied.files[:_LISTED])
+        yield from (form.format(change.described()) for change in applied.files[:_LISTED])
         if len(applied.files) > _LISTED:
             yield form.format(f"and {len(applied.files) - _LISTED} more")
     yield _sentence(applied)
@@ -77,25 +78,21 @@ def _lines(applied: Applied, form: str) -> Iterator[str]:
 def _sentence(applied: Applied) -> str:
     if not applied.changed:
         return "Nothing to change."
-    outcome = counted(applied.files)
+    outcome = tally(applied.files)
     if applied.redactions:
-        outcome += f"; {applied.redactions} secret{'s' * (applied.redactions > 1)} redacted"
+        outcome += f"; {counted(applied.redactions, 'secret')} redacted"
     if not applied.dry_run:
-        return f"Change {applied.id}: {outcome}. `vk undo {applied.id}` takes it back."
-    asked = (
-        f" {_yours(applied)} would need your yes at the prompt, or --allow." if applied.needs_allow else ""
-    )
-    return f"Dry run, nothing written: {outcome}.{asked}"
-
-
-def _yours(applied: Applied) -> str:
-    paths = applied.needs_allow
-    return ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
+        effect = "makes that change again" if applied.undid else "takes it back"
+        return f"Change {applied.id}: {outcome}. `vk undo {applied.id}` {effect}."
+    asked = f" {abridged(applied.needs_allow, 3)} would need your yes at the prompt, or --allow."
+    return f"Dry run, nothing written: {outcome}.{asked if applied.needs_allow else ''}"
 
 
 def _confirm(session: Session, planned: Applied) -> bool:
     click.echo("\n".join(coloured(session, planned.diff)), err=True)
-    return click.confirm(f"This changes your own files: {_yours(planned)}. Go ahead?", err=True)
+    _warn(session, planned)
+    yours = abridged(planned.needs_allow, 3)
+    return click.confirm(f"This changes your own files: {yours}. Go ahead?", err=True)
 
 
 def coloured(session: Session, diff: str) -> Iterator[str]:

@@ -18,9 +18,11 @@ if TYPE_CHECKING:
 def command(session: Session, limit: int, files: bool) -> None:
     """List what vault-kit changed in this vault from this device, newest first."""
     from vault_kit.changes.history import history, pending
+    from vault_kit.locate import find_vault
 
-    records = history(session.vault.root, limit)
-    if interrupted := pending(session.vault.root):
+    root = find_vault(session.vault_path)  # like undo, this must work when vault-kit.toml is broken
+    records = history(root, limit)
+    if interrupted := pending(root):
         session.note(f"warning: {interrupted.notice()}")
     changesets = [
         {**{k: v for k, v in entry._asdict().items() if k != "folders"}, "undone_by": undone_by}
@@ -30,25 +32,23 @@ def command(session: Session, limit: int, files: bool) -> None:
 
 
 def _row(record: "Recorded") -> list[str]:
-    from vault_kit.cli._writing import counted, described
+    from vault_kit.changes.outcome import tally
 
     entry, undone_by = record
     first, *others = entry.files
-    what = described(first) + (f"; {counted(others)}" if others else "")
+    what = first.described() + (f"; {tally(others)}" if others else "")
     state = f" (undone by {undone_by})" if undone_by else ""
     return [entry.id, entry.time[:16].replace("T", " "), entry.author, entry.command, what + state]
 
 
 def _text(records: "list[Recorded]", files: bool) -> Iterator[str]:
-    from vault_kit.cli._writing import described
-
     if not records:
-        yield "No changes yet."
+        yield "No changes yet. Whatever vault-kit writes in this vault is listed here, for `vk undo`."
     rows = [_row(record) for record in records]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row, (entry, _) in zip(rows, records, strict=True):
         yield "  ".join(map(str.ljust, row, widths)).rstrip()
-        yield from (f"    {described(change)}" for change in entry.files if files)
+        yield from (f"    {change.described()}" for change in entry.files if files)
 
 
 def _markdown(records: "list[Recorded]") -> Iterator[str]:

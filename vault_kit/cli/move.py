@@ -6,7 +6,7 @@ from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
-EXAMPLES = """vk move "Queen rearing" "Guides/Raising queens" --dry-run
+EXAMPLES = """vk move "Queen rearing" "Raising queens" --dry-run
 vk move Inbox/photo.png Attachments/ --allow '**'
 vk move Projects/2024 Archive/2024"""
 
@@ -17,18 +17,21 @@ vk move Projects/2024 Archive/2024"""
 def command(session: Session, old: str, new: str) -> None:
     """Move or rename a note, attachment or folder, and keep every link working.
 
-    NEW is a path from the top of the vault, or a folder to move into. Paths that start with ./ or ../ are
-    taken from the working directory.
+    NEW is a path from the top of the vault, or a folder to move into. If OLD and NEW are both just names,
+    the note stays in its folder. Paths that start with ./ or ../ are taken from the working directory.
     """
     from vault_kit.changes.changeset import Changeset
-    from vault_kit.cli._writing import applied_as_asked, show
+    from vault_kit.cli._writing import applied_as_asked, replanned, show
     from vault_kit.move import plan_move, understand
 
-    vault = session.vault
-    vault.refresh()
-    old, new = understand(vault, old, new)
-    changeset = Changeset(vault.root, "move")
-    moved = plan_move(vault, changeset, {old: new})
-    applied = applied_as_asked(session, changeset)
-    applied.warnings += moved.warnings
-    show(session, applied, report=True, more={"old": old, "new": new, "links": moved.links})
+    def move() -> None:
+        vault = session.vault
+        vault.refresh()
+        source, target = understand(vault, old, new)
+        changeset = Changeset(vault.root, "move")
+        moved = plan_move(vault, changeset, {source: target})
+        changeset.warnings += moved.warnings
+        applied = applied_as_asked(session, changeset)
+        show(session, applied, report=True, more={"old": source, "new": target, "links": moved.links})
+
+    replanned(session, move)

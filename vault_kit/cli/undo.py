@@ -1,7 +1,10 @@
 """`vk undo`"""
 
+from contextlib import suppress
+
 import click
 
+from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 
@@ -19,6 +22,11 @@ def command(session: Session, id: str | None) -> None:
 
     # Not through the Vault: undo must work when the change it takes back has broken vault-kit.toml.
     applied = undo(find_vault(session.vault_path), id, dry_run=session.dry_run)
+    if any(change.source for change in applied.files) and not session.dry_run:
+        from vault_kit.move import links_left_astray
+
+        with suppress(VaultError):  # the undo is done, whatever is wrong with the settings or the cache
+            applied.warnings += links_left_astray(session.vault, applied.files)
     if applied.undid and session.format != "json":
         verb = "Would undo" if session.dry_run else "Undid"
         session.print(f"{verb} change {applied.undid.id} (vk {applied.undid.command}).")

@@ -50,6 +50,8 @@ SECRETS = [
     ("密码是{}。", "hunter2x"),
     ("the API key is {}.", RANDOM),
     ("my token is `{}`", RANDOM),
+    ("curl https://example.org \\\n  -u ann:{}", "hunter2"),
+    ("mysql -h db \\\r\n  -p{} shop", "hunter2"),
     ("mysql --password {} -h db", "hunter2"),
     ("curl -s -u ann:{} https://example.org", "hunter2"),
 ]

@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from indexer.errors import VaultError
 from tests.support import REPOSITORY, snapshot, write_files
-from vault_kit.changes.apply import recover
+from vault_kit.changes.apply import recover, retrying
+from vault_kit.changes.errors import ConflictError
 from vault_kit.changes.history import history, pending
 from vault_kit.changes.undo import undo
 
@@ -191,6 +192,34 @@ def test_an_edit_made_after_a_kill_survives_the_rollback(make_vault, change, mon
     assert "vk test" in pending(root).notice()
     kept = undo(root).warnings[1].rpartition(" ")[2]
     assert (snapshot(root), (root / kept).read_text()) == ({"wiki/a.md": b"new, and mine"}, "old")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
+def test_a_save_at_the_very_moment_of_the_replacement_survives(make_vault, change, monkeypatch):
+    root, replace = make_vault({"wiki/a.md": "old", "wiki/b.md": "old"}), os.replace
+
+    def save_meanwhile(source, target):
+        replace(source, target)
+        if not editor.closed and str(target).endswith("b.md"):
+            editor.write(", and mine")
+            editor.close()
+
+    monkeypatch.setattr(os, "replace", save_meanwhile)
+    with open(root / "wiki/a.md", "a") as editor, pytest.raises(ConflictError):
+        change(root, lambda cs: [cs.rewrite(f"wiki/{name}.md", "new") for name in "ab"])
+    assert snapshot(root) == {"wiki/a.md": b"old, and mine", "wiki/b.md": b"old"}
+
+
+def test_a_change_that_meets_an_edit_can_be_planned_again(make_vault, change):
+    root, edits = make_vault({"wiki/a.md": "old"}), ["two", "one"]
+
+    def plan(changeset):
+        changeset.rewrite("wiki/a.md", changeset.read("wiki/a.md").upper())
+        if edits:
+            (root / "wiki/a.md").write_text(edits.pop())
+
+    retrying(root, lambda: change(root, plan))
+    assert snapshot(root) == {"wiki/a.md": b"TWO"}
 
 
 APPENDER = """

@@ -10,7 +10,7 @@ import os
 import sys
 from contextlib import suppress
 
-from vault_kit.confined import folders_and_links
+from vault_kit.symlinks import folders_and_links
 
 # Modified, attributes, closed after writing, moved, created, deleted; and the folder itself deleted or moved.
 _EVENTS = 0x002 | 0x004 | 0x008 | 0x0C0 | 0x100 | 0x200 | 0xC00
