@@ -1,0 +1,96 @@
+"""Stop a real process just after its nth change to a file. A random time would mostly hit its start-up."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from benchmarks.stress._lab import Run, Skipped
+
+_CALLS = (
+    "/^(openat|write|pwrite64|rename(at2?)?|link(at)?|unlink(at)?|mkdir(at)?|rmdir|f?truncate|f(data)?sync)$"
+)
+
+
+class Point(NamedTuple):
+    """The `nth` system call of this name in one thread."""
+
+    call: str
+    nth: int
+    in_main_thread: bool
+    line: str  # as strace shows it, with the paths
+
+
+def require_strace() -> None:
+    if not shutil.which("strace") or subprocess.run(["strace", "-o", os.devnull, "true"]).returncode:
+        raise Skipped("it needs strace, and the right to trace a child")
+
+
+def points_of(command: Sequence[str], stdin: str = "") -> tuple[Run, list[Point]]:
+    """Run the command to its end, and list the changes that it makes to files."""
+    lines: list[str] = []
+    run = _traced(["-f", "-e", f"trace={_CALLS}", *command], stdin, lambda line, _: lines.append(line))
+    return run, list(_points(lines))
+
+
+def interrupted(
+    command: Sequence[str], stdin: str, point: Point, act: Callable[[int], None]
+) -> tuple[Run, bool]:
+    """At the point, call `act` with the process group, then let it go on. Says whether it got that far."""
+    stops = 0
+
+    def follow(line: str, group: int) -> None:
+        nonlocal stops
+        if "stopped by SIGSTOP" in line:
+            stops += 1
+            if stops == 1:
+                act(group)
+            with suppress(ProcessLookupError):
+                os.killpg(group, signal.SIGCONT)
+
+    options = ["-e", f"trace={point.call}", "-e", f"inject={point.call}:signal=STOP:when={point.nth}"]
+    run = _traced([*([] if point.in_main_thread else ["-f"]), *options, *command], stdin, follow)
+    return run, stops > 0
+
+
+def _traced(arguments: list[str], stdin: str, follow: Callable[[str, int], None]) -> Run:
+    reader, writer = os.pipe()
+    with (
+        tempfile.TemporaryFile() as given,
+        tempfile.TemporaryFile() as out,
+        tempfile.TemporaryFile() as err,
+        open(reader, errors="replace") as log,
+    ):
+        given.write(stdin.encode())
+        given.seek(0)
+        command = ["strace", "-qq", "-y", "-s", "0", "-o", f"/dev/fd/{writer}", *arguments]
+        process = subprocess.Popen(
+            command, stdin=given, stdout=out, stderr=err, pass_fds=[writer], start_new_session=True
+        )
+        os.close(writer)
+        try:
+            for line in log:
+                follow(line, process.pid)
+            process.wait()
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        streams = (os.pread(file.fileno(), 2**26, 0).decode(errors="replace") for file in (out, err))
+        return Run(process.returncode, *streams, 0, 0, 0)
+
+
+def _points(lines: list[str]) -> Iterator[Point]:
+    counts: Counter[tuple[str, str]] = Counter()
+    main = lines[0].split()[0]
+    for line in lines:
+        if found := re.match(r"(\d+) +(\w+)\(", line):
+            thread, call = found.groups()
+            counts[thread, call] += 1
+            if " = -1 " not in line and (call != "openat" or "O_CREAT" in line):
+                yield Point(call, counts[thread, call], thread == main, re.sub("AT_FDCWD<.*?>", "", line))
