@@ -12,6 +12,9 @@ class Observer:
     def warn(self, message: str) -> None:
         """Something was skipped or guessed, and the run goes on."""
 
+    def waiting(self, message: str) -> None:
+        """Something slow has begun that has no steps to count."""
+
     def track(self, items: Iterable[T], total: int, label: str) -> Iterable[T]:
         """Yield `items`, showing how many of `total` are done."""
         return items

@@ -20,6 +20,10 @@ class Terminal(Observer):
         if not self._quiet:
             click.echo(f"warning: {message}", err=True)
 
+    def waiting(self, message: str) -> None:
+        if not self._quiet:
+            click.echo(f"{message}…", err=True)
+
     def track(self, items: Iterable[T], total: int, label: str) -> Iterable[T]:
         if self._quiet or total < _WORTH_A_BAR or not sys.stderr.isatty():
             return items

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from indexer.wording import counted
 from vault_kit.cli._session import PENDING_REVIEW, Session
 
 if TYPE_CHECKING:
@@ -49,26 +50,30 @@ def _report(outcome: Outcome, markdown: bool) -> Iterator[str]:
     from vault_kit.changes.prose import inline, one_line
 
     text, bullet = (inline, "- ") if markdown else (one_line, "")
-    for phase in outcome.phases:
-        counts = ", ".join(_counted(n, what) for what, n in phase.counts.items())
-        yield f"{bullet}{phase.name}: {counts or ('' if phase.notes else 'nothing new')}".rstrip()
-        yield from (f"  {bullet}{text(note)}" for note in phase.notes[:_NOTES_SHOWN])
+    idle = [phase.name for phase in outcome.phases if not (phase.counts or phase.notes)]
+    for phase in (phase for phase in outcome.phases if phase.name not in idle):
+        counts = ", ".join(f"{n:,} {_singular(what) if n == 1 else what}" for what, n in phase.counts.items())
+        notes = [text(note) for note in phase.notes[:_NOTES_SHOWN]]
+        yield f"{bullet}{phase.name}: {counts or notes.pop(0)}"
+        yield from (f"  {bullet}{note}" for note in notes)
         if len(phase.notes) > _NOTES_SHOWN:
             yield f"  {bullet}and {len(phase.notes) - _NOTES_SHOWN} more (--json has them all)"
     if markdown:
         yield ""
-    if not outcome.pending:
+    if idle:
+        yield f"Nothing new in: {', '.join(idle)}."
+    if outcome.pending:
+        packs = counted(len(outcome.pending), "pack")
+        if outcome.applied.dry_run:
+            yield f"{packs} would wait for review."
+        else:
+            yield f"Pending review ({outcome.reviewer}): {packs}. Next: {outcome.pending[0].next_command}"
+    elif outcome.judged:
         yield f"Reviewer: {outcome.reviewer}."
-        return
-    packs = f"{len(outcome.pending)} pack{'s' * (len(outcome.pending) > 1)}"
-    if outcome.applied.dry_run:
-        yield f"{packs} would wait for review."
-    else:
-        yield f"Pending review ({outcome.reviewer}): {packs}. Next: {outcome.pending[0].next_command}"
 
 
-def _counted(n: int, what: str) -> str:
-    """Counts are named in the plural: "pages created"."""
-    if n == 1:
-        what = re.sub(r"^(\w+?)(ies|(?<![sui])s)\b", lambda noun: noun[1] + "y" * (noun[2] == "ies"), what)
-    return f"{n:,} {what}"
+def _singular(what: str) -> str:
+    """A count is named in the plural, with its noun first: "pages created"."""
+    return re.sub(
+        r"^(\w+?)(ies|(?<![sui])s)\b", lambda noun: noun[1] + ("y" if noun[2] == "ies" else ""), what
+    )

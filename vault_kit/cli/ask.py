@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     "ask",
     reports=True,
     writes="on request",
-    example='vk ask "How long is version history kept?"\nvk ask "Sync or Git for backups?" --save',
+    example='vk ask "How do I make thick syrup?"\nvk ask "When do we treat for varroa?" --save',
 )
 @click.argument("words", metavar="QUESTION", nargs=-1, required=True)
 @click.option("--save", is_flag=True, help="File the answer as a wiki page, or a miss as a stub.")
@@ -50,6 +50,8 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
         answer = ask(session.vault, question, reviewer)
         session.report(answer, lambda: _text(session, answer), lambda: answer_markdown(answer))
     if not answer.found:
+        if not save:
+            session.note("Try the words that the note would use, or `vk search` for looser matches.")
         session.exit(NO_MATCH)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import yes_option
 from vault_kit.cli._session import Session
 
 REVIEWERS = ("rules", "agent", "llm", "claude", "codex", "ollama")
@@ -17,7 +18,7 @@ REVIEWERS = ("rules", "agent", "llm", "claude", "codex", "ollama")
     "init",
     reports=True,
     writes=True,
-    example="vk init ~/Notes\nvk init --layout bank --reviewer rules\nvk init --role contributor",
+    example="vk init ~/Notes\nvk init ~/code/app --layout bank --reviewer rules\nvk init --role contributor",
 )
 @click.argument("path", required=False)
 @click.option("--layout", metavar="NAME", help="default, tiered, cards, bank, agent-wiki or human-machine.")
@@ -26,9 +27,7 @@ REVIEWERS = ("rules", "agent", "llm", "claude", "codex", "ollama")
 @click.option(
     "--role", type=click.Choice(["publisher", "contributor"]), help="This device's part in git sync."
 )
-@click.option(
-    "--yes", "-y", is_flag=True, help="Agree to claim folders that have notes, and the wiki's index."
-)
+@yes_option("Agree to claim folders that have notes, and an existing wiki's pages and index.")
 def command(
     session: Session,
     path: str | None,
@@ -76,7 +75,8 @@ def command(
         if not session.dry_run:
             yield f"{session.vault.root} has the '{outcome.layout}' layout."
         if applied.changed and not session.dry_run:
-            yield "Next: `vk status`, `vk lint`, and `vk setup agents` to connect your agents."
+            first = "`vk wiki ingest SOURCE` to start the wiki" if session.vault.config.paths.wiki else ""
+            yield f"Next: {first or '`vk memory add TEXT`'}, and `vk setup agents` to connect your agents."
 
     session.report({**vars(outcome), **applied.summary()}, lines, lambda: (f"- {line}" for line in lines()))
 
@@ -108,7 +108,8 @@ def _folder(session: Session, path: str | None) -> Iterator[None]:
 def _offer_reviewer(session: Session, remarks: list[str], prompt: bool) -> dict[str, Any]:
     """A model reads the person's notes, so one is only ever chosen by name, never by --yes."""
     from indexer.errors import VaultError
-    from vault_kit.scaffold.reviewers import PROGRAMS, installed, reviewer_settings
+    from vault_kit.review.reviewers import PROGRAMS
+    from vault_kit.scaffold.reviewers import installed, reviewer_settings
 
     found = installed()
     if not found:

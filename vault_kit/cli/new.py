@@ -10,7 +10,7 @@ from vault_kit.cli._session import Session
     "new",
     reports=True,
     writes=True,
-    example='vk new concept "Swarm control"\nvk new sop "Winter feeding" --set tags=bees,winter',
+    example='vk new concept "Brood cycle"\nvk new sop "Winter feeding" --set tags=bees,winter',
 )
 @click.argument("kind")
 @click.argument("title", nargs=-1, required=True)
@@ -29,7 +29,7 @@ def command(session: Session, kind: str, title: tuple[str, ...], assignments: tu
     """
     from vault_kit.changes.changeset import Changeset
     from vault_kit.cli._writing import write
-    from vault_kit.scaffold.notes import plan_note
+    from vault_kit.scaffold.notes import list_in_index, plan_note
 
     given = {}
     for assignment in assignments:
@@ -40,6 +40,7 @@ def command(session: Session, kind: str, title: tuple[str, ...], assignments: tu
     vault = session.vault
     changes = Changeset(vault.root, "new")
     path = plan_note(changes, vault.config, kind, session.text_argument(title), vault.today, given)
+    list_in_index(vault, changes, path)
     applied = write(session, changes)
     shown = [] if session.dry_run else [path]
     session.report(

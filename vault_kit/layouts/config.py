@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from indexer.errors import VaultError
-from indexer.paths import folder_of, glob_matcher, is_inside, is_markdown
+from indexer.paths import folder_of, glob_matcher, is_inside, is_markdown, normalise
 from indexer.text import decode, readable
 from vault_kit.layouts import environment
 from vault_kit.layouts.checking import SettingError, convert, nearest
@@ -40,9 +40,8 @@ class Config:
         self._values = _over_preset(self.layout, values) if self.layout else values
         self._text = ""
         self._tables: dict[type, Any] = {}
-        self.exclude: tuple[str, ...] = convert(
-            self._values.get("exclude", []), tuple[str, ...], ("exclude",)
-        )
+        exclude = convert(self._values.get("exclude", []), tuple[str, ...], ("exclude",))
+        self.exclude: tuple[str, ...] = self._with_roles(exclude, ("exclude",))
         # What the person wrote is checked now. What only a preset gives is converted when first used.
         for name in values:
             if name not in _TOP_KEYS:
@@ -93,15 +92,27 @@ class Config:
         return settings
 
     def _with_paths(self, name: str, settings: Any) -> Any:
-        """The three tables that hold nothing but paths have them expanded and checked."""
+        """The table with its paths expanded. Those that decide where files are written are checked too."""
         if name not in ("paths", "zones", "folders"):
-            return settings
+            places = (key for key in getattr(settings, "PLACES", ()) if getattr(settings, key))
+            expanded = {key: self._with_roles(getattr(settings, key), (name, key)) for key in places}
+            return type(settings)(**vars(settings) | expanded) if expanded else settings
         roles = Roles(vars(settings if name == "paths" else self.paths))
         expanded = {
             key: roles.expand(value, (name, key), globs=name == "zones")
             for key, value in vars(settings).items()
         }
         return type(settings)(**expanded)
+
+    def _with_roles(self, value: Any, key: tuple[str, ...]) -> Any:
+        """A place, a tuple of places, or a mapping from places, each as the vault spells it."""
+        if isinstance(value, tuple):
+            return tuple(place for item in value if (place := self._with_roles(item, key)))
+        if isinstance(value, dict):
+            return {place: item for name, item in value.items() if (place := self._with_roles(name, key))}
+        if re.match(r"~[/\\]|[A-Za-z]:[/\\]|\{\w+\}(?:[/\\]|\Z)", value):  # a role, or a slip to refuse
+            return Roles(vars(self.paths)).expand(value, key, globs=True)
+        return normalise(value.strip()).replace("\\", "/").removeprefix("./").strip("/") or value
 
     @property
     def paths(self) -> "PathsSettings":
@@ -168,6 +179,14 @@ class Config:
         """Whether the file is a page of the wiki: not its index, its log, a raw source or another role's."""
         in_wiki, elsewhere = self._wiki
         return is_markdown(path) and in_wiki(path) and not elsewhere(path)
+
+    def is_machine_page(self, path: str) -> bool:
+        """Whether it is a page of the wiki that vault-kit may patch."""
+        return self.is_wiki_page(path) and self.zone(path) == "machine"
+
+    def raw_type(self, path: str) -> str | None:
+        """The kind of raw source that the layout keeps where `path` is."""
+        return next((kind for kind, folder in self.folders.raw.items() if is_inside(path, folder)), None)
 
     def type_in(self, path: str, choices: Iterable[str]) -> str | None:
         """The first of these types of note that the layout keeps in the folder of `path`."""

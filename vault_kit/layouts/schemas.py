@@ -61,9 +61,7 @@ class Schema:
     required: tuple[str, ...] = ()  # properties that must be present
     values: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # allowed values, by property
     types: Mapping[str, PropertyType] = field(default_factory=dict)  # the type of each property
-    defaults: Mapping[str, str] = field(
-        default_factory=dict
-    )  # what new notes start with; "{title}" is theirs
+    defaults: Mapping[str, str] = field(default_factory=dict)  # for new notes; "{title}" is theirs
     unknown: str = ""  # a value that is legal everywhere, such as "Unknown"
 
     def covers(self, path: str, properties: Mapping[str, Any]) -> bool:

@@ -58,6 +58,8 @@ def answer(vault: Vault, id: str, decisions: str | Mapping[str, Any]) -> Run:
 def hand_over(vault: Vault, ids: list[str], reviewer: str) -> Run:
     """A run in which `rules` or the `llm` has judged packs that were waiting."""
     run = Run(vault, "review apply", reviewer)
+    if not ids:
+        run.note("no pack is waiting")
     for id in ids:
         if not pending.is_closed(vault.root, id):
             pack = _load(vault, id)

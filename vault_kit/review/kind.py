@@ -23,6 +23,7 @@ class Kind(ABC, Generic[D]):
     name: str
     decision: type[D]
     instructions: str
+    is_shared = False  # whether its decisions change files that only the publisher may
 
     def guide(self, run: Run) -> str:
         """The vault's own rules for this work."""

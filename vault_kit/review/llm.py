@@ -18,11 +18,12 @@ if TYPE_CHECKING:
 
 PAUSES = (1.0, 4.0)  # seconds before each further try
 _LONGEST_PAUSE = 60.0
+_SHOWN = ("guide", "context", "candidates", "related", "skipped")
 
 
 def judge(run: Run, kind: Kind[D], pack: Pack) -> list[tuple[Candidate, D]]:
     """Raises ModelError when the model cannot be asked, and Rejected when its second answer fails too."""
-    material = {key: pack.as_json()[key] for key in ("guide", "context", "candidates", "related", "skipped")}
+    material = {key: value for key, value in pack.as_json().items() if key in _SHOWN}
     # Some servers only enforce the schema and never show it to the model.
     rules = f"{pack.instructions}\n\nanswer_schema: {json.dumps(pack.answer_schema)}"
     messages = [Message("system", rules), Message("user", json.dumps(material, ensure_ascii=False))]

@@ -12,7 +12,12 @@ from vault_kit.layouts import environment
 from vault_kit.layouts.checking import nearest
 
 NAMES = ("rules", "agent", "llm")
-PROGRAMS = ("claude", "codex", "ollama")
+# Where each one sends the text under review, which a person should know before choosing it.
+PROGRAMS = {
+    "claude": "Claude Code; sends the text under review to Anthropic",
+    "codex": "Codex; sends the text under review to OpenAI",
+    "ollama": "Ollama; runs on this machine",
+}
 PACK_TOKENS = 12_000
 LOCAL_PACK_TOKENS = 6_000  # for an endpoint, which is often a small model with a small context
 

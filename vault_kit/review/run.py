@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from indexer.wording import abridged
 from vault_kit.changes.apply import recover
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.lock import vault_lock
+from vault_kit.changes.prose import one_line
 from vault_kit.review import pending
 from vault_kit.review.backends import ModelError
 from vault_kit.review.grounding import Rejected, check
@@ -18,6 +20,7 @@ from vault_kit.review.packing import pack_up, redacted
 from vault_kit.review.packs import Candidate, Pack, Skipped
 from vault_kit.review.pending import PackInfo
 from vault_kit.review.reviewers import choose_reviewer
+from vault_kit.roles import require_publisher
 
 if TYPE_CHECKING:
     from vault_kit.changes.outcome import Applied
@@ -44,6 +47,7 @@ class Outcome(NamedTuple):
     reviewer: str
     phases: list[PhaseReport]
     pending: list[PackInfo]
+    judged: int  # candidates that were decided
 
     def summary(self) -> dict[str, Any]:
         waits = self.pending and not self.applied.dry_run
@@ -157,6 +161,8 @@ class Run:
 
     def accept(self, kind: Kind[D], pack: Pack, judged: list[tuple[Candidate, D]]) -> None:
         """Apply decisions that have been checked."""
+        if kind.is_shared:
+            require_publisher(self.changeset.command)
         kind.apply(self, pack, judged)
         self._judged.update((kind.name, candidate.id) for candidate, _ in judged)
 
@@ -172,7 +178,7 @@ class Run:
             with vault_lock(self.vault.root):
                 self._store_packs()
         waiting = [*self._awaited.values(), *(pending.info_of(pack.as_json()) for pack in self._queued)]
-        return Outcome(applied, self.reviewer.label, self.reports, waiting)
+        return Outcome(applied, self.reviewer.label, self.reports, waiting, len(self._judged))
 
     def _judge(self, kind: Kind[D], pack: Pack) -> list[tuple[Candidate, D]] | None:
         if self.reviewer.name == "rules":
@@ -182,6 +188,8 @@ class Run:
             return None
         from vault_kit.review import llm
 
+        titles = abridged([one_line(candidate.title, 60) for candidate in pack.candidates], 2)
+        self.vault.observer.waiting(f"Asking {self.reviewer.label} about {titles}")
         try:
             return llm.judge(self, kind, pack)
         except ModelError as error:

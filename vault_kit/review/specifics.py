@@ -24,13 +24,14 @@ _MEASURE = re.compile(
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 
 # What counts as a claim is narrow, and what counts as its support is wide: only invention is refused.
+_SUCCESS = r"success(?:es|ful|fully)?|succeed(?:s|ed|ing)?"  # but no successor
 _CLAIMS = {
-    "success": r"\b(?:succe(?:ss|ed)\w*|passed|tests? (?:now )?pass(?:es)?|worked|now works|fixed"
+    "success": rf"\b(?:{_SUCCESS}|passed|tests? (?:now )?pass(?:es)?|worked|now works|(?<!\ba )fixed"
     r"|(?:re)?solved)\b|成功|已修复|已解决",
-    "failure": r"\b(?:fail\w*|unsuccessful\w*|crashed|broke)\b|失败|崩溃",
+    "failure": r"\b(?:fail(?:s|ed|ing|ures?)?|unsuccessful\w*|crashed|broke)\b|失败|崩溃",
 }
 _SUPPORT = {
-    "success": r"\b(?:succe(?:ss|ed)\w*|pass(?:ed|es|ing)?|work(?:ed|s|ing)?|fix(?:ed|es)?|(?:re)?solve[ds]?"
+    "success": rf"\b(?:{_SUCCESS}|pass(?:ed|es|ing)?|work(?:ed|s|ing)?|fix(?:ed|es)?|(?:re)?solve[ds]?"
     r"|done|green|ok|completed?|recovered)\b|成功|修复|解决|通过|完成|恢复|[✅✓✔]",
     "failure": r"\b(?:fail\w*|unsuccessful\w*|crash\w*|br(?:oke|eak)\w*|errors?|exception|timed? ?out|denied"
     r"|refused|cannot|unable|dead ends?)\b|失败|崩溃|报错|错误|无法|[❌✗]",
@@ -53,8 +54,9 @@ def unsupported(text: str, evidence: Quotable) -> Iterator[str]:
         for (figure, family), units in measures.items():
             for unit in sorted(units - known.get((figure, family), units)):
                 yield f"the figure {figure} {unit.upper() if family == 'size' else unit + 's'}"
-    for outcome in sorted(_outcomes(comparable(text), _CLAIMS) - _outcomes(evidence.written, _SUPPORT)):
-        yield f"a claim of {outcome}"
+    claimed = _outcomes(comparable(text), _CLAIMS)
+    for outcome in sorted(claimed.keys() - _outcomes(evidence.written, _SUPPORT).keys()):
+        yield f'a claim of {outcome} ("{claimed[outcome]}")'
 
 
 def _has(evidence: Quotable, value: str) -> bool:
@@ -86,9 +88,13 @@ def _plain(figure: str) -> str:
     return re.sub(r",(?=\d{3}\b)|^0+(?=\d)", "", figure)
 
 
-def _outcomes(text: str, patterns: dict[str, str]) -> set[str]:
-    return {
-        _OPPOSITE[outcome] if _NEGATED.search(text[max(found.start() - 30, 0) : found.start()]) else outcome
-        for outcome, pattern in patterns.items()
-        for found in re.finditer(pattern, text)
-    }
+def _outcomes(text: str, patterns: dict[str, str]) -> dict[str, str]:
+    """Each outcome that the text states, with the first words that do."""
+    outcomes: dict[str, str] = {}
+    for outcome, pattern in patterns.items():
+        for found in re.finditer(pattern, text):
+            if negation := _NEGATED.search(text[max(found.start() - 30, 0) : found.start()]):
+                outcomes.setdefault(_OPPOSITE[outcome], negation[0] + found[0])
+            else:
+                outcomes.setdefault(outcome, found[0])
+    return outcomes

@@ -35,9 +35,7 @@ def register_cited(changes: Changeset, config: Config, files: Sequence[str], tod
     rows = [
         Source(
             source=path,
-            type=next(
-                (kind for kind, home in config.folders.raw.items() if is_inside(path, home)), "document"
-            ),
+            type=config.raw_type(path) or "document",
             added=min(pages.values()),
             processed=max(pages.values()),
             pages=tuple(names.link_text(page, register) for page in pages),

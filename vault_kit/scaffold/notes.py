@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from indexer.dates import parse_date
 from indexer.errors import VaultError
-from indexer.paths import name_of
+from indexer.paths import name_of, without_md
 from indexer.references import is_address, page_names
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
@@ -16,7 +16,11 @@ from vault_kit.changes.redaction import redact
 from vault_kit.layouts.checking import nearest
 from vault_kit.layouts.config import Config
 from vault_kit.layouts.tables.formats import NameFormat
+from vault_kit.roles import require_publisher
+from vault_kit.scaffold.cards import index_line
 from vault_kit.scaffold.rendering import render
+from vault_kit.vault import Vault
+from vault_kit.wiki.index import is_hand_kept, rebuild_index
 
 # Each kind of memory note, with its `memory_type` and its `kind` property.
 _MEMORIES = {
@@ -44,9 +48,8 @@ class _Start(NamedTuple):
 
 def kinds(config: Config) -> list[str]:
     folders = config.folders
-    return list(
-        dict.fromkeys(["note", *folders.pages, *folders.notes, *(_MEMORIES if folders.memories else ())])
-    )
+    memories = _MEMORIES if folders.memories else {}
+    return list(dict.fromkeys(["note", *folders.pages, *folders.notes, *memories]))
 
 
 def plan_note(
@@ -74,8 +77,27 @@ def plan_note(
         properties = {"title": title, **properties}
     _complete(config, path, properties, title, today)
     body = render("notes/body.md.j2", title=prose.inline(title), kind=kind, fallback=start.template)
+    if "memory_type" in start.properties and start.name_format:
+        body += _card_links(changes, config, start.name_format, properties)
     changes.create(path, body, properties, output=True)
+    if any(config.zone(changed) == "machine" for changed in changes.changed_paths()):
+        require_publisher(f"new {kind}")
     return path
+
+
+def list_in_index(vault: Vault, changes: Changeset, path: str) -> None:
+    """A new page of the wiki would leave its index out of date."""
+    if vault.config.is_machine_page(path) and not is_hand_kept(vault, changes):
+        vault.refresh()
+        rebuild_index(vault, changes)
+
+
+def _card_links(changes: Changeset, config: Config, naming: NameFormat, properties: dict[str, object]) -> str:
+    if not (index := index_line(changes, config, naming)):
+        return ""
+    names = page_names(properties["sources"])
+    sources = (prose.inline(name) if is_address(name) else f"[[{without_md(name)}]]" for name in names)
+    return "\n" + "".join(f"Source: {source}\n" for source in sources) + f"{index}\n"
 
 
 def _typed(config: Config, key: str, text: str) -> object:
@@ -105,16 +127,20 @@ def _known_kind(config: Config, written: str) -> str:
 def _start(config: Config, kind: str, title: str, today: datetime.date) -> _Start:
     folders = config.folders
     if kind in folders.pages:
-        page = {"title": title, "type": kind, "sources": [], "related": [], "created": today}
-        return _Start(
-            folders.pages[kind], "page", {**page, config.formats.updated: today, "tags": []}, "concept"
-        )
+        page: dict[str, object] = {
+            "title": title,
+            "type": kind,
+            "sources": [],
+            "related": [],
+            "created": today,
+        }
+        page |= {config.formats.updated: today, "tags": []}
+        return _Start(folders.pages[kind], "page", page, "concept")
     if kind in folders.notes:
         return _Start(folders.notes[kind], None, {"title": title, "type": kind}, "doc")
     if kind == "note":
-        return _Start(
-            config.paths.human or config.paths.machine, None, {"created": today, "tags": []}, "note"
-        )
+        folder = config.paths.human or config.paths.machine
+        return _Start(folder, None, {"created": today, "tags": []}, "note")
     memory_type, memory_kind = _MEMORIES[kind]
     folder = folders.memories.get(kind) or folders.memories.get(memory_type) or config.require("memory")
     properties: dict[str, object] = {
@@ -144,5 +170,5 @@ def _complete(
             starting["type"] = config.type_in(path, schema.values.get("type", ())) or starting["type"]
         properties.update({key: value for key, value in starting.items() if key not in properties})
         for fault in schema.faults(properties):
-            hint = f" Give it with --set {fault.key}=VALUE." if fault.kind == "missing" else ""
-            raise VaultError(f"the schema '{name}' refuses this note: {fault.message}{hint and '.' + hint}")
+            hint = f". Give it with --set {fault.key}=VALUE." if fault.kind == "missing" else ""
+            raise VaultError(f"the schema '{name}' refuses this note: {fault.message}{hint}")

@@ -1,7 +1,7 @@
 """What a folder already holds: the convention that it follows, and the notes that a layout would take in."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from indexer.paths import glob_matcher, is_inside, is_note
@@ -19,8 +19,8 @@ class Occupied(NamedTuple):
 def recognise(root: str, files: Sequence[str]) -> str | None:
     """The preset with the most signs in the vault. A sign is a set of paths that are all there."""
     # Folders count even while they are empty.
-    paths = [*files, *os.listdir(root)] if os.path.isdir(root) else []
-    paths += [f"{top}/{name}" for top in paths[len(files) :] for name in _entries(root, top)]
+    tops = _entries(root, "")
+    paths = [*files, *tops, *(f"{top}/{name}" for top in tops for name in _entries(root, top))]
 
     def present(glob: str) -> bool:
         return any(map(glob_matcher([glob]), paths))
@@ -41,14 +41,22 @@ def _entries(root: str, folder: str) -> list[str]:
         return []
 
 
+def outermost(places: Iterable[str]) -> list[str]:
+    unique = list(dict.fromkeys(places))
+    return [place for place in unique if not any(o != place and is_inside(place, o) for o in unique)]
+
+
+def loose_pages(config: Config, files: Sequence[str]) -> list[str]:
+    """The pages at the top of a vault that is itself the wiki, while they are the person's."""
+    kept = glob_matcher(config.get(ZonesSettings).human)
+    pages = (path for path in files if "/" not in path and config.is_wiki_page(path))
+    return [path for path in pages if config.zone(path) == "human" and not kept(path)]
+
+
 def occupied(config: Config, files: Sequence[str]) -> list[Occupied]:
     """The outermost places outside the human zone that hold notes."""
     zones = config.get(ZonesSettings)
-    places = list(dict.fromkeys((*zones.machine, *zones.evidence)))
     notes = [path for path in files if is_note(path) and config.zone(path) != "human"]
-    return [
-        Occupied(place, count)
-        for place in places
-        if not any(other != place and is_inside(place, other) for other in places)
-        and (count := sum(is_inside(note, place) for note in notes))
-    ]
+    places = outermost((*zones.machine, *zones.evidence))
+    counts = ((place, sum(is_inside(note, place) for note in notes)) for place in places)
+    return [Occupied(place, count) for place, count in counts if count]

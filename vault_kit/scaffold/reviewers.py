@@ -4,13 +4,7 @@ import shutil
 import subprocess
 
 from indexer.errors import VaultError
-
-# Where each one sends the text under review, which a person should know before choosing it.
-PROGRAMS = {
-    "claude": "Claude Code; sends the text under review to Anthropic",
-    "codex": "Codex; sends the text under review to OpenAI",
-    "ollama": "Ollama; runs on this machine",
-}
+from vault_kit.review.reviewers import PROGRAMS
 
 
 def installed() -> list[str]:

@@ -41,18 +41,20 @@ class SettingsFile:
             document[table][key] = value
         self.text = tomlkit.dumps(document)
 
-    @property
-    def kept(self) -> list[str]:
-        """What this file keeps in the human zone."""
-        written = self.table("zones").get("human", [])
+    def zone(self, name: str) -> list[str]:
+        """What this file adds to a zone."""
+        written = self.table("zones").get(name, [])
         return [written] if isinstance(written, str) else list(written)
+
+    def add_to_zone(self, name: str, *places: str) -> None:
+        self.set("zones", name, list(dict.fromkeys([*self.zone(name), *places])))
 
     def keep_human(self, path: str) -> str | None:
         """Leave a folder to the person. If its role can move out of the way, return where it went."""
         paths = self.config.paths
         for role, name in _MOVABLE.items():
-            if getattr(paths, role) == path and paths.machine not in self.kept:
+            if getattr(paths, role) == path and paths.machine not in self.zone("human"):
                 self.set("paths", role, f"{{machine}}/{name}")
                 return f"{paths.machine}/{name}"
-        self.set("zones", "human", [*self.kept, path])
+        self.add_to_zone("human", path)
         return None

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from indexer.errors import VaultError
 from indexer.paths import glob_matcher, is_inside
+from indexer.wording import counted
 from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.checking import nearest
 from vault_kit.layouts.config import CONFIG_NAME, Config, layout_names
 from vault_kit.layouts.tables.zones import ZonesSettings
 from vault_kit.scaffold.adopt import hand_kept_entries, register_cited, without_entries
-from vault_kit.scaffold.recognise import occupied, recognise
+from vault_kit.scaffold.recognise import loose_pages, occupied, outermost, recognise
 from vault_kit.scaffold.rendering import render
 from vault_kit.scaffold.settings import SettingsFile
 from vault_kit.vault import Vault
@@ -19,6 +20,7 @@ from vault_kit.wiki.index import BLOCK, rebuild_index
 
 # Asks the person a yes-or-no question. None means that nobody is there to answer.
 Ask = Callable[[str], bool | None]
+_LOOSE = "*.md"
 
 
 @dataclass
@@ -50,6 +52,7 @@ class Setup:
             self._claim(settings)
         else:
             self._claim_again(settings)
+        self._claim_loose_pages(settings)
         self._take_over_index(settings)
         self._changes.write_setting(CONFIG_NAME, settings.text)
         config = self._vault.config = settings.config
@@ -101,16 +104,30 @@ class Setup:
     def _claim_again(self, settings: SettingsFile) -> None:
         """Offer once more the places that the layout needs and an earlier run left to the person."""
         zones = Config({"layout": self._outcome.layout, "paths": settings.table("paths")}).get(ZonesSettings)
-        for place in settings.kept:
+        for place in settings.zone("human"):
             if place in zones.machine + zones.evidence:
                 if self._may_claim(place, sum(is_inside(path, place) for path in self._files)):
-                    settings.set("zones", "human", [kept for kept in settings.kept if kept != place])
+                    settings.set("zones", "human", [kept for kept in settings.zone("human") if kept != place])
                     self._outcome.claimed.append(place)
                 else:
                     self._outcome.kept.append(place)
 
+    def _claim_loose_pages(self, settings: SettingsFile) -> None:
+        """A flat wiki has no folder to claim. The layout's own files at the top stay the person's."""
+        paths, pages = settings.config.paths, loose_pages(settings.config, self._files)
+        if not pages:
+            return
+        these = f"{counted(len(pages), 'page')} at the top of the vault"
+        if self._allowed(_LOOSE) or self._ask(f"The wiki has {these}. May vault-kit and agents write there?"):
+            rules = filter(None, [*paths.pointers, paths.system_prompt, "README.md"])
+            settings.add_to_zone("machine", _LOOSE)
+            settings.add_to_zone("human", *rules)
+            self._outcome.claimed.append(_LOOSE)
+        elif self._is_first:
+            self._remark(f"New sources leave the {these} alone. `vk init --yes` lets vault-kit patch them.")
+
     def _may_claim(self, place: str, notes: int) -> bool:
-        held = "exists" if place in self._files else f"holds {notes} note{'s' * (notes != 1)}"
+        held = "exists" if place in self._files else f"holds {counted(notes, 'note')}"
         return self._allowed(place) or bool(
             self._ask(f"{place} already {held}. May vault-kit and agents write there?")
         )
@@ -143,28 +160,25 @@ class Setup:
                 if self._is_open(path):
                     text = render(f"setup/{template}.md.j2", config=config, paths=config.paths, **places)
                     self._changes.create(path, text, output=True)
-            elif self._is_first and template == "policy":
-                self._remark(
-                    f"{path} is left as it is. Tell agents there to use `vk`, and to ask before --allow."
-                )
-            elif (
-                self._is_first
-                and template == "pointer"
-                and config.paths.policy not in (self._changes.read(path) or "")
-            ):
-                self._remark(f"{path} is left as it is. Add the line @{config.paths.policy} to it.")
+            elif self._is_first and (advice := self._advice(config, path, template)):
+                self._remark(f"{path} is left as it is. {advice}")
+
+    def _advice(self, config: Config, path: str, template: str) -> str:
+        """What the person should add to a file of their own that stands where the layout has one."""
+        if template == "policy":
+            return "Tell agents there to use `vk`, and to ask before --allow."
+        if template == "pointer" and config.paths.policy not in (self._changes.read(path) or ""):
+            return f"Add the line @{config.paths.policy} to it."
+        return ""
 
     def _start_wiki(self, config: Config) -> None:
         paths, changes = config.paths, self._changes
-        if (
-            paths.wiki_sources
-            and self._is_open(paths.wiki_sources)
-            and (self._is_first or self._outcome.claimed)
-        ):
+        is_adopting = self._is_first or self._outcome.claimed
+        if is_adopting and paths.wiki_sources and self._is_open(paths.wiki_sources):
             self._outcome.registered = register_cited(changes, config, self._files, self._vault.today)
             if count := self._outcome.registered:
                 self._remark(
-                    f"Entered {count} cited source{'s' * (count > 1)} in {paths.wiki_sources} as processed."
+                    f"Entered {counted(count, 'cited source')} in {paths.wiki_sources} as processed."
                 )
         if not changes.exists(paths.wiki_index) or paths.wiki_index in changes.changed_paths():
             self._vault.refresh()
@@ -180,12 +194,7 @@ class Setup:
         return not any(is_inside(path, place) for place in self._outcome.kept)
 
     def _listed(self, places: tuple[str, ...]) -> str:
-        outer = [
-            place
-            for place in dict.fromkeys(places)
-            if self._is_open(place) and not any(o != place and is_inside(place, o) for o in places)
-        ]
-        return ", ".join(f"`{place}`" for place in outer) or "nowhere yet"
+        return ", ".join(f"`{place}`" for place in outermost(places) if self._is_open(place)) or "nowhere yet"
 
     def _remark(self, text: str) -> None:
         self._outcome.remarks.append(text)

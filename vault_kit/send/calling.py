@@ -3,18 +3,21 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import httpx
 
 from indexer.errors import VaultError
+from indexer.observer import Observer
 from vault_kit.changes.prose import one_line
+from vault_kit.send import settings
 
 T = TypeVar("T")
 Sleep = Callable[[float], None]
 ATTEMPTS = 6
 LONGEST_WAIT = 900  # seconds
 SETTLING = (1, 3, 8, 18)  # seconds between looks for a write whose reply was lost
+_WORTH_SAYING = 2  # seconds
 
 
 class StoppedError(VaultError):
@@ -33,17 +36,24 @@ class UncertainError(FailedError):
     """The request may have been carried out all the same."""
 
 
+class Service(NamedTuple):
+    name: str
+    token_variables: tuple[str, ...]
+    pace: float  # seconds between requests
+
+
 class Caller:
     """Runs the calls of a client library that was given `http`, and judges their failures by its traffic."""
 
-    def __init__(self, service: str, token: str, *, stand_in: str, pace: float, sleep: Sleep) -> None:
-        self.sleep = sleep
-        self._service, self._token, self._stand_in, self._pace = service, token, stand_in, pace
+    def __init__(self, service: Service, observer: Observer, sleep: Sleep) -> None:
+        self.token = settings.token(*service.token_variables)
+        self._stand_in = settings.stand_in(f"VK_{service.name.upper()}_URL")
+        self._service, self._observer, self._sleep = service, observer, sleep
         self._last = 0.0
         self._has_waited = False
         self._reply: httpx.Response | None = None
         self.http = httpx.Client(
-            trust_env=not stand_in, event_hooks={"request": [self._before], "response": [self._after]}
+            trust_env=not self._stand_in, event_hooks={"request": [self._before], "response": [self._after]}
         )
 
     def call(self, request: Callable[[], T], *, repeatable: bool = True) -> T:
@@ -60,7 +70,10 @@ class Caller:
                 raise failure
             if attempt == ATTEMPTS:
                 raise failure
-            self.sleep(2 ** (attempt - 1) if wait is None else wait)
+            pause = 2 ** (attempt - 1) if wait is None else wait
+            if pause >= _WORTH_SAYING:
+                self._observer.waiting(f"Trying {self._service.name} again in {pause:.0f} s")
+            self._sleep(pause)
 
     def once(self, write: Callable[[], T], find: Callable[[], T | None]) -> T:
         """Make a write that must not happen twice. After a lost reply, `find` looks for its result."""
@@ -82,8 +95,11 @@ class Caller:
 
     def _look(self, find: Callable[[], T | None]) -> T | None:
         """A service may still be working on a write, or list it late, so one miss proves nothing."""
+        self._observer.waiting(
+            f"A reply was lost: looking in {self._service.name} for up to {sum(SETTLING)} s"
+        )
         for pause in SETTLING:
-            self.sleep(pause)
+            self._sleep(pause)
             if (found := find()) is not None:
                 return found
         self._has_waited = True
@@ -93,8 +109,8 @@ class Caller:
         if self._stand_in:
             address = httpx.URL(self._stand_in)
             request.url = request.url.copy_with(scheme=address.scheme, host=address.host, port=address.port)
-        if (early := self._last + self._pace - time.monotonic()) > 0:
-            self.sleep(early)
+        if (early := self._last + self._service.pace - time.monotonic()) > 0:
+            self._sleep(early)
         self._last = time.monotonic()
 
     def _after(self, response: httpx.Response) -> None:
@@ -103,7 +119,7 @@ class Caller:
 
     def _judge(self, error: Exception) -> tuple[VaultError, float | None]:
         """What to raise when patience ends, and how long to wait. Raises at once what no wait can mend."""
-        name, reply = self._service, self._reply
+        name, reply = self._service.name, self._reply
         if reply is None:
             cause = error if isinstance(error, httpx.RequestError) else error.__context__
             if isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
@@ -129,7 +145,7 @@ class Caller:
         raise FailedError(said, status) from None
 
     def _clean(self, said: object) -> str:
-        return one_line(str(said).replace(self._token, "REDACTED"), 300)
+        return one_line(str(said).replace(self.token, "REDACTED"), 300)
 
 
 def _message(reply: httpx.Response) -> object:

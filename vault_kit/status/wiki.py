@@ -6,10 +6,10 @@ from indexer.wording import counted
 from vault_kit.changes.prose import one_line, unescape
 from vault_kit.status import Section
 from vault_kit.vault import Vault
+from vault_kit.wiki.confidence import marks_of
 from vault_kit.wiki.log import read_log
 from vault_kit.wiki.page import type_of
 from vault_kit.wiki.publishing import publish_queue
-from vault_kit.wiki.retrieval import marks_of
 
 
 def section(vault: Vault) -> Section | None:

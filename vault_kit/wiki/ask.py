@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.errors import VaultError
 from vault_kit.changes.prose import inline, one_line
-from vault_kit.wiki.retrieval import Finding, retrieve
+from vault_kit.wiki.retrieval import Match, retrieve
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -48,17 +48,17 @@ def ask(vault: Vault, question: str, reviewer: str | None = "rules") -> Answer:
     question = checked(question)
     is_llm = choose_reviewer(reviewer).name == "llm"
     vault.refresh()
-    findings = retrieve(vault, question)
-    if is_llm and findings:
+    matches = retrieve(vault, question)
+    if is_llm and matches:
         from vault_kit.wiki.packs.ask import prose_answer
 
-        if answer := prose_answer(vault, question, findings):
+        if answer := prose_answer(vault, question, matches):
             return answer
-    return passages_answer(vault, question, findings)
+    return passages_answer(vault, question, matches)
 
 
-def passages_answer(vault: Vault, question: str, findings: list[Finding]) -> Answer:
-    citations = [citation_of(vault, finding) for finding in answering(findings)]
+def passages_answer(vault: Vault, question: str, matches: list[Match]) -> Answer:
+    citations = [citation_of(vault, match) for match in answering(matches)]
     passages = (f"{inline(citation.text)} {cited(citation)}" for citation in citations)
     return Answer(question, bool(citations), "\n\n".join(passages) or NOT_FOUND, citations, "rules")
 
@@ -72,31 +72,31 @@ def checked(question: str) -> str:
     return question
 
 
-def answering(findings: list[Finding]) -> list[Finding]:
+def answering(matches: list[Match]) -> list[Match]:
     """The few that make the answer, from different notes and without repeats; none if the vault lacks it."""
-    most = max((finding.coverage for finding in findings), default=0)
+    most = max((match.coverage for match in matches), default=0)
     if most < 1:
         return []
 
-    good = [finding for finding in findings if finding.coverage >= _NEARLY]
-    rivals = [finding for finding in good if finding.marks or finding.rank >= _RIVAL * good[0].rank]
-    rivals.sort(key=lambda finding: "superseded" in finding.marks)
+    good = [match for match in matches if match.coverage >= _NEARLY]
+    rivals = [match for match in good if match.marks or match.rank >= _RIVAL * good[0].rank]
+    rivals.sort(key=lambda match: "superseded" in match.marks)
     # A current page of the wiki comes first if it covers the question about as well as any note.
-    current = (f for f in good if f.in_wiki and not f.marks and f.coverage >= 1)
-    pages = [f for f in current if f is good[0] or f.coverage >= _AS_WELL * most]
-    chosen: dict[str, Finding] = {}
-    for finding in [page for page in pages[:1] if page.rank >= _WIKI_RIVAL * good[0].rank] + rivals:
+    current = (m for m in good if m.in_wiki and not m.marks and m.coverage >= 1)
+    pages = [m for m in current if m is good[0] or m.coverage >= _AS_WELL * most]
+    chosen: dict[str, Match] = {}
+    for match in [page for page in pages[:1] if page.rank >= _WIKI_RIVAL * good[0].rank] + rivals:
         quotes = (other.quote for other in chosen.values())
-        if not any(finding.quote[:80] in quote or quote[:80] in finding.quote for quote in quotes):
-            chosen.setdefault(finding.passage.path, finding)
+        if not any(match.quote[:80] in quote or quote[:80] in match.quote for quote in quotes):
+            chosen.setdefault(match.passage.path, match)
     return list(chosen.values())[:_CITED]
 
 
-def citation_of(vault: Vault, finding: Finding, quote: str = "") -> Citation:
-    path, heading, zone = finding.passage.path, finding.passage.heading, finding.passage.zone
-    written, text = (quote or finding.written)[:_LONGEST_QUOTE], (quote or finding.quote)[:_LONGEST_QUOTE]
+def citation_of(vault: Vault, match: Match, quote: str = "") -> Citation:
+    path, heading, zone = match.passage.path, match.passage.heading, match.passage.zone
+    written, text = (quote or match.written)[:_LONGEST_QUOTE], (quote or match.quote)[:_LONGEST_QUOTE]
     link, uri = vault.wikilink(path, heading), vault.uri(path, heading)
-    return Citation(path, heading, finding.line, written, text, zone, finding.marks, link, uri)
+    return Citation(path, heading, match.line, written, text, zone, match.marks, link, uri)
 
 
 def cited(citation: Citation) -> str:

@@ -11,7 +11,7 @@ from vault_kit.wiki.page import Page
 from vault_kit.wiki.statements import Basis, Statement
 from vault_kit.wiki.workspace import Wiki
 
-STUB_LEAD = "A stub: sources mention it, and none describes it yet."
+STUB_LEAD = "A stub: the sources below only mention it."
 # Showing such code without its backticks would turn an example of a link into the link's text.
 CODE_WITH_MARKUP = re.compile(r"`[^`]*(?:[\[\]*<>]|==|~~|%%|(?<!\w)_)[^`]*`")
 
@@ -41,10 +41,8 @@ def set_lead(wiki: Wiki, page: Page, new: Statement) -> None:
             wiki.records.mark(page, new, written=True)
     elif not old.is_edited:
         is_own = wiki.resolve(old.source, page.path) in (None, wiki.resolve(new.source, page.path))
-        if new.basis.strength + is_own > old.basis.strength and (old.hash, old.basis) != (
-            new.hash,
-            new.basis,
-        ):
+        is_same = (old.hash, old.basis) == (new.hash, new.basis)
+        if new.basis.strength + is_own > old.basis.strength and not is_same:
             page.replace(old, new)
             wiki.records.mark(page, old, written=False)
             wiki.records.mark(page, new, written=True)
@@ -115,9 +113,10 @@ def _linked(wiki: Wiki, page: Page, text: str) -> str:
     """The text, with a link at the first mention of each page that this one does not link to yet."""
     text = _safe(text)
     pieces, done, linked = [], 0, {page.path}
+    written = "".join(statement.text for statement in page.statements())
     for start, end, path in wiki.directory.subjects.within(text):
         target = wiki.link(path).removesuffix("]]")
-        is_there = any(f"{target}{mark}" in "".join(s.text for s in page.statements()) for mark in "]|")
+        is_there = any(f"{target}{mark}" in written for mark in "]|")
         if path not in linked and not is_there and not re.search(r"[\\!]$", text[:start]):
             link = wiki.link(path, label=text[start:end])
             if link.endswith((f"|{text[start:end]}]]", f"[[{text[start:end]}]]")):

@@ -11,6 +11,7 @@ from vault_kit.review.packs import Candidate
 from vault_kit.review.run import Run
 from vault_kit.wiki.filing import file_hash
 from vault_kit.wiki.ingest import candidates_of, is_changed
+from vault_kit.wiki.loading import is_left_out
 from vault_kit.wiki.material import Material
 from vault_kit.wiki.packs.ingest import KIND
 from vault_kit.wiki.page import is_superseded, status_of, type_of
@@ -18,6 +19,7 @@ from vault_kit.wiki.register import Source
 from vault_kit.wiki.workspace import Wiki, is_linkable, wiki_of
 
 CLUSTER = "cluster"  # in the register, the type of a note that has no page of its own
+_MAP_NAME = r"(?i)\bMOC$|^MOC\b|map of content"
 
 
 def compile_clusters(run: Run, full: bool) -> None:
@@ -37,19 +39,21 @@ def compile_projects(run: Run, full: bool) -> None:
 
 def active_projects(wiki: Wiki) -> list[NoteInfo]:
     settings = wiki.config.get(WikiSettings)
-    folder = settings.projects.strip("/")
+    active = {status.lower() for status in settings.active}
+
+    def is_project(info: NoteInfo) -> bool:
+        if stated := type_of(info.properties):
+            return stated == "project"
+        return bool(settings.projects) and is_inside(info.path, settings.projects)
+
     return [
         info
         for info in wiki.infos.values()
-        if status_of(info.properties) in settings.active
-        and (type_of(info.properties) or ("project" if folder and is_inside(info.path, folder) else ""))
-        == "project"
-        and _is_readable(wiki, info)
+        if status_of(info.properties) in active and is_project(info) and _is_readable(wiki, info)
     ]
 
 
 def _compile_folder(wiki: Wiki, folder: str, titles: Sequence[str], full: bool) -> None:
-    folder = folder.replace("\\", "/").strip("/")
     most = wiki.config.get(WikiSettings).cluster_notes
     notes = [
         info for path, info in wiki.infos.items() if is_inside(path, folder) and _is_readable(wiki, info)
@@ -83,23 +87,14 @@ def _compile(wiki: Wiki, notes: Iterable[tuple[NoteInfo, str, list[str]]], full:
 
 
 def _role(info: NoteInfo) -> str:
-    if type_of(info.properties) == "moc" or re.search(
-        r"(?i)\bMOC$|^MOC\b|map of content", name_of(info.path)
-    ):
+    if type_of(info.properties) == "moc" or re.search(_MAP_NAME, name_of(info.path)):
         return "map"
     return "high" if str(info.properties.get("agent-use")).lower() == "high" else "note"
 
 
 def _is_readable(wiki: Wiki, info: NoteInfo) -> bool:
     path, vault = info.path, wiki.vault
-    is_retired = is_superseded(info.properties) or status_of(info.properties) == "archived"
-    tests = (
-        vault.is_hidden,
-        vault.conventions.is_template,
-        vault.conventions.is_archive,
-        wiki.config.is_fixture,
-    )
-    is_page = wiki.config.is_wiki_page(path) and wiki.config.zone(path) == "machine"
-    return (
-        is_markdown(path) and is_linkable(path) and not (is_retired or is_page or any(t(path) for t in tests))
-    )
+    if is_superseded(info.properties) or status_of(info.properties) == "archived":
+        return False
+    is_citable = is_markdown(path) and is_linkable(path)
+    return is_citable and not (is_left_out(vault, path) or vault.conventions.is_archive(path))

@@ -6,7 +6,7 @@ import datetime
 import re
 from typing import TYPE_CHECKING, Any
 
-from indexer.dates import parse_date
+from indexer.dates import end_of_period, parse_date
 from indexer.references import is_address, page_names
 from vault_kit.layouts.tables.lint import LintSettings
 from vault_kit.review.quotes import comparable
@@ -28,6 +28,19 @@ def is_fresh(vault: Vault, properties: dict[str, Any]) -> bool:
 
 def is_old(vault: Vault, day: datetime.date) -> bool:
     return (vault.today - day).days > vault.config.get(LintSettings).confirm_days
+
+
+def marks_of(vault: Vault, path: str, properties: dict[str, object]) -> tuple[str, ...]:
+    """A page is stale 90 days after it was last confirmed; any note, past its own `staleness`."""
+    dates = (
+        parse_date(properties.get(key))
+        for key in ("last_confirmed", vault.config.formats.updated, "captured")
+    )
+    day = next(filter(None, dates), None)
+    end = day and end_of_period(day, properties.get("staleness"))
+    is_page = vault.config.is_wiki_page(path) or "last_confirmed" in properties
+    is_stale = vault.today > end if end else bool(day and is_page and is_old(vault, day))
+    return ("superseded",) * is_superseded(properties) + ("stale",) * is_stale
 
 
 def confidence_of(wiki: Wiki, page: Page) -> str:

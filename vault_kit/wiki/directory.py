@@ -42,6 +42,7 @@ class Names:
 
     def __init__(self, names: Iterable[tuple[str, str]] = ()) -> None:
         self._values: dict[str, str] = {}
+        self._closed_up: dict[str, str] = {}  # "ClusterQueue" for "cluster queue"
         self._starts: set[str] = set()
         for name, value in names:
             self.add(name, value)
@@ -50,14 +51,20 @@ class Names:
         """The first value for a name stays."""
         key = name_key(name)
         self._values.setdefault(key, value)
-        self._starts.add(key.partition(" ")[0])
+        closed_up = name_key("".join(_WORD.findall(name.replace("_", " "))))
+        self._closed_up.setdefault(closed_up, value)
+        self._starts.update([key.partition(" ")[0], closed_up])
 
     def get(self, name: str) -> str | None:
-        return self._values.get(name_key(name))
+        return self._value(name_key(name))
+
+    def _value(self, key: str) -> str | None:
+        return self._values.get(key) or self._closed_up.get(key)
 
     def renamed(self, new_value: Callable[[str], str]) -> "Names":
         names = Names()
         names._values = {key: new_value(value) for key, value in self._values.items()}
+        names._closed_up = {key: new_value(value) for key, value in self._closed_up.items()}
         names._starts = set(self._starts)
         return names
 
@@ -69,7 +76,7 @@ class Names:
         while at < len(words):
             sizes = range(min(_LONGEST_NAME, len(words) - at), 0, -1) if keys[at] in self._starts else ()
             for size in sizes:
-                value = self._values.get(" ".join(keys[at : at + size]))
+                value = self._value(" ".join(keys[at : at + size]))
                 start, end = words[at].start(), words[at + size - 1].end()
                 if value and (value == loosely or _is_meant(text, start, end, size)):
                     yield Mention(start, end, value)

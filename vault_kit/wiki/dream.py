@@ -1,5 +1,6 @@
 """`vk wiki dream`: the wiki's periodic consolidation."""
 
+import shlex
 from collections import Counter
 
 from indexer.wording import counted
@@ -15,7 +16,7 @@ from vault_kit.wiki.ingest import ingest, is_changed
 from vault_kit.wiki.loading import tolerantly
 from vault_kit.wiki.merging import merge
 from vault_kit.wiki.packs.conflict import KIND
-from vault_kit.wiki.workspace import finish, wiki_of
+from vault_kit.wiki.workspace import wiki_of, write_back
 
 _NAMED = 5  # errors that the report spells out
 
@@ -27,7 +28,7 @@ def dream_phases() -> list[Phase]:
         Phase("contradictions", _settle_conflicts),
         Phase("duplicates", _merge_duplicates),
         Phase("confidence", _regrade),
-        Phase("index", _finish),
+        Phase("index", _conclude),
     ]
 
 
@@ -40,6 +41,8 @@ def _lint(run: Run) -> None:
         run.count(rule, count)
     for finding in [finding for finding in findings if finding.severity == "error"][:_NAMED]:
         run.note(f"{finding.path}:{finding.line} {finding.message}")
+    if findings:
+        run.note(f"`vk lint {shlex.quote(wiki.config.paths.wiki)}` lists them all")
 
 
 def _recompile(run: Run) -> None:
@@ -55,11 +58,8 @@ def _recompile(run: Run) -> None:
         page = wiki.open(path)
         sources = {wiki.resolve(statement.source, path) for statement in page.statements()}
         for source in sorted(filter(None, sources)) if page.type != "contradiction" else ():
-            if (
-                source in wiki.infos
-                and source not in run.vault.cache.unreadable
-                and run.changeset.exists(source)
-            ):
+            is_readable = source in wiki.infos and source not in run.vault.cache.unreadable
+            if is_readable and run.changeset.exists(source):
                 citing.retire(wiki, page, source, lambda statement: False)
                 if not citing.cited_from(wiki, page, source) and wiki.directory.has_subject(path):
                     wiki.unlist(page, "sources", source)
@@ -93,8 +93,8 @@ def _regrade(run: Run) -> None:
     wiki.flush()
 
 
-def _finish(run: Run) -> None:
+def _conclude(run: Run) -> None:
     wiki = wiki_of(run)
-    run.now("index", finish)
+    run.now("index", write_back)
     if pages := sum(map(wiki.config.is_wiki_page, run.changeset.changed_paths())):
         wiki.log("dream", "wiki", f"{counted(pages, 'page')} touched")

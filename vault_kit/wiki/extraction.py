@@ -7,17 +7,26 @@ import warnings
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from indexer.errors import MissingExtraError, UnreadableError
+from indexer.errors import UnreadableError
 from indexer.parse import parse_note
 from indexer.plain import plain_text
 from indexer.text import decode, readable
 from vault_kit.changes.prose import one_line
+from vault_kit.extras import MissingExtraError
 from vault_kit.wiki.material import Material
 
 MAX_CHARACTERS = 2_000_000
 MAX_HTML_BYTES = 10 * 1024 * 1024
 MAX_PDF_PAGES = 2000
 SUFFIXES = (".md", ".markdown", ".txt", ".text", ".html", ".htm", ".xhtml", ".pdf")
+# These are text, and would be filed as markup with the words lost in it.
+_OTHER_FORMATS = {
+    rb"\{\\rtf": "it is rich text (RTF). Save it as plain text or PDF",
+    rb"(?:[\w-]+: .*\n|[ \t].*\n){1,30}?Content-Type: multipart/related": (
+        "it is a web archive (MHTML). Save the page as HTML only"
+    ),
+}
+_SAYS_NOTHING = r"(?i)(?:[\W\d_]|download|document|file|main|paper|scan|v)*+"  # a name such as 2301.07041v2
 _LETTERS_A_PAGE = 20  # fewer on average, and a PDF is pictures with perhaps a page number
 _LOGIN_WORDS = 150  # a page with a password field and more words than this is an article all the same
 
@@ -30,6 +39,9 @@ def extract(data: bytes, name: str, *, media_type: str = "", charset: str = "") 
         return _pdf(data, file.stem)
     if suffix == ".pdf" and not media_type:
         raise UnreadableError("it is named like a PDF but is not one")
+    for opening, advice in _OTHER_FORMATS.items():
+        if re.match(opening, data[:4096]):
+            raise UnreadableError(advice)
     is_html = "html" in media_type if media_type else suffix in (".html", ".htm", ".xhtml")
     text = _decoded(data, charset or (_declared_charset(data) if is_html else ""))
     if is_html or (suffix not in SUFFIXES and re.match(r"(?i)\s*<(?:!doctype html|html)", text)):
@@ -38,7 +50,8 @@ def extract(data: bytes, name: str, *, media_type: str = "", charset: str = "") 
 
 
 def from_text(text: str, name: str = "") -> Material:
-    note = parse_note("source.md", _within_limit(text))
+    _check_length(len(text))
+    note = parse_note("source.md", text)
     opens_with_title = note.headings and note.headings[0].level == 1 and note.blocks[0].kind == "heading"
     stated = note.title if "title" in note.properties else ""
     heading = plain_text(note.headings[0].text) if opens_with_title else ""
@@ -104,7 +117,7 @@ def _pdf(data: bytes, name: str) -> Material:
             raise UnreadableError(f"it is over the limit of {MAX_PDF_PAGES:,} pages")
         for page in reader.pages:
             pages.append(_paragraphs(readable(page.extract_text())))
-            _within_limit("".join(pages))
+            _check_length(sum(map(len, pages)))
         about = reader.metadata
         title, author = (str(about.title or ""), str(about.author or "")) if about else ("", "")
     except UnreadableError:
@@ -117,7 +130,10 @@ def _pdf(data: bytes, name: str) -> Material:
         )
     text = "\n\n".join(f"## Page {number}\n\n{page}" for number, page in enumerate(pages, 1) if page)
     is_telling = title.strip() and not re.search(r"(?i)^untitled|^microsoft word|\.\w{3,4}$", title)
-    title = one_line(title if is_telling else name, 120) or "Untitled"
+    first_line = "".join(pages).partition("\n")[0]
+    if not is_telling:
+        title = first_line if re.fullmatch(_SAYS_NOTHING, name) and len(first_line.split()) > 1 else name
+    title = one_line(title, 120) or "Untitled"
     return Material(title, text, type="document", author=one_line(author, 200), original=data, suffix=".pdf")
 
 
@@ -129,7 +145,6 @@ def _paragraphs(page: str) -> str:
     return re.sub(r"\n\n(?=[a-z])", "\n", re.sub(r"(?<=[a-z])-\n+(?=[a-z])", "", text)).strip()
 
 
-def _within_limit(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
+def _check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
         raise UnreadableError(f"it is over the limit of {MAX_CHARACTERS:,} characters. Split it first")
-    return text

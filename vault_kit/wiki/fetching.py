@@ -117,9 +117,8 @@ def _read(response: httpx.Response, url: httpx.URL, shown: str, deadline: float)
     if length.isdecimal() and int(length) > MAX_BYTES:
         raise too_large
     if response.headers.get("Content-Encoding", "gzip").lower() not in ("gzip", "deflate", "identity"):
-        raise VaultError(
-            f"{shown} is compressed in a way that was not asked for"
-        )  # it could grow without end
+        # Another compression could grow without end before its size is seen.
+        raise VaultError(f"{shown} is compressed in a way that was not asked for")
     data = bytearray()
     for chunk in response.iter_bytes():
         data += chunk

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from graph.rank import rank
+from indexer.edits import read_block
 from indexer.errors import VaultError
 from indexer.model import NoteInfo
 from indexer.paths import is_inside, is_markdown, name_of
@@ -10,6 +11,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.prose import inline
 from vault_kit.conventions import INDEX_NAME, WIKI_FOLDER
 from vault_kit.naming import vault_path_of
+from vault_kit.roles import require_publisher
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -84,6 +86,8 @@ def render(vault: "Vault", index: Index) -> str:
 
 
 def write_index(vault: "Vault", changeset: Changeset, index: Index) -> None:
+    if vault.config.zone(index.path) == "machine":
+        require_publisher(changeset.command)
     changeset.write_block(index.path, BLOCK, render(vault, index), header=_HEADER)
 
 
@@ -92,4 +96,12 @@ def rebuild_index(vault: "Vault", changeset: Changeset) -> None:
     from vault_kit.preview import previewed
 
     with previewed(vault, changeset) as after:
-        write_index(after, changeset, build_index(after))
+        index = build_index(after)
+        changeset.write_block(index.path, BLOCK, render(after, index), header=_HEADER)
+
+
+def is_hand_kept(vault: "Vault", changeset: Changeset) -> bool:
+    """Whether the wiki's index is the person's, and has no generated list to bring up to date."""
+    path = vault.config.paths.wiki_index
+    text = changeset.read(path) if path else None
+    return bool(text) and vault.config.zone(path) != "machine" and read_block(text or "", BLOCK) is None

@@ -27,6 +27,7 @@ class Ingested(NamedTuple):
     page: str | None
     status: str  # "compiled", "pending review" or "skipped"
     reason: str = ""
+    pages: tuple[str, ...] = ()  # the other pages that cite it
 
 
 def ingest(
@@ -51,9 +52,14 @@ def ingest(
     for result in results:
         if result.source in waiting and result.source in intake.arrived:
             wiki.log("ingest", wiki.link(result.source), "filed, and waiting for review")
-    return [
-        r._replace(status="pending review") if r.source in waiting and not r.reason else r for r in results
-    ]
+    return [result if result.reason else _concluded(wiki, result, waiting) for result in results]
+
+
+def _concluded(wiki: Wiki, result: Ingested, waiting: set[str]) -> Ingested:
+    if result.source in waiting:
+        return result._replace(status="pending review")
+    citing = map(wiki.resolve, wiki.register[result.source].pages)
+    return result._replace(pages=tuple(path for path in citing if path and path != result.page))
 
 
 def glance(vault: Vault, material: Material) -> tuple[list[str], list[str]]:
@@ -98,10 +104,9 @@ def candidates_of(wiki: Wiki, path: str, material: Material, **data: Any) -> lis
 
 def is_changed(wiki: Wiki, path: str, row: Source) -> bool:
     """Whether a file differs from the one that was compiled. The catalog's digest spares most the reading."""
-    digest = wiki.infos[path].digest if path in wiki.infos else ""
-    return not digest.startswith(row.hash) and not hash_matches(
-        row.hash, wiki.changeset.read_bytes(path) or b""
-    )
+    if path in wiki.infos and wiki.infos[path].digest.startswith(row.hash):
+        return False
+    return not hash_matches(row.hash, wiki.changeset.read_bytes(path) or b"")
 
 
 class _Intake:
@@ -146,7 +151,8 @@ class _Intake:
             self.arrived.add(path)
             row = Source(path, material.type, wiki.vault.today, hash=file_hash(wiki, path, material.type))
         if page.is_new or page.properties.get("source_hash") != content:
-            row = replace(row, source=path, processed=False, pages=(*row.pages, *[page.path] * page.is_new))
+            pages = (*row.pages, page.path) if page.is_new else row.pages
+            row = replace(row, source=path, processed=False, pages=pages)
         page.set("source_hash", content)
         wiki.enter(path, row)
         self.candidates += candidates_of(wiki, path, material)
@@ -159,32 +165,27 @@ class _Intake:
             return "it has no text"
         if not material.url and not self._recompile and has_processed_marker(material.text):
             return "it is marked as processed"
-        if material.path and self.wiki.config.is_wiki_page(material.path):
-            is_ours = self.wiki.config.zone(material.path) == "machine"
-            return "it is a page of the wiki" if is_ours else ""
+        if material.path and self.wiki.config.is_machine_page(material.path):
+            return "it is a page of the wiki"
         return ""
 
     def _done_before(self, path: str, material: Material, content: str) -> str:
         """Why a source that the wiki has needs no judging now; "" if it does."""
         wiki, row = self.wiki, self.wiki.register.get(path)
-        same = (
-            "unchanged since it was compiled"
-            if path == material.path
-            else "the wiki has this content already"
-        )
         if path in self._taken:
             return "the same content came earlier in this run"
         if row is None or not row.processed:
             return ""
         summary = wiki.directory.properties.get(wiki.source_pages.get(path, ""), {})
-        if path == material.path:
+        is_in_place = path == material.path
+        if is_in_place:
             is_edited = material.type != MEMORY and is_changed(wiki, path, row)
             if summary.get("source_hash", content) != content or (is_edited and "source_hash" not in summary):
                 return ""
             if is_edited:  # only its properties or its spacing
                 wiki.enter(path, replace(row, source=path, hash=file_hash(wiki, path)))
         if not self._recompile:
-            return same
+            return "unchanged since it was compiled" if is_in_place else "the wiki has this content already"
         is_better = summary.get("reviewer", "rules") != "rules" and wiki.run.reviewer.name == "rules"
         return "a better reviewer than rules has compiled it" if is_better else ""
 

@@ -64,9 +64,7 @@ def from_vault(vault: Vault, path: str) -> Material:
     material = _from_disk(Path(vault.cache.file_of(path)), path)
     raw = vault.config.paths.raw
     if raw and is_inside(path, raw):
-        folders = vault.config.folders.raw
-        type = next((type for type, folder in folders.items() if is_inside(path, folder)), material.type)
-        return material._replace(path=path, type=type, original=b"")
+        return material._replace(path=path, type=vault.config.raw_type(path) or material.type, original=b"")
     if is_markdown(path) and is_linkable(path):
         return material._replace(path=path, type="note", origin="")
     return material
@@ -141,12 +139,14 @@ def _some(files: list[str], folder: str) -> list[str]:
 
 
 def _is_source(vault: Vault, path: str) -> bool:
+    return path.lower().endswith(SUFFIXES) and not is_left_out(vault, path)
+
+
+def is_left_out(vault: Vault, path: str) -> bool:
+    """Whether the file is no source, even when its folder is."""
     config = vault.config
-    is_page = config.is_wiki_page(path) and config.zone(path) == "machine"
-    is_left_out = (
-        is_page or config.is_fixture(path) or vault.is_hidden(path) or vault.conventions.is_template(path)
-    )
-    return path.lower().endswith(SUFFIXES) and not is_left_out
+    tests = (config.is_machine_page, config.is_fixture, vault.is_hidden, vault.conventions.is_template)
+    return any(test(path) for test in tests)
 
 
 def _is_private(path: str) -> bool:

@@ -10,9 +10,13 @@ import datetime
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from indexer.dates import parse_date
+
+if TYPE_CHECKING:
+    from vault_kit.changes.changeset import Changeset
+    from vault_kit.layouts.config import Config
 
 Style = Literal["heading", "list"]
 HEADER = "# Log\n\nOne entry for each operation on the wiki, oldest first.\n"
@@ -58,6 +62,37 @@ def check_log(text: str) -> list[BadLine]:
         elif entry.kind not in KINDS:
             problems.append(BadLine(entry.line, f"has the unknown operation '{entry.kind}'"))
     return problems
+
+
+def add_to_log(config: "Config", changeset: "Changeset", entry: LogEntry) -> None:
+    """The entry's subject and detail are Markdown."""
+    if path := config.paths.wiki_log:
+        style = config.formats.log
+        text = changeset.read(path) if style == "list" else None
+        changeset.append(path, lines_to_append(text, entry, style), header=HEADER)
+
+
+def is_persons_log(config: "Config") -> bool:
+    """Such a log gets no entry in passing: that would hold up the whole change until the person agreed."""
+    return bool(config.paths.wiki_log) and config.zone(config.paths.wiki_log) == "human"
+
+
+def select_entries(
+    text: str,
+    kinds: tuple[str, ...] = (),
+    agent: str = "",
+    since: datetime.date | None = None,
+    until: datetime.date | None = None,
+) -> list[LogEntry]:
+    """The entries that pass every filter, oldest first. The agent `llm` stands for any model."""
+    entries = [
+        entry
+        for entry in read_log(text)
+        if (not kinds or entry.kind in kinds)
+        and agent.lower() in ("", entry.agent.lower(), entry.agent.lower().partition(":")[0])
+        and (since or entry.date) <= entry.date <= (until or entry.date)
+    ]
+    return sorted(entries, key=lambda entry: entry.date)
 
 
 def lines_to_append(text: str | None, entry: LogEntry, style: Style) -> str:

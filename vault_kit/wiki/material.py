@@ -1,5 +1,6 @@
 """A source on its way into the wiki."""
 
+import unicodedata
 from typing import NamedTuple
 
 from indexer.text import digest_of
@@ -24,4 +25,4 @@ class Material(NamedTuple):
 
 def content_hash(body: str) -> str:
     """The same for a text however it is saved, wrapped or indented."""
-    return digest_of(" ".join(body.split()).encode())[:16]
+    return digest_of(unicodedata.normalize("NFC", " ".join(body.split())).encode())[:16]

@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from indexer.dates import end_of_period, parse_date
 from indexer.model import Note
 from indexer.search.spelling import alternatives
 from vault_kit import searching
 from vault_kit.searching.results import Passage
-from vault_kit.wiki.confidence import is_old
-from vault_kit.wiki.page import is_superseded, status_of
+from vault_kit.wiki.confidence import marks_of
+from vault_kit.wiki.page import status_of
 from vault_kit.wiki.sentences import Sentence, sentences_of
 
 if TYPE_CHECKING:
@@ -36,6 +35,8 @@ _WHAT_IS = re.compile(
 )
 _SINKING = {"superseded": 0.5, "stale": 0.75}
 _QUOTE_CHARACTERS = 420
+_AS_FITTING = 0.6  # of the best claim's fit, what the next claim of a page needs to be quoted with it
+_OF_INSTRUCTIONS = 0.9  # of the question, what a passage of the rules for agents must cover
 # Words that shape a question and that its answer need not repeat.
 _FRAME = """
 able actually allowed amount available best big called cause come compare currently decide difference
@@ -47,7 +48,7 @@ work anywhere back bring instead later leave one people same someone turn two wi
 _MISSPELT_FROM = 6  # letters; a shorter word that no note has is more likely another word than a slip
 
 
-class Finding(NamedTuple):
+class Match(NamedTuple):
     passage: Passage
     coverage: float  # 1 is enough for an answer
     line: int
@@ -59,7 +60,7 @@ class Finding(NamedTuple):
     in_wiki: bool
 
 
-def retrieve(vault: Vault, question: str, leave_out: Iterable[str] = ()) -> list[Finding]:
+def retrieve(vault: Vault, question: str, leave_out: Iterable[str] = ()) -> list[Match]:
     """The likeliest passages, best first, whether or not they cover enough."""
     asked = _Question(vault, question)
     if not asked.weights:
@@ -75,8 +76,8 @@ def retrieve(vault: Vault, question: str, leave_out: Iterable[str] = ()) -> list
         (p.path, p.line): p for p in passages if p.path not in leave_out and _may_answer(vault, notes[p.path])
     }
     best = max((passage.score for passage in unique.values()), default=0) or 1
-    findings = (asked.measure(notes[passage.path], passage, best) for passage in unique.values())
-    return sorted(filter(None, findings), key=lambda finding: -finding.rank)
+    matches = (asked.measure(notes[passage.path], passage, best) for passage in unique.values())
+    return sorted(filter(None, matches), key=lambda match: -match.rank)
 
 
 def _defining(vault: Vault, question: str, best_score: float) -> Iterator[Passage]:
@@ -89,19 +90,6 @@ def _defining(vault: Vault, question: str, best_score: float) -> Iterator[Passag
             zone, line = vault.config.zone(note.path), opening.line
             score = best_score * (1 if zone == "evidence" else 2)
             yield Passage(note.path, note.title, "", line, line, opening.written, score, zone)
-
-
-def marks_of(vault: Vault, path: str, properties: dict[str, object]) -> tuple[str, ...]:
-    """A page is stale 90 days after it was last confirmed; any note, past its own `staleness`."""
-    dates = (
-        parse_date(properties.get(key))
-        for key in ("last_confirmed", vault.config.formats.updated, "captured")
-    )
-    day = next(filter(None, dates), None)
-    end = day and end_of_period(day, properties.get("staleness"))
-    is_page = vault.config.is_wiki_page(path) or "last_confirmed" in properties
-    is_stale = vault.today > end if end else bool(day and is_page and is_old(vault, day))
-    return ("superseded",) * is_superseded(properties) + ("stale",) * is_stale
 
 
 def _may_answer(vault: Vault, note: Note) -> bool:
@@ -126,14 +114,19 @@ class _Question:
         is_title_case = len(capitalised) > len(text.split()) / 2
         self._names = set() if is_title_case else self._terms(" ".join(capitalised)) - frame
         self._in_notes: dict[str, set[str]] = {}
+        # They are in every vault, and speak in passing of reading, keeping, sources and much else.
+        paths = vault.config.paths
+        self._instructions = {paths.policy, paths.wiki_schema, paths.system_prompt, *paths.pointers}
 
-    def measure(self, note: Note, passage: Passage, best_score: float) -> Finding | None:
+    def measure(self, note: Note, passage: Passage, best_score: float) -> Match | None:
         sentences = [s for s in sentences_of(note, passage.line, passage.end) if s.text]
         if not sentences:
             return None
         trail = next((s.trail for s in note.sections() if s.line <= passage.line <= s.end), ())
         around = self._terms(" ".join([note.title, *note.aliases, *trail, passage.heading]))
         near = around | self._terms(passage.text)
+        if note.path in self._instructions and self._share(near) < _OF_INSTRUCTIONS:
+            return None
         if note.path not in self._in_notes:
             self._in_notes[note.path] = self._terms(f"{note.path} {note.text}")
         anywhere = near | self._in_notes[note.path]
@@ -148,7 +141,7 @@ class _Question:
             rank *= _SINKING[mark]
         quoted = self._best_stretch(sentences, around)
         quote, last = _joined(quoted), quoted[-1].line + quoted[-1].written.count("\n")
-        return Finding(
+        return Match(
             passage=passage,
             coverage=coverage / self._enough,
             line=quoted[0].line,
@@ -170,6 +163,8 @@ class _Question:
         start = fits.index(max(fits))
         end = start + 1
         while end < len(sentences) and len(_joined(sentences[start : end + 1])) <= _QUOTE_CHARACTERS:
+            if sentences[end].is_claim and fits[end] < _AS_FITTING * fits[start]:
+                break
             end += 1
         while (
             start and sentences[start].place and len(_joined(sentences[start - 1 : end])) <= _QUOTE_CHARACTERS

@@ -30,10 +30,10 @@ class _Decided(dict[str, Answered]):
 def save(run: Run, question: str) -> Answer:
     """Answer the question, and have the reviewer's answer filed."""
     wiki, question = wiki_of(run), checked(question)
-    findings = retrieve(run.vault, question, leave_out=list(filter(None, [_page_of(wiki, question)])))
-    findings = [finding for finding in findings if is_linkable(finding.passage.path)]
-    shown = shown_to_reviewer(run, findings)
-    candidate = candidate_of(question, shown, answering(findings))
+    matches = retrieve(run.vault, question, leave_out=list(filter(None, [_page_of(wiki, question)])))
+    matches = [match for match in matches if is_linkable(match.passage.path)]
+    shown = shown_to_reviewer(run, matches)
+    candidate = candidate_of(question, shown, answering(matches))
     if shown:
         run.review(KIND, [candidate])
     else:
@@ -41,7 +41,7 @@ def save(run: Run, question: str) -> Answer:
     decision = run.shared(_Decided).get(candidate.id)
     if decision and run.reviewer.name == "llm":
         return answer_from(run, question, shown, decision)
-    return passages_answer(run.vault, question, findings)
+    return passages_answer(run.vault, question, matches)
 
 
 def file_answer(run: Run, candidate: Candidate, decision: Answered) -> None:
@@ -61,7 +61,7 @@ def file_answer(run: Run, candidate: Candidate, decision: Answered) -> None:
         run.note(f"{known} has this question already")
         return
     type = decision.type or ("comparison" if _COMPARES.search(question) else "synthesis")
-    title = one_line(decision.title or question, 120)
+    title = one_line(decision.title or _as_title(question), 120)
     page = wiki.open(known) if known else wiki.create(type, title)
     page.set("question", question)
     basis = Basis.EXTRACT if run.reviewer.name == "rules" else Basis.SUPPORT
@@ -92,10 +92,14 @@ def _fill(wiki: Wiki, page: Page, statements: list[Statement]) -> None:
         wiki.records.mark(page, statement, written=False)
     citing.add(wiki, page, [(_SECTION, statement) for statement in statements])
     for statement in old:
-        if (source := wiki.resolve(statement.source, page.path)) and not citing.cited_from(
-            wiki, page, source
-        ):
+        source = wiki.resolve(statement.source, page.path)
+        if source and not citing.cited_from(wiki, page, source):
             wiki.unlist(page, "sources", source)
+
+
+def _as_title(question: str) -> str:
+    """With a capital, unless its first word has one inside, as "iPhone" has."""
+    return question[0].upper() + question[1:] if question.split()[0].islower() else question
 
 
 def _page_of(wiki: Wiki, question: str) -> str | None:

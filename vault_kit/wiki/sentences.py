@@ -14,6 +14,7 @@ _ABBREVIATION = re.compile(
 )
 _CALLOUT_TITLE = re.compile(r"[ \t>]*\[![\w-]+\]")
 _STEP = re.compile(r"[ \t>]*\d+[.)] ")
+_FENCE = re.compile(r"[\s>]*(?:```|~~~)")
 _LONGEST_BLOCK = 20_000  # characters; beyond that it is data, not prose
 
 
@@ -24,6 +25,7 @@ class Sentence(NamedTuple):
     kind: str  # "paragraph", "item", "step", "aside", "row" or "code"
     place: int  # within its block, from 0
     written: str  # the Markdown of its block
+    is_claim: bool = False  # a statement of the wiki, which has nothing to do with its neighbours
 
 
 def split(text: str) -> list[str]:
@@ -50,20 +52,17 @@ def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterato
         if statement := statements.get(block.line):
             if statement.line == block.line and statement.citation and statement.basis is not Basis.CONFLICT:
                 kind = "paragraph" if statement.is_lead else "item"
-                yield Sentence(statement.words, block.line, heading, kind, 0, own[0])
+                yield Sentence(statement.words, block.line, heading, kind, 0, own[0], is_claim=True)
         elif block.kind in ("paragraph", "item"):
             skipped = bool(_CALLOUT_TITLE.match(own[0]))
             written = "\n".join(own[skipped:])[:_LONGEST_BLOCK]
             for place, text in enumerate(split(plain_text(written))):
                 yield Sentence(text, block.line + skipped, heading, _kind(block, own[0]), place, written)
         elif block.kind == "row":
-            yield Sentence(
-                plain_text(own[0].replace("\\|", "|")).strip("| "), block.line, heading, "row", 0, own[0]
-            )
+            cells = plain_text(own[0].replace("\\|", "|")).strip("| ")
+            yield Sentence(cells, block.line, heading, "row", 0, own[0])
         elif block.kind == "code":
-            code = " ".join(
-                " ".join(line for line in own if not re.match(r"[\s>]*(?:```|~~~)", line)).split()
-            )
+            code = " ".join(word for line in own if not _FENCE.match(line) for word in line.split())
             yield Sentence(code, block.line, heading, "code", 0, "\n".join(own))
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from indexer.paths import is_inside
 from indexer.wording import counted
+from vault_kit.layouts.config import CONFIG_NAME, Config
+from vault_kit.layouts.tables.wiki import WikiSettings
 from vault_kit.review.run import Phase, Run
 from vault_kit.vault import Vault
 from vault_kit.watching import changes_in
@@ -20,7 +22,7 @@ from vault_kit.wiki.material import MEMORY, Material
 from vault_kit.wiki.overview import write_overview
 from vault_kit.wiki.publishing import publish_queue
 from vault_kit.wiki.register import has_processed_marker
-from vault_kit.wiki.workspace import finish, wiki_of
+from vault_kit.wiki.workspace import wiki_of, write_back
 
 _SETTLING = 0.5  # seconds
 MemorySource = Callable[[Run], list[Material]]
@@ -34,15 +36,15 @@ def sync_phases(full: bool = False, memory: MemorySource | None = None) -> list[
         Phase("projects", partial(compile_projects, full=full)),
         Phase("supporting", partial(compile_supporting, full=full)),
         Phase("memory", partial(_feed, memory=memory, full=full)),
-        Phase("raw", ingest_unprocessed),
+        Phase("raw", _ingest_unprocessed),
         Phase("overview", write_overview),
-        Phase("index", lambda run: run.now("index", finish)),
+        Phase("index", lambda run: run.now("index", write_back)),
         Phase("log", _log),
         Phase("publish queue", _count_queue),
     ]
 
 
-def ingest_unprocessed(run: Run) -> None:
+def _ingest_unprocessed(run: Run) -> None:
     """What was dropped into raw/, and any source whose review never finished."""
     wiki = wiki_of(run)
     raw = wiki.config.paths.raw
@@ -86,8 +88,17 @@ def _check_structure(run: Run) -> None:
     for path, problem in run.vault.catalog.problems():
         if wiki.config.is_wiki_page(path) and problem.kind != "legacy-property":
             run.note(f"{path} cannot be patched until it is repaired: {problem.message}")
-    run.count("pages", len(wiki.directory.properties))
+    preset = _folders(Config({"layout": wiki.config.layout}))  # which a vault need not have
+    for folder in sorted(_folders(wiki.config) - preset):
+        if not any(is_inside(path, folder) for path in wiki.infos):
+            run.note(f"[wiki] in {CONFIG_NAME} names the folder '{folder}', which has no notes")
+    run.count("pages", sum(map(wiki.config.is_wiki_page, wiki.infos)))
     run.count("sources", len(wiki.register))
+
+
+def _folders(config: Config) -> set[str]:
+    settings = config.get(WikiSettings)
+    return {*settings.clusters, *settings.supporting, settings.projects} - {""}
 
 
 def _feed(run: Run, memory: MemorySource | None, full: bool) -> None:
@@ -101,7 +112,11 @@ def _log(run: Run) -> None:
         pages = sum(map(wiki.config.is_wiki_page, changed))
         compiled = sum(report.counts.get("compiled", 0) for report in run.reports)
         wiki.log("sync", f"{counted(compiled, 'source')} compiled", f"{counted(pages, 'page')} touched")
-        run.count("entry")
+        run.count("entries", wiki.config.paths.wiki_log in run.changeset.changed_paths())
+    elif not any(map(wiki.config.is_wiki_page, wiki.infos)):
+        with run.phase("structure"):
+            raw = wiki.config.paths.raw
+            run.note(f"the wiki is empty. Run `vk wiki ingest SOURCE`, or drop files into {raw}/.")
 
 
 def _count_queue(run: Run) -> None:

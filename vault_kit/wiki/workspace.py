@@ -21,16 +21,16 @@ from vault_kit.changes.names import legal_name
 from vault_kit.changes.prose import inline, one_line
 from vault_kit.review.run import Run
 from vault_kit.wiki.confidence import confidence_of
-from vault_kit.wiki.directory import SOURCE_PAGE, Directory
+from vault_kit.wiki.directory import SOURCE_PAGE, Directory, Names
 from vault_kit.wiki.evidence import Evidence
-from vault_kit.wiki.index import BLOCK, rebuild_index
-from vault_kit.wiki.log import LogEntry
-from vault_kit.wiki.logbook import add_to_log
+from vault_kit.wiki.index import is_hand_kept, rebuild_index
+from vault_kit.wiki.log import LogEntry, add_to_log, is_persons_log
 from vault_kit.wiki.page import Page, is_superseded, title_of
 from vault_kit.wiki.records import Records
 from vault_kit.wiki.register import Source, read_register, with_sources
 
 _LONGEST_CHAIN = 20  # of pages that supersede each other
+_HAND_OVER = "`vk init --yes` lets vault-kit write there."
 
 
 def wiki_of(run: Run) -> Wiki:
@@ -114,7 +114,7 @@ class Wiki:
         """The pages that the tool may patch: in the machine zone, with properties that it can read."""
         catalog, config = self.vault.catalog, self.config
         damaged = {path for path, problem in catalog.problems() if problem.kind != "legacy-property"}
-        paths = [p for p in catalog.note_paths() if config.is_wiki_page(p) and config.zone(p) == "machine"]
+        paths = filter(config.is_machine_page, catalog.note_paths())
         infos = catalog.infos(p for p in paths if p not in damaged and not self.vault.is_hidden(p))
         pages = {path: info.properties for path, info in infos.items() if is_linkable(path)}
         directory = Directory()
@@ -125,6 +125,12 @@ class Wiki:
                 current = next((page for page in successors if page in pages), current)
             directory.add(path, pages[path], current)
         return directory
+
+    @cached_property
+    def _persons_pages(self) -> Names:
+        """An adopted flat wiki's pages, while they are not handed over."""
+        pages = (path for path in self.infos if "/" not in path and self.config.is_wiki_page(path))
+        return Names((name_of(path), path) for path in pages if self.config.zone(path) == "human")
 
     @cached_property
     def source_pages(self) -> dict[str, str]:
@@ -143,14 +149,15 @@ class Wiki:
         name = legal_name(title)
         names = [f"{name} (summary)"] if type == SOURCE_PAGE else [name, f"{name} ({type})"]
         path = self.free_path(folders.get(type) or self.config.paths.wiki, names) + ".md"
+        if type != SOURCE_PAGE and (namesake := self._persons_pages.get(title)):
+            self.run.note(f"{namesake} is yours, so {path} stands beside it. {_HAND_OVER}")
         properties: dict[str, Any] = {"title": title, "type": type, "sources": [], "related": []}
         properties |= {"created": today, self.config.formats.updated: today, "last_confirmed": today}
         properties["confidence"] = "low"
         for schema in self.config.schemas.values():
             if schema.covers(path, properties):
-                properties |= {
-                    k: v for k, v in schema.starting_values(title, today).items() if k not in properties
-                }
+                for key, value in schema.starting_values(title, today).items():
+                    properties.setdefault(key, value)
         page = Page(path, f"{render_properties(properties)}\n# {inline(title)}\n", is_new=True)
         self.changeset.create(path, page.text)
         self.notice([path])
@@ -197,7 +204,7 @@ class Wiki:
         self._patched |= first_time
         self.run.count("pages updated", len(first_time))
         if changed:
-            self.run.last("index", finish)
+            self.run.last("index", write_back)
         return [page.path for page in changed]
 
     # The register and the log
@@ -220,7 +227,7 @@ class Wiki:
         old = self.register.get(path)
         if old is None or _facts(self, old) != _facts(self, row):
             self.register[path] = self._rows[path] = row
-            self.run.last("index", finish)
+            self.run.last("index", write_back)
 
     def save_register(self) -> None:
         if self._rows:
@@ -231,7 +238,11 @@ class Wiki:
     def log(self, kind: str, subject: str, detail: str = "") -> None:
         """`subject` and `detail` are Markdown."""
         entry = LogEntry(self.vault.today, kind, subject, detail, self.run.reviewer.label)
-        add_to_log(self.config, self.changeset, entry)
+        path = self.config.paths.wiki_log
+        if not is_persons_log(self.config):
+            add_to_log(self.config, self.changeset, entry)
+        else:
+            self.run.last("log", lambda run: run.note(f"{path} is yours, so it gets no entry. {_HAND_OVER}"))
 
     def title(self, path: str) -> str:
         """Of a page or a source."""
@@ -241,18 +252,18 @@ class Wiki:
         return title_of(path, self.evidence(path).note.properties) if is_markdown(path) else name_of(path)
 
 
-def finish(run: Run) -> None:
+def write_back(run: Run) -> None:
     """The last step of any run that changed the wiki."""
     wiki = wiki_of(run)
     wiki.flush()
     wiki.records.flush()
     wiki.save_register()
     path = wiki.config.paths.wiki_index
-    before = run.changeset.read(path) if path else None
-    if before and wiki.config.zone(path) != "machine" and read_block(before, BLOCK) is None:
+    if is_hand_kept(run.vault, run.changeset):
         if run.changeset.changed_paths():
             run.note(f"{path} is kept by hand, and is left alone; `vk wiki index` adds a generated list")
         return
+    before = run.changeset.read(path) if path else None
     rebuild_index(run.vault, run.changeset)
     run.count("rebuilt", bool(path) and run.changeset.read(path) != before)
 

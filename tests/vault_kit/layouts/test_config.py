@@ -9,6 +9,7 @@ from tests.support import REPOSITORY
 from vault_kit.layouts import environment
 from vault_kit.layouts.config import Config, _names_in, _table_class, layout_names
 from vault_kit.layouts.schemas import Schema
+from vault_kit.layouts.tables.lint import LintSettings
 
 
 @pytest.mark.parametrize("name", layout_names())
@@ -117,3 +118,16 @@ def test_the_manual_names_every_key_and_variable_and_its_examples_load():
     assert [name for name in names if not re.search(rf"`{name}`|\b{name} =|\.{name}\]", manual)] == []
     for example in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):
         Config.parse(example)
+
+
+def test_a_role_is_expanded_in_every_setting_that_names_a_place():
+    text = 'exclude = ["{memory}/private", "{odd} name"]\n[lint.ignore]\n"{wiki}/x" = "orphan"'
+    config = Config.parse(f'layout = "default"\n{text}')
+    assert config.exclude == ("memory/private", "{odd} name")
+    assert config.get(LintSettings).ignore == {"wiki/x": ("orphan",)}
+
+
+@pytest.mark.parametrize("glob", ["~/Notes/Private", "C:\\Notes\\Private", "{memroy}/private"])
+def test_an_exclusion_that_could_match_nothing_is_refused(glob):
+    with pytest.raises(VaultError, match=r"vault-kit.toml:2: 'exclude'"):
+        Config.parse(f"layout = 'default'\nexclude = ['{glob}']")

@@ -43,8 +43,9 @@ def test_a_quote_is_found_as_written_or_as_shown(quote, is_there):
     [
         ("2 builds, 1200 rows, src/db.py, DB-12, 3fa9c1d, https://example.org/a. Read and/or write.", []),
         ("The import failed.", []),
-        ("The import succeeded.", ["a claim of success"]),
-        ("导入成功了", ["a claim of success"]),
+        ("The import succeeded.", ['a claim of success ("succeeded")']),
+        ("Its successor has failover, and a fixed size.", []),
+        ("导入成功了", ['a claim of success ("成功")']),
         ("It takes 25 GB, 共30天.", ["the figure 25", "the figure 30"]),
         ("It is in src/app.py and ~/db.", ["the path src/app.py", "the path ~/db"]),
         ("See https://example.org/b.", ["the URL https://example.org/b"]),

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_json
+from tests.support import snapshot, vk, vk_in_process, vk_json
 from vault_kit import device
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.undo import undo
@@ -62,7 +62,7 @@ def test_every_kind_of_note_has_valid_properties(make_vault, layout):
     for kind in kinds(vault.config):
         plan_note(changes, vault.config, kind, f'{kind}: a/b #1 "[[x]]"', TODAY, {})
     vault.apply(changes)
-    assert len(list(root.rglob("*.md"))) == len(kinds(vault.config))
+    assert len(set(root.rglob("*.md")) - {root / "memory/INDEX.md"}) == len(kinds(vault.config))
     assert vault.lint(select=["schema", "invalid-frontmatter", "legacy-property", "broken-link"]) == []
 
 
@@ -167,6 +167,13 @@ def test_new_notes_follow_the_presets_names_and_never_collide(make_vault):
         new(bank, "semantik", "A")
 
 
+def test_a_new_card_links_to_its_source_and_the_index(make_vault):
+    root = make_vault({"vault-kit.toml": 'layout = "cards"', "Visit.md": "We saw eggs."})
+    card = new(root, "semantic", "Bees", sources="Visit")
+    assert (root / card).read_text().endswith("\nSource: [[Visit]]\nIndex: [[memory/INDEX]]\n")
+    assert Vault(root, today=TODAY).lint(select=["broken-link"]) == []
+
+
 def test_the_commands(tmp_path):
     root = tmp_path / "Ann's Notes & Co" / "vault"
     assert "+layout" in vk(None, "init", root, "--dry-run").stdout
@@ -175,7 +182,9 @@ def test_the_commands(tmp_path):
     assert vk_json(None, "init", root, "--reviewer", "rules", "--role", "contributor")["layout"] == "default"
     assert device.read_settings() == {"role": "contributor", "reviewer": {"use": "rules"}}
     assert "reviewer" not in (root / "vault-kit.toml").read_text()
+    vk_in_process(root, "init", "--role", "publisher")
     assert vk(root, "new", "concept", "蜂蜜").stdout == "wiki/concepts/蜂蜜.md\n"
+    assert "[[蜂蜜]]" in (root / "wiki/index.md").read_text(encoding="utf-8")
     assert "vk init" in vk(tmp_path, "new", "concept", "A", expect=2).stderr
 
 

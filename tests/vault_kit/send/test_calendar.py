@@ -91,7 +91,7 @@ def test_an_event_is_created_once_changed_and_deleted(profiles, monkeypatch):
     first, second = calendar.create(body), calendar.create(body)
     assert (first.status, second.status) == ("created", "already there")
     assert [event["summary"] for event in machine.events()] == [title]
-    calendar.change(first.event.id, body_of("Fair", None, None, times("2026-05-03")))
+    calendar.update(first.event.id, body_of("Fair", None, None, times("2026-05-03")))
     assert asked[-1] == f"Change '2026-05-02 10:00–10:30 {title}' to '2026-05-03 all day Fair' on bot@x"
     assert machine.events()[0]["end"] == {"date": "2026-05-04"}
     calendar.delete(first.event.id)

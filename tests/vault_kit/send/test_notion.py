@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_json
+from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from tests.vault_kit.send.fake_notion import LEARNINGS, PATTERNS, check_blocks, words
 from tests.vault_kit.send.loopback import TOKEN
 from vault_kit.changes.undo import undo
@@ -221,7 +221,7 @@ def test_an_update_keeps_the_subpages_that_people_added(wiki, notion):
     id = notion.page("Hive")["id"]
     notion.append(id, [{"type": "child_page", "child_page": {"title": "Theirs"}}])
     notion.fail_once("DELETE", "", "drop")
-    assert w.publish(force=True) == {"Hive": "updated"}
+    assert w.publish(again=True) == {"Hive": "updated"}
     assert [kind for _, kind, _ in notion.outline(id)] == ["child_page", "paragraph", "paragraph"]
 
 
@@ -362,3 +362,26 @@ def test_the_command_from_dry_run_to_wiki_sync(make_vault, notion):
     (root / HIVE).write_text((root / HIVE).read_text().replace("Old.", "New."))
     assert f"Notion: updated {HIVE}" in vk(root, *today, "wiki", "sync").stderr
     assert notion.body("Hive") == [(0, "paragraph", "New.")]
+
+
+def test_a_page_that_cannot_be_marked_as_sent_is_not_sent_over_and_over(wiki, notion):
+    w = wiki({"Hive": page()}, '[zones]\nhuman = ["wiki"]\n')
+    with pytest.raises(VaultError, match="--allow wiki/concepts/Hive.md"):
+        w.publish()
+    writes = len(notion.writes())
+    w.publish(write=lambda changeset: w.vault.apply(changeset, allow=[HIVE]))
+    assert len(notion.writes()) == writes and w.publish() == {"Hive": "unchanged"}
+
+
+def test_a_watching_sync_publishes_at_its_start_and_after_each_drop(wiki, notion, monkeypatch):
+    w = wiki({"Hive": page()})
+
+    def drops(vault):
+        assert notion.page("Hive")
+        write_files(w.root, {"wiki/raw/wax.md": "Wax melts at 64 degrees.", "wiki/concepts/Comb.md": page()})
+        yield
+
+    monkeypatch.setattr("vault_kit.wiki.sync.drops", drops)
+    said = vk_in_process(w.root, "--today", TODAY, "wiki", "sync", "--watch")
+    assert "raw: " in said.stdout and "Notion: created wiki/concepts/Comb.md" in said.stderr
+    assert notion.page("Comb")

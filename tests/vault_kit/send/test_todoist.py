@@ -1,15 +1,20 @@
 import random
 import shutil
+from datetime import date
+from unittest import mock
 
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_json
+from indexer.observer import Observer
+from tests.support import snapshot, vk, vk_in_process, vk_json
 from vault_kit.changes.undo import undo
-from vault_kit.send.todoist import adding, changing
+from vault_kit.send.todoist import adding
+from vault_kit.send.todoist.changing import Change, SentTask
 from vault_kit.send.todoist.tasks import from_actions, from_note, from_text
 from vault_kit.vault import Vault
 
+TODAY = date(2026, 5, 1)
 NOTE = """\
 - [ ] Order **frames** for [[Hive|the hive]] ⏫ 📅 2026-05-04 ^frames
 - [x] Done already
@@ -78,7 +83,7 @@ def test_a_retros_actions_link_to_their_source(send, vault, todoist):
 def test_faults_lose_and_double_no_task(send, todoist):
     chance, faults = random.Random(3), [429, 500, 503, "drop", "late 5xx"]
     todoist.fault = lambda request: chance.choice(faults) if chance.random() < 0.2 else None
-    assert send([from_text(f"Task {n}", "") for n in range(30)]) == ["added"] * 30
+    assert send([from_text(f"Task {n}", "", TODAY) for n in range(30)]) == ["added"] * 30
     assert [task["content"] for task in todoist.tasks.values()] == [f"Task {n}" for n in range(30)]
     assert set(todoist.faults) == set(faults)
 
@@ -91,10 +96,10 @@ def test_a_crash_after_a_lost_reply_makes_no_duplicate(send, todoist, completed)
 
     todoist.fail_once("POST", "/tasks", "drop")
     with pytest.raises(KeyboardInterrupt):
-        send([from_text("Feed", "")], sleep=dying)
+        send([from_text("Feed", "", TODAY)], sleep=dying)
     if completed:
         todoist.close(todoist.tasks["6X1"])
-    assert send([from_text("Feed", "")]) == ["already sent"] and len(todoist.tasks) == 1
+    assert send([from_text("Feed", "", TODAY)]) == ["already sent"] and len(todoist.tasks) == 1
 
 
 def test_long_text_is_kept_and_bad_input_sends_nothing(send, todoist):
@@ -104,9 +109,9 @@ def test_long_text_is_kept_and_bad_input_sends_nothing(send, todoist):
         ("x", "", "Beez", "did you mean 'Bees'"),
     ]:
         with pytest.raises(VaultError, match=message):
-            send([from_text(text, due)._replace(due=due)], project=project)
+            send([from_text(text, due, TODAY)._replace(due=due)], project=project)
     assert todoist.writes() == []
-    send([from_text("🐝" * 300, "")])
+    send([from_text("🐝" * 300, "", TODAY)])
     assert todoist.tasks["6X1"]["description"].startswith("🐝" * 300)
 
 
@@ -114,22 +119,56 @@ def test_an_update_shows_the_difference_first_and_skips_none(todoist):
     todoist.add({"content": "Feed", "due_date": "2026-05-01"})
     shown = []
 
-    def update():
-        link, show = (
-            "https://app.todoist.com/app/task/feed-6X1",
-            lambda x: shown.append((x, todoist.writes())),
+    def update(**options):
+        link = "https://app.todoist.com/app/task/feed-6X1"
+        task = SentTask(link, Observer(), sleep=todoist.sleep, **options)
+        return task.update(
+            Change("Feed", "2026-05-02", 1, "Bees"), lambda x: shown.append((x, todoist.writes()))
         )
-        return changing.update(link, "Feed", "2026-05-02", 1, "Bees", show=show, sleep=todoist.sleep).status
 
-    assert (update(), update()) == ("updated", "unchanged")
-    lines = ["due: 2026-05-01 -> 2026-05-02", "priority: p4 -> p1", "project: inbox -> p7 (Bees)"]
+    lines = ["due: 2026-05-01 -> 2026-05-02", "priority: p4 -> p1", "project: Inbox -> Bees"]
+    assert update(dry_run=True).requests[1]["body"] == {"project_id": "p7"}
+    assert shown == [(line, []) for line in lines] and todoist.writes() == []
+    shown.clear()
+    assert (update().status, update().status) == ("updated", "unchanged")
     assert shown == [(line, []) for line in lines] and len(todoist.writes()) == 2
+
+
+def test_a_dry_update_needs_no_token(vault, todoist, monkeypatch):
+    monkeypatch.delenv("TODOIST_API_TOKEN")
+    said = vk_in_process(vault.root, "send", "todoist", "--update", "6X1", "--priority", "p1", "--dry-run")
+    assert '"priority": 4' in said.stdout and "With a token" in said.stderr and todoist.requests == []
+
+
+def test_the_same_words_for_another_day_are_another_task(send, vault, todoist):
+    rent = "- [{}] Pay rent 📅 2026-05-01\n- [/] Pay rent 📅 2026-06-01\n"
+    (vault.root / "Rent.md").write_text(rent.format(" "), encoding="utf-8")
+    assert send("Rent") == ["added", "added"]
+    (vault.root / "Rent.md").write_text(rent.format("x") + "- [ ] Pay rent 📅 2026-07-01\n", encoding="utf-8")
+    assert send("Rent") == ["already sent", "added"]
+    days = [TODAY, TODAY, TODAY.replace(day=8)]
+    assert [send([from_text("Feed", "tomorrow", day)])[0] for day in days] == [
+        "added",
+        "already sent",
+        "added",
+    ]
+    assert [send([from_text("Weigh", "every friday", day)])[0] for day in days[1:]] == [
+        "added",
+        "already sent",
+    ]
+
+
+def test_a_long_wait_is_announced(send, vault, todoist):
+    said = []
+    vault.observer = mock.Mock(Observer, waiting=said.append, track=Observer().track)
+    todoist.fail_once("POST", "/tasks", 429)
+    assert send([from_text("Feed", "", TODAY)]) == ["added"] and said == ["Trying Todoist again in 75 s"]
 
 
 def test_a_lost_reply_does_not_skip_a_date_of_a_recurring_task(todoist):
     task = todoist.add({"content": "Feed", "due_string": "every friday"})
     todoist.fail_once("POST", "/close", "drop")
-    changing.complete("6X1", confirm=print, sleep=todoist.sleep)
+    SentTask("6X1", Observer(), sleep=todoist.sleep).complete(confirm=print)
     assert task["due"]["date"] == "2026-05-15"
 
 

@@ -2,9 +2,11 @@
 
 import pytest
 
-from tests.support import vk, vk_json
-from tests.vault_kit.wiki.bench import HERON, Bench, patch
+from tests.support import vk_in_process as vk
+from tests.support import vk_json
+from tests.vault_kit.wiki.bench import Bench, patch
 
+QUOTA = "# Quota\n\nA quota is a share of the cluster. Each quota is reviewed every 30 days by its team.\n"
 INDEX = "# Index\n\n- [[eviction]] — making room\n- [[quota]] — limits\n"
 
 
@@ -33,10 +35,12 @@ def test_dream_and_sync_lint_its_pages_and_leave_its_index_alone(wiki):
     assert wiki.files() == before
 
 
-def test_ingest_says_that_the_index_is_not_rebuilt(wiki):
-    report = vk(wiki.root, "wiki", "ingest", wiki.source("heron.md", HERON), "--allow", "log.md").stdout
-    assert "index.md is kept by hand" in report
-    assert wiki.read("index.md") == INDEX
+def test_ingest_works_and_says_what_it_leaves_alone(wiki):
+    before = wiki.files()
+    report = vk(wiki.root, "wiki", "ingest", wiki.source("quota.md", QUOTA)).stdout
+    assert "index.md is kept by hand" in report and "log.md is yours" in report
+    assert "quota.md is yours, so concepts/quota-concept.md stands beside it. `vk init --yes`" in report
+    assert before.items() <= wiki.files().items()
 
 
 def test_how_a_thing_works_is_answered_from_its_own_page(wiki):
@@ -45,8 +49,21 @@ def test_how_a_thing_works_is_answered_from_its_own_page(wiki):
 
 
 def test_pages_that_are_handed_over_are_patched(wiki):
-    wiki.write({"vault-kit.toml": 'layout = "agent-wiki"\n[zones]\nmachine = ["*.md"]\n'})
+    vk(wiki.root, "init", "--yes")
+    yours = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", "README.md", "system-prompt.md", "Diary/today.md"]
+    assert {wiki.vault.config.zone(path) for path in yours} == {"human"}
+    before = wiki.files()
+    vk(wiki.root, "init", "--yes")
+    assert wiki.files() == before
     said = "Eviction is a way to free quota within 5 minutes."
     wiki.judged(wiki.source("talk.md", said), patch(said, title="Eviction"))
     assert said in wiki.read("eviction.md")
     assert "The youngest job goes first." in wiki.read("eviction.md")
+
+
+def test_a_name_written_as_one_word_patches_its_page(wiki):
+    wiki.write({"cluster-queue.md": "# ClusterQueue\n\nA pool of quota.\n"})
+    vk(wiki.root, "init", "--yes")
+    said = "ClusterQueues are checked every 5 minutes."
+    wiki.judged(wiki.source("talk.md", said), patch(said, title="ClusterQueues"))
+    assert said in wiki.read("cluster-queue.md")

@@ -1,8 +1,8 @@
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, snapshot, vk, vk_json
-from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, notes_of
+from tests.support import REPOSITORY, snapshot, vk, vk_in_process, vk_json
+from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, notes_of, patch
 from vault_kit import Vault
 from vault_kit.review.run import Run
 from vault_kit.wiki.ask import ask
@@ -117,3 +117,20 @@ def test_an_agents_own_prose_is_checked_and_filed(wiki):
 def test_a_question_has_limits(wiki, question):
     with pytest.raises(VaultError, match="question"):
         ask(wiki.vault, question)
+
+
+def test_the_rules_for_agents_answer_only_what_they_are_about(wiki):
+    vk_in_process(wiki.root, "init")
+    assert not ask(wiki.vault, "How long are readings kept?").found
+    assert ask(wiki.vault, "What does the Librarian audit?").citations[0].path == "AGENTS.md"
+
+
+def test_a_claim_is_quoted_and_filed_without_its_unrelated_neighbours(wiki):
+    wiki.judged(
+        wiki.source("heron.md", HERON), patch("Heron listens on port 5432.", "A full year of averages fits")
+    )
+    wiki.write({"Human/Firewall.md": "The firewall opens a port for Heron.\n\nWe repaint the shed in May."})
+    assert ask(wiki.vault, "which port does Heron use").citations[0].text == "Heron listens on port 5432."
+    saved(wiki, "which port does Heron use")
+    page = wiki.read("wiki/concepts/Which port does Heron use.md")
+    assert "firewall opens" in page and "repaint" not in page and "averages" not in page

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import vk, vk_json
+from tests.support import vk_in_process as vk
+from tests.support import vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON
 
 
@@ -33,6 +34,11 @@ def test_ingest_queues_a_source_once_and_compiles_nothing(contributor):
         "wiki supersede Heron Heron",
         "ask Everest --save",
         "wiki ingest --recompile",
+        "wiki index --limit 1",
+        "wiki log decision Move",
+        "new concept Pond",
+        "new gotcha Pond",
+        "send notion",
     ],
 )
 def test_what_would_change_the_pages_is_refused(contributor, command):
@@ -43,3 +49,17 @@ def test_what_would_change_the_pages_is_refused(contributor, command):
 
 def test_ask_still_answers(contributor):
     assert "5432" in vk_json(contributor.root, "ask", "Which port does Heron listen on?")["answer"]
+
+
+def test_a_pack_from_before_the_change_of_role_goes_on_waiting(wiki, monkeypatch):
+    wiki.ingest(wiki.source("heron.md", HERON), reviewer="agent")
+    monkeypatch.setenv("MEMORY_SYNC_PUBLISH_ENABLED", "false")
+    before = wiki.files()
+    assert "is a contributor" in vk(wiki.root, "review", "apply", "--reviewer", "rules", expect=2).stderr
+    assert wiki.files() == before and len(wiki.waiting()) == 1
+
+
+def test_the_persons_own_notes_can_be_made_and_indexed(contributor):
+    assert vk(contributor.root, "new", "note", "Pond").stdout == "Human/Pond.md\n"
+    vk(contributor.root, "wiki", "index", "--folder", "Human")
+    assert "[[Pond]]" in contributor.read("Human/index.md")

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, vk, vk_json
+from tests.support import REPOSITORY, vk, vk_in_process, vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, notes_of, patch
 from vault_kit.changes.changeset import Changeset
 from vault_kit.review.run import Run
@@ -54,6 +54,21 @@ def test_sync_compiles_clusters_projects_and_supporting_folders(tmp_path):
     assert wiki.sync().phases[1].counts["compiled"] == 1
     patterns = wiki.read("wiki/concepts/Patterns.md")
     assert "tell a person" in patterns and "doubles" not in patterns
+
+
+def test_settings_are_read_as_people_type_them_and_a_wrong_folder_is_named(tmp_path):
+    typed = "[wiki]\nprojects = './Work/'\nactive = ['Building']\nsupporting = ['{human}\\Dev', 'Typo']"
+    wiki = Bench(tmp_path, f'layout = "default"\n{typed}\n')
+    wiki.write({"Work/Gateway.md": TIERED["projects/Gateway.md"], "Human/Dev/a.md": TIERED["dev/Editor.md"]})
+    assert "names the folder 'Typo', which has no notes" in notes_of(wiki.sync())
+    assert "relay" in wiki.read("wiki/entities/Gateway (entity).md")
+    assert "formats every file" in wiki.read("wiki/concepts/Dev.md")
+
+
+def test_an_empty_wikis_sync_says_how_to_start(wiki):
+    vk_in_process(wiki.root, "init")
+    first, idle = vk_in_process(wiki.root, "wiki", "sync").stdout.splitlines()
+    assert "`vk wiki ingest SOURCE`" in first and idle.startswith("Nothing new in: clusters, projects")
 
 
 def test_a_reviewer_keeps_a_cluster_to_its_pages(tmp_path):
@@ -129,6 +144,7 @@ def test_a_conflict_is_flagged_on_arrival_and_a_dream_gives_it_a_page(wiki):
     (written,) = (wiki.root / "wiki/concepts").glob("Contradiction*")
     text = written.read_text(encoding="utf-8")
     assert "port 5432.” ([[Heron (2026-05-01)#Network" in text and "port 3306.” ([[Audit (2026-05-01)" in text
+    assert f"## Conflicts\n\n- Sources have disagreed: see [[{written.stem}]]." in wiki.read(PAGE)
     assert wiki.properties(PAGE)["confidence"] == "low" and not wiki.dream().applied.changed
     wiki.edit(written, "type: contradiction", "type: contradiction\nstatus: resolved")
     wiki.dream()

@@ -11,7 +11,7 @@ from vault_kit.cli._session import Session
     "apply",
     reports=True,
     writes=True,
-    example="vk review apply 3f9a01c2 decisions.json\nvk review apply --reviewer rules",
+    example="vk review apply ID decisions.json\nvk review apply --reviewer rules",
 )
 @click.argument("pack_id", metavar="[ID]", required=False)
 @click.argument("file", metavar="[FILE]", required=False)

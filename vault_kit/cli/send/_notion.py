@@ -10,35 +10,43 @@ from typing import TYPE_CHECKING
 
 import click
 
+from indexer.wording import printable
 from vault_kit.cli._session import Session
-from vault_kit.cli.send._shared import FAILED, printable, request_lines, result_line, summary
+from vault_kit.cli.send._shared import FAILED, request_lines, summary
 
 if TYPE_CHECKING:
     from vault_kit.send.notion.selection import Result
 
 
-def send(session: Session, notes: tuple[str, ...] = (), force: bool = False) -> list[Result]:
+def send(session: Session, notes: tuple[str, ...] = (), again: bool = False) -> list[Result]:
     from vault_kit.cli._writing import write
     from vault_kit.send.notion.publish import preview, publish
 
     if session.dry_run:
-        return preview(session.vault, notes, force=force)
-    return publish(session.vault, partial(write, session), notes, force=force)
+        return preview(session.vault, notes, again=again)
+    return publish(session.vault, partial(write, session), notes, again=again)
 
 
 def lines(session: Session, results: list[Result], markdown: bool = False) -> Iterator[str]:
+    from vault_kit.changes.prose import inline
+
     for result in results:
         if result.status == "unchanged":
             continue
-        reason = result.reason + ", but its copy is still in Notion" * (result.status == "untrusted")
+        reason = result.reason
+        if result.status == "untrusted":
+            reason += ", but its copy is still in Notion"
         detail = ": ".join(filter(None, [reason, result.url])) or result.database
         if markdown:
-            yield f"- {result.status} {session.vault.wikilink(result.path)}: {result_line(detail, True)[2:]}"
+            yield f"- {result.status} {session.vault.wikilink(result.path)}: {inline(detail)}"
         else:
             yield printable(f"{result.status} {result.path}: {detail}")
         yield from request_lines(result.requests, markdown)
-    yield from [""] * markdown
+    if markdown:
+        yield ""
     yield summary(Counter(result.status for result in results), session.dry_run, "The wiki has no pages.")
+    if results and all(result.status == "skipped" and "confidence" in result.reason for result in results):
+        yield "A page gets high confidence when an agent or an llm finds two independent sources for it."
 
 
 @contextmanager

@@ -1,17 +1,15 @@
 """What the three commands share: confirmation, and how requests and results are shown."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import click
 
 from indexer.errors import VaultError
+from indexer.wording import printable
 from vault_kit.cli._session import Session
 
 FAILED = 2
-
-yes_option = click.option("--yes", is_flag=True, help="Confirm without a prompt.")
 
 
 def confirmation(session: Session, yes: bool) -> Callable[[str], None]:
@@ -31,11 +29,6 @@ def confirmation(session: Session, yes: bool) -> Callable[[str], None]:
 def only_one(options: Mapping[str, object]) -> None:
     if len(given := [name for name, value in options.items() if value]) > 1:
         raise click.UsageError(f"{given[0]} and {given[1]} do not go together.")
-
-
-def printable(line: str) -> str:
-    """Another person's words must not steer the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
 
 
 def result_line(line: str, markdown: bool) -> str:

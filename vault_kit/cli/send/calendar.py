@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import datetime
 import shlex
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
+from indexer.wording import printable
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import yes_option
 from vault_kit.cli._session import Session
 from vault_kit.cli.send import _shared
 
@@ -30,17 +33,17 @@ vk send calendar --agenda --days 7"""
     "--minutes", type=click.IntRange(1, 525_600), metavar="N", help="The length, in place of --end."
 )
 @click.option(
-    "--timezone", default="", metavar="ZONE", help="Default: [calendar] timezone, else this machine's."
+    "--timezone", default="", metavar="ZONE", help="[default: calendar.timezone, else this machine's]"
 )
-@click.option("--location")
-@click.option("--description")
-@click.option("--change", "--update", metavar="ID", help="Change this event of the machine calendar.")
+@click.option("--location", metavar="PLACE", help="Where it takes place.")
+@click.option("--description", metavar="WORDS", help="What to know about it.")
+@click.option("--update", metavar="ID", help="Change this event of the machine calendar.")
 @click.option("--delete", metavar="ID", help="Delete this event of the machine calendar.")
 @click.option("--agenda", is_flag=True, help="List your events, from today or from --start.")
 @click.option(
     "--days", type=click.IntRange(1, 366), metavar="N", help="The days of the agenda.  [default: 1]"
 )
-@_shared.yes_option
+@yes_option()
 def command(
     session: Session,
     title: tuple[str, ...],
@@ -50,13 +53,13 @@ def command(
     timezone: str,
     location: str | None,
     description: str | None,
-    change: str | None,
+    update: str | None,
     delete: str | None,
     agenda: bool,
     days: int | None,
     yes: bool,
 ) -> None:
-    """Create, change or delete an event on the machine calendar, after confirmation, or read your agenda.
+    """Create, update or delete an event on the machine calendar, after confirmation, or read your agenda.
 
     A date without a time makes an all-day event. --dry-run prints the gws command, and needs no profile.
     """
@@ -66,7 +69,7 @@ def command(
 
     details = title or end or minutes or location or description
     _shared.only_one(
-        {"--agenda": agenda or days, "--delete": delete, "an event's details": details or change}
+        {"--agenda": agenda or days, "--delete": delete, "an event's details": details or update}
     )
     _shared.only_one({"--delete": delete, "--start": start})
     _shared.only_one({"--end": end, "--minutes": minutes})
@@ -78,28 +81,20 @@ def command(
         return
     if (end or minutes) and not start:
         raise click.UsageError("--end and --minutes need --start.")
-    span = (
-        times.span(start, end, minutes, None if change else settings.minutes, zone, today) if start else None
-    )
+    length = None if update else settings.minutes
+    span = times.span(start, end, minutes, length, zone, today) if start else None
     body = body_of(session.text_argument(title), location, description, span)
     calendar = MachineCalendar(zone, _shared.confirmation(session, yes))
+    if delete:
+        call, do = calendar.delete_call(delete), partial(calendar.delete, delete)
+    elif update:
+        call, do = calendar.update_call(update, body), partial(calendar.update, update, body)
+    else:
+        call, do = calendar.create_call(body), partial(calendar.create, body)
     if session.dry_run:
-        if delete:
-            _show(session, [calendar.delete_call(delete)], "machine")
-        else:
-            _show(
-                session,
-                [calendar.change_call(change, body) if change else calendar.create_call(body)],
-                "machine",
-            )
+        _show(session, [call], "machine")
         return
-    done = (
-        calendar.delete(delete)
-        if delete
-        else calendar.change(change, body)
-        if change
-        else calendar.create(body)
-    )
+    done = do()
     line = f"{done.status} {done.event.line()} ({done.event.id})"
     session.report(
         done, lambda: [_shared.result_line(line, False)], lambda: [_shared.result_line(line, True)]
@@ -118,8 +113,8 @@ def _agenda(session: Session, start: datetime.date, days: int, zone: Zone) -> No
         session.note("No events.")
     session.report(
         {"events": events},
-        lambda: [_shared.printable(event.line()) for event in events],
-        lambda: [_shared.printable(event.item()) for event in events],
+        lambda: [printable(event.line()) for event in events],
+        lambda: [printable(event.item()) for event in events],
     )
 
 

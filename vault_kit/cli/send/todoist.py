@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from indexer.wording import printable
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import yes_option
 from vault_kit.cli._session import Session
 from vault_kit.cli.send import _shared
 
@@ -19,28 +21,33 @@ if TYPE_CHECKING:
 
 _EXAMPLES = """\
 vk send todoist "Order frames" --due tomorrow --priority p1 --project Bees
-vk send todoist --note "Spring inspection" --dry-run
+vk send todoist --note "New members" --dry-run
 vk send todoist --actions
-vk send todoist --complete 6X7rM8997g3RQmvh"""
+vk send todoist --complete TASK"""
 
 
 @vk_command("todoist", reports=True, writes=True, example=_EXAMPLES)
 @click.argument("text", nargs=-1)
 @click.option("--note", metavar="NOTE", help="Send its open tasks. With a text, the note to link back to.")
 @click.option("--actions", is_flag=True, help="Send the open actions that `vk memory retro` found.")
-@click.option("--due", default="", metavar="DATE", help='YYYY-MM-DD, or words such as "every friday".')
+@click.option("--due", default="", metavar="WHEN", help='YYYY-MM-DD, or words such as "every friday".')
 @click.option(
     "--priority",
     type=click.Choice(["p1", "p2", "p3", "p4", "1", "2", "3", "4"], case_sensitive=False),
     metavar="p1..p4",
     help="p1 is the most urgent.",
 )
-@click.option("--project", default="", metavar="NAME", help="Default: [todoist] project, else the Inbox.")
+@click.option(
+    "--project",
+    default="",
+    metavar="NAME",
+    help="Its name or id.  [default: todoist.project, else the Inbox]",
+)
 @click.option("--again", is_flag=True, help="Send what was sent before too.")
 @click.option("--update", metavar="TASK", help="Change its text, --due, --priority or --project.")
 @click.option("--complete", metavar="TASK", help="Complete it, after confirmation.")
 @click.option("--delete", metavar="TASK", help="Delete it, after confirmation.")
-@_shared.yes_option
+@yes_option()
 def command(
     session: Session,
     text: tuple[str, ...],
@@ -68,13 +75,14 @@ def command(
     _shared.only_one({**endings, "a new text, date, priority or project": text or due or priority or project})
     words, urgency = session.text_argument(text), int(priority[-1]) if priority else None
     confirm, dry_run = _shared.confirmation(session, yes), session.dry_run
+    sent = partial(changing.SentTask, observer=session.vault.observer, dry_run=dry_run)
     if update:
-        show = lambda line: session.note(_shared.printable(line))  # noqa: E731
-        results = [changing.update(update, words, due, urgency, project, show=show, dry_run=dry_run)]
+        change = changing.Change(words, due, urgency, project)
+        results = [sent(update).update(change, show=lambda line: session.note(printable(line)))]
     elif complete:
-        results = [changing.complete(complete, confirm=confirm, dry_run=dry_run)]
+        results = [sent(complete).complete(confirm)]
     elif delete:
-        results = [changing.delete(delete, confirm=confirm, dry_run=dry_run)]
+        results = [sent(delete).delete(confirm)]
     elif text or note or actions:
         found = _tasks(session, words if text else None, note, due)
         tasks = [task._replace(due=task.due or due, priority=task.priority or urgency) for task in found]
@@ -98,7 +106,7 @@ def _tasks(session: Session, text: str | None, note: str | None, due: str) -> li
     vault = session.vault
     vault.refresh()
     if text is not None:
-        return [tasks.from_text(text, due)._replace(link=vault.find(note) if note else "")]
+        return [tasks.from_text(text, due, vault.today)._replace(link=vault.find(note) if note else "")]
     return tasks.from_note(vault, note) if note else tasks.from_actions(vault)
 
 
@@ -108,7 +116,8 @@ def _lines(results: list[Result], dry_run: bool, markdown: bool) -> Iterator[str
         reason = f": {result.reason}" if result.reason and result.status != "updated" else ""
         yield _shared.result_line(" ".join(filter(None, parts)) + reason, markdown)
         yield from _shared.request_lines(result.requests, markdown)
-    yield from [""] * markdown
+    if markdown:
+        yield ""
     counts: Counter[str] = Counter(result.status for result in results)
     hint = " --again sends a task once more." if set(counts) == {"already sent"} else ""
     yield _shared.summary(counts, dry_run, "No open tasks.") + hint

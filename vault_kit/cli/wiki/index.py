@@ -2,17 +2,17 @@
 
 import click
 
+from indexer.wording import counted
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import Session
 
 
 @vk_command(
-    "index", reports=True, writes=True, example="vk wiki index\nvk wiki index --folder Projects --limit 10"
+    "index", reports=True, writes=True, example="vk wiki index\nvk wiki index --folder Guides --limit 10"
 )
 @click.option("--folder", metavar="FOLDER", help="Index this folder instead, with index.md in it.")
-@click.option(
-    "--limit", type=click.IntRange(min=1), metavar="N", help="How many pages to list.  [default: 30]"
-)
+@limit_option(None, "List at most N pages.  [default: caps.index_pages, 30]")
 def command(session: Session, folder: str | None, limit: int | None) -> None:
     """Write index.md: the most linked pages, grouped by type.
 
@@ -30,8 +30,8 @@ def command(session: Session, folder: str | None, limit: int | None) -> None:
     write_index(vault, changeset, index)
     applied = write(session, changeset)
     state = "is up to date with" if not applied.changed else "would list" if session.dry_run else "lists"
-    session.report(
-        {**index._asdict(), **applied.summary()},
-        lambda: [f"{index.path} {state} {len(index.pages)} of {index.total:,} pages."],
-        lambda: [render(vault, index)],
-    )
+    said = f"{index.path} {state} {len(index.pages):,} of {counted(index.total, 'page')}."
+    if not index.total:
+        said = f"{index.path} has no pages to list yet."
+        said += " `vk wiki ingest SOURCE` makes some." if vault.config.paths.wiki and not folder else ""
+    session.report({**index._asdict(), **applied.summary()}, lambda: [said], lambda: [render(vault, index)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +13,8 @@ from vault_kit.cli._reviewing import finish, reviewer_option, start
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
+    from vault_kit.review.run import Run
+    from vault_kit.wiki.ingest import Ingested
     from vault_kit.wiki.material import Material
 
 _LISTED = 20
@@ -21,7 +24,7 @@ _LISTED = 20
     "ingest",
     reports=True,
     writes=True,
-    example="vk wiki ingest paper.pdf https://example.org/post\nvk wiki ingest Projects/ --no-input\n"
+    example="vk wiki ingest paper.pdf https://example.org/post\nvk wiki ingest Guides/ --no-input\n"
     "vk wiki ingest --recompile --reviewer llm",
 )
 @click.argument("sources", metavar="SOURCE...", nargs=-1)
@@ -29,7 +32,7 @@ _LISTED = 20
 @click.option(
     "--recompile", is_flag=True, help="Judge known sources again; with none named, all that rules did."
 )
-@click.option("--title", help="The title of a single source.")
+@click.option("--title", metavar="TITLE", help="The title of a single source.")
 @click.option("--emphasis", metavar="TEXT", help="What matters most to you in these sources.")
 @click.option("--no-input", is_flag=True, help="Do not show the takeaways and ask for emphasis.")
 @reviewer_option
@@ -72,13 +75,22 @@ def command(
     if len(materials) == 1 and session.interactive and not (no_input or emphasis or recompile):
         emphasis = _ask_for_emphasis(session, materials[0])
     results = ingest_or_queue(run, materials, emphasis=one_line(emphasis or "", 500), recompile=recompile)
-    done = [result for result in results if not result.reason]
-    lines = [f"{r.status}: {' -> '.join(filter(None, [r.source, r.page]))}" for r in done[:_LISTED]]
-    if session.format == "markdown":
-        from vault_kit.wiki.workspace import wiki_of
+    lines = _lines(run, [result for result in results if not result.reason], session.format == "markdown")
+    finish(session, run, data={"sources": [result._asdict() for result in results]}, lines=list(lines))
 
-        lines = [f"- {result.status}: {wiki_of(run).link(result.page or result.source)}" for result in done]
-    finish(session, run, data={"sources": [result._asdict() for result in results]}, lines=lines)
+
+def _lines(run: Run, results: list[Ingested], markdown: bool) -> Iterator[str]:
+    from vault_kit.wiki.workspace import wiki_of
+
+    if markdown:
+        yield from (f"- {r.status}: {wiki_of(run).link(r.page or r.source)}" for r in results)
+        return
+    for result in results[:_LISTED]:
+        yield f"{result.status}: {' -> '.join(filter(None, [result.source, result.page]))}"
+        if result.pages:
+            yield f"  cited by {', '.join(result.pages)}"
+    if len(results) > _LISTED:
+        yield f"and {len(results) - _LISTED:,} more (--json has them all)"
 
 
 def _load(session: Session, source: str) -> list[Material]:

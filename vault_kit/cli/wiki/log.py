@@ -2,58 +2,61 @@
 
 from __future__ import annotations
 
-import datetime
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
     from vault_kit.wiki.log import LogEntry
-
-_DATE = click.DateTime(["%Y-%m-%d"])
 
 
 @vk_command(
     "log",
     reports=True,
     writes="on request",
-    example="vk wiki log --kind ingest --since 2026-04-01\n"
-    'vk wiki log decision "Use SQLite" "one writer is enough" --agent codex',
+    example='vk wiki log decision "Use one brood box" "it is lighter to lift" --agent codex\n'
+    "vk wiki log --kind decision --since yesterday",
 )
 @click.argument("entry", metavar="[KIND SUBJECT [DETAIL]]", nargs=-1)
 @click.option("--kind", "kinds", metavar="KIND", multiple=True, help="Show only this kind.")
 @click.option("--agent", metavar="NAME", default="", help="Who writes the entry, or whose entries to show.")
-@click.option("--since", type=_DATE, metavar="YYYY-MM-DD", help="Show nothing earlier.")
-@click.option("--until", type=_DATE, metavar="YYYY-MM-DD", help="Show nothing later.")
-@click.option(
-    "--limit", type=click.IntRange(min=1), default=50, metavar="N", help="The last N.  [default: 50]"
-)
+@click.option("--since", metavar="DAY", help="Show nothing before this day.")
+@click.option("--until", metavar="DAY", help="Show nothing after this day.")
+@limit_option(50, "Show the last N entries.")
 def command(
     session: Session,
     entry: tuple[str, ...],
     kinds: tuple[str, ...],
     agent: str,
-    since: datetime.datetime | None,
-    until: datetime.datetime | None,
+    since: str | None,
+    until: str | None,
     limit: int,
 ) -> None:
-    """Show the wiki's log, or add an entry to it."""
+    """Show the wiki's log, or add an entry to it.
+
+    KIND is one of decision, ship, correction, upgrade, debrief and observation, or an operation such as
+    ingest.
+    """
     from vault_kit.changes.changeset import Changeset
-    from vault_kit.wiki.logbook import select
+    from vault_kit.wiki.log import select_entries
 
     if entry:
         _append(session, entry, agent)
         return
     text = Changeset(session.vault.root, "").read(session.vault.config.require("wiki_log")) or ""
     wanted = tuple(kind.strip().lower() for given in kinds for kind in given.split(","))
-    entries = select(text, wanted, agent, since and since.date(), until and until.date())[-limit:]
+    first, last = (session.day(day) if day else None for day in (since, until))
+    entries = select_entries(text, wanted, agent, first, last)[-limit:]
     session.report({"entries": entries}, lambda: _lines(entries, ""), lambda: _lines(entries, "- "))
     if not entries:
-        session.note("No entry matches.")
+        session.note(
+            "No entry matches." if text else "The log is empty. `vk wiki log KIND SUBJECT` adds to it."
+        )
         session.exit(NO_MATCH)
 
 
@@ -62,14 +65,15 @@ def _append(session: Session, words: tuple[str, ...], agent: str) -> None:
     from vault_kit.changes.prose import inline
     from vault_kit.cli._writing import write
     from vault_kit.layouts.checking import nearest
-    from vault_kit.wiki.log import KINDS, LogEntry
-    from vault_kit.wiki.logbook import add_to_log
+    from vault_kit.roles import require_publisher
+    from vault_kit.wiki.log import KINDS, LogEntry, add_to_log
 
     kind, subject, detail = words[0].lower(), session.text_argument(words[1:2]), " ".join(words[2:])
     if kind not in KINDS:
         raise click.UsageError(f"'{words[0]}' is not a kind of entry; {nearest(kind, KINDS)}")
     if not subject.strip():
         raise click.UsageError(f"Give the entry's SUBJECT too. To show such entries, use --kind {kind}.")
+    require_publisher("wiki log")
     session.writes = True
     vault = session.vault
     vault.config.require("wiki_log")

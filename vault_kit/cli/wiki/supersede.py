@@ -7,7 +7,7 @@ from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
 
-@vk_command("supersede", reports=True, writes=True, example='vk wiki supersede "API v1" "API v2"')
+@vk_command("supersede", reports=True, writes=True, example="vk wiki supersede OLD NEW")
 @click.argument("old", shell_complete=complete_note)
 @click.argument("new", shell_complete=complete_note)
 def command(session: Session, old: str, new: str) -> None:

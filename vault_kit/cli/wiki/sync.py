@@ -11,50 +11,56 @@ from vault_kit.cli._session import Session
 
 @vk_command("sync", reports=True, writes=True, example="vk wiki sync\nvk wiki sync --watch")
 @click.option("--full", is_flag=True, help="Judge the notes that have not changed again too.")
-@click.option("--watch", is_flag=True, help="Keep running, and ingest what is dropped into raw/.")
+@click.option("--watch", is_flag=True, help="Keep running, and sync again when a file is dropped into raw/.")
 @reviewer_option
 def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> None:
     """Compile whatever is new: clusters of notes, projects, memory and raw files.
 
-    Then it updates overview.md, index.md, sources.md and the log. The notes that it reads are never changed,
-    and with nothing new it writes nothing.
+    Then it updates overview.md, index.md, sources.md and the log, and publishes to Notion if that is
+    connected. The notes that it reads are never changed, and with nothing new it writes nothing.
     """
-    from vault_kit.cli.send._notion import then_notion
-    from vault_kit.memory.feed import wiki_material
     from vault_kit.roles import require_publisher
-    from vault_kit.wiki.sync import sync_phases
 
     session.vault.config.require("wiki")
     require_publisher("wiki sync")
-    if watch and session.dry_run:
+    if not watch:
+        _sync(session, reviewer, full=full)
+    elif session.dry_run:
         raise click.UsageError("--watch cannot be a dry run.")
+    else:
+        _watch(session, reviewer, full)
+
+
+def _sync(session: Session, reviewer: str | None, *, full: bool = False, only_news: bool = False) -> None:
+    from vault_kit.cli.send._notion import then_notion
+    from vault_kit.memory.feed import wiki_material
+    from vault_kit.wiki.sync import sync_phases
+
     run = start(session, "wiki sync", reviewer)
     run.phases(sync_phases(full, wiki_material))
-    if not watch:
+    is_refused = any("skipped" in report.counts for report in run.reports)
+    if not only_news or is_refused or run.changeset.changed_paths():
         with then_notion(session):
             finish(session, run)
-        return
-    with suppress(click.exceptions.Exit):
-        finish(session, run)
-    _watch(session, reviewer)
 
 
-def _watch(session: Session, reviewer: str | None) -> None:
+def _watch(session: Session, reviewer: str | None, full: bool) -> None:
     from indexer.errors import VaultError
-    from vault_kit.wiki.sync import drops, ingest_unprocessed
+    from vault_kit.review.reviewers import choose_reviewer
+    from vault_kit.wiki.sync import drops
 
-    session.flush()
+    def keep_going(**options: bool) -> None:
+        try:
+            _sync(session, reviewer, **options)
+        except click.exceptions.Exit:
+            pass  # a review is waiting or a page was not sent, and the report has said so
+        except VaultError as error:
+            session.vault.observer.warn(str(error))
+        session.flush()
+
+    choose_reviewer(reviewer)  # waiting cannot mend a reviewer that is not set up
+    keep_going(full=full)
     session.note(f"Watching {session.vault.config.require('raw')}/. Press Ctrl+C to stop.")
     with suppress(KeyboardInterrupt):
         for _ in drops(session.vault):
-            try:
-                run = start(session, "wiki sync", reviewer)
-                with run.phase("raw"):
-                    ingest_unprocessed(run)
-                if run.reports[0].counts:
-                    finish(session, run)
-            except click.exceptions.Exit:
-                pass  # a review is waiting, and the report has said so
-            except VaultError as error:
-                session.vault.observer.warn(str(error))
-            session.flush()
+            keep_going(only_news=True)

@@ -11,10 +11,10 @@ Level = Literal["error", "warning", "info", "off"]
 
 @dataclass(frozen=True)
 class LintSettings:
+    PLACES = ("ignore", "two_way")
+
     severity: Mapping[str, Level] = field(default_factory=dict)  # by rule or group
-    ignore: Mapping[str, tuple[str, ...]] = field(
-        default_factory=dict
-    )  # for each glob, rules or groups to drop
+    ignore: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # rules or groups, by glob
     two_way: tuple[str, ...] = ()  # globs in which body links must be returned too
     stale_days: int = 90  # after this, a note without its own `staleness` is stale
     confirm_days: int = 90  # after this, `last_confirmed` no longer counts

@@ -9,6 +9,8 @@ _MOST_PAGES = 3
 
 @dataclass(frozen=True)
 class WikiSettings:
+    PLACES = ("clusters", "supporting", "projects")
+
     clusters: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a folder, and its 1 to 3 page titles
     supporting: tuple[str, ...] = ()  # folders that each get one page, named after the folder
     projects: str = ""  # a folder of project notes; notes with `type: project` count anywhere

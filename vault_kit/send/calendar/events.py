@@ -19,25 +19,20 @@ _GONE = (404, 410)
 
 
 class Outcome(NamedTuple):
-    status: Literal["created", "already there", "changed", "deleted"]
+    status: Literal["created", "already there", "updated", "deleted"]
     event: Event
 
 
 def body_of(
     title: str, location: str | None, description: str | None, span: tuple[Moment, Moment] | None
 ) -> Json:
-    body: Json = {}
-    for key, text in (
-        ("summary", title.strip() or None),
-        ("location", location),
-        ("description", description),
-    ):
-        if text is not None:
-            if len(text) > _LIMITS[key]:
-                raise VaultError(f"an event's {key} can hold {_LIMITS[key]:,} characters. Shorten it.")
-            body[key] = redact(text)[0]
+    given = {"summary": title.strip() or None, "location": location, "description": description}
+    body: Json = {key: redact(text)[0] for key, text in given.items() if text is not None}
     if "description" in body:  # Google reads it as HTML
         body["description"] = body["description"].replace("&", "&amp;").replace("<", "&lt;")
+    for key, text in body.items():
+        if len(text) > _LIMITS[key]:
+            raise VaultError(f"an event's {key} can hold {_LIMITS[key]:,} characters. Shorten it.")
     return body | ({"start": span[0], "end": span[1]} if span else {})
 
 
@@ -56,7 +51,7 @@ class MachineCalendar:
         id = hashlib.sha256(identity.encode()).hexdigest()[:32]
         return Call("insert", {"calendarId": self._calendar}, {"id": id, **body})
 
-    def change_call(self, id: str, body: Json) -> Call:
+    def update_call(self, id: str, body: Json) -> Call:
         if not body:
             raise VaultError("say what to change: a new title, --start, --location or --description")
         # A patch merges, so an event that becomes all-day, or stops being so, must lose its old times.
@@ -84,18 +79,18 @@ class MachineCalendar:
                 return Outcome("already there", self._event(there))
         raise VaultError("the calendar refuses every id for this event. Change its title.")
 
-    def change(self, id: str, body: Json) -> Outcome:
-        call, gws = self.change_call(id, body), self._setup.writer()
+    def update(self, id: str, body: Json) -> Outcome:
+        call, gws = self.update_call(id, body), self._setup.writer()
         old = self._existing(gws, id)
-        described = ", with a new description," * ("description" in body)
+        described = ", with a new description," if "description" in body else ""
         before, after = self._event(old).line(), self._event(old | body).line()
         self._confirm(f"Change '{before}' to '{after}'{described} on {self._calendar}")
-        return Outcome("changed", self._event(gws.run(call)))
+        return Outcome("updated", self._event(gws.run(call)))
 
     def delete(self, id: str) -> Outcome:
         call, gws = self.delete_call(id), self._setup.writer()
         old = self._existing(gws, id)
-        repeats = " and all its repeats" * ("recurrence" in old)
+        repeats = " and all its repeats" if "recurrence" in old else ""
         self._confirm(f"Delete '{self._event(old).line()}'{repeats} from {self._calendar}")
         gws.run(call)
         return Outcome("deleted", self._event(old))

@@ -7,17 +7,18 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
+from indexer.wording import counted
 from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.tables.notion import NotionSettings
+from vault_kit.roles import require_publisher
 from vault_kit.send.calling import Sleep, StoppedError
 from vault_kit.send.notion.databases import Database, assumed, connected, id_in
 from vault_kit.send.notion.drafts import Draft
 from vault_kit.send.notion.rich_text import Json
-from vault_kit.send.notion.selection import Result, select
+from vault_kit.send.notion.selection import Result, select, wiki_pages
 from vault_kit.send.notion.workspace import Workspace
 from vault_kit.send.outbox import Outbox
-from vault_kit.wiki.log import LogEntry
-from vault_kit.wiki.logbook import add_to_log
+from vault_kit.wiki.log import LogEntry, add_to_log, is_persons_log
 from vault_kit.wiki.publishing import mark_published
 
 if TYPE_CHECKING:
@@ -27,11 +28,11 @@ _DUE = ("created", "updated")
 _DELETED = "it was deleted in Notion, or is no longer shared. Remove its notion-id to publish it again."
 
 
-def preview(vault: "Vault", notes: Collection[str] = (), *, force: bool = False) -> list[Result]:
+def preview(vault: "Vault", notes: Collection[str] = (), *, again: bool = False) -> list[Result]:
     """What `publish` would send. It asks Notion nothing."""
     vault.config.require("wiki")
     routes = vault.config.get(NotionSettings).routes()
-    run = _Run(vault, notes, connected(vault) or routes, force)
+    run = _Run(vault, notes, connected(vault) or routes, again)
     new = [result.path for result in run.results if result.status == "created"]
     urls = run.urls | {path: f"https://www.notion.so/new-page-{n}" for n, path in enumerate(new, 1)}
     for result in run.due():
@@ -47,21 +48,22 @@ def publish(
     write: Callable[[Changeset], object],
     notes: Collection[str] = (),
     *,
-    force: bool = False,
+    again: bool = False,
     sleep: Sleep = time.sleep,
 ) -> list[Result]:
     """Send what is due, then give `write` the properties and the log's line, also after an interruption."""
     vault.config.require("wiki")
+    require_publisher("send notion")
     routes = vault.config.get(NotionSettings).routes()
     if not (ids := {name: id for name, id in connected(vault).items() if name in routes}):
         raise VaultError(
             "this vault has no Notion database on this device. "
             f"Run `vk send notion --connect {next(iter(routes))}=LINK`; --dry-run needs none."
         )
-    workspace = Workspace(sleep)
+    workspace = Workspace(vault.observer, sleep)
     with closing(workspace.caller.http), Outbox(vault.root, "notion").held():
         databases = {name: workspace.database(name, routes[name], id) for name, id in ids.items()}
-        run = _Run(vault, notes, ids, force)
+        run = _Run(vault, notes, ids, again)
         sending = _Sending(run, workspace, databases)
         try:
             sending.send()
@@ -73,20 +75,20 @@ def publish(
 
 class _Run:
     def __init__(
-        self, vault: "Vault", notes: Collection[str], databases: Collection[str], force: bool
+        self, vault: "Vault", notes: Collection[str], databases: Collection[str], again: bool
     ) -> None:
         vault.refresh()
-        self.vault = vault
+        self.vault, self.again = vault, again
         self.outbox = Outbox(vault.root, "notion")
         self.records = self.outbox.read()
         self.results, self.pages = select(vault, notes, databases)
-        infos = vault.catalog.infos(filter(vault.config.is_wiki_page, vault.catalog.note_paths()))
+        infos = wiki_pages(vault)
         self.urls = {path: str(info.properties.get("notion-url") or "") for path, info in infos.items()}
         self.owned = {id_in(str(info.properties.get("notion-id"))) for info in infos.values()} - {""}
         # An update that was cut short left half a page in Notion, even if the note has been changed back.
         whole = {record.get("id"): record.get("whole") for record in self.records.values()}
         for result in (result for result in self.results if result.status == "unchanged"):
-            if force or not whole.get(id_in(self.pages[result.path].notion_id), True):
+            if again or not whole.get(id_in(self.pages[result.path].notion_id), True):
                 result.status = "updated"
 
     def due(self) -> list[Result]:
@@ -115,8 +117,10 @@ class _Sending:
         run = self._run
         try:
             self._notice_deletions()
-            for step in (self._place, self._fill):
-                for result in run.due():
+            if due := run.due():
+                run.vault.observer.waiting(f"Sending {counted(len(due), 'page')} to Notion")
+            for step, label in ((self._place, "Creating"), (self._fill, "Filling")):
+                for result in run.vault.observer.track(due := run.due(), len(due), label):
                     with run.trying(result):
                         step(result)
         except StoppedError as error:
@@ -130,14 +134,14 @@ class _Sending:
         changeset = Changeset(vault.root, "send notion")
         for result in self.whole:
             with self._run.trying(result):
-                mark_published(
-                    vault, changeset, self._run.pages[result.path], self._ids[result.path], result.url
-                )
+                page = self._run.pages[result.path]
+                mark_published(vault, changeset, page, self._ids[result.path], result.url)
         counts = Counter[str](r.status for r in self._run.results if r.status == "failed" or r in self.whole)
         subject = ", ".join(f"{counts[status]} {status}" for status in (*_DUE, "failed") if status in counts)
         links = " ".join(vault.wikilink(result.path) for result in self.whole[:10])
         more = f" and {len(self.whole) - 10} more" if len(self.whole) > 10 else ""
-        add_to_log(vault.config, changeset, LogEntry(vault.today, "sync-notion", subject, links + more))
+        if not is_persons_log(vault.config):
+            add_to_log(vault.config, changeset, LogEntry(vault.today, "sync-notion", subject, links + more))
         return changeset
 
     def _notice_deletions(self) -> None:
@@ -212,10 +216,17 @@ class _Sending:
     def _fill(self, result: Result) -> None:
         path, outbox = result.path, self._run.outbox
         draft, id = self._drafts[path], self._ids[path]
-        kept = None
-        if path not in self._new:
+        if path in self._new:
+            self._workspace.fill(id, draft.body(self._run.urls, None))
+        elif not self._has_arrived(draft, id):
             outbox.note(path, id=id_in(id), digest=draft.digest, whole=False)
             kept = self._workspace.reset(id, draft.properties)
-        self._workspace.fill(id, draft.body(self._run.urls, kept))
-        outbox.note(path, whole=True)
+            self._workspace.fill(id, draft.body(self._run.urls, kept))
+        outbox.note(path, whole=True, hash=draft.page.hash)
         self.whole.append(result)
+
+    def _has_arrived(self, draft: Draft, id: str) -> bool:
+        """Whether an earlier run sent this very content, and only failed to say so in the note."""
+        record = self._run.records.get(draft.page.path, {})
+        is_same = (record.get("id"), record.get("hash")) == (id_in(id), draft.page.hash)
+        return is_same and bool(record.get("whole")) and not self._run.again

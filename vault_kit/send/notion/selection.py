@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from indexer.dates import parse_date
 from indexer.errors import VaultError
+from indexer.model import NoteInfo
 from vault_kit.layouts.tables.notion import NotionSettings
 from vault_kit.send.notion.databases import id_in
 from vault_kit.send.notion.rich_text import Json
@@ -28,6 +29,10 @@ class Result:
     requests: list[Json] = field(default_factory=list)  # in a dry run
 
 
+def wiki_pages(vault: "Vault") -> dict[str, NoteInfo]:
+    return vault.catalog.infos(filter(vault.config.is_wiki_page, vault.catalog.note_paths()))
+
+
 def select(
     vault: "Vault", notes: Collection[str], databases: Collection[str]
 ) -> tuple[list[Result], dict[str, Publishable]]:
@@ -38,9 +43,10 @@ def select(
         raise VaultError(f"{stranger} is not a wiki page, and only those are published")
     routes = config.get(NotionSettings).routes()
     results, pages = [], {}
-    chosen = sorted(paths or filter(config.is_wiki_page, vault.catalog.note_paths()))
-    for path, info in sorted(vault.catalog.infos(chosen).items()):
-        properties, type = info.properties, type_of(info.properties)
+    infos = wiki_pages(vault)
+    for path in sorted(paths or infos):
+        properties = infos[path].properties
+        type = type_of(properties)
         url = str(properties.get("notion-url") or "")
         name = next((name for name, route in routes.items() if type in (route.types or ())), "")
         if vault.is_hidden(path):
@@ -57,7 +63,9 @@ def select(
             status = "created" if not page.notion_id else "updated" if is_due(vault, page) else "unchanged"
             result = Result(path, status, "", name, url)
         results.append(result)
-    owners = _owners(vault)
+    owners: dict[str, list[str]] = {}
+    for path, info in infos.items():
+        owners.setdefault(id_in(str(info.properties.get("notion-id"))), []).append(path)
     for result in results:
         if result.path in pages and (fault := _id_fault(pages[result.path], owners)):
             result.status, result.reason = "failed", fault
@@ -73,15 +81,6 @@ def _doubt(vault: "Vault", properties: dict[str, Any]) -> str:
     if confirmed := parse_date(properties.get("last_confirmed")):
         return f"it was last confirmed {(vault.today - confirmed).days} days ago"
     return "it has no last_confirmed date"
-
-
-def _owners(vault: "Vault") -> dict[str, list[str]]:
-    owners: dict[str, list[str]] = {}
-    for path, info in vault.catalog.infos(
-        filter(vault.config.is_wiki_page, vault.catalog.note_paths())
-    ).items():
-        owners.setdefault(id_in(str(info.properties.get("notion-id"))), []).append(path)
-    return owners
 
 
 def _id_fault(page: Publishable, owners: dict[str, list[str]]) -> str:

@@ -6,32 +6,31 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from indexer.errors import MissingExtraError, VaultError
+from indexer.errors import VaultError
+from indexer.observer import Observer
+from vault_kit.extras import MissingExtraError
 from vault_kit.layouts.tables.notion import Route
-from vault_kit.send import settings
-from vault_kit.send.calling import Caller, FailedError, Sleep
+from vault_kit.send.calling import Caller, FailedError, Service, Sleep
 from vault_kit.send.notion.batches import Append
 from vault_kit.send.notion.databases import Database, checked, id_in
 from vault_kit.send.notion.rich_text import ITEMS, Json
 
 API_VERSION = "2026-03-11"
 _TIMEOUT = 90_000  # ms; longer than Notion's own, so that a request that we give up has ended there too
-_PACE = 1 / 3  # seconds between requests
+_NOTION = Service("Notion", ("NOTION_TOKEN", "NOTION_API_KEY"), pace=1 / 3)
 _THEIRS = ("child_page", "child_database")
 
 
 class Workspace:
-    def __init__(self, sleep: Sleep) -> None:
-        token = settings.token("NOTION_TOKEN", "NOTION_API_KEY")
+    def __init__(self, observer: Observer, sleep: Sleep) -> None:
+        self.caller = Caller(_NOTION, observer, sleep)
         try:
             from notion_client import Client
         except ImportError:
             raise MissingExtraError("Publishing to Notion", "send") from None
-        stand_in = settings.stand_in("VK_NOTION_URL")
-        self.caller = Caller("Notion", token, stand_in=stand_in, pace=_PACE, sleep=sleep)
         self._api: Any = Client(
             client=self.caller.http,
-            auth=token,
+            auth=self.caller.token,
             notion_version=API_VERSION,
             timeout_ms=_TIMEOUT,
             retry=False,  # its own retries miss 529 and cut long waits short

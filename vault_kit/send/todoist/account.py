@@ -2,44 +2,48 @@
 
 import datetime
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from indexer.errors import MissingExtraError, VaultError
+from indexer.errors import VaultError
+from indexer.observer import Observer
+from vault_kit.extras import MissingExtraError
 from vault_kit.layouts.checking import nearest
-from vault_kit.send import settings
-from vault_kit.send.calling import Caller, FailedError, Sleep
+from vault_kit.send.calling import Caller, FailedError, Service, Sleep
 
 if TYPE_CHECKING:
     from todoist_api_python.models import Task
 
 T = TypeVar("T")
 _PAGE = 200
-_PACE = 0.1  # seconds between requests
+_TODOIST = Service("Todoist", ("TODOIST_API_TOKEN", "TODOIST_API_KEY"), pace=0.1)
 _COMPLETED_DAYS = 80  # Todoist lists at most three months at once
 
 
 class Account:
-    def __init__(self, sleep: Sleep) -> None:
-        token = settings.token("TODOIST_API_TOKEN", "TODOIST_API_KEY")
+    def __init__(self, observer: Observer, sleep: Sleep) -> None:
+        self.caller = Caller(_TODOIST, observer, sleep)
         try:
             from todoist_api_python.api import TodoistAPI
         except ImportError:
             raise MissingExtraError("Sending to Todoist", "send") from None
-        stand_in = settings.stand_in("VK_TODOIST_URL")
-        self.caller = Caller("Todoist", token, stand_in=stand_in, pace=_PACE, sleep=sleep)
-        self.api = TodoistAPI(token, client=self.caller.http)
+        self.api = TodoistAPI(self.caller.token, client=self.caller.http)
+
+    def close(self) -> None:
+        self.caller.http.close()
+
+    @cached_property
+    def projects(self) -> dict[str, str]:
+        """Names by id."""
+        return {project.id: project.name for project in self._listed(self.api.get_projects(limit=_PAGE))}
 
     def project_id(self, name: str) -> str:
-        projects = list(self._listed(self.api.get_projects(limit=_PAGE)))
         wanted = name.removeprefix("#").casefold()
-        found = [
-            project.id for project in projects if project.id == name or project.name.casefold() == wanted
-        ]
+        found = [id for id, known in self.projects.items() if id == name or known.casefold() == wanted]
         if len(found) > 1:
             raise VaultError(f"several Todoist projects are called '{name}'. Give an id: {', '.join(found)}")
         if not found:
-            raise VaultError(f"Todoist has no project '{name}'; {nearest(name, (p.name for p in projects))}")
+            raise VaultError(f"Todoist has no project '{name}'; {nearest(name, self.projects.values())}")
         return found[0]
 
     def task(self, id: str) -> "Task":

@@ -60,8 +60,8 @@ def add(
     sleep: Sleep = time.sleep,
 ) -> list[Result]:
     """Add those never sent, then give `write` the ledger's new lines, also after an interruption."""
-    account, outbox = Account(sleep), Outbox(vault.root, "todoist")
-    with closing(account.caller.http), outbox.held():
+    account, outbox = Account(vault.observer, sleep), Outbox(vault.root, "todoist")
+    with closing(account), outbox.held():
         results, new = _plan(vault, tasks, again)
         try:
             if new:

@@ -20,6 +20,7 @@ CONTENT = 500  # units
 TEXT = 15_000  # of the description's 16,383; the link and the mark need the rest
 DUE_WORDS = 150
 _PRIORITIES = {sign: number for number, sign in PRIORITIES.items()} | {"⏬": 4}
+_OPEN = (" ", "/")  # to do, and in progress
 _NAMED = {"highest": 1, "high": 2, "medium": 3, "low": 4, "lowest": 4}
 _SIGNS = r"(?:[📅📆🗓⏳⌛🛫➕✅❌]\ufe0f?\s*\d{4}-\d\d-\d\d|[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f?[A-Za-z0-9, !]*)"
 _FIELD = r"[\[(](due|scheduled|start|created|priority|repeat)::([^\])]*)[\])]"
@@ -43,10 +44,12 @@ class Task(NamedTuple):
         return digest_of(f"{self.path}\n{self.block or self.words}\n{repeat}".encode())[:12]
 
 
-def from_text(text: str, due: str) -> Task:
+def from_text(text: str, due: str, today: datetime.date) -> Task:
     if not text.strip():
         raise VaultError("the task has no text")
-    return Task(text.strip(), occasion=due.lower())
+    # "tomorrow" is another day each time that it is said.
+    is_relative = due and not re.search(r"(?i)\d{4}|^every\b", due)
+    return Task(text.strip(), occasion=f"{due.lower()} from {today}" if is_relative else due.lower())
 
 
 def from_actions(vault: "Vault") -> list[Task]:
@@ -70,8 +73,14 @@ def from_note(vault: "Vault", name: str) -> list[Task]:
     if not notes:
         raise VaultError(f"{path} is not a note, so it has no tasks")
     blocks = {line: id for id, line in notes[0].block_ids.items()}
-    tasks = (_read(t.text, path, blocks.get(t.line, "")) for t in notes[0].tasks if t.status == " ")
-    return [task for task in tasks if task.text]
+    tasks, seen = [], set()
+    for written in notes[0].tasks:
+        task = _read(written.text, path, blocks.get(written.line, ""))
+        if task.text and written.status in _OPEN:
+            # The same words for another day are another task.
+            tasks.append(task._replace(occasion=task.due) if task.words in seen else task)
+        seen.add(task.words)
+    return tasks
 
 
 def _read(written: str, path: str, block: str) -> Task:
@@ -82,7 +91,7 @@ def _read(written: str, path: str, block: str) -> Task:
     text = plain_text(re.sub(rf"{_SIGNS}|{_FIELD}|\s\^[A-Za-z0-9-]+\s*$", " ", written))
     repeats = "🔁" in written or "repeat" in fields  # the plugin writes a new line for each time
     priority = priority or _NAMED.get(fields.get("priority", ""))
-    return Task(text, due, priority, path, path, "" if repeats else block, due * repeats)
+    return Task(text, due, priority, path, path, "" if repeats else block, due if repeats else "")
 
 
 def fields_of(text: str, due: str, priority: int | None) -> dict[str, Any]:

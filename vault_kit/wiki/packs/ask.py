@@ -18,7 +18,7 @@ from vault_kit.review.specifics import unsupported
 from vault_kit.review.tokens import cut, estimate
 from vault_kit.wiki.ask import NOT_FOUND, Answer, answering, citation_of, cited
 from vault_kit.wiki.decisions import Quote, Title, Words
-from vault_kit.wiki.retrieval import Finding
+from vault_kit.wiki.retrieval import Match
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -52,6 +52,7 @@ class Ask(Kind[Answered]):
     name = "wiki-ask"
     decision = Answered
     instructions = INSTRUCTIONS
+    is_shared = True
 
     def check(self, ground: Grounding, decision: Answered) -> None:
         texts = passage_texts(ground.candidate)
@@ -97,34 +98,35 @@ KIND = Ask()
 def _gist(quote: str) -> list[str]:
     """Its first block, and those after it where that only leads up to them."""
     lines = quote.split("\n")
-    return lines[:4] if lines[0].endswith(":") or len(lines[0]) < 40 else lines[:1]
+    is_label = len(lines[0]) < 40 and not lines[0].endswith((".", "。"))
+    return lines[:4] if is_label or lines[0].endswith(":") else lines[:1]
 
 
-def shown_to_reviewer(run: Run, findings: list[Finding]) -> list[Finding]:
-    best = answering(findings)
-    shown = [*best, *(finding for finding in findings if finding not in best)][:_PASSAGES]
+def shown_to_reviewer(run: Run, matches: list[Match]) -> list[Match]:
+    best = answering(matches)
+    shown = [*best, *(match for match in matches if match not in best)][:_PASSAGES]
     while (
         len(shown) > 1
-        and sum(min(estimate(f.text), _PASSAGE_TOKENS) for f in shown) > run.reviewer.part_tokens
+        and sum(min(estimate(m.text), _PASSAGE_TOKENS) for m in shown) > run.reviewer.part_tokens
     ):
         shown.pop()
     return shown
 
 
-def candidate_of(question: str, shown: list[Finding], best: list[Finding]) -> Candidate:
+def candidate_of(question: str, shown: list[Match], best: list[Match]) -> Candidate:
     texts, passages = [], []
-    for number, finding in enumerate(shown, 1):
-        passage = finding.passage
-        text = cut(finding.text, _PASSAGE_TOKENS)
-        text = text if finding.quote in text else cut(finding.quote, _PASSAGE_TOKENS)
+    for number, match in enumerate(shown, 1):
+        passage = match.passage
+        text = cut(match.text, _PASSAGE_TOKENS)
+        text = text if match.quote in text else cut(match.quote, _PASSAGE_TOKENS)
         texts.append(f"[{number}] {redact(text)[0].strip()}")
         about = {
             "path": passage.path,
             "heading": passage.heading,
             "zone": passage.zone,
-            "marks": finding.marks,
+            "marks": match.marks,
         }
-        passages.append({**about, "best": redact(finding.quote)[0][:1000]} if finding in best else about)
+        passages.append({**about, "best": redact(match.quote)[0][:1000]} if match in best else about)
     id = digest_of(question.casefold().encode())[:8]
     return Candidate(id, question, "\n\n".join(texts), data={"passages": passages})
 
@@ -134,15 +136,15 @@ def passage_texts(candidate: Candidate) -> list[str]:
     return [text.partition("] ")[2] for text in candidate.text.split("\n\n")] if candidate.text else []
 
 
-def prose_answer(vault: Vault, question: str, findings: list[Finding]) -> Answer | None:
+def prose_answer(vault: Vault, question: str, matches: list[Match]) -> Answer | None:
     """The model's answer; None, after a warning, when it gave none that holds."""
     run = Run(vault, "ask", "llm", writes=False)
-    shown = shown_to_reviewer(run, findings)
+    shown = shown_to_reviewer(run, matches)
     decision = run.consult(KIND, candidate_of(question, shown, []))
     return answer_from(run, question, shown, decision) if decision else None
 
 
-def answer_from(run: Run, question: str, shown: list[Finding], decision: Answered) -> Answer:
+def answer_from(run: Run, question: str, shown: list[Match], decision: Answered) -> Answer:
     citations = [citation_of(run.vault, shown[p.passage - 1], one_line(p.quote)) for p in decision.points]
     sentences = (
         f"{inline(p.text or p.quote)} {cited(c)}" for p, c in zip(decision.points, citations, strict=True)

@@ -13,7 +13,7 @@ from vault_kit.review.run import Run
 from vault_kit.wiki import citing
 from vault_kit.wiki.conflicts import FLAGGED, dispute_of, sides_of
 from vault_kit.wiki.decisions import Title, Words
-from vault_kit.wiki.page import MENTIONS
+from vault_kit.wiki.page import CONFLICTS, MENTIONS
 from vault_kit.wiki.statements import Basis, Statement
 from vault_kit.wiki.workspace import Wiki, wiki_of
 
@@ -35,6 +35,7 @@ class Conflict(Kind[Settled]):
     name = "wiki-conflict"
     decision = Settled
     instructions = INSTRUCTIONS
+    is_shared = True
 
     def check(self, ground: Grounding, decision: Settled) -> None:
         ground.prose("subject", decision.subject)
@@ -77,6 +78,9 @@ def _write_page(wiki: Wiki, candidate: Candidate, decision: Settled) -> None:
         if path in wiki.directory.properties:
             wiki.relate(page, wiki.open(path))
     _take_flag_back(wiki, candidate, keep_claim=False)
+    pointer = Statement(Basis.PASSING, f"Sources have disagreed: see {wiki.link(page.path)}.")
+    for path in filter(wiki.directory.has_subject, candidate.related):
+        citing.add(wiki, wiki.open(path), [(CONFLICTS, pointer)])
     wiki.log("update", wiki.link(page.path), "contradiction recorded")
     wiki.run.note(f"wrote {page.path}")
 

@@ -34,6 +34,7 @@ class Ingest(Kind[Compiled]):
     name = "wiki-ingest"
     decision = Compiled
     instructions = INSTRUCTIONS
+    is_shared = True
 
     def guide(self, run: Run) -> str:
         path = run.vault.config.paths.wiki_schema
