@@ -130,7 +130,7 @@ def _pdf(data: bytes, name: str) -> Material:
         )
     text = "\n\n".join(f"## Page {number}\n\n{page}" for number, page in enumerate(pages, 1) if page)
     is_telling = title.strip() and not re.search(r"(?i)^untitled|^microsoft word|\.\w{3,4}$", title)
-    first_line = "".join(pages).partition("\n")[0]
+    first_line = next(filter(None, pages)).partition("\n")[0]
     if not is_telling:
         title = first_line if re.fullmatch(_SAYS_NOTHING, name) and len(first_line.split()) > 1 else name
     title = one_line(title, 120) or "Untitled"

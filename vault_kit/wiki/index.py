@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from graph.rank import rank
-from indexer.edits import read_block
 from indexer.errors import VaultError
+from indexer.marked_blocks import read_block
 from indexer.model import NoteInfo
 from indexer.paths import is_inside, is_markdown, name_of
 from vault_kit.changes.changeset import Changeset

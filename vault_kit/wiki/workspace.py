@@ -11,7 +11,6 @@ from typing import Any
 from graph.resolve import Resolver
 from indexer.edits import RemoveFromList
 from indexer.errors import UnreadableError
-from indexer.marked_blocks import read_block
 from indexer.model import NoteInfo, empty_note
 from indexer.parse import parse_note
 from indexer.paths import is_inside, is_markdown, link_key, name_of

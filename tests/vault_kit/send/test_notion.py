@@ -366,7 +366,7 @@ def test_the_command_from_dry_run_to_wiki_sync(make_vault, notion):
 
 def test_a_page_that_cannot_be_marked_as_sent_is_not_sent_over_and_over(wiki, notion):
     w = wiki({"Hive": page()}, '[zones]\nhuman = ["wiki"]\n')
-    with pytest.raises(VaultError, match="--allow wiki/concepts/Hive.md"):
+    with pytest.raises(VaultError, match=f"--allow {HIVE}"):
         w.publish()
     writes = len(notion.writes())
     w.publish(write=lambda changeset: w.vault.apply(changeset, allow=[HIVE]))

@@ -191,3 +191,31 @@ def test_what_cannot_be_read_says_why(wiki, monkeypatch, name, content, message)
     monkeypatch.setattr(extraction, "MAX_CHARACTERS", 1000)
     with pytest.raises(VaultError, match=f"cannot ingest .*{name}: .*{message}"):
         load(wiki.vault, wiki.source(name, content), trusted=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("note.txt", r"{\rtf1\ansi Wax melts.}", "rich text"),
+        (
+            "page.mhtml",
+            "From: <Saved>\r\nSubject: Wax\r\nContent-Type: multipart/related;\r\n",
+            "web archive",
+        ),
+    ],
+)
+def test_markup_that_is_not_read_is_refused_with_the_way_out(wiki, name, content, message):
+    with pytest.raises(VaultError, match=f"{message}.*Save"):
+        load(wiki.vault, wiki.source(name, content), trusted=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("2301.07041v2.pdf", "Rendering wax"), ("Candles.pdf", "Candles")]
+)
+def test_a_pdf_whose_name_says_nothing_is_titled_by_its_first_line(name, title):
+    assert extraction.extract(pdf("Rendering wax", SENTENCES.replace("é", "e")), name).title == title
+
+
+def test_a_source_is_known_again_with_its_accents_decomposed(wiki):
+    wiki.ingest(wiki.source("wax.md", SENTENCES))
+    assert not wiki.ingest(wiki.source("again.md", SENTENCES.replace("é", "e\u0301"))).applied.changed
