@@ -1,11 +1,12 @@
 """What vault-kit knows of one coding agent. An agent's own files are only ever read."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from vault_kit.agents.conversation import Conversation, Store
+from vault_kit.agents.conversation import ChatStore, Conversation
 from vault_kit.agents.wiring import Wiring
 from vault_kit.layouts import environment
 
@@ -31,7 +32,7 @@ class Distilled(NamedTuple):
     last_line: int
 
 
-class Skills(NamedTuple):
+class SkillFolder(NamedTuple):
     folder: Path
     level: Literal["workspace", "user", "shared", "bundled"]
 
@@ -57,13 +58,18 @@ class Agent(ABC):
     def is_installed(self) -> bool:
         return self.home().is_dir()
 
-    def skill_folders(self) -> list[Skills]:
+    def skill_folders(self) -> list[SkillFolder]:
         """Where it looks for skills, strongest first."""
-        return [Skills(self.home() / "skills", "user")]
+        return [SkillFolder(self.home() / "skills", "user")]
 
-    def stores(self) -> Iterable[Store]:
+    def stores(self) -> Iterable[ChatStore]:
         """The files and databases that hold its conversations. Listing them reads none."""
         return ()
+
+    def stores_of(self, transcript: str) -> list[ChatStore]:
+        """Where the conversation lies that a hook saw end. One without a prompt has no transcript."""
+        is_there = self.has_transcripts and os.path.isfile(transcript)
+        return [ChatStore(Path(transcript), self.read_file)] if is_there else []
 
     def read_file(self, path: Path) -> Iterator[Conversation]:
         """The conversation in one transcript file."""
@@ -82,5 +88,5 @@ def located(setting: str, default: Path) -> Path:
     return Path(value) if value else default
 
 
-def shared_skills() -> Skills:
-    return Skills(Path.home() / ".agents" / "skills", "shared")
+def shared_skills() -> SkillFolder:
+    return SkillFolder(Path.home() / ".agents" / "skills", "shared")

@@ -6,13 +6,17 @@ from typing import Literal, NamedTuple
 from indexer.errors import VaultError
 from vault_kit.agents import lanes, profile
 from vault_kit.agents.agent import Agent
+from vault_kit.agents.handoff import Handoff
+from vault_kit.agents.known import all_agents
 from vault_kit.agents.notes import split_note
 from vault_kit.agents.privacy import portable
 from vault_kit.agents.skills.index import index_path
+from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.tables.agents import AgentsSettings
+from vault_kit.memory import places
 from vault_kit.memory.brief import brief
-from vault_kit.review.tokens import estimate
+from vault_kit.review.tokens import cut, estimate
 from vault_kit.vault import Vault
 
 SHARED_NAME = "agent_brief.md"
@@ -20,6 +24,7 @@ _KIND = "agent-context"
 _PROPERTY_TOKENS = 15
 _PROFILE_SHARE = 0.25
 _MIN_STAGE = 2
+_HANDOFF_TOKENS = 1500  # of its context, and again of the brief
 _ASKING = """## How to query the vault
 - `vk memory recall "TOPIC"`: what is remembered, with sources
 - `vk search "WORDS"`, then `vk show NOTE`: any note or past conversation
@@ -45,9 +50,7 @@ def pages(
     for agent in (None, *agents):
         title = f"Context for {agent.title}" if agent else "Brief for every agent"
         text = _filled(vault, f"# {title}\n\n{orientation(vault, changeset, agent)}", claims, budget)
-        name = agent.name if agent else lanes.SHARED
-        shared = f"{vault.config.require('context')}/{f'{name}.md' if agent else SHARED_NAME}"
-        path = lanes.page(vault.config, shared, name, f"{name} context.md" if agent else SHARED_NAME)
+        name, path = agent.name if agent else lanes.SHARED, _path(vault, agent)
         current = changeset.read(path)
         is_current = current is not None and split_note(current).body.strip() == text.strip()
         state: Literal["current", "stale", "missing"] = "current" if is_current else "stale"
@@ -55,6 +58,11 @@ def pages(
             Page(name, path, text, estimate(text) + _PROPERTY_TOKENS, state if current else "missing")
         )
     return found
+
+
+def in_use(vault: Vault) -> list[Agent]:
+    """The agents that are installed here, or have their file already."""
+    return [a for a in all_agents() if a.is_installed() or (vault.root / _path(vault, a)).exists()]
 
 
 def write_pages(changeset: Changeset, found: Iterable[Page]) -> None:
@@ -66,7 +74,7 @@ def orientation(vault: Vault, changeset: Changeset, agent: Agent | None) -> str:
     """How to query the vault, and where the agent's rules are."""
     config = vault.config
     rules = (
-        [f"- This vault: {lanes.link(config.paths.policy)}"] if changeset.exists(config.paths.policy) else []
+        [f"- This vault: {places.link(config.paths.policy)}"] if changeset.exists(config.paths.policy) else []
     )
     if agent:
         files = [agent.wiring().instructions, *(file for file in agent.rule_files() if file.is_file())]
@@ -78,8 +86,29 @@ def orientation(vault: Vault, changeset: Changeset, agent: Agent | None) -> str:
             f"- Each agent's own: see its file beside this one, and `{config.paths.agent_knowledge}/`"
         )
     if changeset.exists(skills := index_path(vault, agent.name if agent else "")):
-        rules.append(f"- Which skill to use: {lanes.link(skills)}")
+        rules.append(f"- Which skill to use: {places.link(skills)}")
     return "\n".join([_ASKING, "", "## Where the rules are", *rules])
+
+
+def handed_over(vault: Vault, left: Handoff, author: Agent, successor: Agent) -> str:
+    """What the successor needs in order to go on."""
+    summary = prose.inline(left.summary)
+    context = cut(left.context.strip().removeprefix(f"{summary}\n\n"), _HANDOFF_TOKENS)
+    parts = [
+        f"# Handoff from {author.title} to {successor.title}",
+        f"{summary} ({places.link(left.path)})",
+        "" if context == summary else f"## Original context\n{context}",
+        brief(vault, budget=_HANDOFF_TOKENS, project=left.project).text,
+        orientation(vault, Changeset(vault.root, ""), successor),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _path(vault: Vault, agent: Agent | None) -> str:
+    folder = vault.config.require("context")
+    if agent is None:
+        return lanes.page(vault.config, f"{folder}/{SHARED_NAME}")
+    return lanes.page(vault.config, f"{folder}/{agent.name}.md", agent.name, f"{agent.name} context.md")
 
 
 def _filled(vault: Vault, head: str, claims: list[profile.Claim], budget: int) -> str:

@@ -28,6 +28,17 @@ class Rewind(NamedTuple):
 Stream = Iterator[Event | Rewind]
 
 
+class Branches:
+    """In a log that is a tree, two prompts after one record mean that the person went back and typed anew."""
+
+    def __init__(self) -> None:
+        self._prompts: dict[str, str] = {}  # by the record that each follows
+
+    def rewinds(self, prompt: str, parent: str) -> list[Rewind]:
+        earlier, self._prompts[parent] = self._prompts.get(parent, prompt), prompt
+        return [Rewind(earlier)] if parent and earlier != prompt else []
+
+
 class Conversation:
     """A reader fills in the attributes as it meets them, so they are complete only after `events`."""
 
@@ -53,7 +64,7 @@ class Conversation:
         return "task" if self.parent else "user"
 
 
-class Store(NamedTuple):
+class ChatStore(NamedTuple):
     """A file or database of conversations."""
 
     path: Path
@@ -73,5 +84,5 @@ class Store(NamedTuple):
         return " ".join(marks)
 
 
-def database_store(path: Path, read: Callable[[Path], Iterable[Conversation]]) -> Store:
-    return Store(path, read, (path.with_name(f"{path.name}-wal"),))
+def database_store(path: Path, read: Callable[[Path], Iterable[Conversation]]) -> ChatStore:
+    return ChatStore(path, read, (path.with_name(f"{path.name}-wal"),))

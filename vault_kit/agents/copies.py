@@ -24,7 +24,7 @@ from vault_kit.changes.names import legal_name
 from vault_kit.layouts import environment
 from vault_kit.layouts.tables.git import GitSettings
 from vault_kit.memory.model import identity
-from vault_kit.roles import is_contributor
+from vault_kit.roles import Lane, is_contributor
 from vault_kit.vault import Vault
 
 VERSION = 1
@@ -142,7 +142,7 @@ def clean_up(vault: Vault, changeset: Changeset) -> list[str]:
     config = vault.config
     if is_contributor():
         return []
-    kinds: tuple[lanes.Lane, ...] = ("daily", "evidence")
+    kinds: tuple[Lane, ...] = ("daily", "evidence")
     paths = [
         p for a in all_agents() for kind in kinds for p in lanes.notes_in(config, changeset, a.name, kind)
     ]

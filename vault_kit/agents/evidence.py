@@ -11,21 +11,22 @@ from indexer.text import digest_of
 from vault_kit.agents import handoff, lanes
 from vault_kit.agents.archive.transcript import read_turns
 from vault_kit.agents.known import all_agents
-from vault_kit.agents.notes import Note, split_note
+from vault_kit.agents.notes import SplitNote, split_note
 from vault_kit.agents.records import string
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.memory.evidence import Document, Evidence, Source, statements
 from vault_kit.memory.model import stage_number
+from vault_kit.roles import Lane
 from vault_kit.vault import Vault
 
 CHOSEN = 2  # the stage of what someone wrote down for the next agent
 _NOTE_TAKER = "agent"  # as a speaker, so that its lines start at S1 and not as lasting facts
-Reader = Callable[[Changeset, str, Note], Iterable[Evidence]]
+Reader = Callable[[Changeset, str, SplitNote], Iterable[Evidence]]
 
 
 def _documents(
-    lane: lanes.Lane, read: Reader, kinds: tuple[str, ...], vault: Vault, changeset: Changeset
+    lane: Lane, read: Reader, kinds: tuple[str, ...], vault: Vault, changeset: Changeset
 ) -> Iterator[Document]:
     """A copy's name has its kind after the agent's name, so none need be opened to sort them."""
     pending = set(changeset.changed_paths())
@@ -43,13 +44,13 @@ def _documents(
                 yield Document(path, version, partial(opened, path))
 
 
-def _origin(note: Note) -> dict[str, Any]:
+def _origin(note: SplitNote) -> dict[str, Any]:
     given = note.properties
     date = parse_date(given.get("date") or given.get("copied"))
     return {"date": date, "agent": string(given.get("agent")), "project": string(given.get("project"))}
 
 
-def _conversation(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
+def _conversation(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:
     """A subagent's work reaches its parent as tool output, which is no memory by itself."""
     if note.properties.get("parent"):
         return
@@ -60,13 +61,13 @@ def _conversation(changeset: Changeset, path: str, note: Note) -> Iterator[Evide
                 yield Evidence(text, heading=turn.heading, speaker=turn.speaker, **origin)
 
 
-def _handoff(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
+def _handoff(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:
     left = handoff.read(changeset, path)
     if left.summary:
         yield Evidence(left.summary, stage=CHOSEN, curated=True, title=left.title, **_origin(note))
 
 
-def _kept_whole(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
+def _kept_whole(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:
     """A memory or a plan is one note. The index of memories is not, but may hold facts of its own."""
     given = note.properties
     if string(given.get("origin")).endswith("/MEMORY.md"):
@@ -86,11 +87,11 @@ def _kept_whole(changeset: Changeset, path: str, note: Note) -> Iterator[Evidenc
         )
 
 
-def _lines(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
+def _lines(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:
     return (Evidence(text, speaker=_NOTE_TAKER, **_origin(note)) for text in statements(note.body))
 
 
-def _facts(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
+def _facts(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:
     """They go to the topic of the same name, with the day on which each was stated."""
     topic = PurePosixPath(string(note.properties.get("origin"))).stem
     for text in statements(note.body):
@@ -99,7 +100,7 @@ def _facts(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
         yield fact._replace(text=text[: stamp.start()], date=parse_date(stamp[1])) if stamp else fact
 
 
-def _distilled(changeset: Changeset, path: str, note: Note) -> Iterator[Evidence]:
+def _distilled(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:
     stage, body = stage_number(note.properties.get("stage")), note.body.strip()
     text = prose.unescape(body.partition("\n")[0])
     yield Evidence(text, speaker=_NOTE_TAKER, stage=stage, curated=stage > 1, body=body, **_origin(note))

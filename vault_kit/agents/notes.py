@@ -6,7 +6,7 @@ from indexer.errors import UnreadableError
 from indexer.properties import read_properties
 
 
-class Note(NamedTuple):
+class SplitNote(NamedTuple):
     properties: dict[str, Any]
     body: str
     is_valid: bool = True  # whether its properties could be read
@@ -18,9 +18,9 @@ class Note(NamedTuple):
         return first[2:].strip() if first.startswith("# ") else ""
 
 
-def split_note(text: str) -> Note:
+def split_note(text: str) -> SplitNote:
     try:
         properties = read_properties(text)
     except UnreadableError:
-        return Note({}, text, is_valid=False)
-    return Note(properties.values, text[properties.body :], properties.invalid is None)
+        return SplitNote({}, text, is_valid=False)
+    return SplitNote(properties.values, text[properties.body :], properties.invalid is None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from indexer.paths import name_of
 from indexer.references import is_address
 from vault_kit.agents import lanes
 from vault_kit.agents.known import all_agents
@@ -11,7 +12,7 @@ from vault_kit.agents.notes import split_note
 from vault_kit.agents.records import string
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
-from vault_kit.memory import vocabulary
+from vault_kit.memory import places, vocabulary
 from vault_kit.memory.evidence import statements
 from vault_kit.memory.model import normalised
 from vault_kit.memory.store import Store
@@ -68,8 +69,12 @@ def render(found: list[Claim]) -> str:
 
 
 def line(claim: Claim, links: int) -> str:
-    names = ((path, path.rpartition("/")[2].removesuffix(".md")) for path in claim.evidence[:links])
-    return f"- {prose.inline(claim.text, 240)} — " + ", ".join(lanes.link(path, name) for path, name in names)
+    def link(path: str) -> str:
+        """A note is often named after its text, which need not be read twice."""
+        name = name_of(path)
+        return places.link(path, "memory" if " " in name and name[:30] in claim.text else name)
+
+    return f"- {prose.inline(claim.text, 240)} — {', '.join(map(link, claim.evidence[:links]))}"
 
 
 def _explicit(vault: Vault, changeset: Changeset) -> Iterator[Claim]:
@@ -101,14 +106,14 @@ def _remembered(vault: Vault, changeset: Changeset, min_stage: int) -> Iterator[
         )
         if not section and memory.kind == "decision" and memory.project:
             section = "Projects"
-        if section and stage >= min_stage:
+        is_disputed = memory.status == "tentative" and "conflicts_with" in memory.properties
+        if section and stage >= min_stage and not is_disputed:
             text = f"{memory.project}: {memory.text}" if section == "Projects" else memory.text
             sources = (
                 vault.graph.resolver.resolve(n, memory.path) for n in memory.sources if not is_address(n)
             )
-            yield Claim(
-                text, section, ESTABLISHED if stage >= 3 else OBSERVED, [memory.path, *filter(None, sources)]
-            )
+            weight = ESTABLISHED if stage >= 3 and memory.status != "tentative" else OBSERVED
+            yield Claim(text, section, weight, [memory.path, *filter(None, sources)])
 
 
 def _section(text: str) -> str:

@@ -9,6 +9,7 @@ from vault_kit.agents.notes import split_note
 from vault_kit.agents.records import string
 from vault_kit.changes.ledger import Ledger
 from vault_kit.changes.names import legal_name
+from vault_kit.memory import places
 from vault_kit.memory.places import OWN_AGENT
 from vault_kit.review.run import Run
 from vault_kit.roles import is_contributor, require_publisher
@@ -71,7 +72,7 @@ def _queued(run: Run, material: Material, emphasis: str) -> Ingested:
     }
     if material.original:
         changeset.create(stem + material.suffix, material.original)
-        properties["original"] = lanes.link(stem + material.suffix)
+        properties["original"] = places.link(stem + material.suffix)
     top = render_properties({key: value for key, value in properties.items() if value})
     changeset.create(f"{stem}.md", top + note.body.strip("\n") + "\n")
     run.count("queued")

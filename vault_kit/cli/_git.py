@@ -5,8 +5,11 @@ from collections.abc import Iterator
 
 import click
 
+from indexer.wording import abridged, counted
 from vault_kit.agents.git.sync import Synced
 from vault_kit.cli._session import Session
+
+_LISTED = 20
 
 
 def announce(session: Session, upstream: str, paths: list[str]) -> bool:
@@ -21,22 +24,34 @@ def described(synced: Synced, dry_run: bool = False) -> Iterator[str]:
         yield f"As the {synced.role}, this device would commit {_files(synced.committed)}."
         yield from _by_folder(synced.committed)
         return
-    merged = f"Merged {_files(synced.merged)} from {synced.upstream}" if synced.upstream else "No remote"
-    yield f"{merged}; committed {_files(synced.committed)} as the {synced.role}."
+    done = [f"merged {_files(synced.merged)} from {synced.upstream}"] if synced.merged else []
+    done += [f"committed {_files(synced.committed)} as the {synced.role}"] if synced.committed else []
+    sentence = "; ".join(done) or "nothing to merge or commit"
+    yield f"{sentence[0].upper()}{sentence[1:]}."
+    if not synced.upstream:
+        yield "There is no remote yet: `git remote add origin URL` names one."
     if synced.pushed:
         yield f"Pushed to {synced.upstream}."
     elif synced.is_ahead and synced.upstream:
         yield "Not pushed. `vk git sync --push` sends it to the other devices."
-    if synced.left:
-        more = f" and {len(synced.left) - 3} more" if synced.left[3:] else ""
-        yield f"Left alone: {', '.join(synced.left[:3])}{more}."
+    if yours := [path for path in synced.left if path not in synced.stranded]:
+        yield f"Left for you to commit: {abridged(yours, 3)}."
+    if synced.stranded:
+        yield (
+            f"Only the publisher commits {abridged(synced.stranded, 3)}. "
+            "Make the change there, and take it back here with `vk undo` or `git restore`."
+        )
 
 
 def _files(paths: list[str]) -> str:
-    return f"{len(paths):,} file{'s' * (len(paths) != 1)}"
+    return counted(len(paths), "file")
 
 
 def _by_folder(paths: list[str]) -> Iterator[str]:
-    folders = Counter("/".join(path.split("/")[:-1][:3]) + "/" if "/" in path else path for path in paths)
+    """In as much detail as fits a screen."""
+    for depth in (3, 2, 1):
+        folders = Counter("/".join(p.split("/")[:-1][:depth]) + "/" if "/" in p else p for p in paths)
+        if len(folders) <= _LISTED:
+            break
     for folder, count in sorted(folders.items()):
         yield f"  {count:>5,}  {folder}"

@@ -14,7 +14,7 @@ vk capture --file meeting.txt"""
 @vk_command("capture", reports=True, writes=True, example=_EXAMPLE)
 @click.argument("text", nargs=-1)
 @click.option("--tags", multiple=True, metavar="A,B", help="Tags for the line.")
-@click.option("--type", "kind", default="", metavar="TYPE", help="What it is, such as decision or semantic.")
+@click.option("--type", "kind", default="", metavar="TYPE", help="A memory's type or kind, or todo.")
 @click.option("--file", metavar="FILE", help="Split a messy text by topic and route each piece (- is stdin).")
 @click.option(
     "--reviewer", type=click.Choice(("rules", "agent", "llm")), help="Who routes the pieces of --file."
@@ -31,10 +31,10 @@ def command(
     if file is not None:
         if text or tags or kind:
             raise click.UsageError("--file takes no TEXT, --tags or --type.")
-        from vault_kit.cli.memory.retro import route_file
-
-        route_file(session, file, reviewer)
+        _route_file(session, file, reviewer)
         return
+    if reviewer:
+        raise click.UsageError("--reviewer goes with --file. A line is judged later, by `vk memory learn`.")
     from vault_kit.changes.changeset import Changeset
     from vault_kit.cli._writing import write
     from vault_kit.memory.capture import capture
@@ -45,3 +45,27 @@ def command(
     session.report(
         {"path": path, **applied.summary()}, lambda: [] if session.dry_run else [f"Captured in {path}"]
     )
+
+
+def _route_file(session: Session, file: str, reviewer: str | None) -> None:
+    from pathlib import Path
+
+    from indexer.paths import is_markdown
+    from vault_kit.cli._reading import read_text
+    from vault_kit.cli._reviewing import finish, start
+    from vault_kit.memory.retro import LONGEST, route_text
+    from vault_kit.naming import vault_path_of
+
+    vault = session.vault
+    vault.config.require("captures")
+    if file == "-":
+        text, name, path = session.text_argument([file]), "stdin", ""
+    else:
+        location = (
+            vault.root / file if (vault.root / file).exists() and not Path(file).exists() else Path(file)
+        )
+        text, name = read_text(location, LONGEST), location.stem
+        path = vault_path_of(str(vault.root), str(location)) or ""
+    run = start(session, "capture --file", reviewer)
+    route_text(run, text, name, path if is_markdown(path) and vault.catalog.info(path) else "")
+    finish(session, run)

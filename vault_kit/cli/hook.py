@@ -14,7 +14,7 @@ _EXAMPLE = """echo '{"cwd": "/code/heron"}' | vk hook start --agent claude"""
 
 @vk_command("hook", example=_EXAMPLE)
 @click.argument("event")
-@click.option("--agent", default="", metavar="NAME", help="Who calls: claude, codex or gemini.")
+@click.option("--agent", default="", metavar="NAME", help="The agent that calls, such as claude.")
 @click.option("--background", is_flag=True, hidden=True)
 def command(session: Session, event: str, agent: str, background: bool) -> None:
     """Answer an agent's hook, whose JSON is on stdin. `vk setup agents` installs these calls.

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 from indexer.dates import end_of_period
 from indexer.errors import VaultError
+from indexer.references import is_address
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.redaction import redact
 from vault_kit.memory import notes, places, queue, topics
 from vault_kit.memory.comparing import Match, nearest
 from vault_kit.memory.model import KINDS, PERMANENT, TYPES, Memory, NewMemory, Outcome, normalised
+from vault_kit.memory.pages import write_pages
 from vault_kit.memory.projects import SHARED_TOPICS, same_project
 from vault_kit.memory.routing import LONGEST_FACT, Route, route
 from vault_kit.memory.store import Store, read_quietly
@@ -33,6 +35,15 @@ def add(vault: "Vault", changes: Changeset, new: NewMemory) -> Outcome:
     return place(store, new, way, match)
 
 
+def remember(vault: "Vault", changes: Changeset, new: NewMemory) -> Outcome:
+    """`add`, as a person asks for it: sources are named in any way, and the generated pages follow."""
+    sources = tuple(source if is_address(source) else vault.find(source) for source in new.sources)
+    outcome = add(vault, changes, new._replace(sources=sources))
+    if outcome.action not in ("skipped", "queued"):
+        write_pages(Store.of(vault, changes))
+    return outcome
+
+
 def checked(store: Store, new: NewMemory) -> NewMemory:
     """The memory without secrets, or an error that says what is wrong with it."""
     if len(new.text) > LONGEST:
@@ -43,6 +54,8 @@ def checked(store: Store, new: NewMemory) -> NewMemory:
         raise VaultError(
             'there is nothing to remember. Give some text, as in: vk memory add "CI runs on port 8080"'
         )
+    if new.type in KINDS and not new.kind:  # as `vk capture --type` takes it
+        new = new._replace(type="", kind=new.type)
     for name, value, choices in (("type", new.type, TYPES), ("kind", new.kind, KINDS)):
         if value and value not in choices:
             raise VaultError(f"a memory's {name} cannot be '{value}'. Use one of: {', '.join(choices)}.")
@@ -186,7 +199,7 @@ def _conflict(store: Store, new: NewMemory, way: Route, match: Match) -> Outcome
     memory = notes.create_note(store, flagged, way)
     reason = (
         f"it conflicts with “{old.text}” in {old.path} ({match.difference}). Both are kept; "
-        f"add it again with --supersedes {shlex.quote(old.id)} to settle it"
+        f"if this one holds, add it again with --supersedes {shlex.quote(old.id)}"
     )
     return Outcome("conflict", memory.path, memory.text, reason, memory.id)
 

@@ -12,7 +12,7 @@ from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory.actions import is_action
 from vault_kit.memory.evidence import CONTINUES, sentences
 from vault_kit.memory.facts import extent
-from vault_kit.memory.keywords import is_generic, words
+from vault_kit.memory.keywords import is_generic, is_han, words
 
 _BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+"
 _NEW_TOPIC = (
@@ -89,7 +89,7 @@ def subject(text: str, settings: MemorySettings) -> dict[str, str]:
     stem = analyzer("english").stem
     found: dict[str, str] = {}
     for word in words(text):
-        if re.match("[\u3400-\u9fff]", word):
+        if is_han(word[0]):
             found |= {word[i : i + 2]: word for i in range(len(word) - 1)}
         elif len(word) > 1 and not word.isdigit() and not is_generic(word, settings):
             found.setdefault(stem(fold(word)), word)

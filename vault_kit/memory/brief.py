@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 BUDGET = 3000  # tokens
 LINES = 100
+_LONGEST_TEXT = 200  # characters
 _MORE = "More: `vk memory recall QUERY`, or `vk memory brief --full`."
 
 
@@ -67,12 +68,13 @@ def brief(
     project: str = "",
     full: bool = False,
     min_stage: int = 1,
-    indexed: bool = True,
+    unindexed: Sequence[str] | None = (),
     lasting: bool = False,
     agenda: Sequence[str] = (),
 ) -> Brief:
-    """`full` lifts the limits, except for a `budget` that is given. Without `indexed`, no cache is read.
+    """`full` lifts the limits, except for a `budget` that is given.
 
+    `unindexed` are files that have changed since the cache saw them; None says that there is no cache.
     `lasting` leaves out what is passing or this device's own: the state, the inbox, skills and notices.
     `agenda` holds today's events, as lines of Markdown.
     """
@@ -81,19 +83,20 @@ def brief(
     vault.config.require("memory")
     files, paths = Changeset(vault.root, ""), vault.config.paths
     tokens = budget or (None if full else BUDGET)
-    store = _store(vault, files, project, min_stage, tokens) if indexed else None
-    ranked = _ranked(store, project, min_stage) if store else []
+    store = None if unindexed is None else _store(vault, files, project, min_stage, tokens, unindexed)
+    entries = state.entries(vault, project) if paths.session_state and not lasting else []
+    ranked = _without(entries, _ranked(store, project, min_stage)) if store else []
     notices = [] if lasting else reminders.notices(vault, store)
     inbox = [] if lasting else read_inbox(read_quietly(files, paths.inbox))
     memories = _Section("Memories", _lines(store, ranked, full) if store else [], 0.4)
     sections = [
         _Section("Needs attention", [f"- {notice}" for notice in notices], 0.15),
         _Section("Seed", _written(read_quietly(files, paths.seed)), 0.2),
-        _Section("In progress", [] if lasting else _state(vault, project), 0.3),
+        _Section("In progress", _in_order(entries), 0.3),
         _Section("Today", [] if lasting else list(agenda), 0.12),
         _Section("Router", _written(read_quietly(files, paths.router)), 0.15),
         memories,
-        _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index)), 0.1),
+        _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index), ranked), 0.1),
         _Section(f"Inbox ({len(inbox)})", [f"- {prose.inline(c.text, 160)}" for c in reversed(inbox)], 0.08),
         _Section("Skill candidates", _skills(store) if store and not lasting else [], 0.05),
     ]
@@ -117,11 +120,20 @@ def _fill(sections: list[_Section], tokens: float, lines: float) -> None:
             tokens_left, lines_left = tokens_left - spent, lines_left - used
 
 
-def _store(vault: "Vault", files: Changeset, project: str, min_stage: int, tokens: int | None) -> Store:
-    """No line costs under ten tokens, so a budget bounds how many notes can be shown."""
+def _store(
+    vault: "Vault",
+    files: Changeset,
+    project: str,
+    min_stage: int,
+    tokens: int | None,
+    unindexed: Sequence[str],
+) -> Store:
     if tokens is None:
-        return Store(vault, files)
-    return shortlist.shortlisted(vault, files, project, min_stage, max(tokens // 10, LINES))
+        store = Store(vault, files)
+    else:  # no line costs under ten tokens, so a budget bounds how many notes can be shown
+        store = shortlist.shortlisted(vault, files, project, min_stage, max(tokens // 10, LINES))
+    store.read_unindexed(unindexed)
+    return store
 
 
 def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
@@ -130,13 +142,15 @@ def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
         if (memory.is_current or store.is_revived(memory)) and memory.path != router_path:
             stage, _, strength, uses, _ = store.standing(memory)
             if stage >= min_stage:
-                value = (
-                    shortlist.value(stage, strength, uses)
-                    * shortlist.weight(memory)
-                    * closeness(memory.project)
-                )
-                valued.append(((value, memory.path, -memory.line), memory))
+                value = shortlist.value(stage, strength, uses) * shortlist.weight(memory)
+                valued.append(((value * closeness(memory.project), memory.path, -memory.line), memory))
     return [memory for _, memory in sorted(valued, key=itemgetter(0), reverse=True)]
+
+
+def _without(entries: list[state.Entry], memories: list[Memory]) -> list[Memory]:
+    """A sync harvests the state's lines, and while they stand in it they need not be said twice."""
+    said = {prose.unescape(entry.text) for entry in entries}
+    return [m for m in memories if not m.harvested or said.isdisjoint([m.text, m.text.partition(": ")[2]])]
 
 
 def _lines(store: Store, memories: list[Memory], full: bool) -> Iterator[str]:
@@ -147,20 +161,23 @@ def _lines(store: Store, memories: list[Memory], full: bool) -> Iterator[str]:
         if key in seen or store.is_expired(memory):
             continue
         seen.add(key)
-        flags = [
-            memory.project if memory.form != "fact" else "",
-            "tentative" * (memory.status == "tentative"),
-        ]
-        label = ", ".join(filter(None, [memory.lesson or memory.kind, *flags])).replace("_", " ")
-        source = next((f" from {_link(store, name)}" for name in memory.sources), "")
-        is_whole = memory.form == "fact" or (memory.title in memory.text and memory.type != "episodic")
-        own = (
-            ""
-            if source and is_whole and not full and len(memory.text) <= 200
-            else f" in {_link(store, memory.path)}"
-        )
-        text = prose.inline(memory.text, None if full else 200)
-        yield f"- {text} ({(prose.inline(label) + ';' if label else '') + own + source})".replace("( ", "(")
+        yield _line(store, memory, None if full else _LONGEST_TEXT)
+
+
+def _line(store: Store, memory: Memory, longest: int | None) -> str:
+    """Its own file is named where that holds more, or where nothing else says what it rests on."""
+    flags = [memory.lesson or memory.kind, "" if memory.form == "fact" else memory.project]
+    flags += ["tentative"] if memory.status == "tentative" else []
+    label = prose.inline(", ".join(filter(None, flags)).replace("_", " "))
+    source = next((f"from {_link(store, name)}" for name in memory.sources), "")
+    is_whole = memory.form == "fact" or (memory.title in memory.text and memory.type != "episodic")
+    text, own = prose.inline(memory.text, longest), f"in {_link(store, memory.path)}"
+    if source and is_whole and longest and len(memory.text) <= longest:
+        own = ""
+    elif memory.form == "note" and name_of(memory.path).endswith(memory.text.rstrip(".。")):
+        text, own = _link(store, memory.path), ""
+    about = "; ".join(filter(None, [label, f"{own} {source}".strip()]))
+    return f"- {text} ({about})" if about else f"- {text}"
 
 
 def _link(store: Store, name: str) -> str:
@@ -180,14 +197,16 @@ def _written(text: str) -> list[str]:
     return shown
 
 
-def _state(vault: "Vault", project: str) -> list[str]:
+def _in_order(entries: list[state.Entry]) -> list[str]:
     order = ("task", "blockers", "actions", "decisions", "context", "")
-    entries = state.entries(vault, project) if vault.config.paths.session_state else []
     return [state.shown(entry) for entry in sorted(entries, key=lambda e: (order.index(e.section), -e.row))]
 
 
-def _wiki(index: str) -> list[str]:
-    return [line for line in index.split("\n") if re.match(r"[-*+] .*(?:\[\[|\]\()", line)]
+def _wiki(index: str, memories: list[Memory]) -> list[str]:
+    """The page of a topic is summed up by one of its facts, which has a line of its own."""
+    facts = [f"— {memory.text}" for memory in memories if memory.form == "fact"]
+    pages = (line for line in index.split("\n") if re.match(r"[-*+] .*(?:\[\[|\]\()", line))
+    return [line for line in pages if "source-summary" not in line or not any(fact in line for fact in facts)]
 
 
 def _skills(store: Store) -> list[str]:

@@ -33,12 +33,13 @@ class Diagnosis(NamedTuple):
         layer = "no layer applies" if sifted.layer == "none" else f"layer '{sifted.layer}'"
         matched = f", on “{sifted.words}”" if sifted.words else ""
         start = f"as a note at {self.stage}" if self.stage else "as a fact"
-        lasting = f"lasting {way.lifetime or 'for good'}" if way.form == "fact" else way.kind or way.type
+        sort = f"of the topic {way.topic}" if way.form == "fact" else way.kind or way.type
+        unlike = "" if self.add.reason == way.why else f" ({self.add.reason})"
         return [
             f"Filter: {'passes' if sifted.passes else 'dropped'} ({layer}: {sifted.reason}{matched})",
             f"Sync, by rules: {f'kept {start}' if self.kept else 'discarded'} ({self.reason})",
-            f"Route: {way.form}, {lasting} ({way.why})",
-            f"Add: {self.add.action}, {self.add.path} ({self.add.reason})",
+            f"Route: {way.form}, {sort} ({way.why})",
+            f"Add: {self.add.action}, {self.add.path}{unlike}",
             f"Strong keywords: {', '.join(self.strong_keywords) or 'none'}",
             f"Trigger words: {', '.join(self.triggers) or 'none'}",
             *([f"Secrets redacted: {self.secrets}"] if self.secrets else []),

@@ -18,7 +18,8 @@ _SENTENCE_END = r"(?<=[^\s.]{2}[.!?])(?<!\b(?:vs|cf|Dr|Mr|Ms|St)\.)(?<!\b(?:etc|
 # A sentence that starts like this leans on the one before it.
 CONTINUES = (
     r"(?i)(?:it|its|this|that|these|those|they|so|but|and|because"
-    r"|which|otherwise|then|instead|use|maybe|the fix)\b"
+    r"|which|otherwise|then|instead|use|maybe|the fix"
+    r"|(?:i|we) (?:fixed|solved) (?:it|this|that))\b"
     r"|[它这那]|因为|所以|但是|然后|否则"
 )
 

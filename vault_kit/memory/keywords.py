@@ -14,16 +14,19 @@ MOST = 10
 _HAN = "\u3400-\u9fff"
 # A letter of a script that puts spaces between words. "Any letter but Han" takes 4 ms to compile, each time.
 _SPACED = r"(?:(?=\w)[0-\u0dff\u1e00-\u1fff])"
-_WORD = rf"[^\W{_HAN}]+(?:[./-][^\W{_HAN}]+)*(?:\+\+|#)?"
+_WORD = r"\w+(?:[./-]\w+)*(?:\+\+|#)?"
 
 
 def words(text: str) -> list[str]:
     """The words of a text as written; a run of Chinese is cut at its particles and generic words."""
-    found = re.findall(_WORD, re.sub(r"(?i)n['’]t\b|['’]\w{1,2}\b", "", text))
-    if text.isascii():
-        return found
-    runs = re.findall(f"[{_HAN}]+", text)
+    runs = re.findall(f"[{_HAN}]+", text) if not text.isascii() and any(map(is_han, text)) else []
+    spaced = re.sub(f"[{_HAN}]+", " ", text) if runs else text
+    found = re.findall(_WORD, re.sub(r"(?i)n['’]t\b|['’]\w{1,2}\b", "", spaced))
     return found + [part for run in runs for part in re.split(CHINESE_GENERIC, run) if len(part) > 1]
+
+
+def is_han(character: str) -> bool:
+    return _HAN[0] <= character <= _HAN[-1]
 
 
 def is_generic(word: str, settings: MemorySettings) -> bool:
@@ -45,7 +48,7 @@ def strong_keywords(text: str, settings: MemorySettings, project: str = "") -> l
     openers = set(re.findall(r"(?:^|[.!?:] )([A-Z][a-z]+(?:ed|ing|ly))\b", text))
     candidates = [word.lower() if word in openers else word for word in candidates]
     found = [phrase for phrase in settings.strong_keywords if occurs(phrase, text)]
-    found += [word for word in candidates if is_specific(word) or re.match(f"[{_HAN}]", word)]
+    found += [word for word in candidates if is_specific(word) or is_han(word[0])]
     # A statement in plain words has no names, but must still be able to earn its keep.
     found = (
         found or sorted((w for w in candidates if len(w) > 3 and not w.isdigit()), key=len, reverse=True)[:4]
@@ -73,7 +76,7 @@ def occurs(phrase: str, text: str) -> bool:
 
 
 def phrase_pattern(phrase: str, ending: str = "") -> str:
-    if any(_HAN[0] <= character <= _HAN[-1] for character in phrase):
+    if any(map(is_han, phrase)):
         return re.escape(phrase)
     return f"(?<!{_SPACED})" + r"\s+".join(map(re.escape, phrase.split())) + f"{ending}(?!{_SPACED})"
 

@@ -86,12 +86,7 @@ def promote(run: "Run", reference: str) -> None:
     chosen = [store.find(reference)] if reference else list(reminders.skill_candidates(store))
     with run.phase("skills"):
         for memory in chosen:
-            if (
-                memory is None
-                or memory.form != "note"
-                or memory.type != "procedural"
-                or not memory.is_current
-            ):
+            if not (memory and memory.form == "note" and memory.type == "procedural" and memory.is_current):
                 raise VaultError(
                     f"'{reference}' is no current procedural note. `vk memory learn` lists candidates."
                 )
@@ -126,9 +121,7 @@ def _left_off(store: Store, work: Work, summary: list[str]) -> int:
     held = state.State(store.changes.read(store.config.paths.session_state)).entries(work.project)
     said = [f"Last: {prose.inline(work.title or summary[0], 200)}"] if work.title or summary else []
     said += [f"Next: {step}" for step in steps]
-    said += [
-        f"{journal.LABELS[e.section]}: {e.text}" for e in held if e.section in ("task", "actions", "blockers")
-    ]
+    said += [f"{e.label}: {e.text}" for e in held if e.section in ("task", "actions", "blockers")]
     if not (path and said):
         return 0
     owner = f"({prose.inline(work.project, 80)}) " if work.project else ""

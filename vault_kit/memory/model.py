@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from indexer.dates import parse_date
 from indexer.model import NoteInfo
-from indexer.paths import link_key
+from indexer.paths import link_key, name_of
 from indexer.references import page_names
 from indexer.search.folding import fold
 from indexer.text import digest_of
@@ -26,6 +26,7 @@ KINDS = {
 }
 PERMANENT = 4  # the stage that lasts for good
 Form = Literal["note", "fact", "queued"]
+_TERM = r"(?:(?<!\w)-(?=\d))?\w+(?:[.:/'-]\w+)*[+#%]*|[<>=≤≥$€£¥]"
 _STAGES = {"S1": 1, "S2": 2, "S3": 3, "S4": 4, "s1": 1, "s2": 2, "s3": 3, "s4": 4}
 
 
@@ -84,6 +85,12 @@ class Memory(NamedTuple):
     def tags(self) -> list[str]:
         return [tag.removeprefix("#") for tag in self.listed("tags")]
 
+    @property
+    def is_told_by_name(self) -> bool:
+        """Whether its note's name says all that its text does, so that a link need not be followed by it."""
+        name, text = (re.findall(r"\w+", words) for words in (name_of(self.path), self.text))
+        return self.form == "note" and bool(text) and name[-len(text) :] == text
+
     def get(self, key: str) -> str:
         value = self.properties.get(key)
         return value if isinstance(value, str) else ""
@@ -126,9 +133,7 @@ class Outcome(NamedTuple):
 
 def normalised(text: str) -> str:
     """The text without case, accents and punctuation, except where that is part of a word or a number."""
-    return (
-        " ".join(re.findall(r"(?:(?<!\w)-(?=\d))?\w+(?:[.:/'-]\w+)*[+#%]*|[<>=≤≥$€£¥]", fold(text))) or text
-    )
+    return " ".join(re.findall(_TERM, fold(text))) or text
 
 
 def identity(text: str) -> str:
@@ -145,7 +150,7 @@ def memory_of(info: NoteInfo, folder_type: str = "semantic", form: Form = "note"
     given = info.properties
     created = day_in(given.get("created") or given.get("date")) or day_in(info.path.rpartition("/")[2])
     updated = day_in(given.get("updated") or given.get("last_updated"))
-    created = created or updated or datetime.date.fromtimestamp(max(info.modified, 0))
+    created = created or updated or modified_on(info)
     summary, status, memory_type = given.get("summary"), given.get("status"), given.get("memory_type")
     status = status.lower() if isinstance(status, str) else "active"
     return Memory(
@@ -161,6 +166,10 @@ def memory_of(info: NoteInfo, folder_type: str = "semantic", form: Form = "note"
         updated or created,
         given,
     )
+
+
+def modified_on(info: NoteInfo) -> datetime.date:
+    return datetime.date.fromtimestamp(max(info.modified, 0))
 
 
 def day_in(value: object) -> datetime.date | None:

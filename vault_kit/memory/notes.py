@@ -8,6 +8,7 @@ from typing import cast
 from indexer.edits import AddToList, Edit, SetProperty
 from indexer.paths import name_of, without_md
 from indexer.plain import first_sentence
+from indexer.search.english import STOP_WORDS
 from vault_kit.changes import prose
 from vault_kit.changes.names import legal_name, slug
 from vault_kit.layouts.config import Config
@@ -20,6 +21,8 @@ from vault_kit.memory.store import Store
 
 LONGEST_SUMMARY = 500
 HISTORY = "History"
+_LONGEST_TITLE = 70
+_CLAUSE_END = r"[,;] |[，；]| (?:because|since|but|so that|which|unless|[—–-]) | \("
 
 
 def create_note(store: Store, new: NewMemory, route: Route) -> Memory:
@@ -33,7 +36,7 @@ def create_note(store: Store, new: NewMemory, route: Route) -> Memory:
         links.append(f"Index: {places.link(index)}")
         if not store.changes.exists(index):
             store.changes.write_generated(index, "# Memory index\n", "memory-index")
-    parts = [f"# {prose.inline(title)}", new.body or prose.block(new.text), "\n".join(links)]
+    parts = [heading_for(title, new.body or new.text), new.body or prose.block(new.text), "\n".join(links)]
     store.changes.create(path, "\n\n".join(filter(None, parts)) + "\n", properties, output=True)
     store.changes.claim(path)
     store.reload(path, created=True)
@@ -64,14 +67,31 @@ def properties_of(store: Store, new: NewMemory, route: Route) -> dict[str, objec
 
 def home(config: Config, memory_type: str, kind: str = "") -> str:
     folders = config.folders.memories
-    return (
-        folders.get(kind) or folders.get(memory_type) or folders.get("semantic") or config.require("memory")
-    )
+    named = (folders.get(name) for name in (kind, memory_type, "semantic"))
+    return next(filter(None, named), "") or config.require("memory")
 
 
 def title_of(new: NewMemory) -> str:
-    line = prose.one_line(new.title or new.text[:1000])
-    return prose.one_line(line, 120) if new.title else first_sentence(line, 70).rstrip(".。…")
+    return prose.one_line(new.title, 120) or title_from(new.text)
+
+
+def title_from(text: str) -> str:
+    """Its first sentence or, if that is long, as many whole clauses or words as fit."""
+    sentence = first_sentence(prose.one_line(text[:1000]), 1000).rstrip(".。")
+    if len(sentence) <= _LONGEST_TITLE:
+        return sentence
+    clauses = [found.start() for found in re.finditer(_CLAUSE_END, sentence[: _LONGEST_TITLE + 10])]
+    if ends := [end for end in clauses if _LONGEST_TITLE // 3 <= end <= _LONGEST_TITLE]:
+        return sentence[: ends[-1]]
+    words = first_sentence(sentence, _LONGEST_TITLE).rstrip("…").split()
+    while len(words) > 4 and words[-1].lower() in STOP_WORDS:
+        words.pop()
+    return " ".join(words).rstrip(",;:")
+
+
+def heading_for(title: str, text: str) -> str:
+    """None where the text opens with those words: Obsidian already shows the name above it."""
+    return "" if prose.one_line(text[:1000]).startswith(title) else f"# {prose.inline(title)}"
 
 
 def tags_of(new: NewMemory, route: Route) -> list[str]:
@@ -81,11 +101,9 @@ def tags_of(new: NewMemory, route: Route) -> list[str]:
 
 def as_tag(name: str) -> str:
     """A tag that Obsidian accepts, in kebab case; nothing if the name has no letter."""
-    return (
-        "/".join(slug(part) for part in name.split("/") if part.strip())
-        if re.search(r"[^\W\d_]", name)
-        else ""
-    )
+    if not re.search(r"[^\W\d_]", name):
+        return ""
+    return "/".join(slug(part) for part in name.split("/") if part.strip())
 
 
 def as_text(value: str) -> str:

@@ -24,7 +24,8 @@ _CHINESE = {
     "Memory index": "记忆索引", "Memory changes": "记忆变更", "Memories by stage": "各阶段的记忆",
     "Memory dashboard": "记忆看板", "Memory directory": "记忆目录", "Topics": "主题", "Episodic": "情景记忆",
     "Semantic": "语义记忆", "Procedural": "程序记忆", "Start here": "从这里开始", "Core memories": "核心记忆",
-    "Memory pages": "记忆页面", "Personal knowledge": "个人知识", "By stage": "按阶段", "By type": "按类型",
+    "Memory pages": "记忆页面", "Personal knowledge": "个人知识",
+    "Notes by stage": "笔记按阶段", "By type": "按类型",
     "By status": "按状态", "By agent": "按来源代理", "memories": "记忆数", "facts": "事实", "added": "新增",
     "updated": "更新", "superseded": "已取代", "archived": "已归档", "source": "来源",
     "Every current memory, by type.": "按类型列出当前的全部记忆。",
@@ -139,7 +140,7 @@ class _Pages:
     def _dashboard(self) -> Iterator[str]:
         current = [memory for memory in self._memories if memory.is_current]
         for title, values in (
-            ("By stage", [f"S{memory.stage}" for memory in self._notes]),
+            ("Notes by stage", [f"S{memory.stage}" for memory in self._notes]),
             ("By type", [memory.type for memory in current]),
             ("By status", [memory.status for memory in self._memories]),
             ("By agent", [memory.agent for memory in current if memory.agent]),
@@ -168,8 +169,8 @@ class _Pages:
         return ["", f"## {prose.inline(self._say(title))}", "", *lines] if lines else []
 
     def _line(self, memory: Memory) -> str:
-        is_told = name_of(memory.path).endswith(memory.text.rstrip(".。"))
-        return f"- {self._link(memory.path)}" + ("" if is_told else f" — {prose.inline(memory.text, 120)}")
+        told = "" if memory.is_told_by_name else f" — {prose.inline(memory.text, 120)}"
+        return f"- {self._link(memory.path)}{told}"
 
     def _source(self, memory: Memory) -> str:
         known = (name for name in memory.sources if is_address(name) or self._names[link_key(name)])

@@ -1,11 +1,15 @@
 """The files that memory keeps beside those that the layout names, and how it links to any file."""
 
 import re
+from typing import TYPE_CHECKING
 
-from indexer.paths import is_markdown, without_md
+from indexer.paths import without_md
 from indexer.references import is_address
 from vault_kit.changes import prose
 from vault_kit.layouts.config import Config
+
+if TYPE_CHECKING:
+    from vault_kit.roles import Lane
 
 OWN_AGENT = "vault-kit"  # our own name among the agents whose evidence is archived
 
@@ -18,7 +22,7 @@ def inbox_archive(config: Config) -> str:
     return f"{config.require('archive')}/Inbox archive.md"
 
 
-def lane(config: Config, name: str) -> str:
+def lane(config: Config, name: "Lane") -> str:
     """Where `captures`, `memories`, `daily` lines or other `evidence` lie, a folder for each device."""
     return f"{config.require('sources')}/{OWN_AGENT}/{name}"
 
@@ -27,13 +31,13 @@ def is_linkable(source: str) -> bool:
     return not re.search(r"[<>\s]" if is_address(source) else r"[#|\[\]\n]", source)
 
 
-def link(source: str) -> str:
+def link(source: str, label: str = "") -> str:
     """A link by the whole path, which no later file of the same name can take."""
     if not is_linkable(source):
         return prose.inline(source)
     if is_address(source):
         return f"<{source if ':' in source else 'https://' + source}>"
-    return f"[[{without_md(source) if is_markdown(source) else source}]]"
+    return f"[[{without_md(source)}|{label}]]" if label else f"[[{without_md(source)}]]"
 
 
 def reference(config: Config, source: str) -> str:

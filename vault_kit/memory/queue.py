@@ -7,6 +7,7 @@ from vault_kit.changes import prose
 from vault_kit.device import device_id
 from vault_kit.layouts.config import Config
 from vault_kit.memory import places
+from vault_kit.roles import Lane
 
 if TYPE_CHECKING:
     from vault_kit.memory.model import NewMemory, Outcome
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 CHOICES = ("title", "type", "kind", "topic", "project", "agent", "lifetime", "supersedes")
 
 
-def day_file(config: Config, lane: str, day: datetime.date) -> str:
+def day_file(config: Config, lane: Lane, day: datetime.date) -> str:
     device = device_id()
     return f"{places.lane(config, lane)}/{device}/{device} {lane} {day}.md"
 

@@ -3,16 +3,16 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.dates import parse_date
 from indexer.paths import folder_of, name_of
 from indexer.references import is_address
 from indexer.search.folding import fold
+from vault_kit import searching
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
-from vault_kit.layouts.config import Config
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory import journal, places
 from vault_kit.memory.hits import Hits
@@ -22,10 +22,11 @@ from vault_kit.memory.projects import SHARED_TOPICS, same_project
 from vault_kit.memory.store import Store
 
 if TYPE_CHECKING:
+    from vault_kit.searching.results import Passage
     from vault_kit.vault import Vault
 
 POOL = 40  # memory notes that the index offers for scoring
-RECORDS = 10  # passages of journals and conversations, likewise
+RECORDS = 30  # passages of journals and conversations, likewise
 PREVIEW = 200  # characters
 _STAGE = {1: 0.85, 2: 0.9, 3: 0.95, 4: 1.0}
 _STATUS = {"archived": 0.75, "superseded": 0.4, "tentative": 0.9}
@@ -51,17 +52,28 @@ class Recalled(NamedTuple):
     matched: list[str]  # its strong keywords that the query holds
     terms: int  # how many of the query's terms it holds
 
+    @property
+    def preview(self) -> str:
+        """The evidence, unless that only says the same again."""
+        return "" if self.evidence == self.text else self.evidence
+
 
 class _Query:
     def __init__(self, vault: "Vault", text: str) -> None:
-        from vault_kit import searching
-
-        self.text = text
+        self.text, self._vault = text, vault
         self._terms = vault.text_index.analyzer.terms
         self.weights = searching.term_weights(vault, text)
         said = {word.lower() for word in re.findall(r"\w+", text) if word not in ("may", "march")}
         self._months = {number for number, name in enumerate(_MONTHS.split(), 1) if name in said}
         self._years = set(re.findall(r"\b(?:19|20)\d\d\b", text))
+
+    def passages(self, paths: list[str], limit: int, per_note: int) -> "list[Passage]":
+        if not paths:
+            return []
+        within = set(paths).__contains__
+        return searching.passages(
+            self._vault, self.text, limit=limit, per_note=per_note, mode="keyword", within=within
+        )
 
     def score(self, text: str) -> float:
         terms = self._terms(text)
@@ -86,9 +98,14 @@ def triggers(vault: "Vault", text: str) -> list[str]:
     return [word for word in words if word.split()[0] in folded and re.search(_trigger(word), folded)]
 
 
-def recall(vault: "Vault", query: str, *, limit: int = 5, project: str = "") -> list[Recalled]:
-    """The best memories and, where they match better, lines of journals and archived conversations."""
-    store = Store(vault)
+def recall(
+    vault: "Vault", query: str, *, limit: int = 5, project: str = "", unindexed: Sequence[str] = ()
+) -> list[Recalled]:
+    """The best memories and, where they match better, lines of journals and archived conversations.
+
+    `unindexed` are files that have changed since the cache saw them.
+    """
+    store = Store(vault, only=())
     text = query[:4000]
     for word in triggers(vault, text):  # they are never evidence of a match
         text = re.sub(_trigger(word), " ", text, flags=re.IGNORECASE)
@@ -97,14 +114,14 @@ def recall(vault: "Vault", query: str, *, limit: int = 5, project: str = "") -> 
         return []
     scored = [
         ((relevance + wanted.date_score(m.created)) * _weight(store, m, project), m)
-        for m, relevance in _relevant(store, wanted)
+        for m, relevance in _relevant(store, wanted, unindexed)
         if relevance
     ]
     scored.sort(key=lambda pair: (-pair[0], pair[1].path, pair[1].line))
     found = [_recalled(store, wanted, memory, score) for score, memory in scored[:limit]]
     shown = {prose.one_line(words) for result in found for words in (result.text, result.evidence)}
     found += [
-        line for line in _records(store, wanted) if not any(s and s.rstrip("…") in line.text for s in shown)
+        line for line in _records(vault, wanted) if not any(s and s.rstrip("…") in line.text for s in shown)
     ]
     return sorted(found, key=lambda result: -result.score)[:limit]
 
@@ -124,7 +141,7 @@ def lines(results: Sequence[Recalled]) -> list[str]:
         about = ", ".join(filter(None, state))
         shown.append(f"- {prose.inline(result.text, 400)} ({about}; {places.link(result.path)})")
         if result.source:
-            preview = f": {prose.inline(result.evidence)}" if result.evidence else ""
+            preview = f": {prose.inline(result.preview)}" if result.preview else ""
             shown.append(f"  - from {places.link(result.source)}{preview}")
     return shown
 
@@ -138,24 +155,21 @@ def _only_stop_words(vault: "Vault", text: str) -> bool:
     return all(map(analyzer.is_stop_word, analyzer.words(text)))
 
 
-def _relevant(store: Store, query: _Query) -> Iterator[tuple[Memory, float]]:
+def _relevant(store: Store, query: _Query, unindexed: Sequence[str]) -> Iterator[tuple[Memory, float]]:
     """Notes and facts on one scale: the index chooses the files, and each memory is scored by itself."""
-    from vault_kit import searching
-
-    within = store.files.__contains__
-    passages = searching.passages(
-        store.vault, query.text, limit=POOL, per_note=1, mode="keyword", within=within
-    )
-    for passage in passages:
-        for memory in store.files[passage.path]:
+    candidates = store.folders.candidates(store.vault.catalog)
+    best = {passage.path: passage.text for passage in query.passages(candidates, POOL, per_note=1)}
+    store.read(best)
+    store.read_unindexed(unindexed)
+    for path, memories in store.files.items():
+        for memory in memories:
             if memory.form == "fact":
                 yield memory, query.score(f"{memory.text} {memory.get('topic')}")
             else:
                 title = "" if memory.title in memory.text else memory.title
-                head = " ".join(
-                    [title, memory.text, memory.project, *memory.listed("keywords"), *memory.tags]
-                )
-                yield memory, max(query.score(head), 0.8 * query.score(_without_links(passage.text)))
+                head = [title, memory.text, memory.project, *memory.listed("keywords"), *memory.tags]
+                body = _without_links(best.get(path, ""))
+                yield memory, max(query.score(" ".join(head)), 0.8 * query.score(body))
 
 
 def _without_links(text: str) -> str:
@@ -198,7 +212,7 @@ def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
         if is_address(name):
             return name, ""
         if path := store.vault.graph.resolve(name, memory.path):
-            note = store.vault.catalog.note(path)
+            note = None if store.vault.is_hidden(path) else store.vault.catalog.note(path)
             body = [line.strip("->* ") for line in prose.unescape(note.body() if note else "").split("\n")]
             said = [line for line in body if len(line) > 10 and not line.startswith("#")]
             words = memory.get("quote") or memory.text
@@ -215,45 +229,36 @@ def _most_like(words: str, lines: list[str]) -> str:
     return best[0] if best else ""
 
 
-def _record_test(config: Config) -> Callable[[str], bool]:
-    """The test runs on every path of the vault, so most are turned away by their start."""
-    paths = config.paths
+def _record_paths(vault: "Vault") -> list[str]:
+    """The archives, digests, journals and inbox."""
+    config, paths = vault.config, vault.config.paths
     archives = tuple(f"{folder.lower()}/" for folder in (paths.sources, paths.digests) if folder)
     queued = f"{places.lane(config, 'memories').lower()}/" if paths.sources else "/"
-    journals = "" if paths.journals == "." else paths.journals.lower()
+    journals = "" if paths.journals == "." else f"{paths.journals.lower()}/"
+    found = []
+    for path in vault.catalog.note_paths():
+        if (lower := path.lower()).startswith(archives):
+            found += [] if lower.startswith(queued) else [path]
+        elif path == paths.inbox or (lower.startswith(journals) and journal.is_journal(config, path)):
+            found.append(path)
+    return found
 
-    def is_record(path: str) -> bool:
-        lower = path.lower()
-        if lower.startswith(archives):
-            return not lower.startswith(queued)
-        return path == paths.inbox or (folder_of(lower) == journals and journal.is_journal(config, path))
 
-    return is_record
-
-
-def _records(store: Store, query: _Query) -> Iterator[Recalled]:
+def _records(vault: "Vault", query: _Query) -> Iterator[Recalled]:
     """What was said but never distilled."""
-    from vault_kit import searching
-
-    is_record = _record_test(store.config)
-    found = searching.passages(
-        store.vault, query.text, limit=RECORDS * 3, per_note=6, mode="keyword", within=is_record
-    )
     seen: set[str] = set()
-    for passage in found:
+    for passage in query.passages(_record_paths(vault), RECORDS, per_note=6):
         rows = [
             (n, prose.unescape(row).strip("->* "))
             for n, row in enumerate(passage.text.split("\n"), passage.line)
         ]
         rows = [(number, row) for number, row in rows if row and not row.startswith("#")]
-        scores = [query.score(row) for _, row in rows]
+        padded = [0, *(query.score(row) for _, row in rows), 0]
         dated = query.date_score(journal.day_of(passage.path) or parse_date(name_of(folder_of(passage.path))))
         for index, (number, row) in enumerate(rows):
             # An answer follows its question, and often repeats none of its words.
-            own = scores[index]
-            around = _BEFORE * sum(scores[max(index - 1, 0) : index]) + _AFTER * sum(
-                scores[index + 1 : index + 2]
-            )
+            own = padded[index + 1]
+            around = _BEFORE * padded[index] + _AFTER * padded[index + 2]
             if own and row not in seen:
                 seen.add(row)
                 score = round(_RECORD * (own + around + dated) / (1 + _BEFORE), 4)

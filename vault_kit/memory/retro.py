@@ -17,7 +17,7 @@ from vault_kit.device import device_id
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory import capture, places
 from vault_kit.memory.braindumps import Piece, marked_blocks, pieces
-from vault_kit.memory.model import identity
+from vault_kit.memory.model import identity, modified_on
 from vault_kit.memory.packs import retro as review
 from vault_kit.review.packs import Candidate
 from vault_kit.roles import is_contributor, require_publisher
@@ -102,7 +102,7 @@ def _daily_notes(
     for path, info in vault.catalog.infos().items():
         is_daily = vault.conventions.is_daily(path) and not vault.conventions.is_template(path)
         if is_daily and vault.config.zone(path) == "human" and not vault.is_hidden(path):
-            changed = datetime.date.fromtimestamp(max(info.modified, 0))
+            changed = modified_on(info)
             stated = info.properties.get("date") or info.properties.get("created")
             day = parse_date(name_of(path)) or parse_date(stated) or changed
             is_new = day >= since if since else checkpoint is None or max(day, changed) >= checkpoint

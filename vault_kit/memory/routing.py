@@ -51,10 +51,7 @@ def route(new: NewMemory, projects: Iterable[str] = ()) -> Route:
     guess = _guess(" ".join(new.text.split()), new.project, projects)
     if new.topic or (new.lifetime and not (new.type or new.kind)):
         topic = new.topic or guess.topic or new.project or GENERAL
-        lifetime = new.lifetime or _lifetime(new.text, topic)
-        return Route(
-            "fact", "a topic or a lifetime was given", topic=topic, lifetime=lifetime.replace("none", "")
-        )
+        return _fact(topic, (new.lifetime or _lifetime(new.text, topic)).replace("none", ""))
     lesson = new.lesson or guess.lesson
     if new.kind or new.type:
         memory_type = new.type or KINDS.get(new.kind, "semantic")
@@ -90,7 +87,12 @@ def _guess(text: str, project: str, projects: Iterable[str]) -> Route:
     )
     introduced = re.match(r"(?:The )?[Pp]roject ([A-Z][\w-]+) (?:is|has|[a-z]+s) ", text)
     topic = _subject(text, named or (introduced[1] if introduced else ""))
-    return Route("fact", f"it is a fact about {topic}", topic=topic, lifetime=_lifetime(text, topic))
+    return _fact(topic, _lifetime(text, topic))
+
+
+def _fact(topic: str, lifetime: str) -> Route:
+    why = f"it is a fact, and lasts {lifetime or 'for good'}"
+    return Route("fact", why, topic=topic, lifetime=lifetime)
 
 
 def _subject(text: str, project: str) -> str:
@@ -109,6 +111,7 @@ def _subject(text: str, project: str) -> str:
 def _lifetime(text: str, topic: str) -> str:
     if has(said.PASSING, text):
         return "1m"
-    if topic == PREFERENCES or has(said.PREFERENCE, text) or signal_of(text) == "decision":
+    is_lasting = has(said.PREFERENCE, text) or has(said.TIMELESS, text) or signal_of(text) == "decision"
+    if topic == PREFERENCES or is_lasting:
         return ""
     return "6m" if topic in SHARED_TOPICS or has(said.VERSION, text) else "3m"

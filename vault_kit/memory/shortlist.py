@@ -92,7 +92,7 @@ def _cards(vault: "Vault") -> dict[str, Card]:
 def _card(store: Store, path: str) -> Card:
     memories = store.files.get(path)
     if not memories or memories[0].form != "note":
-        return memories is not None or store.is_queue(path)
+        return memories is not None or store.folders.role_of(path) == "queue"
     (memory,) = memories
     if memory.is_current and memory.properties.keys() & {"conflicts_with", "reuse"}:
         return True

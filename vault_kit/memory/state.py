@@ -48,6 +48,10 @@ class Entry(NamedTuple):
     def id(self) -> str:
         return identity(f"{self.section} {self.project} {self.text}")
 
+    @property
+    def label(self) -> str:
+        return journal.LABELS.get(self.section, "Context")
+
 
 class State:
     """The file's lines. Whatever a person or an agent wrote by hand stays where it is."""
@@ -77,11 +81,8 @@ class State:
             walked = [(len(self.rows) - 1, "", self.rows[-1])]
         own = [row for row, owner, line in walked if line.strip() and same_project(owner, project)]
         last = own[-1] if own else [row for row, _, line in walked if line.strip()][-1]
-        if (
-            own
-            and _EMPTY.fullmatch(_BULLET.sub("", self.rows[last]).strip())
-            and self.rows[last].strip("-_* ")
-        ):
+        is_placeholder = _EMPTY.fullmatch(_BULLET.sub("", self.rows[last]).strip())
+        if own and is_placeholder and self.rows[last].strip("-_* "):
             self.rows[last] = f"- {text}"  # in place of a template's "None"
             return
         heading = [] if own else ["", f"### {prose.inline(project)}"]
@@ -136,12 +137,8 @@ def update(
             raise VaultError(f"the state has no section '{section}'. Use one of: {', '.join(SECTIONS)}.")
         lines = [line for text in texts if (line := _line(vault, changes, section, project, text))]
         if section == "task" and lines:
-            _retire(
-                vault,
-                changes,
-                state,
-                [e for e in state.entries(project) if e.section == section and e.text not in lines],
-            )
+            replaced = [e for e in state.entries(project) if e.section == section and e.text not in lines]
+            _retire(vault, changes, state, replaced)
         for line in lines:
             if all((entry.section, entry.text) != (section, line) for entry in state.entries(project)):
                 state.add(section, project, line)
@@ -197,8 +194,7 @@ def render(vault: "Vault", project: str | None = None) -> str:
 
 
 def shown(entry: Entry) -> str:
-    owner = f" ({prose.inline(entry.project)})" if entry.project else ""
-    return f"- {journal.LABELS.get(entry.section, 'Context')}{owner}: {entry.text}"
+    return journal.line(entry.label, entry.project, entry.text)
 
 
 def _line(vault: "Vault", changes: Changeset, section: str, project: str, text: str) -> str:
@@ -213,7 +209,9 @@ def _line(vault: "Vault", changes: Changeset, section: str, project: str, text: 
 
 
 def _finish(vault: "Vault", changes: Changeset, state: State, project: str, words: str) -> None:
-    found = [e for e in state.entries(project) if normalised(words) in normalised(prose.unescape(e.text))]
+    """Without a project, a line of none is meant, or failing that a line of any."""
+    holding = [e for e in state.entries() if normalised(words) in normalised(prose.unescape(e.text))]
+    found = [e for e in holding if same_project(e.project, project)] or ([] if project else holding)
     found = [e for e in found if normalised(words) == normalised(prose.unescape(e.text))] or found
     if len(found) != 1:
         problem = f"{len(found)} lines of the state hold" if found else "no line of the state holds"
@@ -221,7 +219,7 @@ def _finish(vault: "Vault", changes: Changeset, state: State, project: str, word
             f"{problem} '{words}'. `vk memory state` shows them; give words of just one, and its --project."
         )
     _retire(vault, changes, state, found)
-    journal.write(vault, changes, [("Done", project, found[0].text)])
+    journal.write(vault, changes, [("Done", found[0].project, found[0].text)])
 
 
 def _fit(vault: "Vault", changes: Changeset, state: State) -> int:
@@ -256,9 +254,7 @@ def _retire(vault: "Vault", changes: Changeset, state: State, leaving: list[Entr
 def _copy(vault: "Vault", changes: Changeset, state: State, chosen: list[Entry], *, leaving: bool) -> int:
     flushed = set(_flushed(vault, changes))
     fresh = [entry for entry in chosen if entry.id not in flushed]
-    journal.write(
-        vault, changes, [(journal.LABELS.get(e.section, "Context"), e.project, e.text) for e in fresh]
-    )
+    journal.write(vault, changes, [(entry.label, entry.project, entry.text) for entry in fresh])
     ids = {entry.id for entry in chosen}
     present = {entry.id for entry in state.entries()}
     wanted = (flushed & present) - ids if leaving else (flushed & present) | ids

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, proxy
@@ -10,15 +11,15 @@ from indexer.dates import parse_date
 from indexer.errors import VaultError
 from indexer.markers import is_generated
 from indexer.model import NoteInfo
-from indexer.paths import folder_of, is_inside, is_markdown, link_key, name_of
+from indexer.paths import is_markdown, link_key, name_of
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.claims import Claims
 from vault_kit.changes.ledger import Ledger
 from vault_kit.layouts.tables.memory import MemorySettings
-from vault_kit.memory import places
 from vault_kit.memory.facts import is_pointer, read_facts
+from vault_kit.memory.folders import Folders
 from vault_kit.memory.hits import Hits
-from vault_kit.memory.model import KINDS, Memory, memory_of
+from vault_kit.memory.model import Memory, memory_of, modified_on
 from vault_kit.memory.retention import Standing, standing
 
 if TYPE_CHECKING:
@@ -40,32 +41,29 @@ class Store:
         self.today = vault.today
         self.changes = changes or Changeset(vault.root, "")
         self.config.require("memory")
-        # Where types share a folder, a note without one is taken to be semantic.
-        homes = sorted(self.config.folders.memories.items(), key=lambda home: home[0] == "semantic")
-        self._homes = {folder.lower(): KINDS.get(kind, kind) for kind, folder in homes}
-        self._roles: dict[str, str] = {}
-        self._proposals = places.proposals(self.config).lower()
-        self._fact_files = {self._proposals, self.config.paths.router.lower()}
+        self.folders = Folders(self.config)
         self._digests: dict[str, str] = {}
         self._written: set[str] = set()
         self.topics: dict[str, str] = {}  # each live topic file, with its topic
         self.files: dict[str, list[Memory]] = {}
         self.unread = 0  # current notes that were left out
-        self.read(only)
+        self.read(self.folders.candidates(vault.catalog) if only is None else only)
 
-    def read(self, paths: Iterable[str] | None) -> None:
-        catalog = self.vault.catalog
-        if paths is None:  # most of a large vault is no memory, and need not be loaded to find that out
-            typed = catalog.may_have_property("memory_type")
-            paths = [
-                path
-                for path in catalog.note_paths()
-                if self._role(folder_of(path)) or path in typed or path.lower() in self._fact_files
-            ]
-        self._load(catalog.infos(paths).values())
+    def read(self, paths: Iterable[str]) -> None:
+        self._load(self.vault.catalog.infos(paths).values())
 
-    def is_queue(self, path: str) -> bool:
-        return self._role(folder_of(path)) == "queue"
+    def read_unindexed(self, paths: Iterable[str]) -> None:
+        """Take up files that have changed since the cache last saw them. One that is unreadable waits."""
+        for path in filter(is_markdown, paths):
+            with suppress(VaultError, OSError):
+                text = self.changes.read(path) or ""
+                self.files.pop(path, None)
+                self._digests[path] = ""
+                if self.folders.is_home(path) or "memory_type" in text:
+                    self.reload(path)
+                for memory in self.files.get(path, ()):
+                    if memory.form == "note" and not memory.get("summary"):
+                        self.files[path] = [memory._replace(text=_opening(path, text) or memory.title)]
 
     @classmethod
     def of(cls, vault: "Vault", changes: Changeset) -> "Store":
@@ -182,10 +180,8 @@ class Store:
     def _load(self, infos: Iterable[NoteInfo], text: str | None = None) -> None:
         lists: dict[str, NoteInfo] = {}
         for info in infos:
-            folder = info.path.rpartition("/")[0]
-            role = self._roles[folder] if folder in self._roles else self._role(folder)
-            typed = "memory_type" in info.properties
-            if not (role or typed or info.path.lower() in self._fact_files):
+            role, typed = self.folders.role_of(info.path), "memory_type" in info.properties
+            if not (typed or self.folders.is_home(info.path)):
                 continue
             if role == "evidence" or not is_markdown(info.path) or is_generated(info.properties):
                 continue
@@ -205,7 +201,7 @@ class Store:
 
     def _lists_facts(self, info: NoteInfo, role: str) -> bool:
         archived_topic = role == "archive" and "topic" in info.properties
-        return role == "topics" or archived_topic or info.path.lower() in self._fact_files
+        return role == "topics" or archived_topic or self.folders.lists_facts(info.path)
 
     def _is_memory(self, info: NoteInfo, role: str, typed: bool) -> bool:
         if role in ("", "archive"):
@@ -216,35 +212,20 @@ class Store:
         return name not in _LISTINGS and not name.endswith(" moc") and info.properties.get("type") != "moc"
 
     def _facts(self, info: NoteInfo, text: str) -> Iterator[Memory]:
-        role, undated = self._role(folder_of(info.path)), datetime.date.fromtimestamp(max(info.modified, 0))
-        topic = (
-            str(info.properties.get("topic") or name_of(info.path)) if role in ("topics", "archive") else ""
-        )
+        role, undated = self.folders.role_of(info.path), modified_on(info)
+        has_topic = role in ("topics", "archive")
+        topic = str(info.properties.get("topic") or name_of(info.path)) if has_topic else ""
         if role == "topics":
             self.topics[info.path] = topic
-        lines, is_proposals = text.split("\n"), info.path.lower() == self._proposals
-        for fact in read_facts(
-            info.path, text, topic, undated, "archived" if role == "archive" else "active"
-        ):
+        lines, is_proposals = text.split("\n"), info.path.lower() == self.folders.proposals
+        unmarked = "archived" if role == "archive" else "active"
+        for fact in read_facts(info.path, text, topic, undated, unmarked):
             if is_proposals:
                 rule = {**fact.properties, "lesson_type": "user_rule"}
                 status = "tentative" if fact.is_current else fact.status
                 yield fact._replace(type="procedural", status=status, properties=rule)
             elif topic or not is_pointer(lines[fact.line - 1]):
                 yield fact
-
-    def _role(self, folder: str) -> str:
-        """What a folder holds: a type of memory, topics, the archive, a queue, other evidence, or nothing."""
-        if folder not in self._roles:
-            paths = self.config.paths
-            homes = [(paths.topics, "topics"), (paths.archive, "archive"), *self._homes.items()]
-            homes += [(places.lane(self.config, "memories"), "queue")] if paths.sources else []
-            role = next((role for home, role in homes if home and is_inside(folder, home)), "")
-            is_copy = self.config.zone(folder) == "evidence" or (
-                bool(paths.agent_knowledge) and is_inside(folder, paths.agent_knowledge)
-            )
-            self._roles[folder] = role or ("evidence" if is_copy else "")
-        return self._roles[folder]
 
 
 def read_quietly(changes: Changeset, path: str) -> str:
@@ -253,6 +234,12 @@ def read_quietly(changes: Changeset, path: str) -> str:
         return (changes.read(path) or "") if path else ""
     except (VaultError, OSError):
         return ""
+
+
+def _opening(path: str, text: str) -> str:
+    from indexer.parse import parse_note
+
+    return parse_note(path, text).summary
 
 
 def _seconds(day: datetime.date) -> float:

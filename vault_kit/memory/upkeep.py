@@ -78,7 +78,8 @@ def summarise_episodes(run: "Run") -> None:
                 listed[path] = set(map(link_key, names))
         if link_key(episode.path) not in listed[weekly] and places.is_linkable(episode.path):
             line = f"- {episode.created} {places.link(notes.short(store, episode))}"
-            lines[weekly].append(f"{line} — {prose.inline(episode.text, 300)}")
+            told = "" if episode.is_told_by_name else f" — {prose.inline(episode.text, 300)}"
+            lines[weekly].append(line + told)
             lines[monthly].append(f"{line} (in {places.link(weekly)})")
             run.count("summarised")
         is_lesson = episode.harvested and (episode.lesson or episode.stage > 1)

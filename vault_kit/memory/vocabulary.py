@@ -21,9 +21,9 @@ done easy end error even every everything example fact fail failure feature file
 folder follow function general get give go good great happen hard help hey hi idea important information
 instead issue item job keep know last later learn lesson let like line list little long look lot make many
 maybe mean meeting memory message method model month name need never new next note nothing now number often
-ok okay old one open option order part people person place plan point possible prefer pretty previous
-probably problem process project put question really reason recall remember repo repository request require
-result right rule run say see seem service server session set setting several show simple since small
+ok okay old one open option order over part pass people person place plan point possible prefer pretty
+previous probably problem process project put question really reason recall remember repo repository request
+require result right rule run say see seem service server session set setting several show simple since small
 sometimes start state status step still stop stuff sure switch system take talk task team tell test thank
 thing think time today todo tomorrow tool try turn two type update use user usually value version want way
 week well without work wow write wrong yeah year yes yesterday
@@ -106,6 +106,7 @@ PERSONAL = (
     r"|^i'm (?:allergic|vegan|vegetarian)\b|^the user wants (?!to\b)|^call me\b"
     r"|^(?:我|用户)(?:叫|住在|的名字|的生日|的时区|对.{1,10}过敏)"
 )
+TIMELESS = r"\b(?:birthday|anniversary) is\b|\b(?:was|were) (?:born|founded)\b|生日是|出生于"
 # Rules that hold no word such as "never". In a conversation they are mostly about the task in hand.
 INSTRUCTION = (
     r"^(?:please )?(?:avoid|make sure|be sure to|ensure|only (?:use|run|commit|push)"

@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 
 from tests.support import write_files
-from vault_kit.agents.archive.scan import scan
-from vault_kit.agents.known import chosen_agents
+from vault_kit.agents.archive.scan import archive_ended, scan
+from vault_kit.agents.known import agent_named, chosen_agents
 from vault_kit.vault import Vault
 
 NOON = "2026-05-02T12:00:00Z"
@@ -74,6 +74,11 @@ def database(path, **tables):
 
 def scanned(vault, agent="all", **options):
     return scan(vault, chosen_agents(agent), **options)
+
+
+def ended(vault, name, transcript):
+    agent = agent_named(name)
+    return archive_ended(vault, agent, agent.stores_of(str(transcript)))
 
 
 def entries(vault, chat):

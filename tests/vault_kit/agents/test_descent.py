@@ -14,14 +14,14 @@ from tests.vault_kit.agents.logs import (
     codex_exchange,
     codex_line,
     database,
+    ended,
     entries,
     jsonl,
     new_vault,
     only_chat,
     scanned,
 )
-from vault_kit.agents.archive.scan import Days, archive_transcript
-from vault_kit.agents.known import agent_named
+from vault_kit.agents.archive.scan import Days
 
 PROJECT = ".claude/projects/-work-hive"
 
@@ -68,7 +68,7 @@ def test_a_fork_leaves_out_its_parents_turns_when_only_its_day_is_scanned(vault,
 
 
 def test_a_fork_that_a_hook_archives_first_leaves_them_out_too(vault, home):
-    archive_transcript(vault, agent_named("codex"), codex_fork(home))
+    ended(vault, "codex", codex_fork(home))
     turns = {chat.id: [text for _, text in entries(vault, chat)] for chat in scanned(vault).conversations}
     assert turns == {"parent": ["hi", "hello"], "child": ["more", "yes"]}
 

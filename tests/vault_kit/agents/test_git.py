@@ -1,7 +1,7 @@
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_json, write_files
+from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from tests.vault_kit.agents.devices import Device, bare_repository, commit_all, git, sync
 from tests.vault_kit.agents.logs import claude_chat, codex_chat, codex_exchange, new_vault, scanned
 from vault_kit.agents.git.merging import MergeConflict
@@ -9,6 +9,7 @@ from vault_kit.agents.git.sync import Syncer
 from vault_kit.agents.source_queue import ingest_or_queue
 from vault_kit.device import save_settings
 from vault_kit.review.run import Run
+from vault_kit.roles import stranded
 from vault_kit.wiki.loading import load
 
 LINES = "".join(f"line {n}\n" for n in range(9))
@@ -204,3 +205,14 @@ def test_a_clone_without_a_role_is_told_that_it_publishes(desk, laptop):
     assert "no role" not in vk(laptop.root, "git", "sync").stderr
     save_settings({"role": None})
     assert "vk init --role contributor" in vk(laptop.root, "git", "sync").stderr
+
+
+def test_a_contributor_is_told_what_only_the_publisher_commits(laptop):
+    vault = laptop.use()
+    files = {"Machine/Page.md": "new", "Human/Note.md": "new", "SESSION-STATE.md": "x"}
+    write_files(laptop.root, files)
+    lines = vk_in_process(laptop.root, "git", "sync").stdout.splitlines()
+    assert lines[:2] == ["Nothing to merge or commit.", "Left for you to commit: Human/Note.md."]
+    assert lines[2].startswith("Only the publisher commits Machine/Page.md. ")
+    (warning,) = stranded(vault.config, [*files, "Sources/codex/handoffs/laptop/x.md"])
+    assert "will not commit Machine/Page.md. " in warning

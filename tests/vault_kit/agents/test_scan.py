@@ -1,5 +1,6 @@
 import datetime
 import json
+import os
 import shutil
 
 import pytest
@@ -10,6 +11,7 @@ from tests.vault_kit.agents.logs import (
     claude_line,
     codex_chat,
     codex_exchange,
+    ended,
     entries,
     jsonl,
     new_vault,
@@ -18,9 +20,8 @@ from tests.vault_kit.agents.logs import (
 )
 from vault_kit.agents import records, tools
 from vault_kit.agents.archive import batches, parts
-from vault_kit.agents.archive.scan import Days, archive_transcript
+from vault_kit.agents.archive.scan import Days
 from vault_kit.agents.archive.transcript import read_turns
-from vault_kit.agents.known import agent_named
 from vault_kit.agents.privacy import portable
 from vault_kit.changes.undo import undo
 from vault_kit.device import device_id, save_settings
@@ -132,7 +133,7 @@ def test_no_secret_or_home_folder_reaches_the_vault(vault, home):
     output = [{"type": "tool_result", "content": content} for content in outputs]
     prompt = f"We decided on {KEY} and DB_PASSWORD=p4$$[w]rd99 in {home}/code and C:\\Users\\ann\\x"
     claude_chat(home, "s", prompt, calls, output, f"ok `{KEY}`", cwd=f"{home}/code")
-    archive_transcript(vault, agent_named("claude"), home / ".claude/projects/-work-hive/s.jsonl")
+    ended(vault, "claude", home / ".claude/projects/-work-hive/s.jsonl")
     files = [path for path in vault.root.rglob("*") if path.is_file()]
     everything = "".join(f"{path.name}{path.read_text(errors='replace')}" for path in files)
     for leak in ("a1B2", "hunter2", "rd99", "MIIEvQ", str(home), "\\ann"):
@@ -207,7 +208,7 @@ def test_the_digest_of_an_ended_conversation(tmp_path, home, layout):
     ]
     path = codex_chat(home, "t", *first)
     beside = scanned(vault).conversations[0].digest
-    (chat,) = archive_transcript(vault, agent_named("codex"), path).conversations
+    (chat,) = ended(vault, "codex", path).conversations
     digest = vault.root / chat.digest
     assert chat.digest.startswith(vault.config.paths.digests) and not (vault.root / beside).exists()
     assert all(
@@ -245,6 +246,7 @@ def test_a_scan_leaves_a_built_index_fresh(vault, home):
     vault.refresh()
     claude_chat(home, "s", "hi")
     (chat,) = vk_json(vault.root, "agents", "scan")["conversations"]
+    vault.cache.reopen()
     assert chat["paths"][0] in vault.catalog.paths()
 
 
@@ -253,3 +255,11 @@ def test_an_empty_result_says_why(vault):
     assert "of that time" in vk(vault.root, "agents", "scan", "--date", "today").stdout
     none = vk(vault.root, "agents", "handoff", "codex", "--to", "claude", "--json", expect=1)
     assert json.loads(none.stdout)["path"] is None
+
+
+def test_a_password_on_a_later_line_of_a_command_is_redacted_once(vault, home):
+    call = {"type": "tool_use", "name": "Bash", "input": {"command": "curl https://x\n -u ann:hunter22"}}
+    claude_chat(home, "s", "fetch it", [call])
+    assert only_chat(vault)[1] == ("tool", "command: curl https://x\n -u ann:REDACTED")
+    os.remove(os.path.join(vault.cache.folder, "scan.json"))
+    assert not scanned(vault).conversations[0].changed

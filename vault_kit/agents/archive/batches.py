@@ -22,12 +22,11 @@ class Batches:
         self._size += len(text or "")
         return text
 
-    def mirror(self, path: str, text: str) -> bool:
-        """Whether the file changes."""
-        before = self.changeset.read_bytes(path)
-        self.changeset.mirror(path, text)
-        self._size += len(text)
-        return self.changeset.read_bytes(path) != before
+    def mirror_clean(self, path: str, data: bytes) -> None:
+        """For what has been searched for secrets already. Two more searches were a third of a scan."""
+        if data != self.changeset.read_bytes(path):
+            self.changeset.put(path, data, "mirror")
+        self._size += len(data)
 
     @property
     def is_full(self) -> bool:

@@ -5,11 +5,12 @@ import re
 
 from indexer.property_edit import render_properties
 from vault_kit.agents import lanes
-from vault_kit.agents.archive.batches import Batches
 from vault_kit.agents.archive.transcript import Entry, Header
 from vault_kit.agents.markup import as_markdown, as_property
 from vault_kit.changes import prose
+from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.claims import Claims
+from vault_kit.memory import places
 from vault_kit.memory.evidence import statements
 from vault_kit.memory.vocabulary import PREFERENCE, SIGNALS
 from vault_kit.review.tokens import cut
@@ -43,17 +44,17 @@ class Digest:
             elif entry.role == "user" and len(self._points) < _POINTS:
                 self._points += _settled(entry.text[:_LOOKED_AT])
 
-    def write(self, batches: Batches, name: str, day: str, has_ended: bool) -> str:
+    def write(self, changeset: Changeset, name: str, day: str, has_ended: bool) -> str:
         """Its path. It lies beside the archive, until the publisher sees the conversation end."""
         if not self._transcripts:
             return ""
-        config, changeset = self._vault.config, batches.changeset
+        config = self._vault.config
         date = datetime.date.fromisoformat(day)
         file = config.formats.name("digest", date=date, name=f"{name} digest") + ".md"
         beside = f"{lanes.lane(config, self.header.agent, 'conversation-summaries')}/{file}"
         filed = f"{config.paths.digests}/{file}"
         if not config.paths.digests or is_contributor() or not (has_ended or changeset.exists(filed)):
-            batches.mirror(beside, self._text(beside, date))
+            changeset.mirror(beside, self._text(beside, date))
             return beside
         if (current := changeset.read_bytes(filed)) is None:
             changeset.create(filed, self._text(filed, date), output=True)
@@ -70,11 +71,11 @@ class Digest:
         header = self.header
         properties: dict[str, object] = {
             "type": "session-digest",
-            "summary": as_property(self._outcome or self._asked, 160) or header.title,
+            "summary": as_property(self._asked, 160) or header.title,
             "created": date,
             "agent": header.agent,
             **({"project": header.project} if header.project else {}),
-            "sources": [lanes.link(transcript) for transcript in self._transcripts],
+            "sources": [places.link(transcript) for transcript in self._transcripts],
         }
         for schema in self._vault.config.schemas.values():
             if schema.covers(path, properties):

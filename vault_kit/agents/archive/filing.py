@@ -21,7 +21,6 @@ from vault_kit.agents.archive.transcript import (
     Entry,
     Header,
     full_text,
-    line_of,
     read_entries,
     read_start,
     readable_text,
@@ -29,7 +28,6 @@ from vault_kit.agents.archive.transcript import (
 from vault_kit.agents.conversation import Conversation, Event
 from vault_kit.agents.markup import as_property
 from vault_kit.agents.privacy import Exclusions, cleaned
-from vault_kit.changes.redaction import redact
 from vault_kit.memory.projects import project_of
 from vault_kit.vault import Vault
 
@@ -83,7 +81,7 @@ class Filing:
         seen.title, seen.project = digest.header.title, digest.header.project
         relatives[seen.id] = [p for day in seen.days.values() for p in day.paths if p.endswith(".jsonl")]
         if not chat.parent:
-            seen.digest = digest.write(self._batches, self._name, min(seen.days), has_ended)
+            seen.digest = digest.write(self._batches.changeset, self._name, min(seen.days), has_ended)
         return seen
 
     @property
@@ -151,14 +149,11 @@ class Filing:
     def _write_day(self, stem: str, header: Header, day: str, entries: list[Entry]) -> bool:
         """Most days of a conversation that has grown are as they were, and need not be rendered again."""
         batches, full = self._batches, full_text(header, entries)
-        if (
-            batches.changeset.exists(f"{stem}.md")
-            and batches.changeset.read_bytes(f"{stem}.jsonl") == full.encode()
-        ):
+        if batches.changeset.exists(f"{stem}.md") and batches.changeset.read_bytes(f"{stem}.jsonl") == full:
             return False
-        return batches.mirror(f"{stem}.md", readable_text(header, day, entries)) | batches.mirror(
-            f"{stem}.jsonl", full
-        )
+        batches.mirror_clean(f"{stem}.md", readable_text(header, day, entries).encode())
+        batches.mirror_clean(f"{stem}.jsonl", full)
+        return True
 
     def _stored(self, number: int, days: set[str]) -> dict[str, list[Entry]]:
         near = {
@@ -205,8 +200,7 @@ def _merged(stored: list[Entry], fresh: list[Entry]) -> list[Entry]:
     merged = {entry.id: entry for entry in stored}
     for entry in fresh:
         old = merged.get(entry.id)
-        is_rewritten = old and old.role not in ("tool", "result") and not entry.text.startswith(old.text)
-        if old and is_rewritten and redact(line_of(entry))[0] != line_of(old):
+        if old and old.role not in ("tool", "result") and not entry.text.startswith(old.text):
             entry = replace(entry, id=f"{entry.id}~{_hash(entry.text)[:8]}")
         merged[entry.id] = entry
     return list(merged.values())

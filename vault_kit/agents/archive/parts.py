@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator
 
-from vault_kit.agents.archive.transcript import Entry
+from vault_kit.agents.archive.transcript import Entry, redact_as_stored
 from vault_kit.agents.conversation import Conversation, Event, Rewind
 from vault_kit.agents.privacy import all_cleaned
 
@@ -52,7 +52,7 @@ def entries_of(events: list[Event]) -> tuple[list[Entry], int]:
         Entry(_storable(event.id), _local(event.time or 0), event.role, text, tool, event.failed)
         for event, text, tool in zip(events, texts[::2], texts[1::2], strict=True)
     ]
-    return entries, secrets
+    return entries, secrets + redact_as_stored(entries)
 
 
 def _pieces(event: Event) -> Iterator[Event]:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from indexer.dates import parse_date
@@ -17,7 +16,7 @@ from vault_kit.agents.agent import Agent
 from vault_kit.agents.archive.batches import Apply, Batches
 from vault_kit.agents.archive.cursors import Cursors, Seen, SeenStore, open_cursors
 from vault_kit.agents.archive.filing import EXCLUDED, REVIEW, Filing, project_name, reason_to_withhold
-from vault_kit.agents.conversation import Conversation, Event, Store
+from vault_kit.agents.conversation import ChatStore, Conversation, Event
 from vault_kit.agents.privacy import Exclusions, portable
 from vault_kit.agents.records import DAMAGED, UNKNOWN
 from vault_kit.vault import Vault
@@ -71,7 +70,7 @@ def scan(
     Before an agent's first scan, `announce` is given the number of conversations by agent and project.
     """
     stores = [(agent, store) for agent in agents for store in agent.stores()]
-    with _scanning(vault, days, apply or vault.apply, dry_run=dry_run, has_ended=False) as scanner:
+    with _scanning(vault, days, apply or vault.apply, dry_run=dry_run) as scanner:
         announced = scanner.cursors.announced
         first = [(agent, store) for agent, store in stores if agent.name not in announced]
         if announce and (found := _survey(first, scanner.exclusions)):
@@ -82,10 +81,10 @@ def scan(
     return scanner.result()
 
 
-def archive_transcript(vault: Vault, agent: Agent, transcript: str | os.PathLike[str]) -> Scan:
-    """Archive one conversation that has ended, and write its digest."""
-    with _scanning(vault, EVERY_DAY, vault.apply, dry_run=False, has_ended=True) as scanner:
-        scanner.run([(agent, Store(Path(transcript).expanduser(), agent.read_file))])
+def archive_ended(vault: Vault, agent: Agent, stores: Iterable[ChatStore], id: str = "") -> Scan:
+    """Archive one conversation that has ended, and write its digest. `id` tells it in a database."""
+    with _scanning(vault, EVERY_DAY, vault.apply, dry_run=False, ended=id) as scanner:
+        scanner.run([(agent, store) for store in stores])
     return scanner.result()
 
 
@@ -95,7 +94,7 @@ def first_archived(vault: Vault, agent: Agent) -> datetime.date | None:
     return min(filter(None, (parse_date(day.name) for day in folder.glob("*"))), default=None)
 
 
-def _survey(stores: list[tuple[Agent, Store]], exclusions: Exclusions) -> Counter[tuple[str, str]]:
+def _survey(stores: list[tuple[Agent, ChatStore]], exclusions: Exclusions) -> Counter[tuple[str, str]]:
     """From a look at the beginning of each conversation."""
     found: Counter[tuple[str, str]] = Counter()
     verdicts: dict[str, str] = {}
@@ -116,12 +115,12 @@ def _verdict(seen: Seen) -> str:
 
 @contextmanager
 def _scanning(
-    vault: Vault, days: Days, apply: Apply, *, dry_run: bool, has_ended: bool
+    vault: Vault, days: Days, apply: Apply, *, dry_run: bool, ended: str | None = None
 ) -> Iterator["_Scanner"]:
     exclusions = Exclusions(vault.config)
     setup = repr((lanes.lane(vault.config, "", "conversations"), vars(exclusions)))
     with open_cursors(vault.cache.folder, setup) as cursors:
-        scanner = _Scanner(vault, cursors, Batches(vault, apply), exclusions, days, has_ended)
+        scanner = _Scanner(vault, cursors, Batches(vault, apply), exclusions, days, ended)
         try:
             yield scanner
         finally:
@@ -136,14 +135,14 @@ class _Scanner:
     batches: Batches
     exclusions: Exclusions
     days: Days
-    has_ended: bool
+    ended: str | None  # the id of the one conversation to take, which has ended; None in a scan
     has_read: bool = False
     _unwritten: dict[str, int] = field(default_factory=dict)  # stores, with the batch that finishes each
     _found: dict[tuple[str, str], Archived] = field(default_factory=dict)
     _skipped: Counter[str] = field(default_factory=Counter)
     _verdicts: dict[str, str] = field(default_factory=dict)  # why each conversation is withheld, if it is
 
-    def run(self, stores: list[tuple[Agent, Store]]) -> None:
+    def run(self, stores: list[tuple[Agent, ChatStore]]) -> None:
         for known in self.cursors.stores.values():
             self._verdicts |= {seen.id: _verdict(seen) for seen in known.conversations.values()}
         # A fork waits for its parent, which keeps the turns that they share, and may be excluded.
@@ -163,15 +162,12 @@ class _Scanner:
     def result(self) -> Scan:
         return Scan(list(self._found.values()), self._skipped)
 
-    def _take(self, agent: Agent, store: Store, forks_wait: bool) -> bool:
+    def _take(self, agent: Agent, store: ChatStore, forks_wait: bool) -> bool:
         """False when the store must wait."""
         key, stamp = readable(str(store.path)), store.stamp()
         before = self.cursors.stores.get(key) or SeenStore("?")
-        if (
-            before.stamp == stamp
-            and not self.has_ended
-            and all(map(self._is_done, before.conversations.values()))
-        ):
+        is_scan = self.ended is None
+        if is_scan and before.stamp == stamp and all(map(self._is_done, before.conversations.values())):
             for seen in before.conversations.values():
                 self._report(agent, seen, changed=False)
             return True
@@ -181,7 +177,11 @@ class _Scanner:
             for chat in store.read(store.path):
                 listed = readable(chat.id)
                 known = before.conversations.get(listed)
-                if known and chat.stamp and known.stamp == chat.stamp and self._is_done(known):
+                if chat.stamp and not is_scan and chat.id != self.ended:
+                    now.stamp = "?"  # the next scan must still look at the database's other conversations
+                    now.conversations |= {listed: known} if known else {}
+                    continue
+                if is_scan and known and chat.stamp and known.stamp == chat.stamp and self._is_done(known):
                     self._report(agent, known, changed=False)
                 elif not (known := self._archive(agent, store, chat, forks_wait)):
                     return False
@@ -190,7 +190,7 @@ class _Scanner:
             self._warn_if_silent(store, now)
         return True
 
-    def _archive(self, agent: Agent, store: Store, chat: Conversation, forks_wait: bool) -> Seen | None:
+    def _archive(self, agent: Agent, store: ChatStore, chat: Conversation, forks_wait: bool) -> Seen | None:
         filing = Filing(self.vault, agent.name, chat, self.batches)
         filing.read(store.path.stat().st_mtime)
         is_early = any(id and id not in self._verdicts for id in (chat.parent, chat.origin))
@@ -200,7 +200,7 @@ class _Scanner:
             chat.skipped[reason] += 1
             seen = Seen(readable(chat.id))
         else:
-            seen = filing.write(self.cursors, self.days.has, self.has_ended)
+            seen = filing.write(self.cursors, self.days.has, has_ended=self.ended is not None)
         seen.stamp, seen.skipped = chat.stamp, dict(chat.skipped)
         self._verdicts[seen.id] = _verdict(seen)
         self._report(agent, seen, filing.changed)
@@ -228,14 +228,14 @@ class _Scanner:
             found = fuller._replace(changed=changed or twin.changed)
         self._found[agent.name, seen.id] = found
 
-    def _warn_if_silent(self, store: Store, now: SeenStore) -> None:
+    def _warn_if_silent(self, store: ChatStore, now: SeenStore) -> None:
         chats = now.conversations.values()
         is_strange = any({DAMAGED, UNKNOWN} & set(seen.skipped) and not _verdict(seen) for seen in chats)
         if is_strange and not any(seen.days for seen in chats):
             self.vault.observer.warn(f"no turns in {portable(str(store.path))}; its format may have changed")
 
     @contextmanager
-    def _tolerant(self, store: Store) -> Iterator[None]:
+    def _tolerant(self, store: ChatStore) -> Iterator[None]:
         try:
             yield
         except _UNREADABLE as error:

@@ -12,6 +12,7 @@ from indexer.property_edit import render_properties
 from vault_kit.agents.conversation import Role
 from vault_kit.agents.markup import as_markdown
 from vault_kit.changes import prose
+from vault_kit.changes.redaction import PLACEHOLDER, redact
 
 VERSION = 1
 _SPEAKERS = {"user": "User", "assistant": "Assistant", "task": "Task", "command": "Command"}
@@ -52,12 +53,28 @@ _ENCODER = msgspec.json.Encoder()
 _DECODER = msgspec.json.Decoder(Entry)
 
 
-def full_text(header: Header, entries: Iterable[Entry]) -> str:
-    return _ENCODER.encode_lines([header, *entries]).decode()
+def full_text(header: Header, entries: Iterable[Entry]) -> bytes:
+    return _ENCODER.encode_lines([header, *entries])
 
 
-def line_of(entry: Entry) -> str:
-    return _ENCODER.encode(entry).decode()
+def redact_as_stored(entries: list[Entry]) -> int:
+    """Take out, and count, the secrets that show only once an entry is one line of JSON.
+
+    A password on a later line of a command is one. What was said stands in the readable file too, with its
+    lines, so a second look would hide nothing there.
+    """
+    calls = [entry for entry in entries if entry.role not in _SPEAKERS]
+    if not redact(_ENCODER.encode_lines(calls).decode())[1]:
+        return 0
+    count = 0
+    for entry in calls:
+        line, secrets = redact(_ENCODER.encode(entry.text).decode())
+        count += secrets
+        try:
+            entry.text = msgspec.json.decode(line, type=str)
+        except ValueError:
+            entry.text = PLACEHOLDER
+    return count
 
 
 def read_start(text: str) -> str:

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from indexer.wording import abridged
 from vault_kit.agents.git.repository import GitError, Repository, listed
 
 _BASE, _OURS, _THEIRS = "1", "2", "3"
@@ -17,7 +18,7 @@ Version = tuple[str, str]  # a mode and a hash
 class MergeConflict(GitError):
     def __init__(self, paths: Iterable[str], why: str, way_out: str) -> None:
         self.paths = sorted(paths)
-        names = ", ".join(self.paths[:20]) + (f" and {len(self.paths) - 20} more" if self.paths[20:] else "")
+        names = abridged(self.paths, 20)
         super().__init__(f"conflict: {names} {why}. The repository is as it was. {way_out}")
 
 

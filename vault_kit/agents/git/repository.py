@@ -45,17 +45,16 @@ class Repository:
     def __init__(self, vault_root: Path) -> None:
         self.top = vault_root
         try:
-            found = self.text("rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-prefix").split(
-                "\n"
-            )
+            found = self.text("rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-prefix")
         except GitError as error:
             if "not a git repository" not in str(error):
                 raise
             raise GitError(
                 f"{vault_root} is not in a git repository. Run `git init` or `git clone`."
             ) from None
-        self.top, self.folder = Path(found[0]), Path(found[1])
-        self.prefix = found[2] if len(found) > 2 else ""  # of the vault, with its closing slash
+        top, folder, prefix = f"{found}\n".split("\n")[:3]
+        self.top, self.folder = Path(top), Path(folder)
+        self.prefix = prefix  # of the vault, with its closing slash
 
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, check: bool = True

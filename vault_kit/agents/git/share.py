@@ -10,7 +10,7 @@ from vault_kit.changes.claims import Claims
 from vault_kit.device import device_id
 from vault_kit.files import read_or_none
 from vault_kit.layouts import environment
-from vault_kit.roles import is_contributor
+from vault_kit.roles import is_contributor, owner_of
 from vault_kit.vault import Vault
 
 _MARKERS = re.compile(rb"(?ms)^<{7} .*?^={7}\r?$.*?^>{7} ")
@@ -21,6 +21,7 @@ class Share:
         self._vault = vault
         self._repository = repository
         self._device = device_id()
+        self.state_file = repository.prefix + vault.config.paths.session_state  # nobody's to commit
         self.publishes = not is_contributor()
         self._contributes = self.publishes or environment.read("device.contribute") is not False
 
@@ -34,7 +35,7 @@ class Share:
         is_hidden = any(not name or name.startswith(".") for name in path.split("/"))
         if entry.is_staged or is_hidden or path.lower() == config.paths.session_state.lower():
             return False
-        if owner := lanes.owner_of(config, path):
+        if owner := owner_of(config, path):
             is_cleanup = self.publishes and entry.is_deleted and lanes.is_copy(config, path)
             return is_cleanup or (owner == self._device and self._contributes)
         zone = config.zone(path)

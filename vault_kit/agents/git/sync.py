@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from indexer.wording import counted
 from vault_kit.agents import lanes
 from vault_kit.agents.git import merging
 from vault_kit.agents.git.repository import GitError, Repository, Upstream, complaint
@@ -14,6 +15,7 @@ from vault_kit.device import device_id, read_settings
 from vault_kit.layouts import environment
 from vault_kit.layouts.config import CONFIG_NAME
 from vault_kit.layouts.tables.git import GitSettings
+from vault_kit.roles import is_shared
 from vault_kit.vault import Vault
 
 _PUSHED = "vault-kit.pushed"  # in the clone's own git settings, which no other clone can set
@@ -30,6 +32,7 @@ class Synced:
     merged: list[str] = field(default_factory=list)  # files that came in
     committed: list[str] = field(default_factory=list)
     left: list[str] = field(default_factory=list)  # changed here, and not this device's to commit
+    stranded: list[str] = field(default_factory=list)  # those of them that are the publisher's
     commit: str | None = None
     pushed: bool = False
     is_ahead: bool = False  # whether the branch has commits that the remote lacks
@@ -118,7 +121,7 @@ class Syncer:
         if not self._share.publishes or read_settings().get("role") or environment.read("device.publish"):
             return
         subjects = self._repository.text("log", "--no-show-signature", "-100", "--format=%s", check=False)
-        if set(re.findall(r"(?m)^Sync ([\w-]+): \d+ files?$", subjects)) - {device_id()}:
+        if set(re.findall(r"(?m)^Sync ([\w-]+): [\d,]+ files?$", subjects)) - {device_id()}:
             self._vault.observer.warn(
                 "other devices sync this vault, and this one publishes because it has no role. "
                 "Run `vk init --role contributor`, or `--role publisher` on one device only."
@@ -152,13 +155,15 @@ class Syncer:
         dirty = self._repository.dirty()
         self._share = Share(self._vault, self._repository)  # the run may have claimed notes since
         own = [entry.path for entry in dirty if self._share.holds(entry)]
-        self.synced.left = sorted({entry.path for entry in dirty} - set(own))
+        self.synced.left = sorted({entry.path for entry in dirty} - set(own) - {self._share.state_file})
+        paths = {} if self._share.publishes else {p: self._share.vault_path(p) for p in self.synced.left}
+        self.synced.stranded = [p for p, at in paths.items() if at and is_shared(self._vault.config, at)]
         return own
 
     def _combined(self, head: str | None, ours: str | None, theirs: str | None, files: int) -> str | None:
         """The commit that holds both sides. History stays a line unless each side has commits of its own."""
         repository = self._repository
-        message = f"Sync {device_id()}: {files} file{'s' * (files != 1)}"
+        message = f"Sync {device_id()}: {counted(files, 'file')}"
         base = repository.text("merge-base", head, theirs, check=False) if head and theirs else None
         if theirs is None or base == theirs:
             return repository.commit(ours, [head], message) if ours and files else head

@@ -41,17 +41,14 @@ class Call(NamedTuple):
         data = readable(context).encode()
         if len(data) > self.hooks.context_chars:
             data = data[: self.hooks.context_chars].rpartition(b"\n")[0]
-        return {"hookSpecificOutput": {"hookEventName": self.hook.event, "additionalContext": data.decode()}}
+        return self.hooks.dialect.adding(self.hook, data.decode())
 
     def stopping(self, verdict: Verdict) -> Answer:
         decision, reason = verdict.decision, f"vault-kit: {readable(verdict.reason)}"
         if decision == "ask" and not self.hooks.can_ask:  # such an agent would run the tool regardless
             decision = "deny"
             reason += f" {self.agent.title} cannot put this to the person, so tell them, and let them do it."
-        if self.hooks.verdict == "decision":
-            return {"decision": decision, "reason": reason, "systemMessage": reason}
-        fields = {"permissionDecision": decision, "permissionDecisionReason": reason}
-        return {"hookSpecificOutput": {"hookEventName": self.hook.event, **fields}}
+        return self.hooks.dialect.stopping(self.hook, decision, reason)
 
 
 def read_call(event: str, agent_name: str, stdin: bytes) -> Call:
@@ -63,13 +60,15 @@ def read_call(event: str, agent_name: str, stdin: bytes) -> Call:
     if not isinstance(payload, dict):
         raise VaultError("a hook reads one JSON object on stdin, and this is not one.")
     calls = [
-        Call(agent, hooks, hook, payload)
+        Call(agent, hooks, hook, hooks.dialect.fields(payload))
         for agent in ([agent_named(agent_name)] if agent_name else all_agents())
         if (hooks := agent.wiring().hooks)
         for hook in hooks.events
         if _letters(event) in (_letters(hook.moment), _letters(hook.event))
     ]
     if not calls:
+        if agent_name and not agent_named(agent_name).wiring().hooks:
+            raise VaultError(f"{agent_named(agent_name).title} has no hooks that can run a command.")
         owner = f" of {agent_name}" if agent_name else ""
         raise VaultError(f"'{event}' is no hook event{owner}. They are: {', '.join(get_args(Moment))}.")
     return next((call for call in calls if call.hook.event == payload.get("hook_event_name")), calls[0])

@@ -1,19 +1,27 @@
 """What hooks add to an agent's context. It is worded as fact: a command could be taken for an injection."""
 
-from typing import Literal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from indexer.paths import is_inside, is_note
+from indexer.paths import is_note
 from indexer.search.folding import fold
-from vault_kit.agents.hooks import background
 from vault_kit.agents.hooks.call import Call
 from vault_kit.confined import ConfinedVault
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory.projects import project_of
 
-_FEW_FILES, _FEW_BYTES = 40, 150_000  # what can be indexed while the agent waits
+_FEW_FILES, _FEW_BYTES = 40, 150_000  # what can be read while the agent waits
 _BYTES_A_TOKEN = 4
 _FRAME = 400  # bytes kept for headings
 _BEHIND = "The index is being updated, so memories may be missing here. `vk memory brief` has them all."
+
+
+class _Backlog(NamedTuple):
+    """What the index lacks of memory."""
+
+    unindexed: list[str] | None  # the files to read in its place; None where there is no index
+    is_covered: bool  # whether those are all
 
 
 def opening(vault: ConfinedVault, call: Call, *, restore: bool) -> str:
@@ -24,11 +32,12 @@ def opening(vault: ConfinedVault, call: Call, *, restore: bool) -> str:
         return ""
     vault.require_own_memory()
     project, state = project_of(call.folder), restored(vault, call) if restore else ""
-    index = _prepare_index(vault)
     room = (call.hooks.context_chars - _FRAME - len(state.encode())) // _BYTES_A_TOKEN
-    text = brief(vault, budget=min(max(room, 1), BUDGET), project=project, indexed=index != "none").text
+    with _backlog(vault) as backlog:
+        budget = min(max(room, 1), BUDGET)
+        text = brief(vault, budget=budget, project=project, unindexed=backlog.unindexed).text
     sections = [part for part in text.split("\n\n") if not (state and part.startswith("## In progress\n"))]
-    body = "\n\n".join(filter(None, ["" if index == "current" else _BEHIND, *sections]))
+    body = "\n\n".join(filter(None, ["" if backlog.is_covered else _BEHIND, *sections]))
     title = f"# vault-kit brief for {project}\nNotes kept in the vault at {vault.root}, by every agent."
     return "\n\n".join(filter(None, [state, body and f"{title}\n\n{body}"]))
 
@@ -49,11 +58,15 @@ def recalled(vault: ConfinedVault, call: Call) -> str:
         prompt = f"{prompt[:2000]}\n{prompt[-1999:]}"
     if not (vault.config.paths.memory and _may_have_trigger(vault, prompt)):
         return ""
-    from vault_kit.memory.recall import lines, triggers
+    from vault_kit.memory.recall import lines, recall, triggers
 
-    if not triggers(vault, prompt) or _prepare_index(vault) == "none":
+    if not triggers(vault, prompt):
         return ""
-    found = lines(vault.recall(prompt, 5, project_of(call.folder)))
+    vault.require_own_memory()
+    with _backlog(vault) as (unindexed, _):
+        if unindexed is None:
+            return ""
+        found = lines(recall(vault, prompt, project=project_of(call.folder), unindexed=unindexed))
     return "\n".join(["# vault-kit: memories that may bear on this prompt", *found]) if found else ""
 
 
@@ -63,25 +76,29 @@ def _may_have_trigger(vault: ConfinedVault, prompt: str) -> bool:
     return any(all(word in folded for word in fold(trigger).split()) for trigger in triggers)
 
 
-def _prepare_index(vault: ConfinedVault) -> Literal["current", "behind", "none"]:
-    """How it stands with the index of memory. It is updated now only if memory has changed, and by little."""
+@contextmanager
+def _backlog(vault: ConfinedVault) -> Iterator[_Backlog]:
+    """A hook never indexes, which alone takes longer than it may. That starts once it has its answer."""
     stale = vault.cache.stale_paths()
     notes = [path for path in stale or () if is_note(path)]
-    is_behind = any(_holds_memory(vault, path) for path in notes)
-    if is_behind and _is_little(vault, notes):
-        vault.refresh()
-        return "current"
+    if stale is None:
+        yield _Backlog(None, is_covered=False)
+    else:
+        own = _of_memory(vault, notes)
+        is_little = _is_little(vault, own)
+        yield _Backlog(own if is_little else [], is_covered=is_little)
     if stale is None or notes:
+        from vault_kit.agents.hooks import background
+
         background.start_vk(vault, "index")
-    return "none" if stale is None else "behind" if is_behind else "current"
 
 
-def _holds_memory(vault: ConfinedVault, path: str) -> bool:
-    """The brief reads the hot tier and the inbox from their files, not from the index."""
-    config = vault.config
-    if path in (config.paths.session_state, config.paths.seed):
-        return False
-    return config.zone(path) != "human" or any(is_inside(path, f) for f in config.folders.memories.values())
+def _of_memory(vault: ConfinedVault, notes: list[str]) -> list[str]:
+    from vault_kit.memory.folders import Folders
+
+    folders, zone = Folders(vault.config), vault.config.zone
+    generated = vault.catalog.generated() if notes else set()
+    return [p for p in notes if p not in generated and (folders.is_home(p) or zone(p) == "machine")]
 
 
 def _is_little(vault: ConfinedVault, notes: list[str]) -> bool:

@@ -15,7 +15,7 @@ from vault_kit.layouts.tables.hooks import HooksSettings
 from vault_kit.layouts.tables.zones import ZonesSettings
 from vault_kit.vault import Vault
 
-_WRITERS = "(?i)write|edit|replace|patch"
+_WRITERS = "(?i)write|edit|replace|patch|create_file"
 _PATH_FIELDS = ("file_path", "notebook_path", "path")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,4096})"
 

@@ -65,7 +65,7 @@ def _flush(vault: ConfinedVault, call: Call) -> None:
 
 
 def _archive(vault: ConfinedVault, call: Call) -> None:
-    from vault_kit.agents.archive.scan import archive_transcript
+    from vault_kit.agents.archive.scan import archive_ended
     from vault_kit.agents.privacy import Exclusions
 
     config, transcript = vault.config, os.path.expanduser(call.text("transcript_path"))
@@ -73,9 +73,9 @@ def _archive(vault: ConfinedVault, call: Call) -> None:
     recover(vault.root)
     if config.paths.digests and config.zone(config.paths.digests) == "human":
         vault = ConfinedVault(vault.root, today=vault.today, config=_WithoutDigests.load(vault.root))
-    if config.paths.sources and os.path.isfile(transcript):  # a conversation without a prompt has none
-        archive_transcript(vault, call.agent, transcript)
     exclusions, id = Exclusions(config), call.text("session_id")
+    if config.paths.sources and (stores := call.agent.stores_of(transcript)):
+        archive_ended(vault, call.agent, stores, id)
     if subagents and not (exclusions.has_project(call.folder) or exclusions.has_conversation(id, "")):
         record = {"agent": call.agent.name, "conversation": id, "project": project_of(call.folder)}
         with writing(vault, "hook end", author=call.agent.name) as changes:

@@ -30,10 +30,11 @@ def _start(vault: ConfinedVault, call: Call) -> Answer | None:
 
 
 def _prompt(vault: ConfinedVault, call: Call) -> Answer | None:
-    from vault_kit.agents.hooks.context import recalled, restored
+    from vault_kit.agents.hooks.context import opening, recalled, restored
 
     was_compacted = call.hooks.compaction_mark and Scratch(vault, call).take_compaction()
     parts = [restored(vault, call) if was_compacted else "", recalled(vault, call)]
+    parts += [opening(vault, call, restore=False)] if call.payload.get("is_first") else []
     return call.adding("\n\n".join(filter(None, parts)))
 
 

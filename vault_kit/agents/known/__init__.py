@@ -11,11 +11,12 @@ from vault_kit.layouts.checking import nearest
 
 @cache
 def all_agents() -> tuple[Agent, ...]:
-    entries = sorted(entry for entry in os.listdir(__path__[0]) if not entry.startswith(("_", ".")))
-    return tuple(import_module(f"{__name__}.{entry.removesuffix('.py')}").agent for entry in entries)
+    return tuple(map(_load, _modules()))
 
 
 def agent_named(name: str) -> Agent:
+    if name in _modules():  # a hook names its agent, and has no time to load the others
+        return _load(name)
     for agent in all_agents():
         if name.strip().lower() in (agent.name, agent.title.lower(), *agent.aliases):
             return agent
@@ -25,3 +26,13 @@ def agent_named(name: str) -> Agent:
 def chosen_agents(name: str) -> tuple[Agent, ...]:
     """What the argument AGENT|all means."""
     return all_agents() if name.lower() == "all" else (agent_named(name),)
+
+
+def _modules() -> list[str]:
+    entries = (entry for folder in __path__ for entry in os.listdir(folder))
+    return sorted(entry.removesuffix(".py") for entry in entries if not entry.startswith(("_", ".")))
+
+
+def _load(module: str) -> Agent:
+    agent: Agent = import_module(f"{__name__}.{module}").agent
+    return agent

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vault_kit.agents import tools
 from vault_kit.agents.agent import Agent, AgentNote, located
-from vault_kit.agents.conversation import Conversation, Event, Rewind, Store, Stream
+from vault_kit.agents.conversation import Branches, ChatStore, Conversation, Event, Stream
 from vault_kit.agents.records import (
     UNKNOWN,
     Record,
@@ -67,12 +67,12 @@ class Claude(Agent):
     def rule_files(self) -> list[Path]:
         return [self.home() / "CLAUDE.md", *sorted(self.home().glob("rules/**/*.md"))]
 
-    def stores(self) -> Iterator[Store]:
+    def stores(self) -> Iterator[ChatStore]:
         for folder, _, names in sorted(os.walk(self.home() / "projects")):
             for name in sorted(names):
                 is_side_file = "subagents" in Path(folder).parts[-3:] and not name.startswith("agent-")
                 if name.endswith(".jsonl") and not is_side_file:
-                    yield Store(Path(folder, name), self.read_file)
+                    yield ChatStore(Path(folder, name), self.read_file)
 
     def read_file(self, path: Path) -> Iterator[Conversation]:
         yield Conversation(path.stem, partial(_read, path))
@@ -105,7 +105,7 @@ def _directory_of(project: Path) -> str:
 def _read(path: Path, chat: Conversation) -> Stream:
     chat.may_repeat = True
     titles: dict[str, str] = {}
-    prompts: dict[str, str] = {}  # by the record that each follows
+    branches = Branches()
     for number, record in enumerate(read_lines(path, chat.skipped)):
         kind = string(record.get("type"))
         if kind in _TITLES:
@@ -118,11 +118,8 @@ def _read(path: Path, chat: Conversation) -> Stream:
             _identify(chat, record, path)
         id = string(record.get("uuid")) or f"line-{number}"
         for event in _events(kind, record, id, chat):
-            if event.role == "user" and kind == "user" and (parent := string(record.get("parentUuid"))):
-                # Two prompts after one record: the person went back and typed the second instead.
-                if prompts.get(parent, id) != id:
-                    yield Rewind(prompts[parent])
-                prompts[parent] = id
+            if event.role == "user" and kind == "user":
+                yield from branches.rewinds(id, string(record.get("parentUuid")))
             yield event
 
 

@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from vault_kit.agents import tools
-from vault_kit.agents.agent import Agent, Skills, located, shared_skills
-from vault_kit.agents.conversation import Conversation, Event, Rewind, Role, Store, Stream
+from vault_kit.agents.agent import Agent, SkillFolder, located, shared_skills
+from vault_kit.agents.conversation import ChatStore, Conversation, Event, Rewind, Role, Stream
 from vault_kit.agents.records import UNKNOWN, Record, moment, read_lines, string, table, tagged, texts
 from vault_kit.agents.wiring import Hook, Hooks, Mcp, Wiring
 
@@ -55,16 +56,16 @@ class Codex(Agent):
     def rule_files(self) -> list[Path]:
         return [self.home() / "AGENTS.override.md", self.home() / "AGENTS.md"]
 
-    def skill_folders(self) -> list[Skills]:
+    def skill_folders(self) -> list[SkillFolder]:
         own = self.home() / "skills"
-        return [shared_skills(), Skills(own, "user"), Skills(own / ".system", "bundled")]
+        return [shared_skills(), SkillFolder(own, "user"), SkillFolder(own / ".system", "bundled")]
 
-    def stores(self) -> Iterator[Store]:
+    def stores(self) -> Iterator[ChatStore]:
         folders = (self.home() / "sessions", self.home() / "archived_sessions")
         paths = (path for folder in folders for path in folder.glob("**/*.jsonl*"))
         for path in sorted(paths, key=lambda path: path.name):  # oldest first
             if path.suffix in (".jsonl", ".zst"):
-                yield Store(path, self.read_file)
+                yield ChatStore(path, self.read_file)
 
     def read_file(self, path: Path) -> Iterator[Conversation]:
         chat = Conversation(path.name.partition(".jsonl")[0], partial(_read, path))
@@ -163,10 +164,9 @@ class _Reader:
         """Each message once, whether it is told as an item, as an event or as both."""
         if not (text := "\n\n".join(blocks).strip()):
             return
-        key = "".join(text.split())
         earlier, was_event, id = self.told.pop(role, ("", is_event, ""))
-        if was_event != is_event and (key in earlier or earlier in key):
-            if is_event and key != earlier and role != "assistant":  # the event omits injected text
+        if was_event != is_event and (overlap := _overlap(text, earlier)):
+            if is_event and overlap == "part" and role != "assistant":  # the event omits injected text
                 yield Event(id, self.time, role, text)
             return
         id = self._next_id()
@@ -175,13 +175,20 @@ class _Reader:
         else:
             self.told.pop("assistant", None)
             self.prompts.append(id)
-        self.told[role] = (key, is_event, id)
+        self.told[role] = (text, is_event, id)
         yield Event(id, self.time, role, text)
 
     def _next_id(self) -> str:
         """Few records have an id. The log only grows, so a count is as stable, and a fork repeats it."""
         self.count += 1
         return str(self.count)
+
+
+def _overlap(first: str, second: str) -> Literal["whole", "part", ""]:
+    """How far two tellings are of one message. Their spacing may differ."""
+    if first != second:
+        first, second = "".join(first.split()), "".join(second.split())
+    return "whole" if first == second else "part" if first in second or second in first else ""
 
 
 agent = Codex()

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from vault_kit.agents import tools
-from vault_kit.agents.agent import Agent, Skills, located, shared_skills
-from vault_kit.agents.conversation import Conversation, Event, Rewind, Store, Stream
+from vault_kit.agents.agent import Agent, SkillFolder, located, shared_skills
+from vault_kit.agents.conversation import ChatStore, Conversation, Event, Rewind, Stream
 from vault_kit.agents.records import (
     UNKNOWN,
     Record,
@@ -22,7 +22,7 @@ from vault_kit.agents.records import (
     texts,
     without_tags,
 )
-from vault_kit.agents.wiring import Hook, Hooks, Mcp, Wiring
+from vault_kit.agents.wiring import Dialect, Hook, Hooks, Json, Mcp, Wiring
 
 _HOOKS = (
     Hook("start", "SessionStart", adds_context=True),
@@ -34,7 +34,16 @@ _HOOKS = (
     Hook("end", "SessionEnd"),
 )
 _PASTED = "--- Content from referenced files ---"
+_SNAPSHOT = "<state_snapshot>"
 _CANNED = "Got it. Thanks for the additional context!"
+
+
+class _Dialect(Dialect):
+    def entry(self, hook: Hook, command: str) -> Json:
+        return super().entry(hook._replace(seconds=hook.seconds * 1000), command)  # it counts milliseconds
+
+    def stopping(self, hook: Hook, decision: str, reason: str) -> Json:
+        return {"decision": decision, "reason": reason, "systemMessage": reason}
 
 
 class Gemini(Agent):
@@ -49,29 +58,21 @@ class Gemini(Agent):
 
     def wiring(self) -> Wiring:
         settings = self.home() / "settings.json"
-        hooks = Hooks(
-            settings,
-            _HOOKS,
-            timeout_unit="milliseconds",
-            can_ask=True,
-            format="json5",
-            verdict="decision",
-            compaction_mark="<state_snapshot>",
-        )
+        hooks = Hooks(settings, _HOOKS, _Dialect(), can_ask=True, format="json5", compaction_mark=_SNAPSHOT)
         mcp = Mcp(settings, "json5", ("mcpServers",))
         return Wiring(hooks, mcp, self.home() / "GEMINI.md", shared_skills().folder)
 
     def rule_files(self) -> list[Path]:
         return [self.home() / "GEMINI.md"]
 
-    def skill_folders(self) -> list[Skills]:
+    def skill_folders(self) -> list[SkillFolder]:
         return [shared_skills(), *super().skill_folders()]
 
-    def stores(self) -> Iterator[Store]:
+    def stores(self) -> Iterator[ChatStore]:
         for path in sorted(self.home().glob("tmp/*/chats/**/*.json*")):
             is_replaced = path.suffix == ".json" and path.with_suffix(".jsonl").exists()
             if path.suffix in (".json", ".jsonl") and not is_replaced:
-                yield Store(path, self.read_file)
+                yield ChatStore(path, self.read_file)
 
     def read_file(self, path: Path) -> Iterator[Conversation]:
         chat = Conversation(path.stem, partial(_read, path))
@@ -144,7 +145,7 @@ def _events(message: Record, chat: Conversation) -> Iterator[Event]:
     if message.get("type") == "user":
         typed = text_of(message.get("displayContent") or message.get("content"))
         text = without_tags(typed.partition(_PASTED)[0], "session_context", "hook_context").strip()
-        is_summary = text.startswith(("<state_snapshot>", "<scratchpad>"))
+        is_summary = text.startswith((_SNAPSHOT, "<scratchpad>"))
         if text and not is_summary and not text.startswith(("<session_context>", "<hook_context>")):
             yield Event(id, time, chat.prompter, text)
     elif message.get("type") == "gemini":

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vault_kit.agents import tools
 from vault_kit.agents.agent import Agent, located
-from vault_kit.agents.conversation import Conversation, Event, Store, Stream, database_store
+from vault_kit.agents.conversation import ChatStore, Conversation, Event, Stream, database_store
 from vault_kit.agents.records import (
     UNKNOWN,
     Record,
@@ -21,8 +21,16 @@ from vault_kit.agents.records import (
     tables,
     text_of,
 )
-from vault_kit.agents.wiring import Mcp, Wiring
+from vault_kit.agents.wiring import Dialect, Hook, Hooks, Json, Mcp, Wiring
 
+_HOOKS = (
+    Hook("prompt", "pre_llm_call", adds_context=True),  # it ignores the answer to its start event
+    Hook("before-tool", "pre_tool_call", "write_file|patch|terminal"),
+    Hook("subagent", "subagent_stop"),
+    Hook("stop", "on_session_end"),  # which follows every turn
+    Hook("end", "on_session_finalize"),
+)
+_CONSENT = "Hermes skips a hook until you have allowed it: start `hermes` once in a terminal, and it asks."
 _NOT_TYPED = ("[System:", "[System note:", "[IMPORTANT:", "[ASYNC DELEGATION", "[Your active task list")
 _SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]:")
 _SUMMARY_END = "--- END OF CONTEXT SUMMARY"
@@ -42,6 +50,29 @@ class _Row(NamedTuple):
         return hash((self.role, self.text, str(self.calls)))
 
 
+class _Dialect(Dialect):
+    def entry(self, hook: Hook, command: str) -> Json:
+        return {
+            "command": command,
+            **({"matcher": hook.matcher} if hook.matcher else {}),
+            "timeout": hook.seconds,
+        }
+
+    def fields(self, payload: Json) -> Json:
+        extra = table(payload.get("extra"))
+        return {
+            **payload,
+            "prompt": text_of(extra.get("user_message")),
+            "is_first": extra.get("is_first_turn"),
+        }
+
+    def adding(self, hook: Hook, context: str) -> Json:
+        return {"context": context}
+
+    def stopping(self, hook: Hook, decision: str, reason: str) -> Json:
+        return {"action": "block", "message": reason}
+
+
 class Hermes(Agent):
     name = "hermes-agent"
     title = "Hermes Agent"
@@ -55,21 +86,25 @@ class Hermes(Agent):
 
     def wiring(self) -> Wiring:
         home = self.home()
-        mcp = Mcp(home / "config.yaml", "yaml", ("mcp_servers",))
-        return Wiring(None, mcp, home / "SOUL.md", home / "skills")
+        settings = home / "config.yaml"
+        hooks = Hooks(settings, _HOOKS, _Dialect(), notice=_CONSENT, format="yaml", windows_shell="sh")
+        return Wiring(hooks, Mcp(settings, "yaml", ("mcp_servers",)), home / "SOUL.md", home / "skills")
 
     def rule_files(self) -> list[Path]:
         names = ("SOUL.md", "memories/USER.md", "memories/MEMORY.md")
         return [home / name for home in self._homes() for name in names]
 
-    def stores(self) -> Iterator[Store]:
+    def stores(self) -> Iterator[ChatStore]:
         homes = self._homes()
         main = located("hermes.database", homes[0] / "state.db")
         databases = [path for path in (main, *(home / "state.db" for home in homes[1:])) if path.is_file()]
         for path in databases:
             yield database_store(path, _read_database)
         for path in sorted(path for home in homes for path in home.glob("sessions/session_*.json")):
-            yield Store(path, partial(self._read_unmigrated, databases))
+            yield ChatStore(path, partial(self._read_unmigrated, databases))
+
+    def stores_of(self, transcript: str) -> list[ChatStore]:
+        return [store for store in self.stores() if store.watched]  # its hooks name no file
 
     def read_file(self, path: Path) -> Iterator[Conversation]:
         yield Conversation(path.stem.removeprefix("session_"), partial(_read_json, path))

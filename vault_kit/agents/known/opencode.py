@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vault_kit.agents import tools
-from vault_kit.agents.agent import Agent, Skills, located, shared_skills
-from vault_kit.agents.conversation import Conversation, Event, Store, Stream, database_store
+from vault_kit.agents.agent import Agent, SkillFolder, located, shared_skills
+from vault_kit.agents.conversation import ChatStore, Conversation, Event, Stream, database_store
 from vault_kit.agents.records import (
     DAMAGED,
     UNKNOWN,
@@ -53,13 +53,17 @@ class OpenCode(Agent):
     def rule_files(self) -> list[Path]:
         return [self.home() / "AGENTS.md"]
 
-    def skill_folders(self) -> list[Skills]:
-        return [*super().skill_folders(), Skills(Path.home() / ".claude" / "skills", "user"), shared_skills()]
+    def skill_folders(self) -> list[SkillFolder]:
+        return [
+            *super().skill_folders(),
+            SkillFolder(Path.home() / ".claude" / "skills", "user"),
+            shared_skills(),
+        ]
 
-    def stores(self) -> Iterator[Store]:
+    def stores(self) -> Iterator[ChatStore]:
         data = self._data()
         for path in sorted(data.glob("storage/session/*/*.json")):
-            yield Store(path, self.read_file, (data / "storage" / "message" / path.stem,))
+            yield ChatStore(path, self.read_file, (data / "storage" / "message" / path.stem,))
         named = data / located("opencode.database", Path("opencode.db"))
         for path in sorted({named, *data.glob("opencode*.db")}):
             if path.is_file():

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from vault_kit.agents.skills.index import write_index
-from vault_kit.agents.skills.routes import Route, routing_ledger
+from vault_kit.agents.skills.routes import SkillRoute, routing_ledger
 from vault_kit.changes.prose import one_line
 from vault_kit.review.grounding import Grounding
 from vault_kit.review.kind import Kind
@@ -68,7 +68,7 @@ class Skills(Kind[Routing]):
         run.last("index", lambda run: write_index(run.vault, run.changeset))
 
 
-def candidate_of(route: Route) -> Candidate:
+def candidate_of(route: SkillRoute) -> Candidate:
     skill = route.skill
     guess = {"category": route.category, "use_when": route.use_when, "triggers": route.triggers}
     data = {"hash": skill.hash, "status": route.status, "problems": skill.problems, **guess}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vault_kit.agents import lanes
 from vault_kit.agents.known import all_agents
 from vault_kit.agents.skills.inventory import installed
-from vault_kit.agents.skills.routes import Route, conflicts, routes
+from vault_kit.agents.skills.routes import SkillRoute, conflicts, routes
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.prose import cell, inline
 from vault_kit.vault import Vault
@@ -13,7 +13,7 @@ from vault_kit.vault import Vault
 NAME = "Agent Skills.md"
 
 
-def current_routes(vault: Vault, changeset: Changeset) -> list[Route]:
+def current_routes(vault: Vault, changeset: Changeset) -> list[SkillRoute]:
     """The skills of the agents that are installed here; of all agents where none is."""
     agents = [agent for agent in all_agents() if agent.is_installed()] or all_agents()
     return routes(vault, changeset, installed(agents, vault.root))
@@ -37,7 +37,7 @@ def write_index(vault: Vault, changeset: Changeset) -> None:
             changeset.write_generated(path, render(own, f"Skills of {agent.title}"), "skill-index")
 
 
-def render(routed: list[Route], title: str) -> str:
+def render(routed: list[SkillRoute], title: str) -> str:
     sections = {
         "Quick routes": _quick_routes(routed),
         "Categories": _categories(routed),
@@ -54,7 +54,7 @@ def render(routed: list[Route], title: str) -> str:
     return top + "".join(f"\n## {heading}\n\n{body}\n" for heading, body in bodies.items())
 
 
-def _quick_routes(routed: list[Route]) -> Iterator[str]:
+def _quick_routes(routed: list[SkillRoute]) -> Iterator[str]:
     for route in sorted(routed, key=lambda route: route.status != "confirmed"):
         if route.use_when:
             words = f" Triggers: {inline(', '.join(route.triggers))}." if route.triggers else ""
@@ -62,13 +62,13 @@ def _quick_routes(routed: list[Route]) -> Iterator[str]:
             yield f"- **{inline(route.skill.name)}**{mark}: {inline(route.use_when).rstrip('.')}.{words}"
 
 
-def _categories(routed: list[Route]) -> Iterator[str]:
+def _categories(routed: list[SkillRoute]) -> Iterator[str]:
     for category in sorted({route.category for route in routed}):
         names = dict.fromkeys(route.skill.name for route in routed if route.category == category)
         yield f"- {inline(category)}: {inline(', '.join(names))}"
 
 
-def _table(routed: list[Route]) -> Iterator[str]:
+def _table(routed: list[SkillRoute]) -> Iterator[str]:
     if routed:
         yield "| Skill | Summary | Agents | Level | Hash | Valid | Routing | File |\n" + "|---" * 8 + "|"
     for route in routed:

@@ -28,7 +28,7 @@ _CATEGORIES = {
 _WHEN = r"(?i)\b(?:use (?:this skill |this |it )?)?when(?:ever)? (.+?)(?:\.(?: |$)|$)|(当.+?时)"
 
 
-class Route(NamedTuple):
+class SkillRoute(NamedTuple):
     skill: Skill
     status: Status
     category: str
@@ -46,7 +46,7 @@ def routing_ledger(vault: Vault) -> Ledger:
     return Ledger(vault.root, vault.config, "skills")
 
 
-def routes(vault: Vault, changeset: Changeset, skills: list[Skill]) -> list[Route]:
+def routes(vault: Vault, changeset: Changeset, skills: list[Skill]) -> list[SkillRoute]:
     confirmed = {(r.get("name"), r.get("hash")): r for r in routing_ledger(vault).read(changeset)}
     known = {name for name, _ in confirmed}
     found = []
@@ -56,14 +56,16 @@ def routes(vault: Vault, changeset: Changeset, skills: list[Skill]) -> list[Rout
                 str(record.get(k, "")) for k in ("category", "use_when", "reviewer")
             )
             triggers = [str(trigger) for trigger in record.get("triggers") or ()]
-            found.append(Route(skill, "confirmed", category, use_when, triggers, reviewer))
+            found.append(SkillRoute(skill, "confirmed", category, use_when, triggers, reviewer))
         else:
             status: Status = "needs_review" if skill.problems or skill.name in known else "pending_review"
-            found.append(Route(skill, status, _category(skill), _use_when(skill.summary), _triggers(skill)))
+            found.append(
+                SkillRoute(skill, status, _category(skill), _use_when(skill.summary), _triggers(skill))
+            )
     return found
 
 
-def conflicts(routed: list[Route]) -> Iterator[Conflict]:
+def conflicts(routed: list[SkillRoute]) -> Iterator[Conflict]:
     """Skills between which one agent cannot choose."""
     claims: dict[str, set[str]] = defaultdict(set)
     for route in routed:

@@ -30,18 +30,16 @@ def add_hooks(document: Document, hooks: Hooks, agent: str, root: Path) -> None:
         command = _hook_command(hooks, hook, agent, root)
         if ours := list(_our_handlers(document, hook.event)):
             document.put((*ours[0], "command"), command)
-            continue
-        timeout = hook.seconds * (1000 if hooks.timeout_unit == "milliseconds" else 1)
-        group: dict[str, Any] = {"matcher": hook.matcher} if hook.matcher else {}
-        group["hooks"] = [{"type": "command", "command": command, "timeout": timeout}]
-        document.put(("hooks", hook.event, len(document.get(("hooks", hook.event), list) or ())), group)
+        else:
+            last = len(document.get(("hooks", hook.event), list) or ())
+            document.put(("hooks", hook.event, last), hooks.dialect.entry(hook, command))
 
 
 def remove_hooks(document: Document) -> None:
     for event, groups in list((document.get(("hooks",), dict) or {}).items()):
         for handler in reversed(list(_our_handlers(document, event)) if isinstance(groups, list) else []):
             is_alone = len(document.get(handler[:-1])) == 1
-            document.drop(handler[:-2] if is_alone else handler)
+            document.drop(handler[:3] if is_alone else handler)  # its group goes with it
 
 
 def add_server(document: Document, mcp: Mcp, agent: str, root: Path) -> None:
@@ -67,11 +65,17 @@ def remove_server(document: Document, mcp: Mcp) -> None:
 
 
 def _our_handlers(document: Document, event: str) -> Iterator[Key]:
-    for number, group in enumerate(document.get(("hooks", event), list) or ()):
-        handlers = group.get("hooks") if isinstance(group, dict) else None
-        for at, handler in enumerate(handlers if isinstance(handlers, list) else ()):
-            if isinstance(handler, dict) and re.search(_OURS, str(handler.get("command"))):
-                yield ("hooks", event, number, "hooks", at)
+    """A handler stands in the event's list, or in that of a group there."""
+
+    def is_ours(handler: object) -> bool:
+        return isinstance(handler, dict) and re.search(_OURS, str(handler.get("command"))) is not None
+
+    for number, entry in enumerate(document.get(("hooks", event), list) or ()):
+        grouped = entry.get("hooks") if isinstance(entry, dict) else None
+        if is_ours(entry):
+            yield ("hooks", event, number)
+        elif isinstance(grouped, list):
+            yield from (("hooks", event, number, "hooks", n) for n, h in enumerate(grouped) if is_ours(h))
 
 
 def _hook_command(hooks: Hooks, hook: Hook, agent: str, root: Path) -> str:

@@ -9,25 +9,26 @@ from vault_kit.cli._session import NO_MATCH, Session
 @vk_command(
     "context", reports=True, writes="on request", example="vk agents context\nvk agents context codex --check"
 )
-@click.argument("agent", default="all", metavar="[AGENT|all]")
+@click.argument("agent", required=False, metavar="[AGENT|all]")
 @click.option(
     "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="For each file.  [default: 2000]"
 )
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if a file is stale or missing.")
-def command(session: Session, agent: str, budget: int | None, check: bool) -> None:
-    """Write a brief for all agents, and a context file for each.
+def command(session: Session, agent: str | None, budget: int | None, check: bool) -> None:
+    """Write a brief for all agents, and a context file for each that is in use.
 
     Each holds the memories past stage S1, how to query the vault, and where that agent's rules are.
     """
-    from vault_kit.agents.context import pages, write_pages
+    from vault_kit.agents.context import in_use, pages, write_pages
     from vault_kit.agents.directory import follow_new_pages
     from vault_kit.agents.known import chosen_agents
     from vault_kit.changes.changeset import Changeset
     from vault_kit.cli._writing import write
 
     session.writes = not check
-    vault, agents = session.vault, chosen_agents(agent)
+    vault = session.vault
     vault.config.require("context")
+    agents = chosen_agents(agent) if agent else in_use(vault)
     vault.refresh()
     changeset = Changeset(vault.root, "agents context")
     found = pages(vault, changeset, agents, budget)
@@ -45,5 +46,5 @@ def command(session: Session, agent: str, budget: int | None, check: bool) -> No
         lambda: (f"- `{p.path}`: {done.get(p.state, p.state)}, {p.tokens:,} tokens" for p in found),
     )
     if check and any(page.state != "current" for page in found):
-        session.note(f"`vk agents context {agent}` brings them up to date.")
+        session.note(f"`vk agents context{f' {agent}' if agent else ''}` brings them up to date.")
         session.exit(NO_MATCH)

@@ -1,19 +1,12 @@
 """`vk agents handoff`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from indexer.errors import UnreadableError, VaultError
+from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import NO_MATCH, Session
-
-if TYPE_CHECKING:
-    from vault_kit.agents.agent import Agent
-    from vault_kit.agents.handoff import Handoff
-
-_CONTEXT_TOKENS = 1500
 
 
 @vk_command(
@@ -25,7 +18,7 @@ _CONTEXT_TOKENS = 1500
 )
 @click.argument("agent")
 @click.argument("text", nargs=-1)
-@click.option("--file", type=click.Path(path_type=Path), help="Read the text from this file.")
+@click.option("--file", type=click.Path(path_type=Path), metavar="FILE", help="Read the text from this file.")
 @click.option("--stdin", is_flag=True, help="Read the text from standard input.")
 @click.option("--project", type=click.Path(path_type=Path), metavar="DIR", help="Add this folder's state.")
 @click.option("--to", metavar="AGENT", help="Print what this agent needs in order to go on.")
@@ -40,11 +33,13 @@ def command(
 ) -> None:
     """Store what AGENT leaves for the next one. The next `vk memory sync` considers it as a memory.
 
-    With --to and nothing to store, it prints AGENT's latest handoff.
+    TEXT may be - for stdin. With --to and nothing to store, it prints AGENT's latest handoff.
     """
     from vault_kit.agents import handoff
+    from vault_kit.agents.context import handed_over
     from vault_kit.agents.known import agent_named
     from vault_kit.changes.changeset import Changeset
+    from vault_kit.cli._reading import read_text
     from vault_kit.cli._writing import write
 
     if sum(map(bool, (text, file, stdin))) > 1:
@@ -61,40 +56,15 @@ def command(
             session.report(dict.fromkeys([*handoff.Handoff._fields, "briefing"]), list)
             session.exit(NO_MATCH)
     else:
-        said = _read(file) if file else session.text_argument(["-"] if stdin else text)
+        said = (
+            read_text(file, handoff.TEXT_CHARS) if file else session.text_argument(["-"] if stdin else text)
+        )
         left = handoff.store(vault, changeset, author, said, project and project.expanduser(), successor)
         data = write(session, changeset).summary()
-    briefing = _briefing(session, left, author, successor) if successor else None
+    briefing = None
+    if successor:
+        vault.refresh()
+        briefing = handed_over(vault, left, author, successor)
     session.report({**left._asdict(), "briefing": briefing, **data}, lambda: [briefing or left.path])
-
-
-def _read(file: Path) -> str:
-    from indexer.text import decode, readable
-    from vault_kit.agents.handoff import TEXT_CHARS
-
-    try:
-        with file.expanduser().open("rb") as stream:
-            return readable(decode(stream.read(4 * TEXT_CHARS + 8)).text)
-    except (OSError, UnreadableError) as error:
-        raise VaultError(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None
-
-
-def _briefing(session: Session, left: "Handoff", author: "Agent", successor: "Agent") -> str:
-    from vault_kit.agents.context import orientation
-    from vault_kit.agents.lanes import link
-    from vault_kit.changes.changeset import Changeset
-    from vault_kit.changes.prose import inline
-    from vault_kit.memory.brief import brief
-    from vault_kit.review.tokens import cut
-
-    vault = session.vault
-    vault.refresh()
-    context = cut(left.context, _CONTEXT_TOKENS)
-    parts = [
-        f"# Handoff from {author.title} to {successor.title}",
-        f"{inline(left.summary)} ({link(left.path)})",
-        "" if context.strip() == inline(left.summary) else f"## Original context\n{context}",
-        brief(vault, budget=_CONTEXT_TOKENS, project=left.project).text,
-        orientation(vault, Changeset(vault.root, ""), successor),
-    ]
-    return "\n\n".join(filter(None, parts))
+    if not (successor or session.dry_run):
+        session.note(f"`vk agents handoff {author.name} --to AGENT` prints it for the next agent.")

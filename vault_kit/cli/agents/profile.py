@@ -1,5 +1,6 @@
 """`vk agents profile`."""
 
+from indexer.wording import counted
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 
@@ -30,7 +31,9 @@ def command(session: Session) -> None:
         {"path": path, "claims": claims, **applied.summary()},
         lambda: [
             *(f"{claim.section:<14}{claim.text}" for claim in claims),
-            f"{len(claims)} claims in {path}.",
+            f"{counted(len(claims), 'claim')} in {path}.",
         ],
         lambda: [text],
     )
+    if not claims:
+        session.note("It draws on your agents' rule files, and on preferences that `vk memory add` keeps.")

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from vault_kit.changes.outcome import Applied
 
 _LISTED = 30
+_NEXT = "Next: `vk memory sync` draws memories from them."
+_NEXT_ON_A_CONTRIBUTOR = "Next: `vk git sync --push` takes them to the publisher."
 
 
 @vk_command(
@@ -38,6 +40,7 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
     from vault_kit.agents.archive.scan import scan
     from vault_kit.agents.known import chosen_agents
     from vault_kit.cli._writing import write
+    from vault_kit.roles import is_contributor
 
     if sum(map(bool, (date, since, everything))) > 1:
         raise VaultError("choose one of --date, --since and --all")
@@ -71,6 +74,8 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
         lambda: [*map(_line, listed[-_LISTED:]), *totals],
         lambda: [*map(_item, listed), "", *totals],
     )
+    if changes and not session.dry_run:
+        session.note(_NEXT_ON_A_CONTRIBUTOR if is_contributor() else _NEXT)
 
 
 def _days(session: Session, date: str | None, since: str | None) -> "Days":
@@ -110,7 +115,7 @@ def _line(chat: "Archived") -> str:
 
 
 def _item(chat: "Archived") -> str:
-    from vault_kit.agents.lanes import link
+    from vault_kit.memory.places import link
 
     return f"- {link(chat.paths[0], chat.title)} ({chat.agent}, {chat.user_turns} prompts)"
 

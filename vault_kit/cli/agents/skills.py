@@ -2,6 +2,7 @@
 
 import click
 
+from indexer.wording import counted
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._reviewing import finish, reviewer_option, start
 from vault_kit.cli._session import Session
@@ -22,12 +23,12 @@ def command(session: Session, agent: str, reviewer: str | None) -> None:
     from vault_kit.agents.known import chosen_agents
     from vault_kit.agents.packs.skills import KIND, candidate_of
     from vault_kit.agents.skills.index import current_routes, index_path, write_index
-    from vault_kit.agents.skills.routes import Route, conflicts
+    from vault_kit.agents.skills.routes import SkillRoute, conflicts
 
     names = {chosen.name for chosen in chosen_agents(agent)}
     run = start(session, "agents skills", reviewer)
 
-    def listed() -> list[Route]:
+    def listed() -> list[SkillRoute]:
         return [route for route in current_routes(run.vault, run.changeset) if names & {*route.skill.agents}]
 
     is_reviewed = reviewer or run.reviewer.name != "rules"
@@ -52,7 +53,7 @@ def command(session: Session, agent: str, reviewer: str | None) -> None:
         "conflicts": list(conflicts(routes)),
         "path": path,
     }
-    lines.append(f"{len(routes)} skill{'s' * (len(routes) != 1)}; the index is {path}.")
+    lines.append(f"{counted(len(routes), 'skill')}; the index is {path}.")
     if not is_reviewed and any(route.status != "confirmed" for route in routes):
         lines.append("Unconfirmed routes are guesses: `--reviewer rules` accepts them, `agent` reviews them.")
     finish(session, run, data=data, lines=lines)

@@ -5,10 +5,17 @@ import click
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 
+_EMPTY = "Nothing is remembered yet. `vk memory add TEXT` keeps one thing."
+
 
 @vk_command("brief", reports=True, example="vk memory brief --project heron --budget 1500")
 @click.option("--budget", type=click.IntRange(min=1), metavar="TOKENS", help="Default: 3,000, in 100 lines.")
-@click.option("--project", default="", help="Put this project's memories first, and show only its state.")
+@click.option(
+    "--project",
+    default="",
+    metavar="NAME",
+    help="Put this project's memories first, and show only its state.",
+)
 @click.option("--full", is_flag=True, help="Leave nothing out.")
 @click.option("--agenda", is_flag=True, help="Add today's events, as `vk send calendar --agenda` reads them.")
 def command(session: Session, budget: int | None, project: str, full: bool, agenda: bool) -> None:
@@ -25,6 +32,6 @@ def command(session: Session, budget: int | None, project: str, full: bool, agen
         events = for_brief(session.vault)
     result = brief(session.vault, budget=budget, project=project, full=full, agenda=events)
     if not result.text:
-        session.note("Nothing fits in that budget." if result.omitted else "Nothing is remembered yet.")
+        session.note("Nothing fits in that budget." if result.omitted else _EMPTY)
     lines = result.text.splitlines()
     session.report(result, lambda: map(without_escapes, lines), lambda: lines)

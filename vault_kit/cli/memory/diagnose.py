@@ -8,7 +8,7 @@ from vault_kit.cli._session import Session
 
 @vk_command("diagnose", reports=True, example='vk memory diagnose "All tests passed"')
 @click.argument("text", nargs=-1, required=True)
-@click.option("--project", default="", help="The project that it is about.")
+@click.option("--project", default="", metavar="NAME", help="The project that it is about.")
 @click.option(
     "--speaker", type=click.Choice(["user", "assistant", "tool"]), help="As if said in a conversation."
 )

@@ -8,7 +8,7 @@ from vault_kit.cli._session import Session
 
 _EXAMPLE = """\
 vk memory learn "Moved the queue to SQLite." --dead-end "Redis needs a server" --next "Load test"
-vk memory learn --promote "Release checklist\""""
+vk memory learn --promote NOTE"""
 
 
 @vk_command("learn", reports=True, writes=True, example=_EXAMPLE)
@@ -16,7 +16,7 @@ vk memory learn --promote "Release checklist\""""
 @click.option("--title", default="", help="The episode's title.")
 @click.option("--dead-end", "dead_ends", multiple=True, metavar="TEXT", help="What was tried and failed.")
 @click.option("--next", "next_steps", multiple=True, metavar="TEXT", help='For "Where you left off".')
-@click.option("--project", default="", help="The project that was worked on.")
+@click.option("--project", default="", metavar="NAME", help="The project that was worked on.")
 @click.option(
     "--promote",
     is_flag=False,

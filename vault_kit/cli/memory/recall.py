@@ -19,7 +19,7 @@ vk memory recall --check "what did we do last time about the queue?\""""
 @vk_command("recall", reports=True, writes="on request", example=_EXAMPLE)
 @click.argument("query", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(min=1, max=1000), default=5, show_default=True, metavar="N")
-@click.option("--project", default="", help="Rank other projects' memories lower.")
+@click.option("--project", default="", metavar="NAME", help="Rank other projects' memories lower.")
 @click.option("--hit", is_flag=True, help="Reinforce each memory that a strong keyword matches.")
 @click.option(
     "--check", is_flag=True, help="Say whether the text has a trigger word, and what it would match."
@@ -48,6 +48,8 @@ def command(
     )
     if not results:
         session.note("No memory matches. `vk search` looks through every note.")
+    elif hit and not reinforced:
+        session.note("None was reinforced: a use needs a strong keyword, and counts once in 24 hours.")
     if not (triggers if check else results):
         session.exit(NO_MATCH)
 
@@ -78,4 +80,4 @@ def _lines(session: Session, results: "list[Recalled]", reinforced: list[str]) -
         yield session.style(one_line(result.text), bold=True)
         yield f"  {result.path}:{result.line}  ({about})"
         if result.source:
-            yield f"  from {result.source}" + (f": {result.evidence}" if result.evidence else "")
+            yield f"  from {result.source}" + (f": {result.preview}" if result.preview else "")

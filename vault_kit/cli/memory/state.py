@@ -8,6 +8,7 @@ from vault_kit.cli._session import Session
 _EXAMPLE = """\
 vk memory state --project heron --task "Move the queue to SQLite" --decision "Keep WAL on"
 vk memory state --flush"""
+_EMPTY = "Nothing is in progress. `vk memory state --task TEXT` notes what is."
 
 
 @vk_command("state", reports=True, writes="on request", example=_EXAMPLE)
@@ -17,7 +18,7 @@ vk memory state --flush"""
 @click.option("--decision", "decisions", multiple=True, metavar="TEXT", help="Add a recent decision.")
 @click.option("--blocker", "blockers", multiple=True, metavar="TEXT", help="Add a blocker.")
 @click.option("--done", multiple=True, metavar="WORDS", help="Remove the line that holds these words.")
-@click.option("--project", help="Whose lines to write, show, flush or clear.")
+@click.option("--project", metavar="NAME", help="Whose lines to write, show, flush or clear.")
 @click.option("--flush", is_flag=True, help="Copy what is new to today's journal.")
 @click.option("--clear", is_flag=True, help="Flush, then empty the state.")
 def command(
@@ -52,9 +53,5 @@ def command(
     entries = state.entries(vault, project)
     data = [{"section": entry.section, "project": entry.project, "text": entry.text} for entry in entries]
     flushed = [f"Lines copied to the journal: {copied}."] if flush or clear else []
-    session.report(
-        {"entries": data, "flushed": copied},
-        lambda: (
-            flushed if writes else [state.shown(entry) for entry in entries] or ["Nothing is in progress."]
-        ),
-    )
+    shown = [state.shown(entry) for entry in entries] or [_EMPTY]
+    session.report({"entries": data, "flushed": copied}, lambda: flushed if writes else shown)

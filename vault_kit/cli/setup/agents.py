@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from indexer.errors import MissingExtraError, VaultError
+from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
+from vault_kit.extras import install_command
 
 if TYPE_CHECKING:
     from vault_kit.agents.agent import Agent
@@ -69,17 +70,16 @@ def _outcome(session: Session, changes: "list[Change]") -> Iterator[str]:
 
 def _advice(session: Session, changes: "list[Change]", has_mcp: bool) -> Iterator[str]:
     if not has_mcp:
-        yield f"{MissingExtraError('The MCP server', 'serve')}. Then run this again."
+        yield f"For the MCP server, add the 'serve' extra and run this again: {install_command('serve')}"
     if not session.vault.config.layout:
         yield "The vault has no layout, so there is no memory to share yet. Run `vk init`, then this again."
-    hooked = [
-        step.agent.wiring().hooks for change in changes for step in change.steps if step.part == "hooks"
-    ]
-    yield from (hooks.notice for hooks in hooked if hooks and hooks.notice)
-    if hooked and session.vault.config.paths.sources:
+    hooked = [step.agent for change in changes for step in change.steps if step.part == "hooks"]
+    yield from (hooks.notice for agent in hooked if (hooks := agent.wiring().hooks) and hooks.notice)
+    if any(agent.has_transcripts for agent in hooked) and session.vault.config.paths.sources:
         yield (
-            "From now on a conversation is archived in the vault when it ends. To leave a project out, "
-            "list it in vault-kit.toml under [agents] as exclude_projects."
+            "From now on a conversation is archived in the vault when it ends; `vk agents scan` archives "
+            "the earlier ones. To leave a project out, list it in vault-kit.toml under [agents] as "
+            "exclude_projects."
         )
     if changes and not session.dry_run:
         yield "Restart the agents that are running."

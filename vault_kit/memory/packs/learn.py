@@ -77,14 +77,8 @@ class Learn(Kind[Verdict]):
             return
         known = [candidate.text for candidate in ground.pack.candidates]
         if decision.update:
-            if page := next(
-                (
-                    m
-                    for m in _pages(Store.of(ground.run.vault, ground.run.changeset))
-                    if m.path == decision.update
-                ),
-                None,
-            ):
+            pages_by_path = {m.path: m for m in _pages(Store.of(ground.run.vault, ground.run.changeset))}
+            if page := pages_by_path.get(decision.update):
                 ground.target("update", page.path)
                 known.append(ground.run.changeset.read(page.path) or "")
             else:
@@ -110,30 +104,13 @@ class Learn(Kind[Verdict]):
             elif verdict.is_episodic:
                 results[item.id] = "promoted: episodic"
             elif _is_task(store, item) and not (verdict.memory_type or verdict.update):
-                due, priority = (
-                    actions.due_in(item.text, parse_date(item.data.get("date")) or store.today),
-                    actions.priority_in(item.text),
-                )
-                task = verdict.summary or actions.imperative(item.text)
-                actions.add_action(
-                    store.vault,
-                    store.changes,
-                    item.id,
-                    task,
-                    places.inbox_archive(store.config),
-                    due,
-                    priority,
-                )
+                _add_task(store, item, verdict)
                 run.count("actions")
                 results[item.id] = "promoted: action"
             else:
-                is_captured = item.data["from"] == "inbox"
-                source = (
-                    places.inbox_archive(store.config)
-                    if is_captured
-                    else episode and notes.short(store, episode)
-                )
-                outcome = _keep(store, item, verdict, pack.context["project"], source or "")
+                cited = notes.short(store, episode) if episode else ""
+                source = places.inbox_archive(store.config) if item.data["from"] == "inbox" else cited
+                outcome = _keep(store, item, verdict, pack.context["project"], source)
                 report(run, store, outcome)
                 results[item.id] = f"promoted: {outcome.action}"
         _drain(run, store, results)
@@ -176,6 +153,12 @@ def _is_task(store: Store, item: Candidate) -> bool:
     return item.data["from"] == "inbox" and bool(store.config.paths.actions) and is_todo
 
 
+def _add_task(store: Store, item: Candidate, verdict: Verdict) -> None:
+    due = actions.due_in(item.text, parse_date(item.data.get("date")) or store.today)
+    task, source = verdict.summary or actions.imperative(item.text), places.inbox_archive(store.config)
+    actions.add_action(store.vault, store.changes, item.id, task, source, due, actions.priority_in(item.text))
+
+
 def _write_episode(run: "Run", store: Store, pack: Pack, judged: Judged) -> Memory | None:
     """A review that took several packs still writes one note."""
     told = [(c, v) for c, v in judged if v.is_episodic or (v.keep and c.data["from"] != "inbox")]
@@ -199,14 +182,13 @@ def _write_episode(run: "Run", store: Store, pack: Pack, judged: Judged) -> Memo
     is_weak = all(v.tentative or v.dead_end for _, v in told) and (
         len(told) == 1 or all(v.tentative for _, v in told)
     )
+    is_captured = any(c.data["from"] == "inbox" for c, _ in told)
     extra = {"memory_id": pack.context["episode"], "reviewer": run.reviewer.label}
     new = NewMemory(
         verdict.summary or first.text,
         title=pack.context["title"] or verdict.title,
         project=pack.context["project"],
-        sources=(places.inbox_archive(store.config),)
-        if any(c.data["from"] == "inbox" for c, _ in told)
-        else (),
+        sources=(places.inbox_archive(store.config),) if is_captured else (),
         body="\n\n".join(
             f"## {heading}\n\n" + "\n".join(lines or ["None."]) for heading, lines in sections.items()
         ),

@@ -9,7 +9,6 @@ from msgspec import Meta
 
 from indexer.dates import parse_date
 from indexer.paths import is_markdown, name_of
-from indexer.plain import first_sentence
 from vault_kit.changes import prose
 from vault_kit.changes.ledger import Ledger
 from vault_kit.changes.names import slug
@@ -161,7 +160,7 @@ def _add_action(run: "Run", item: Candidate, verdict: Verdict) -> str:
 
 def _add_note(run: "Run", item: Candidate, verdict: Verdict) -> str:
     config = run.vault.config
-    title = prose.one_line(verdict.title, 120) or first_sentence(item.text, 70).rstrip(".。…")
+    title = prose.one_line(verdict.title, 120) or notes.title_from(item.text)
     path = run.changeset.new_path(config.require("captures"), title)
     properties: dict[str, object] = {
         "title": notes.as_text(title),
@@ -172,11 +171,8 @@ def _add_note(run: "Run", item: Candidate, verdict: Verdict) -> str:
     }
     notes.complete(config, path, properties, run.vault.today)
     links = [f"Source: {places.link(item.path)}", *(f"Related: {link}" for link in _related(run, item))]
-    run.changeset.create(
-        path,
-        "\n\n".join([f"# {prose.inline(title)}", prose.block(item.text), "\n".join(links)]) + "\n",
-        properties,
-    )
+    parts = [notes.heading_for(title, item.text), prose.block(item.text), "\n".join(links)]
+    run.changeset.create(path, "\n\n".join(filter(None, parts)) + "\n", properties)
     return path
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json, write_files
+from tests.vault_kit.agents.logs import database, scanned
 from vault_kit import Vault
 from vault_kit.agents.hooks import background
 from vault_kit.agents.hooks.call import read_call
@@ -79,7 +80,50 @@ def test_the_start_has_the_newest_memory_and_writes_nothing(root, started):
     remember(root, FACT)
     before = snapshot(root)
     assert "5433" in hook(root, "SessionStart")
-    assert snapshot(root) == before and not started
+    assert snapshot(root) == before and started == [("index",)]
+
+
+def test_memories_that_the_index_lacks_are_read_from_their_files(root, started):
+    write_files(root, {f"memory/semantic/{name}.md": f"The {name} is red.\n" for name in ("shed", "gate")})
+    Vault(root).refresh()
+    (root / "memory/semantic/gate.md").unlink()
+    write_files(root, {"memory/semantic/shed.md": "The shed is green.\n", "memory/semantic/x.md": b"\0\1\2"})
+    for text in (hook(root, "start"), hook(root, "prompt", prompt="Remember the green shed and the gate?")):
+        assert "The shed is green." in text and "is red" not in text and "being updated" not in text
+    assert Vault(root).search("green", refresh=False).total == 0
+
+
+def test_a_worktree_belongs_to_its_repository(root, started, home):
+    write_files(home, {"trees/fix-42/.git": f"gitdir: {home}/heron/.git/worktrees/fix-42\n"})
+    assert "Move the queue" in hook(root, "start", cwd=str(home / "trees/fix-42"))
+
+
+def hermes(root, event, in_background=False, **payload):
+    sent = {"hook_event_name": event, "session_id": "s1", "cwd": str(root.parent / "heron"), **payload}
+    call = read_call(event, "hermes-agent", json.dumps(sent).encode())
+    return respond(ConfinedVault(root), call, in_background=in_background)
+
+
+def test_hermes_gets_the_brief_at_its_first_prompt_and_recall_at_any(root, started):
+    remember(root, FACT)
+    first = hermes(root, "pre_llm_call", extra={"user_message": "hello", "is_first_turn": True})
+    assert "Move the queue" in first["context"] and "5433" in first["context"]
+    assert hermes(root, "pre_llm_call", extra={"user_message": "hello", "is_first_turn": False}) is None
+    later = hermes(root, "pre_llm_call", extra={"user_message": [{"text": "remember the staging port?"}]})
+    assert "5433" in later["context"] and "Move the queue" not in later["context"]
+    blocked = hermes(root, "pre_tool_call", tool_name="patch", tool_input={"path": str(root / "Human/a.md")})
+    assert blocked["action"] == "block" and "human zone" in blocked["message"]
+
+
+def test_the_end_takes_one_conversation_from_a_database_and_a_scan_the_rest(root, home, monkeypatch):
+    monkeypatch.setenv("HERMES_HOME", str(home / ".hermes"))
+    rows = [{"session_id": id, "role": "user", "content": id, "timestamp": 1777723200} for id in ("s1", "s2")]
+    database(home / ".hermes/state.db", messages=rows)
+    hermes(root, "on_session_finalize", in_background=True)
+    assert len(list(root.glob("Sources/hermes-agent/conversations/*/*/*.md"))) == 1
+    assert len(list(root.glob("memory/digests/*.md"))) == 1
+    found = scanned(Vault(root)).conversations
+    assert {chat.id: chat.changed for chat in found} == {"s1": False, "s2": True}
 
 
 def test_a_large_or_unrelated_update_is_left_to_the_background(root, started):

@@ -94,6 +94,36 @@ def test_what_cannot_be_edited_safely_is_refused(kind, text):
         kind(text).put(KEY, ENTRY)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hooks:\n  stop:\n    - command: a  # mine\n      timeout: 1\n\n# next\nz: 1\n",
+        "hooks:\n  stop:\n  - {command: a}\n  -\n    command: b - c\n",
+        "hooks:\n  other:\n  - command: a\n",
+        "z: 1\n",
+    ],
+)
+def test_an_item_of_a_yaml_list_is_added_changed_and_removed_without_a_trace(text):
+    document = YamlDocument(text)
+    key = ("hooks", "stop", len(document.get(("hooks", "stop")) or ()))
+    document.put(key, {"command": "vk 'a: #b'", "timeout": 10})
+    document.put((*key, "command"), "other")
+    assert YamlDocument(document.text).get(key) == {"command": "other", "timeout": 10}
+    document.drop(key)
+    assert document.text == text
+
+
+@pytest.mark.parametrize(
+    "text", ["hooks: {}", "hooks:\n  stop: []", "hooks:\n  stop: [{a: 1}]", "hooks:\n  stop:"]
+)
+def test_a_yaml_list_in_any_spelling_is_added_to(text):
+    document = YamlDocument(f"{text}  # keep\nz: 1\n")
+    before = document.get(("hooks", "stop")) or []
+    document.put(("hooks", "stop", len(before)), {"b": 2})
+    assert YamlDocument(document.text).values == {"hooks": {"stop": [*before, {"b": 2}]}, "z": 1}
+    assert "# keep" in document.text
+
+
 @given(st.dictionaries(st.text("xyz", max_size=2), VALUES, min_size=1), st.sampled_from([None, 0, 2, "\t"]))
 def test_any_json_survives(values, indent):
     text = json.dumps(values, indent=indent, ensure_ascii=False)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
@@ -77,10 +78,11 @@ def test_each_agent_gets_its_own_forms(root, home):
     assert codex["mcp_servers"]["vault-kit"]["env"]["VK_CONFIG_DIR"] == os.environ["VK_CONFIG_DIR"]
     gemini = json.loads((home / ".gemini/settings.json").read_text().replace("// mine", ""))
     assert gemini["hooks"]["BeforeAgent"][0]["hooks"][0]["timeout"] == 10_000 and gemini["mcpServers"]
-    assert (
-        "mcp"
-        in yaml.safe_load((home / ".hermes/config.yaml").read_text())["mcp_servers"]["vault-kit"]["args"]
-    )
+    hermes = yaml.safe_load((home / ".hermes/config.yaml").read_text())
+    assert "mcp" in hermes["mcp_servers"]["vault-kit"]["args"]
+    [guard] = hermes["hooks"]["pre_tool_call"]
+    assert guard["matcher"] == "write_file|patch|terminal" and shlex.split(guard["command"])[-1] == str(root)
+    assert read(home, ".qoder/settings.json")["hooks"].keys() == claude["hooks"].keys()
     assert read(home, ".config/opencode/opencode.jsonc")["mcp"]["vault-kit"]["type"] == "local"
     rules = (home / ".claude/CLAUDE.md").read_bytes()
     assert rules.count(b"\n") == rules.count(b"\r\n") and rules.count(b"vault-kit:begin") == 1

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from vault_kit.agents.agent import Agent, AgentNote, Distilled, Skills, located, shared_skills
-from vault_kit.agents.conversation import Conversation, Store, database_store
+from vault_kit.agents.agent import Agent, AgentNote, Distilled, SkillFolder, located, shared_skills
+from vault_kit.agents.conversation import ChatStore, Conversation, database_store
 from vault_kit.agents.known.openclaw import dreaming, sessions
 from vault_kit.agents.records import Record, parse, read_note, string, table
 from vault_kit.agents.wiring import Mcp, Wiring
@@ -35,15 +35,15 @@ class OpenClaw(Agent):
     def rule_files(self) -> list[Path]:
         return [workspace / name for workspace in self._workspaces() for name in _RULES]
 
-    def skill_folders(self) -> list[Skills]:
-        own = [Skills(self._workspace() / name, "workspace") for name in ("skills", ".agents/skills")]
+    def skill_folders(self) -> list[SkillFolder]:
+        own = [SkillFolder(self._workspace() / name, "workspace") for name in ("skills", ".agents/skills")]
         return [*own, shared_skills(), *super().skill_folders()]
 
-    def stores(self) -> Iterator[Store]:
+    def stores(self) -> Iterator[ChatStore]:
         for folder in sorted(self.home().glob("agents/*")):
             for path in sorted(folder.glob("sessions/**/*.jsonl*")):
                 if sessions.is_transcript(path.name):
-                    yield Store(path, self.read_file)
+                    yield ChatStore(path, self.read_file)
             if (database := folder / "agent" / "openclaw-agent.sqlite").is_file():
                 yield database_store(database, sessions.read_database)
 

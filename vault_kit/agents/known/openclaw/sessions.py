@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from vault_kit.agents import tools
-from vault_kit.agents.conversation import Conversation, Event, Rewind, Stream
+from vault_kit.agents.conversation import Branches, Conversation, Event, Stream
 from vault_kit.agents.records import (
     DAMAGED,
     UNKNOWN,
@@ -84,8 +84,7 @@ def _read_rows(rows: Iterable[Record], chat: Conversation) -> Stream:
 
 
 def _read(entries: Iterable[Record], chat: Conversation) -> Stream:
-    prompts: dict[str, str] = {}  # by the entry that each follows
-    last_reply = ""
+    branches, last_reply = Branches(), ""
     for number, entry in enumerate(entries):
         kind = entry.get("type")
         if kind == "session":
@@ -101,11 +100,8 @@ def _read(entries: Iterable[Record], chat: Conversation) -> Stream:
                     if message.get("model") == "delivery-mirror" and event.text == last_reply:
                         continue
                     last_reply = event.text
-                elif event.role == "user" and (parent := string(entry.get("parentId"))):
-                    # Two prompts after one entry: the person went back and typed the second instead.
-                    if prompts.get(parent, id) != id:
-                        yield Rewind(prompts[parent])
-                    prompts[parent] = id
+                elif event.role == "user":
+                    yield from branches.rewinds(id, string(entry.get("parentId")))
                 yield event
         elif kind not in _BOOKKEEPING:
             chat.skipped[UNKNOWN] += 1

@@ -1,0 +1,70 @@
+"""What is written reads well to the vault's owner, and costs an agent few tokens."""
+
+import pytest
+
+from tests.support import vk_in_process
+from vault_kit.memory import state
+from vault_kit.memory.evidence import Evidence, statements
+from vault_kit.memory.notes import title_from
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Keep WAL on for the queue. It is faster.", "Keep WAL on for the queue"),
+        (
+            "We decided to use SQLite for the heron queue because Redis was one more thing to run",
+            "We decided to use SQLite for the heron queue",
+        ),
+        (
+            "The nightly backup of the staging database is copied to the bucket in the second region",
+            "The nightly backup of the staging database is copied to the bucket",
+        ),
+        ("蜂" * 100, "蜂" * 69),
+    ],
+)
+def test_a_title_ends_where_a_phrase_does(text, title):
+    assert title_from(text) == title
+
+
+def test_a_note_says_its_text_once(mind):
+    plain, titled = mind.add("We chose SQLite"), mind.add("We chose uv for builds", title="Build tool")
+    assert mind.read(plain.path).endswith("---\nWe chose SQLite\n")
+    assert mind.read(titled.path).endswith("---\n# Build tool\n\nWe chose uv for builds\n")
+
+
+def test_the_brief_says_nothing_twice(mind):
+    mind.add("We chose SQLite for the queue.")
+    mind.add("The staging database listens on port 5433")
+    mind.note("heron", decisions="Keep WAL on", actions="Write the migration")
+    mind.sync()
+    text = mind.brief().text
+    assert [text.count(words) for words in ("chose SQLite", "5433", "WAL", "the migration")] == [1, 1, 1, 1]
+    mind.change(state.flush, clear=True)
+    assert "Keep WAL on (decision, heron; from [[2026-03-16 journal]])" in mind.brief().text
+
+
+def test_a_cause_is_kept_with_its_fix(mind):
+    said = "The hang was caused by a timeout of zero. I fixed it by setting busy_timeout."
+    mind.sync(*(Evidence(text, speaker="assistant") for text in statements(f"{said} All tests passed.")))
+    assert mind.live() == [said]
+
+
+def test_a_birthday_does_not_expire(mind):
+    mind.add("Anna's birthday is 3 March")
+    mind.wait(400)
+    assert mind.live() == ["Anna's birthday is 3 March"]
+
+
+def test_a_line_is_done_without_naming_its_project(mind):
+    mind.note("heron", blockers="Waiting for Tom's review", actions="Review the plan")
+    mind.note(actions="Review the budget")
+    mind.change(state.update, {}, done=["Tom's review", "review the"])
+    assert state.render(mind.vault) == "- Action (heron): Review the plan"
+    assert "- Done (heron): Waiting for Tom's review" in mind.read("memory/2026-03-16 journal.md")
+
+
+def test_add_takes_a_kind_as_capture_does(mind):
+    printed = vk_in_process(mind.root, "memory", "add", "SQLite for the queue", "--type", "decision").stdout
+    assert printed.startswith("Added: memory/semantic/SQLite for the queue.md\n")
+    assert mind.memory("SQLite").kind == "decision"
