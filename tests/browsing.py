@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from vault_kit import Vault
+from vault_kit.serve.served_vault import ServedVault
 from vault_kit.serve.web.access import Access
 from vault_kit.serve.web.server import listen, server
 
@@ -39,7 +39,8 @@ def page(browser):
 @contextmanager
 def serving(root, **access):
     """A client of the site, which runs on a free port."""
-    with Vault(root) as vault, listen("127.0.0.1", 0) as listener, server(vault, Access(**access)) as running:
+    vault = ServedVault(str(root), workers=False)
+    with listen("127.0.0.1", 0) as listener, server(vault, Access(**access)) as running:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()

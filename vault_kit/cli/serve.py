@@ -19,10 +19,19 @@ from vault_kit.extras import MissingExtraError
     help="Any but loopback needs a token.",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=8327, show_default=True, help="0: any free one."
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8327,
+    show_default=True,
+    metavar="N",
+    help="0 takes any free one.",
 )
 @click.option(
-    "--token", envvar="VK_SERVE_TOKEN", default="", help="What readers must give (or VK_SERVE_TOKEN)."
+    "--token",
+    envvar="VK_SERVE_TOKEN",
+    default="",
+    metavar="SECRET",
+    help="What readers must give (or VK_SERVE_TOKEN).",
 )
 @click.option("--allow-host", "names", multiple=True, metavar="NAME", help="Also answer to this host name.")
 @click.option("--remote-images", is_flag=True, help="Let notes load images from other sites.")
@@ -38,15 +47,17 @@ def command(
 ) -> None:
     """Serve the vault as a read-only site and JSON API, and print its address."""
     try:
+        from vault_kit.serve.served_vault import ServedVault
         from vault_kit.serve.web.access import Access
         from vault_kit.serve.web.server import address_of, listen, server
     except ModuleNotFoundError as error:
         raise MissingExtraError("vk serve", "serve") from error
 
+    vault = ServedVault(session.vault.folder, session.today, session.vault.observer)
     access = Access(host.strip("[]"), token.strip(), names, remote_images)
-    with listen(access.host, port) as listener, server(session.vault, access) as ready:
+    with listen(access.host, port) as listener, server(vault, access) as ready:
         address = address_of(listener, access)
-        session.note(f"Serving {session.vault.root}, read-only. Press Ctrl+C to stop.")
+        session.note(f"Serving {vault.root}, read-only. Press Ctrl+C to stop.")
         session.print(address)
         session.flush()
         if launch:

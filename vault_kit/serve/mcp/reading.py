@@ -9,7 +9,7 @@ from vault_kit.naming import find_note
 from vault_kit.serve.mcp.arguments import Limit, Names, Note, Project, Words
 from vault_kit.serve.mcp.replies import LONGEST, compact, reply
 from vault_kit.serve.mcp.served import Served
-from vault_kit.views import note_links, note_view
+from vault_kit.views import note_view
 
 _PAGE = LONGEST // 2  # characters of a note's text, as JSON; the rest is for its properties and headings
 
@@ -25,7 +25,7 @@ class Reading:
         [property:value], zone:human|machine|evidence, links-to:Note. Follow up with `read`.
         """
         with self._served.vault() as vault:
-            found = vault.search(query, limit=limit, refresh=False)
+            found = vault.found(query, limit)
         fields = ("path", "title", "heading", "line", "score", "snippet", "zone")
         results = [{name: getattr(hit, name) for name in fields} for hit in found.results]
         return reply({**found._asdict(), "results": results})
@@ -57,10 +57,9 @@ class Reading:
     def links(self, note: Note, limit: Limit = 30) -> str:
         """List a note's outgoing links (`target` is null if one is broken) and its backlinks, in context."""
         with self._served.vault() as vault:
-            found = note_links(vault.graph, vault.find(note))
-            backlinks = [link for link in found.backlinks if link.path not in vault.withheld()]
-        totals = {"outgoing": len(found.outgoing), "backlinks": len(backlinks)}
-        lists = {"outgoing": found.outgoing[:limit], "backlinks": backlinks[:limit]}
+            found = vault.links_of(vault.find(note))
+        totals = {"outgoing": len(found.outgoing), "backlinks": len(found.backlinks)}
+        lists = {"outgoing": found.outgoing[:limit], "backlinks": found.backlinks[:limit]}
         return reply({"path": found.path, "totals": totals, **lists})
 
     def lint(
@@ -74,14 +73,9 @@ class Reading:
         Gives a count for each rule, and the gravest findings. Run it on the notes that you have written.
         """
         from lint.findings import SEVERITIES
-        from vault_kit.linting import lint
 
         with self._served.vault() as vault:
-            found = [
-                finding
-                for finding in lint(vault, paths, select=select)
-                if vault.withheld().isdisjoint([finding.path, *(place.path for place in finding.related)])
-            ]
+            found = vault.findings(paths, select)
         found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
         fields = ("rule", "severity", "path", "line", "message", "related", "fixable")
         findings = [{name: getattr(finding, name) for name in fields} for finding in found[:limit]]

@@ -19,6 +19,7 @@ _LOCAL = {
     0xEF53: "ext4", 0x58465342: "xfs", 0x9123683E: "btrfs", 0xF2F52010: "f2fs", 0x2FC12FC1: "zfs",
     0xCA451A4E: "bcachefs", 0x01021994: "tmpfs", 0x794C7630: "overlay",
 }  # fmt: skip
+_MOST_LINKS = 200  # following more at each request is no quicker than a scan
 
 
 class Witness:
@@ -26,6 +27,7 @@ class Witness:
         self._root = root
         self._queue = -1
         self._watched: tuple[int, int] | None = None  # the root's identity, while every folder is watched
+        self._links: dict[str, str] = {}  # each symbolic link, and where it led
         if sys.platform == "linux":
             self._libc = ctypes.CDLL(None)
             self._queue = self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
@@ -36,7 +38,9 @@ class Witness:
 
     def saw_nothing(self) -> bool:
         """Whether it is certain that nothing has changed since `begin`."""
-        if self.is_watching and (self._take_events() or self._identity() != self._watched):
+        if self.is_watching and (
+            self._take_events() or self._identity() != self._watched or self._has_link_moved()
+        ):
             self.forget()
         return self.is_watching
 
@@ -47,11 +51,15 @@ class Witness:
             return
         self._take_events()
         identity = self._identity()
-        # What a symbolic link leads to can change without an event in any folder of the vault.
-        if all(not is_link and self._watch(path) for path, is_link in folders_and_links(self._root)):
+        self._links = {}
+        for path, is_link in folders_and_links(self._root):
+            if is_link:
+                self._links[path] = os.path.realpath(path)
+            elif not self._watch(path):
+                self.close()  # the system has few watches, and they would serve no purpose
+                return
+        if len(self._links) <= _MOST_LINKS:
             self._watched = identity
-        else:
-            self.close()  # the system has few watches, and they would serve no purpose
 
     def forget(self) -> None:
         self._watched = None
@@ -74,6 +82,10 @@ class Witness:
             while os.read(self._queue, 1 << 16):
                 found = True
         return found
+
+    def _has_link_moved(self) -> bool:
+        """A link's end is either watched or not served, but the way there may lead through any folder."""
+        return any(os.path.realpath(link) != end for link, end in self._links.items())
 
     def _identity(self) -> tuple[int, int] | None:
         """No event tells of a folder above the vault being renamed."""

@@ -29,7 +29,7 @@ def note(request: Request) -> Response:
 
 def links(request: Request) -> Response:
     site = site_of(request)
-    return JSONResponse(jsonify(site.links(site.find(request.path_params["name"]))))
+    return JSONResponse(jsonify(site.vault.links_of(site.find(request.path_params["name"]))))
 
 
 def tags(request: Request) -> Response:

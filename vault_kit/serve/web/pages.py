@@ -48,10 +48,10 @@ def context(line: str) -> str:
 
 
 def day(seconds: float) -> str:
-    moment = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC) + datetime.timedelta(
-        seconds=max(seconds, 86400)
-    )
-    local = moment.astimezone()
+    try:
+        local = datetime.date.fromtimestamp(seconds)
+    except (ValueError, OverflowError, OSError):  # an archive can give a file any time
+        return ""
     return f"{local.day} {local:%b %Y}"
 
 
@@ -112,7 +112,7 @@ def note(request: Request) -> Response:
         return RedirectResponse(note_address(path))
     whole = rendering.note(path)
     backlinks: dict[str, list[Backlink]] = {}
-    for link in site.links(path).backlinks:
+    for link in site.vault.links_of(path).backlinks:
         backlinks.setdefault(link.path, []).append(link)
     values = {
         "site": site,

@@ -10,10 +10,11 @@ from contextlib import suppress
 from functools import lru_cache
 from multiprocessing import get_context
 
+from indexer.errors import VaultError
 from indexer.workers import start_worker
 from vault_kit.searching.results import SearchResults
+from vault_kit.serve.served_vault import ServedVault
 from vault_kit.serve.web.site import Site
-from vault_kit.vault import Vault
 
 WORTH_WORKERS = 1000  # files
 _MOST_WORKERS = 4
@@ -40,22 +41,25 @@ class Searchers:
 
     async def search(self, site: Site, query: str, limit: int) -> SearchResults:
         if self._pool:
-            with suppress(*_NO_WORKERS):
+            # A worker reads vault-kit.toml itself, and may find it half typed.
+            with suppress(*_NO_WORKERS, VaultError):
                 return await asyncio.wrap_future(self._pool.submit(_search, *_state(site), query, limit))
         return await asyncio.to_thread(site.search, query, limit)
 
 
-def _state(site: Site) -> tuple[str, str, str]:
-    return str(site.vault.root), site.vault.today.isoformat(), site.version
+def _state(site: Site) -> tuple[str, str | None, str]:
+    return site.vault.folder, site.vault.fixed_day, site.version
 
 
-def _search(root: str, today: str, version: str, query: str, limit: int) -> SearchResults:
-    return _site(root, today, version).search(query, limit)
+def _search(root: str, today: str | None, version: str, query: str, limit: int) -> SearchResults:
+    site = _site(root, today, version)
+    try:
+        return site.search(query, limit)
+    finally:
+        site.vault.cache.release()
 
 
 @lru_cache(maxsize=1)
-def _site(root: str, today: str, _version: str) -> Site:
+def _site(root: str, today: str | None, _version: str) -> Site:
     """The worker's own view, renewed when the server's changes."""
-    vault = Vault(root, today=today)
-    vault.cache.reopen()
-    return Site(vault)
+    return Site(ServedVault(root, today, workers=False))

@@ -12,13 +12,14 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from indexer.errors import VaultError
+from indexer.errors import DamagedCacheError, VaultError
+from indexer.wording import abridged
 from vault_kit.naming import UnknownNoteError
+from vault_kit.serve.served_vault import ServedVault
 from vault_kit.serve.web import api, pages
 from vault_kit.serve.web.access import Access, Guard
+from vault_kit.serve.web.live import LiveSite
 from vault_kit.serve.web.searchers import Searchers
-from vault_kit.serve.web.site import LiveSite
-from vault_kit.vault import Vault
 
 _MESSAGES = {404: "there is no such page", 405: "this site only reads: use GET"}
 
@@ -27,7 +28,12 @@ def _application(live: LiveSite, searchers: Searchers, access: Access) -> Starle
     app = Starlette(
         routes=[*api.ROUTES, *pages.ROUTES],
         middleware=[Middleware(Guard, access, _refusal)],
-        exception_handlers={VaultError: _failure, HTTPException: _failure},
+        exception_handlers={
+            VaultError: _failure,
+            HTTPException: _failure,
+            DamagedCacheError: _crash,
+            Exception: _crash,
+        },
     )
     app.state.live, app.state.access, app.state.searchers = live, access, searchers
     return app
@@ -43,6 +49,14 @@ async def _failure(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return _refusal(request, error.status_code, _MESSAGES.get(error.status_code, error.detail))
     return _refusal(request, 404 if isinstance(error, UnknownNoteError) else 400, str(error))
+
+
+def _crash(request: Request, error: Exception) -> Response:
+    live: LiveSite = request.app.state.live
+    if not live.site.vault.cache.discard_if_damaged():
+        return JSONResponse({"error": "internal error; `vk serve` has printed where"}, 500)
+    live.refresh()
+    return JSONResponse({"error": "the cache was damaged, and has been rebuilt; ask again"}, 503)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -69,13 +83,12 @@ def address_of(listener: socket.socket, access: Access) -> str:
 
 
 @contextmanager
-def server(vault: Vault, access: Access) -> Iterator[uvicorn.Server]:
+def server(vault: ServedVault, access: Access) -> Iterator[uvicorn.Server]:
     """A server that is ready to run. It keeps no access log, which would hold searches and the token."""
     with LiveSite(vault) as live, Searchers(live.site) as searchers:
-        if withheld := sorted(live.site.withheld):
-            others = f" and {len(withheld) - 1:,} more" if withheld[1:] else ""
+        if withheld := sorted(vault.withheld()):
             vault.observer.warn(
-                f"not serving {withheld[0]}{others}: linked from outside the vault or a dot folder"
+                f"not serving {abridged(withheld, 1)}: linked from outside the vault or a dot folder"
             )
         config = uvicorn.Config(
             _application(live, searchers, access),

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -145,9 +146,24 @@ def test_the_witness(root, home):
     with open(root / "Human/Hive.md", "ab", buffering=0) as file:
         file.write(b"more")
         assert not witness.saw_nothing() and not witness.saw_nothing()
-    (root / "link").symlink_to(home)
+    (root / "link.md").symlink_to(home / "step")
+    (home / "step").symlink_to(root / "Human/Hive.md")
     witness.begin()
+    assert witness.saw_nothing()
+    (root / "link.md").write_text("through the link")
     assert not witness.saw_nothing()
+    witness.begin()
+    (home / "step").unlink()
+    (home / "step").symlink_to(root / "Human/Smoker.md")
+    assert not witness.saw_nothing()
+
+
+def test_a_cache_that_is_damaged_under_the_server_is_rebuilt(root, tools):
+    assert tools.found("syrup")
+    for file in Path(Vault(root).cache.folder).rglob("*/*"):
+        if file.is_file():
+            file.write_bytes(b"x" * file.stat().st_size)
+    assert tools.found("smoker calms")[0] == "Human/Smoker.md"
 
 
 def test_a_long_note_comes_whole_in_bounded_pages(root, tools):
@@ -227,6 +243,7 @@ def test_nothing_outside_the_vault_is_read(root, tools, home):
         tools.text("read", fails=True, note=name)
         tools.text("ingest", fails=True, source=name)
     assert tools.found("zebra") == [] and not tools("ask", question="The zebra password?")["found"]
+    assert "zebra" not in tools.text("search", query="zebrra") + tools.text("ask", question="zebrra?")
     assert tools("links", note="Hive")["backlinks"] == [] and "Nowhere" not in tools.text("lint")
     (root / "MEMORY.md").symlink_to(outside / "Diary.md")
     assert "symbolic link" in tools.text("brief", fails=True)

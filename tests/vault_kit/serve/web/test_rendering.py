@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from indexer.parse import parse_note
 from tests.support import write_files
-from vault_kit import Vault
+from vault_kit.serve.served_vault import ServedVault
 from vault_kit.serve.web.notes import MOST_EMBEDS, RENDERED_CHARACTERS, NotePage
 from vault_kit.serve.web.site import Site
 
@@ -28,7 +28,7 @@ def render(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rendering")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VK_CACHE_DIR", str(folder / "cache"))
-        vault = Vault(write_files(folder / "vault", FILES))
+        vault = ServedVault(write_files(folder / "vault", FILES), workers=False)
         site = Site(vault)
 
     def render(text, remote_images=False):

@@ -2,10 +2,13 @@
 
 import multiprocessing
 import os
+import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
@@ -13,6 +16,7 @@ import pytest
 from indexer.errors import VaultError
 from tests.browsing import serving
 from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
+from vault_kit import Vault
 from vault_kit.serve.web import searchers
 from vault_kit.serve.web.access import Access
 from vault_kit.serve.web.server import listen
@@ -28,6 +32,17 @@ NOTES = {
     ".obsidian/app.json": '{"word": "quince"}',
     ".trash/Old.md": "quince",
 }
+
+
+@contextmanager
+def followed(site):
+    """Wait until the site has taken in what the block changes."""
+    version = site.get("/api/status").json()["version"]
+    yield
+    for _ in range(600):
+        if site.get("/api/status").json()["version"] != version:
+            return
+        time.sleep(0.1)
 
 
 def test_pages_and_api(make_vault):
@@ -180,16 +195,46 @@ def test_workers_follow_edits_and_may_die(make_vault, monkeypatch):
     with serving(root) as site:
         workers = set(multiprocessing.active_children()) - others
         assert workers and site.get("/api/search?q=blue").json()["total"] == 1
-        version = site.get("/api/status").json()["version"]
-        (root / ".new").write_text("blue")
-        (root / ".new").rename(root / "Sky.md")
-        for _ in range(600):
-            if site.get("/api/status").json()["version"] != version:
-                break
-            time.sleep(0.1)
+        with followed(site):
+            (root / ".new").write_text("blue")
+            (root / ".new").rename(root / "Sky.md")
         assert site.get("/api/search?q=blue").json()["total"] == 2
         workers.pop().kill()
         assert [site.get("/api/search?q=blue").json()["total"] for _ in range(3)] == [2] * 3
+
+
+def test_a_folder_that_the_settings_exclude_is_no_longer_served(make_vault):
+    root = make_vault(NOTES)
+    with serving(root) as site:
+        assert site.get("/file/Hives/Hive.md").status_code == 200
+        with followed(site):
+            (root / ".new").write_text('exclude = ["Hives"]')
+            (root / ".new").rename(root / "vault-kit.toml")
+        assert site.get("/file/Hives/Hive.md").status_code == 404
+
+
+def test_a_damaged_cache_is_rebuilt(make_vault):
+    root = make_vault(NOTES | {"Long.md": "Bees fly. " * 200_000})
+    with serving(root) as site:
+        for file in Path(Vault(root).cache.folder).rglob("*.sqlite*"):
+            file.write_bytes(b"x" * file.stat().st_size)
+        assert site.get("/api/links/Long").status_code in (200, 503)
+        assert site.get("/api/note/Long").status_code in (200, 503)
+        assert "Bees fly." in site.get("/api/note/Long").text
+
+
+def test_lists_are_in_obsidians_order_and_a_conflict_shows_both_places(make_vault):
+    files = {
+        "Week 10.md": "The broker listens on port 1883.",
+        "Week 2.md": "The broker listens on port 8883.",
+    }
+    root = make_vault(files | {"Bee shed/a.md": "", "Bee/a.md": ""})
+    os.utime(root / "Week 2.md", (0, 2**33))
+    with serving(root) as site:
+        names = re.findall(r"<strong.*?>(.*?)<", site.get("/folder/").text)
+        assert names == ["Bee", "Bee shed", "Week 2", "Week 10"]
+        conflict = site.get("/lint?rule=contradiction").text
+        assert "Week 2.md:1" in conflict and "Week 10.md:1" in conflict
 
 
 def test_the_command(make_vault):

@@ -1,0 +1,60 @@
+"""The vault as both servers have it: open for days, and with no word of the files that lie outside it."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Literal
+
+from indexer.observer import Observer
+from vault_kit import searching
+from vault_kit.confined import ConfinedVault
+from vault_kit.layouts.config import CONFIG_NAME
+from vault_kit.searching.results import SearchResults
+from vault_kit.views import NoteLinks, note_links
+
+if TYPE_CHECKING:
+    from lint.findings import Finding
+
+
+class ServedVault(ConfinedVault):
+    """Its own methods read the cache as the last refresh left it."""
+
+    def __init__(
+        self, root: str, today: str | None = None, observer: Observer | None = None, workers: bool = True
+    ) -> None:
+        self._settings_stamp = _stamp(os.path.join(os.path.expanduser(root), CONFIG_NAME))
+        super().__init__(root, today=today, workers=workers, observer=observer)
+        self.fixed_day = today
+
+    def with_current_settings(self) -> "ServedVault":
+        """Itself or, once vault-kit.toml has changed, the vault opened anew."""
+        if _stamp(os.path.join(self.folder, CONFIG_NAME)) == self._settings_stamp:
+            return self
+        return ServedVault(self.folder, self.fixed_day, self.observer, self.workers)
+
+    def found(self, query: str, limit: int, mode: Literal["keyword"] | None = None) -> SearchResults:
+        found = searching.search(self, query, limit=limit, mode=mode)
+        # A notice, such as a corrected spelling, may quote any note of the index.
+        return found._replace(notices=[]) if self.withheld() else found
+
+    def links_of(self, path: str) -> NoteLinks:
+        links, withheld = note_links(self.graph, path), self.withheld()
+        return links._replace(
+            outgoing=[
+                link._replace(target=None) if link.target in withheld else link for link in links.outgoing
+            ],
+            backlinks=[link for link in links.backlinks if link.path not in withheld],
+        )
+
+    def findings(self, paths: Iterable[str] = (), select: Iterable[str] = ()) -> "list[Finding]":
+        from vault_kit.linting import lint
+
+        found, withheld = lint(self, paths, select=select), self.withheld()
+        return [f for f in found if withheld.isdisjoint([f.path, *(place.path for place in f.related)])]
+
+
+def _stamp(file: str) -> tuple[int, ...]:
+    with suppress(OSError):
+        status = os.stat(file)
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return ()
