@@ -1,6 +1,7 @@
 """Timers as lines of the user's crontab. Every other line keeps its bytes."""
 
 import os
+import shutil
 from pathlib import Path
 
 from indexer.errors import VaultError
@@ -38,6 +39,8 @@ class Cron(Timers):
 
 def _table() -> list[bytes]:
     """A table that cannot be read is not an empty one: writing over it would lose the user's lines."""
+    if shutil.which("crontab") is None:
+        raise VaultError("there is no `crontab` to set a timer with. Install the package cron, or cronie.")
     done = call("crontab", "-l", check=False)
     if done.returncode and not any(sign in done.stderr + done.stdout for sign in _NO_TABLE):
         raise failure(done)

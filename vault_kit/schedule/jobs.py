@@ -6,8 +6,11 @@ Every system's timer runs the same short command line, which names that file.
 import datetime
 import json
 import os
+import re
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,10 +19,11 @@ from indexer.errors import VaultError
 from indexer.text import decode
 from vault_kit.device import config_folder
 from vault_kit.files import read_or_none, write_atomically
-from vault_kit.program import vk_arguments
+from vault_kit.program import for_sh, vk_arguments
 
 VERSION = 1
 NAMES = ("dream", "scan", "git-sync")
+_FINE = (0, 3)  # done, or waiting for a review
 _LOG_BYTES = 200_000
 _LONGEST_RUN = 6 * 3600  # seconds
 
@@ -34,10 +38,39 @@ class Job(NamedTuple):
         return json.dumps({"version": VERSION, **self._asdict()}, indent=2) + "\n"
 
 
+class LastRun(NamedTuple):
+    started: str
+    failed: bool
+
+
 def job_file(root: Path, name: str) -> Path:
     """Its stem names the timer too, and differs for each vault."""
     vault = os.path.basename(cache_folder(str(root)))
-    return config_folder().absolute() / "schedule" / f"vault-kit.{name}.{vault}.json"
+    return _folder() / f"vault-kit.{name}.{vault}.json"
+
+
+def log_of(file: Path) -> Path:
+    return file.with_suffix(".log")
+
+
+def _folder() -> Path:
+    return config_folder().absolute() / "schedule"
+
+
+def all_jobs() -> Iterator[tuple[Path, Job]]:
+    """This device's, for every vault. A damaged one is told of when it is run or set up."""
+    for file in sorted(_folder().glob("vault-kit.*.json")):
+        with suppress(VaultError, OSError):
+            yield file, read_job(file)
+
+
+def strays() -> list[str]:
+    """A notice for each vault that is gone, or moved, while its timers go on."""
+    gone = sorted({job.vault for _, job in all_jobs() if not os.path.isdir(job.vault)})
+    removal = "vk setup schedule --remove --vault"
+    return [
+        f"Timers are set for {vault}, which is not there: `{removal} {for_sh([vault])}`" for vault in gone
+    ]
 
 
 def timer_command(file: Path) -> list[str]:
@@ -56,15 +89,21 @@ def read_job(file: Path) -> Job:
     raise VaultError(f"{file} is damaged or from another version. Delete it, and run `vk setup schedule`.")
 
 
-def run_job(file: Path) -> int:
-    """Run the command, add its output to the log beside the file, and return its exit code."""
-    job, log = read_job(file), file.with_suffix(".log")
+def last_run(file: Path) -> LastRun | None:
+    entries = re.findall(rb"(?m)^## (\d{4}-\S+) vk .*: exit (-?\d+)$", read_or_none(log_of(file)) or b"")
+    return LastRun(entries[-1][0].decode(), int(entries[-1][1]) not in _FINE) if entries else None
+
+
+def run_job(file: Path) -> None:
+    """Run the command, and add its output to the log beside the file."""
+    job, log = read_job(file), log_of(file)
     started = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
     code, output = _run(job, job.command)
     _run(job, ["index"])  # so that the next hook finds what the command has brought in
-    entry = f"## {started} vk {' '.join(job.command)}: exit {code}\n".encode() + output
+    entry = f"## {started} vk {' '.join(job.command)}: exit {code}\n".encode() + output.rstrip() + b"\n"
     write_atomically(log, ((read_or_none(log) or b"") + entry)[-_LOG_BYTES:])
-    return code
+    if code not in _FINE:
+        raise VaultError(f"the timer's command failed. See {log}")
 
 
 def _run(job: Job, command: list[str]) -> tuple[int, bytes]:

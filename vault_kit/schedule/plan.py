@@ -15,7 +15,7 @@ from vault_kit.program import for_sh, vk_arguments
 from vault_kit.review.reviewers import choose_reviewer
 from vault_kit.roles import is_contributor
 from vault_kit.schedule.cron import Cron
-from vault_kit.schedule.jobs import NAMES, Job, job_file, read_job
+from vault_kit.schedule.jobs import NAMES, Job, job_file, log_of, read_job
 from vault_kit.schedule.launchd import Launchd
 from vault_kit.schedule.task_scheduler import TaskScheduler
 from vault_kit.schedule.timers import Timers
@@ -35,18 +35,27 @@ _KEPT = (
 )
 
 
-class Change(NamedTuple):
-    """One job. Its file's text and its timer's definition are each given as they are and as they will be."""
+class Versions(NamedTuple):
+    """Empty where there is none."""
 
+    old: str
+    new: str
+
+    @property
+    def differ(self) -> bool:
+        return self.old != self.new
+
+
+class Change(NamedTuple):
     name: str
     file: Path
     job: Job | None
-    text: tuple[str, str]
-    timer: tuple[str, str]
+    text: Versions  # of the job's file
+    timer: Versions  # of the timer's definition
 
     @property
     def is_needed(self) -> bool:
-        return self.text[0] != self.text[1] or self.timer[0] != self.timer[1]
+        return self.text.differ or self.timer.differ
 
 
 def system_timers(name: str | None) -> Timers:
@@ -66,31 +75,40 @@ def plan(
     vault: Vault, timers: Timers, wanted: Mapping[str, str | None], reviewer: str | None
 ) -> list[Change]:
     """`wanted` gives a job's times, or OFF. Failing that the setting counts, then what is installed."""
-    changes = []
-    for name in NAMES:
-        file, when = job_file(vault.root, name), wanted.get(name)
-        job = None if when == OFF else _job(vault, name, when, reviewer)
-        text = (read_or_none(file) or b"").decode(errors="replace"), job.as_text() if job else ""
-        timer = timers.installed(file), timers.definition(file, parse_times(job.when)) if job else ""
-        changes.append(Change(name, file, job, text, timer))
-    return changes
+    jobs = {
+        name: None if wanted.get(name) == OFF else _job(vault, name, wanted.get(name), reviewer)
+        for name in NAMES
+    }
+    return [_change(vault.root, timers, name, job) for name, job in jobs.items()]
+
+
+def removal(root: Path, timers: Timers) -> list[Change]:
+    """It needs only the vault's path, so it works for one that was moved or deleted."""
+    return [_change(root, timers, name, None) for name in NAMES]
+
+
+def _change(root: Path, timers: Timers, name: str, job: Job | None) -> Change:
+    file = job_file(root, name)
+    text = Versions((read_or_none(file) or b"").decode(errors="replace"), job.as_text() if job else "")
+    timer = Versions(timers.installed(file), timers.definition(file, parse_times(job.when)) if job else "")
+    return Change(name, file, job, text, timer)
 
 
 def write(timers: Timers, changes: list[Change]) -> None:
     """A timer never names a file that is not there, and a timer that is refused leaves the file as it was."""
     for change in (change for change in changes if change.is_needed):
-        _store(change.file, change.text[1] or change.text[0])
+        _store(change.file, change.text.new or change.text.old)
         try:
-            if change.job and change.timer[0] != change.timer[1]:
-                timers.install(change.file, change.timer[1])
-            elif not change.job and change.timer[0]:
+            if change.job and change.timer.differ:
+                timers.install(change.file, change.timer.new)
+            elif not change.job and change.timer.old:
                 timers.remove(change.file)
         except VaultError:
-            _store(change.file, change.text[0])
+            _store(change.file, change.text.old)
             raise
         if not change.job:
             discard(change.file)
-            discard(change.file.with_suffix(".log"))
+            discard(log_of(change.file))
 
 
 def agent_prompt(vault: Vault, dream: Job) -> str:

@@ -1,5 +1,6 @@
 """What hooks have counted, and whether one has failed."""
 
+from indexer.wording import counted
 from vault_kit.agents.hooks.scratch import recent_failure, subagent_counts
 from vault_kit.status import Section
 from vault_kit.vault import Vault
@@ -9,6 +10,6 @@ def section(vault: Vault) -> Section | None:
     counts, failure = subagent_counts(vault), recent_failure(vault)
     if not (counts or failure):
         return None
-    total = f"{sum(counts):,} in {len(counts):,} conversation{'s' * (len(counts) > 1)}"
+    total = f"{sum(counts):,} in {counted(len(counts), 'conversation')}"
     data = {"subagents": sum(counts), "hook_failure": failure or None}
     return Section(70, data, {"Subagents": total} if counts else {}, [failure] if failure else [])

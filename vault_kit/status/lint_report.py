@@ -1,4 +1,4 @@
-"""When the vault was last audited."""
+"""When the vault last had a lint report saved."""
 
 from vault_kit.layouts.tables.lint import LintSettings
 from vault_kit.linting.saved import last_report
@@ -9,11 +9,11 @@ from vault_kit.vault import Vault
 def section(vault: Vault) -> Section | None:
     last = last_report(vault)
     if last is None:
-        never = Section(5, {"last_lint_report": None}, {"Last audit": "never (`vk lint --report`)"}, [])
+        never = Section(5, {"last_lint_report": None}, {"Lint report": "none yet (`vk lint --report`)"}, [])
         return never if vault.config.layout else None
     day, path = last
     age = (vault.today - day).days
     overdue = age > vault.config.get(LintSettings).report_days
     notices = [f"The last lint report is {age} days old: `vk lint --report`"] if overdue else []
     data = {"last_lint_report": {"path": path, "date": day, "overdue": overdue}}
-    return Section(5, data, {"Last audit": f"{day}, in {path}"}, notices)
+    return Section(5, data, {"Lint report": f"{day}, in {path}"}, notices)

@@ -57,9 +57,9 @@ def section(vault: Vault) -> Section | None:
     ages = f"newest memory {ago(max(dates))}, oldest {ago(min(dates))}; " if dates else ""
     topics = counted(len(store.topics), "topic")
     rows = {
-        "Hot": f"{hot:,}{f' of {cap:,}' if cap else ''} tokens",
-        "Warm": f"{counted(facts, 'fact')} in {topics}, {counted(journals, 'journal')}",
-        "Cold": f"{counted(stages.total(), 'note')}{by_stage}; {archived:,} archived"
+        "Hot memory": f"{hot:,}{f' of {cap:,}' if cap else ''} tokens",
+        "Warm memory": f"{counted(facts, 'fact')} in {topics}, {counted(journals, 'journal')}",
+        "Cold memory": f"{counted(stages.total(), 'note')}{by_stage}; {archived:,} archived"
         + f"; {queued:,} queued" * bool(queued),
         "Inbox": counted(len(inbox), "line")
         + (f", the oldest from {ago(waiting_since)}" if waiting_since else ""),

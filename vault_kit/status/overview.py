@@ -44,7 +44,7 @@ def section(vault: Vault) -> Section:
         "Vault": str(vault.root),
         "Layout": vault.config.layout or "none (`vk init` adds the wiki and memory)",
         "Notes": f"{notes:,}, and {counted(files - notes, 'attachment')}",
-        "Links": f"{links:,}, of which {broken:,} broken",
+        "Links": f"{links:,}, of which {broken:,} broken" + " (`vk lint --select links`)" * bool(broken),
         "Orphans": f"{orphans:,}",
         "Cache": f"up to date, {size / 1e6:.1f} MB in {vault.cache.folder}",
     }

@@ -1,6 +1,7 @@
 """`vk setup schedule`. Only stand-ins for the systems' programs are ever on the PATH."""
 
 import plistlib
+import shlex
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, snapshot, stand_in, vk, vk_json, write_files
+from tests.support import REPOSITORY, snapshot, stand_in, vk, vk_in_process, vk_json, write_files
 from vault_kit import Vault, device
 from vault_kit.schedule import plan
 from vault_kit.schedule.times import parse_times
@@ -101,6 +102,26 @@ def test_the_cron_line_dreams_with_no_variables_and_leaves_packs_pending(root, h
         ["/bin/sh", "-c", line], env={"HOME": str(home), "PYTHONPATH": str(REPOSITORY)}, check=True
     )
     assert "exit 3" in log.read_text() and "vk review prepare" in vk(root, "memory", "brief").stdout
+
+
+@posix
+def test_status_tells_of_a_timer_that_failed(root):
+    job = schedule(root, dream="off", **{"git-sync": "hourly"})[2].file
+    assert "hourly at :00; not run yet" in vk_in_process(root, "status").stdout
+    assert (
+        ".log" in vk_in_process(None, "setup", "schedule", "--run", job, expect=2).stderr
+    )  # it has no repository
+    assert "The timer's `vk git sync` failed" in vk_in_process(root, "status").stdout
+
+
+@posix
+def test_the_timers_of_a_vault_that_moved_can_be_removed(root, home):
+    schedule(root)
+    moved = root.rename(root.with_name("Moved"))
+    warning = vk_in_process(moved, "setup", "schedule", "--scheduler", "cron").stderr
+    vk_in_process(None, *shlex.split(warning.split("`")[1])[1:], "--scheduler", "cron")
+    [line] = (home / "table").read_text().splitlines()
+    assert "Moved" in line and "not there" not in vk_in_process(moved, "status").stdout
 
 
 @posix

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._session import PENDING_REVIEW, Session
+from vault_kit.cli._options import yes_option
+from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
     from vault_kit.schedule.plan import Change
@@ -22,10 +22,18 @@ vk setup schedule --scan --git-sync "every 30 minutes\""""
 @vk_command("schedule", reports=True, writes=True, example=_EXAMPLES)
 @click.option("--dream", metavar="WHEN", help="When to dream, or off.  [default: Sunday 03:00]")
 @click.option(
-    "--scan", is_flag=False, flag_value="0 * * * *", metavar="[WHEN]", help="Also scan: hourly, or then."
+    "--scan",
+    is_flag=False,
+    flag_value="0 * * * *",
+    metavar="[WHEN]",
+    help="Also run `vk agents scan`: hourly, or at WHEN.",
 )
 @click.option(
-    "--git-sync", is_flag=False, flag_value="10 * * * *", metavar="[WHEN]", help="Also sync: hourly, or then."
+    "--git-sync",
+    is_flag=False,
+    flag_value="10 * * * *",
+    metavar="[WHEN]",
+    help="Also run `vk git sync`: hourly, or at WHEN.",
 )
 @click.option(
     "--reviewer",
@@ -33,10 +41,12 @@ vk setup schedule --scan --git-sync "every 30 minutes\""""
     help="Who judges the dream's packs.  [default: this device's choice, else the next agent]",
 )
 @click.option(
-    "--scheduler", type=click.Choice(["cron", "launchd", "task-scheduler"]), help="Default: the system's own."
+    "--scheduler",
+    type=click.Choice(["cron", "launchd", "task-scheduler"]),
+    help="[default: the system's own]",
 )
 @click.option("--remove", is_flag=True, help="Take this vault's timers out.")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask after showing the diff.")
+@yes_option("Do not ask after showing the diff.")
 @click.option("--run", "job", type=click.Path(path_type=Path), metavar="JOB", help="What a timer calls.")
 def command(
     session: Session,
@@ -51,25 +61,35 @@ def command(
 
     WHEN is such as "Sunday 03:00", "daily 22:30", "every 30 minutes", a cron expression, or off.
     """
-    if job:
-        _run(session, job)
-        return
     from vault_kit.cli.setup._previewing import diff_of, show_and_ask
-    from vault_kit.schedule import plan
+    from vault_kit.locate import find_vault
+    from vault_kit.schedule.jobs import log_of, run_job, strays
 
+    if job and session.dry_run:
+        raise click.UsageError("--run cannot be a dry run. Give --dry-run to the job's own command.")
     if remove and any(times.values()):
         raise click.UsageError("--remove takes out every timer. For one alone, give it the time `off`.")
+    if job:
+        run_job(job)
+        return
+    from vault_kit.schedule import plan
+
     timers = plan.system_timers(scheduler)
-    wanted = {name.replace("_", "-"): plan.OFF if remove else when for name, when in times.items()}
-    changes = plan.plan(session.vault, timers, wanted, reviewer)
+    if remove:
+        changes = plan.removal(Path(find_vault(session.vault_path)).expanduser().resolve(), timers)
+    else:
+        wanted = {name.replace("_", "-"): when for name, when in times.items()}
+        changes = plan.plan(session.vault, timers, wanted, reviewer)
     diff = "".join(diff_of(timers.title, *c.timer) + diff_of(str(c.file), *c.text) for c in changes)
     show_and_ask(session, diff, yes=yes)
     if not session.dry_run:
         plan.write(timers, changes)
+    for notice in strays():
+        session.note(f"warning: {notice}")
     dream = changes[0].job
     prompt = plan.agent_prompt(session.vault, dream) if dream and dream.command[-1] == "agent" else None
     jobs = [
-        {"name": c.name, "when": c.job.when, "command": c.job.command, "log": c.file.with_suffix(".log")}
+        {"name": c.name, "when": c.job.when, "command": c.job.command, "log": log_of(c.file)}
         for c in changes
         if c.job
     ]
@@ -80,33 +100,19 @@ def command(
     )
 
 
-def _run(session: Session, job: Path) -> None:
-    from vault_kit.schedule.jobs import run_job
-
-    if session.dry_run:
-        raise click.UsageError("--run cannot be a dry run. Give --dry-run to the job's own command.")
-    if run_job(job) not in (0, PENDING_REVIEW):
-        raise VaultError(f"the timer's command failed. See {job.with_suffix('.log')}")
-
-
 def _lines(
     session: Session, scheduler: str, changes: "list[Change]", prompt: str | None, remove: bool
 ) -> Iterator[str]:
     from vault_kit.roles import is_contributor
+    from vault_kit.schedule.jobs import log_of
     from vault_kit.schedule.times import parse_times
 
-    is_needed = any(change.is_needed for change in changes)
-    yield (
-        "Nothing to change."
-        if not is_needed
-        else "\nDry run, nothing written."
-        if session.dry_run
-        else "\nDone."
-    )
+    outcome = "\nDry run, nothing written." if session.dry_run else "\nDone."
+    yield outcome if any(change.is_needed for change in changes) else "Nothing to change."
     for change in changes:
         if job := change.job:
             yield f"- vk {' '.join(job.command)}: {parse_times(job.when).in_words}, by {scheduler}"
-            yield f"  log: {change.file.with_suffix('.log')}"
+            yield f"  log: {log_of(change.file)}"
     if is_contributor() and not remove:
         yield "This device is a contributor, so it does not dream. --scan and --git-sync suit it."
     if prompt:
