@@ -12,8 +12,8 @@ from vault_kit.cli._session import Session
 @click.argument("action")
 def command(session: Session, action: str) -> None:
     """Run one of Obsidian's commands, with its text on stdin. The output is for the Shell commands plugin."""
-    from vault_kit.obsidian.actions import ACTIONS, run
+    from vault_kit.obsidian.actions import action_named
 
     session.quiet = True
-    takes_text = action in ACTIONS and (ACTIONS[action].stdin or ACTIONS[action].prompt)
-    sys.stdout.write(run(session.vault, action, session.text_argument(["-"]) if takes_text else ""))
+    chosen = action_named(action)
+    sys.stdout.write(chosen.run(session.vault, session.text_argument(["-"]) if chosen.takes_text else ""))

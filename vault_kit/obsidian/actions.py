@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from indexer.errors import VaultError
 from indexer.paths import is_note
 from indexer.text import readable
+from indexer.wording import counted
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.prose import inline
 from vault_kit.obsidian import results
@@ -37,6 +38,10 @@ class Action(NamedTuple):
     run: Callable[[Vault, str], str]
     prompt: Prompt | None = None
     event: str = ""  # what starts it; such an action is added only on request
+
+    @property
+    def takes_text(self) -> bool:
+        return bool(self.stdin or self.prompt)
 
 
 def _search(vault: Vault, query: str, *, plain: bool = False) -> str:
@@ -70,7 +75,7 @@ def _insert_link(vault: Vault, note_and_selection: str) -> str:
     note, _, selection = note_and_selection.partition("\n")
     words = selection.strip()
     hits = vault.search(words, limit=1, plain=True, within=lambda path: path != note).results if words else []
-    if not hits:
+    if not hits or "[[" in words or "]]" in words:  # a link inside a link would break both
         return ""
     link = vault.wikilink(hits[0].path)
     if link != f"[[{words}]]":
@@ -91,8 +96,6 @@ def _lint_note(vault: Vault, note: str) -> str:
 
 def _lint_saved_note(vault: Vault, note: str) -> str:
     """Runs for every saved file, so it writes nothing, and a file that is gone by now is no error."""
-    from indexer.wording import counted
-
     vault.refresh()
     if not is_note(note) or vault.catalog.info(note) is None or vault.is_hidden(note):
         return ""
@@ -227,7 +230,7 @@ ACTIONS = {
 }
 
 
-def run(vault: Vault, name: str, text: str) -> str:
+def action_named(name: str) -> Action:
     if name not in ACTIONS:
         raise VaultError(f"there is no Obsidian command '{name}'. Run `vk setup obsidian` again.")
-    return ACTIONS[name].run(vault, text)
+    return ACTIONS[name]

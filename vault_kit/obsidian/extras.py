@@ -1,11 +1,13 @@
 """Obsidian settings that suit a layout. Each is offered, and none replaces a choice that the person made."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
 from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.config import Config
+from vault_kit.layouts.tables.lint import LintSettings
 from vault_kit.layouts.tables.zones import ZonesSettings
 from vault_kit.obsidian.settings_file import editing, list_in
 
@@ -51,12 +53,8 @@ def _path_query(globs: tuple[str, ...]) -> str:
     """A regex, because Obsidian's plain `path:` matches anywhere in a path."""
 
     def pattern(glob: str) -> str:
-        special = {"*": ".*", "?": "."}
-        return (
-            ".*"
-            if glob == "."
-            else "".join(special.get(c) or "\\" * (c in "\\/^$.|+()[]{}") + c for c in glob)
-        )
+        escaped = re.sub(r"[\\/^$.|+()[\]{}]", r"\\\g<0>", "*" if glob == "." else glob)
+        return escaped.replace("*", ".*").replace("?", ".")
 
     return f"path:/^({'|'.join(dict.fromkeys(map(pattern, globs)))})(\\/|$)/"
 
@@ -79,7 +77,7 @@ def bases_views(changeset: Changeset, config: Config) -> None:
     import yaml
 
     path = f"{config.paths.dashboard or config.paths.reports}/{_BASE}".lstrip("/")
-    updated, wiki = config.formats.updated, config.paths.wiki
+    updated, wiki, lint = config.formats.updated, config.paths.wiki, config.get(LintSettings)
     scope = ['file.ext == "md"']
     scope += [f"file.inFolder({json.dumps(wiki, ensure_ascii=False)})"] if wiki not in ("", ".") else []
     scope += (
@@ -87,9 +85,16 @@ def bases_views(changeset: Changeset, config: Config) -> None:
     )
     unsent = f'!note["notion-synced"] || date(note["notion-synced"]) < date({updated})'
     views = {
-        "Stale pages": [f'file.hasProperty("{updated}")', f'date({updated}) < today() - "90d"'],
+        "Stale pages": [
+            f'file.hasProperty("{updated}")',
+            f'date({updated}) < today() - "{lint.stale_days}d"',
+        ],
         "Low confidence": ['confidence == "low"'],
-        "Publish queue": ['confidence == "high"', 'date(last_confirmed) >= today() - "90d"', unsent],
+        "Publish queue": [
+            'confidence == "high"',
+            f'date(last_confirmed) >= today() - "{lint.confirm_days}d"',
+            unsent,
+        ],
     }
     columns = ("file.name", "type", "confidence", updated, "last_confirmed")
     base = {

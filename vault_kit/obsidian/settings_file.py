@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from indexer.errors import VaultError
-from indexer.obsidian_settings import CONFIG_FOLDER
+from indexer.obsidian_settings import settings_folder
 from vault_kit.changes.changeset import Changeset
 
 
 @contextmanager
 def editing(changeset: Changeset, name: str) -> Iterator[dict[str, Any]]:
     """The file's settings, to change in place. It is written only if they did change."""
-    path = f"{CONFIG_FOLDER}/{name}"
+    path = f"{settings_folder(changeset.root)}/{name}"
     text = (changeset.read(path) or "").strip() or "{}"
     try:
         settings = json.loads(text)
@@ -34,7 +34,7 @@ def list_in(settings: dict[str, Any], key: str, name: str) -> list[dict[str, Any
     entries = settings.get(key) or []
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise VaultError(
-            f"'{key}' in {CONFIG_FOLDER}/{name} has an old or unknown form, so the file was left alone. "
+            f"'{key}' in Obsidian's {name} has an old or unknown form, so the file was left alone. "
             "Update Obsidian and the plugin, open the vault once, and run this again."
         )
     return entries

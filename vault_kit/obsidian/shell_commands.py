@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from indexer.obsidian_settings import CONFIG_FOLDER
+from indexer.obsidian_settings import settings_folder
 from vault_kit.changes.changeset import Changeset
 from vault_kit.obsidian.actions import ACTIONS, Action, Prompt
 from vault_kit.obsidian.settings_file import editing, list_in
@@ -69,7 +69,7 @@ def remove(changeset: Changeset) -> None:
 
 def plugin_advice(root: Path) -> str | None:
     """What stands between the commands and the palette, if anything."""
-    folder = root / CONFIG_FOLDER
+    folder = root / settings_folder(root)
     if not (folder / "plugins" / PLUGIN / "manifest.json").exists():
         return (
             "The Shell commands plugin is not installed. In Obsidian, open Settings > Community plugins > "

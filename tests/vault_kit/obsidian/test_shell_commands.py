@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import REPOSITORY, snapshot, vk
+from tests.support import REPOSITORY, snapshot, vk_in_process
 from vault_kit import Vault
-from vault_kit.obsidian.actions import run
+from vault_kit.obsidian.actions import ACTIONS
 from vault_kit.program import for_powershell
 
 PLUGIN = ".obsidian/plugins/obsidian-shellcommands"
@@ -23,6 +23,10 @@ FILES = {
     ".obsidian/community-plugins.json": '["obsidian-shellcommands"]',
 }
 OWN = {"settings_version": "0.22.0", "unknown": 1, "shell_commands": [{"id": "mine", "alias": "Mine é"}]}
+
+
+def run(vault, name, text):
+    return ACTIONS[name].run(vault, text)
 
 
 def settings(root, name=f"{PLUGIN}/data.json"):
@@ -70,7 +74,7 @@ def press(root, name, shell="bash", **variables):
 @pytest.fixture
 def root(make_vault):
     root = make_vault(FILES, "Ann's Notes & Co 🐝")
-    assert not vk(root, "-q", "setup", "obsidian", "--events").stderr
+    assert not vk_in_process(root, "-q", "setup", "obsidian", "--events").stderr
     return root
 
 
@@ -102,6 +106,7 @@ def test_each_command_gives_its_result(root):
         ("eggs | [x]", "eggs | [x] [[Queen]]"),
         ("lays\neggs", "lays\neggs [[Queen]]"),
         ("zzzq", ""),
+        ("see [[Queen", ""),
     ],
 )
 def test_inserting_a_link_never_loses_the_selection(make_vault, selection, inserted):
@@ -113,7 +118,7 @@ def test_ask_and_the_graph_need_no_layout_but_ingest_and_capture_do(root):
     assert "Queen" in Path(press(root, "graph").partition(": ")[2]).read_text(encoding="utf-8")
     assert "vk init" in press(root, "capture", selection="x")
     assert "vk init" in run(Vault(root), "ingest", NOTE)
-    vk(root, "init")
+    vk_in_process(root, "init")
     assert "memory/pending.md" in press(root, "capture", selection=AWKWARD)
     assert "🐝 蜂蜜" in (root / "memory/pending.md").read_text(encoding="utf-8")
     assert "wiki/sources/" in press(root, "ingest")
@@ -128,9 +133,10 @@ def test_a_note_of_the_persons_is_not_taken_for_results(make_vault):
 def test_setup_merges_repeats_and_removes(make_vault):
     root = make_vault(FILES | {f"{PLUGIN}/data.json": b"\xef\xbb\xbf" + json.dumps(OWN).encode()})
     before = snapshot(root)
-    assert "vault-kit-search" in vk(root, "setup", "obsidian", "--dry-run").stdout
+    preview = vk_in_process(root, "setup", "obsidian", "--dry-run").stdout
+    assert "vault-kit-search" in preview and "restart it now" not in preview
     assert snapshot(root) == before
-    assert "restart it now" in vk(root, "setup", "obsidian").stdout
+    assert "restart it now" in vk_in_process(root, "setup", "obsidian").stdout
     data = json.loads((root / PLUGIN / "data.json").read_bytes())
     assert (data["settings_version"], data["unknown"], data["shell_commands"][0]) == (
         "0.22.0",
@@ -143,33 +149,33 @@ def test_setup_merges_repeats_and_removes(make_vault):
     data["shell_commands"][1]["platform_specific_commands"]["other"] = "elsewhere"
     (root / PLUGIN / "data.json").write_text(json.dumps(data))
     before = snapshot(root)
-    vk(root, "setup", "obsidian")
+    vk_in_process(root, "setup", "obsidian")
     assert snapshot(root) == before
-    vk(root, "setup", "obsidian", "--remove")
+    vk_in_process(root, "setup", "obsidian", "--remove")
     assert settings(root) == OWN | {"prompts": [], "custom_variables": []}
 
 
 @pytest.mark.parametrize("text", ["{broken", "[]", '{"shell_commands": {"0": {}}}'])
 def test_settings_that_cannot_be_understood_are_left_alone(make_vault, text):
     root = make_vault(FILES | {f"{PLUGIN}/data.json": text})
-    assert "left alone" in vk(root, "setup", "obsidian", expect=2).stderr
+    assert "left alone" in vk_in_process(root, "setup", "obsidian", expect=2).stderr
     assert (root / PLUGIN / "data.json").read_text() == text
 
 
 def test_a_missing_plugin_gets_the_next_step(make_vault):
-    assert "Community plugins > Browse" in vk(make_vault({"a.md": ""}), "setup", "obsidian").stdout
+    assert "Community plugins > Browse" in vk_in_process(make_vault({"a.md": ""}), "setup", "obsidian").stdout
 
 
 def test_extras_leave_the_persons_choices(make_vault):
     mine = {"query": "tag:#x", "color": {"a": 1, "rgb": 1}}
     own = {
-        "vault-kit.toml": 'layout = "default"',
+        "vault-kit.toml": 'layout = "default"\n[lint]\nstale_days = 30\n',
         ".obsidian/graph.json": json.dumps({"scale": 2, "colorGroups": [mine]}),
         ".obsidian/types.json": '{"types": {"created": "datetime"}}',
         ".obsidian/app.json": '{"vimMode": true}',
     }
     root = make_vault(FILES | own)
-    vk(root, "setup", "obsidian", "--with", "all")
+    vk_in_process(root, "setup", "obsidian", "--with", "all")
     groups = settings(root, ".obsidian/graph.json")["colorGroups"]
     evidence = re.match(r"path:/(.*?)/ -path", groups[-2]["query"])[1]
     assert (
@@ -182,11 +188,19 @@ def test_extras_leave_the_persons_choices(make_vault):
     assert settings(root, ".obsidian/app.json") == {"vimMode": True, "attachmentFolderPath": "Attachments"}
     base = yaml.safe_load((root / "Dashboard/vault-kit views.base").read_text())
     assert [view["name"] for view in base["views"]] == ["Stale pages", "Low confidence", "Publish queue"]
+    assert base["views"][0]["filters"]["and"][1].endswith('"30d"')
     before = snapshot(root)
-    vk(root, "setup", "obsidian", "--with", "all")
+    vk_in_process(root, "setup", "obsidian", "--with", "all")
     assert snapshot(root) == before
-    vk(root, "setup", "obsidian", "--remove")
+    vk_in_process(root, "setup", "obsidian", "--remove")
     assert settings(root, ".obsidian/graph.json") == {"scale": 2, "colorGroups": [mine]}
+
+
+def test_a_settings_folder_of_another_name_is_used(make_vault):
+    root = make_vault({".mine/app.json": "{}", ".mine/core-plugins.json": "{}"})
+    vk_in_process(root, "setup", "obsidian")
+    assert settings(root, ".mine/plugins/obsidian-shellcommands/data.json")["shell_commands"]
+    assert not (root / ".obsidian").exists()
 
 
 def test_powershell_takes_a_path_as_text():

@@ -35,6 +35,8 @@ def command(session: Session, events: bool, extras: tuple[str, ...], remove: boo
     from vault_kit.obsidian import shell_commands
     from vault_kit.obsidian.extras import EXTRAS, remove_colour_groups
 
+    if remove and (events or extras):
+        raise click.UsageError("--remove takes out all that is vault-kit's, and takes no --events or --with.")
     vault = session.vault
     changeset = Changeset(vault.root, "setup obsidian")
     titles: list[str] = []
@@ -48,7 +50,7 @@ def command(session: Session, events: bool, extras: tuple[str, ...], remove: boo
     applied = write(session, changeset)
     advice = [
         None if remove else shell_commands.plugin_advice(vault.root),
-        _RELOAD if applied.changed else None,
+        _RELOAD if applied.changed and not applied.dry_run else None,
         None if remove or events or extras else _OFFER,
     ]
     steps = [step for step in advice if step]
