@@ -2,6 +2,7 @@
 
 from graph.resolve import Resolver
 from indexer.paths import link_key
+from indexer.wording import counted
 from vault_kit.changes.changeset import Changeset
 from vault_kit.vault import Vault
 
@@ -23,7 +24,7 @@ def captured_links(vault: Vault, changeset: Changeset) -> list[str]:
         if taken:
             source, line, target = taken[0]
             warnings.append(
-                f"the new {path} takes {len(taken)} link{'s' * (len(taken) > 1)} from {target}, as at "
+                f"the new {path} takes {counted(len(taken), 'link')} from {target}, as at "
                 f"{source}:{line}. To keep them, undo this and rename that file with `vk move` first."
             )
     return warnings

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from indexer.errors import VaultError
+from indexer.errors import DamagedCacheError, VaultError
 from vault_kit import __version__
 from vault_kit.cli._commands import Program
 from vault_kit.cli._session import Session
@@ -40,7 +40,7 @@ def main() -> NoReturn:
         code = run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
-        code = silence_stdout()
+        code = _silence_stdout()
     gc.freeze()  # or Python walks every object once more on its way out
     sys.exit(code)
 
@@ -81,12 +81,13 @@ def _is_hook(args: list[str]) -> bool:
 
 
 def _run_command(args: list[str]) -> int:
+    session = Session()
     try:
         if (instruction := os.environ.get("_VK_COMPLETE")) is not None:
             from click.shell_completion import shell_complete
 
-            return shell_complete(command, {"obj": Session()}, "vk", "_VK_COMPLETE", instruction)
-        with command.make_context("vk", args or ["--help"], obj=Session()) as context:
+            return shell_complete(command, {"obj": session}, "vk", "_VK_COMPLETE", instruction)
+        with command.make_context("vk", args or ["--help"], obj=session) as context:
             command.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code
@@ -104,15 +105,16 @@ def _run_command(args: list[str]) -> int:
     except BaseException as error:  # Tantivy's panics are no Exception
         if isinstance(error, SystemExit) or os.environ.get("VK_DEBUG"):
             raise
+        unknown = f"internal error: {error!r}. Set VK_DEBUG=1 to see where, and please report it."
         click.echo(
-            f"vk: internal error: {error!r}. Set VK_DEBUG=1 to see where, and please report it.", err=True
+            f"vk: {DamagedCacheError(repr(error)) if session.has_damaged_cache() else unknown}", err=True
         )
     else:
         return 0
     return 2
 
 
-def silence_stdout() -> int:
+def _silence_stdout() -> int:
     """A closed pipe is not an error: send what is still buffered nowhere."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -41,13 +41,17 @@ class Session:
         from vault_kit.vault import Vault
 
         observer = Terminal(self.quiet)
-        vault = Vault(find_vault(self.vault_path), today=self.today, workers=True, observer=observer)
-        if self.writes and not self.dry_run:  # so that the command plans on whole files
+        root = find_vault(self.vault_path)
+        if self.writes and not self.dry_run:  # so that the command plans on whole files, its settings too
             from vault_kit.changes.apply import recover
 
-            for warning in recover(vault.root):
+            for warning in recover(os.path.expanduser(root)):
                 observer.warn(warning)
-        return vault
+        return Vault(root, today=self.today, workers=True, observer=observer)
+
+    def has_damaged_cache(self) -> bool:
+        """For a failure with no known cause. A damaged cache is discarded, for the next run to rebuild."""
+        return "vault" in vars(self) and self.vault.cache.discard_if_damaged()
 
     @property
     def interactive(self) -> bool:
