@@ -4,7 +4,7 @@ BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The public vaults and labelled sets that the benchmarks read; see docs/benchmarks.md.
 DATA ?= ../shared/data
 
-.PHONY: demo test check bench stress
+.PHONY: demo test check docs bench stress
 
 demo: $(VENV)/.installed
 	$(BIN)/vk --vault sample_vault search "how do we stop a swarm" --limit 3
@@ -19,6 +19,10 @@ check: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.installed
+	$(BIN)/python -m vault_kit.cli._reference docs/commands.md
+	$(BIN)/python -m vault_kit.linting.reference > docs/rules.md
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/speed.py $(DATA)

@@ -9,7 +9,6 @@ import tarfile
 from pathlib import Path
 from unittest import mock
 
-import click
 import pytest
 
 from vault_kit import cli
@@ -89,13 +88,3 @@ def _checked(result, expect):
 
 def vk_json(root, *args, **options):
     return json.loads(vk(root, *args, "--json", **options).stdout)
-
-
-def every_command(group=cli.command, names=()):
-    """Each command of the tree, by its words, such as "graph rank"."""
-    context, found = click.Context(group), {}
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        is_group = isinstance(command, click.Group)
-        found |= every_command(command, (*names, name)) if is_group else {" ".join((*names, name)): command}
-    return found

@@ -11,7 +11,8 @@ import click
 import pytest
 
 from tests.examples import PASTED, Example, Reader, examples_in, resolve
-from tests.support import PAGES, REPOSITORY, SAMPLE, every_command, stand_in, vk_in_process, write_files
+from tests.support import PAGES, REPOSITORY, SAMPLE, stand_in, vk_in_process, write_files
+from vault_kit.cli._reference import every_command
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
 
@@ -50,6 +51,7 @@ HELP = {
     ]
     for name, commands in groupby(every_command().items(), lambda named: named[0].split()[0])
 }
+# commands.md has the examples of the help.
 MANUAL = {page.name: examples_in(page.read_text("utf-8")) for page in PAGES if page.name != "commands.md"}
 EXAMPLES = {name: found for name, found in (MANUAL | HELP).items() if any("vk " in e.line for e in found)}
 

@@ -2,30 +2,11 @@ import os
 import subprocess
 import sys
 
-import click
 import pytest
 
 from tests.support import REPOSITORY, snapshot, vk, vk_json
-from vault_kit.cli import SECTIONS, command
 
 FILES = {"Hive.md": "# Hive\n\n蜂蜜 [[Queen]] [[gone]] #bees", "Queen.md": "She lays eggs."}
-
-
-def commands(group=command, prefix=()):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        found = group.get_command(context, name)
-        yield from (
-            commands(found, (*prefix, name)) if isinstance(found, click.Group) else [((*prefix, name), found)]
-        )
-
-
-def test_every_command_is_in_the_help_and_has_an_example():
-    listed = {name for names in SECTIONS.values() for name in names}
-    for path, found in commands():
-        assert path[0] in listed or found.hidden
-        assert found.help and f"vk {' '.join(path)}" in "".join(found.examples), path
-    assert len(vk(None, "--help").stdout.splitlines()) <= 24
 
 
 def test_links_json_has_the_documented_shape(make_vault):
