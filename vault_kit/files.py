@@ -1,18 +1,21 @@
 """Writing one file so that a crash leaves its old bytes or its new ones, never a mixture."""
 
 import os
+import re
 import stat
 import sys
 import time
 from contextlib import suppress
 
 AnyPath = str | os.PathLike[str]
+ABANDONED_SECONDS = 3600  # a staged file that is younger may belong to a running process
 
 
 def write_atomically(path: AnyPath, data: bytes) -> None:
     """Create or replace a file outside the vault. A symbolic link stays one."""
     real = os.path.realpath(path)
     os.makedirs(os.path.dirname(real), exist_ok=True)
+    _remove_abandoned(os.path.dirname(real))
     temporary = _beside(real)
     try:
         stage(temporary, data, like=real)
@@ -87,6 +90,15 @@ def sync_folder(path: AnyPath) -> None:
 
 def _beside(path: AnyPath) -> str:
     return os.path.join(os.path.dirname(path), f".vk-{os.urandom(6).hex()}.tmp")
+
+
+def _remove_abandoned(folder: str) -> None:
+    """What a killed process had staged. It may be a copy of settings that hold a token."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            is_staged = re.fullmatch(r"\.vk-[0-9a-f]{12}\.tmp", entry.name)
+            if is_staged and entry.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+                discard(entry.path)
 
 
 def _copy_metadata(source: AnyPath, target: AnyPath) -> None:

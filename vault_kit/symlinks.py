@@ -11,17 +11,15 @@ if TYPE_CHECKING:
     from indexer.catalog import Catalog
 
 
-def real_place(root: str, location: str) -> str | None:
-    """Where a file really is, if that is among the vault's notes: inside it, and in no dot folder."""
-    real, top = os.path.realpath(location), os.path.join(root, "")
-    is_among_notes = os.path.join(real, "").startswith(top) and f"{os.sep}." not in real[len(top) - 1 :]
-    return real if is_among_notes else None
-
-
 def exits_of(root: str) -> list[str]:
-    """The vault paths of the links that lead away from the vault's notes."""
-    links = (path for path, is_link in folders_and_links(root) if is_link and not real_place(root, path))
+    """The vault paths of the links that lead out of the vault, or into a dot folder."""
+    links = (path for path, is_link in folders_and_links(root) if is_link and _leads_away(root, path))
     return [normalise(os.path.relpath(link, root).replace(os.sep, "/")) for link in links]
+
+
+def _leads_away(root: str, link: str) -> bool:
+    real, top = os.path.join(os.path.realpath(link), ""), os.path.join(root, "")
+    return not real.startswith(top) or f"{os.sep}." in real[len(top) - 1 :]
 
 
 def folders_and_links(folder: str) -> Iterator[tuple[str, bool]]:

@@ -18,6 +18,7 @@ from indexer.errors import VaultError
 from vault_kit.changes.apply import recover
 from vault_kit.changes.history import history
 from vault_kit.changes.undo import undo
+from vault_kit.files import ABANDONED_SECONDS
 
 _BIRD = "# {0}\n\n{0} is a database for sensors. {0} listens on port {1}. It keeps data for 30 days.\n"
 _CRONTAB = """#!/bin/sh
@@ -115,6 +116,8 @@ class World:
             now, old = _masked(self.files()), _masked(self.before)
             torn = [p for p in old if now.get(p) not in (old[p], once.files.get(p))]
             check(not torn, f"neither old nor new: {torn}")
+            for staged in self.folder.rglob(".vk-*.tmp"):
+                os.utime(staged, (0, time.time() - ABANDONED_SECONDS))
         status = self.vk(Command("status", command.vault))
         check(status.code in (0, 1) and not status.crashed, f"vk status: {status.err}")
         again = self.vk(command)
@@ -170,6 +173,7 @@ class World:
         self._must("wiki ingest {world}/sources/Egret.md --reviewer agent")
         self._values["pack"] = self._must("review list --json").json()["packs"][0]["id"]
         self._must("memory add 'The staging database listens on port 5433'")
+        self._must("memory add 'Postgres needs pgbouncer in front of it' --type semantic")
         self._must("capture 'We decided to use uv for builds because it is faster'")
         self._must("memory state --task 'Paint the shed' --decision 'Buy the paint in town'")
         self._values["change"] = self._must("move Smoker Tools/Puffer --allow '**' --json").json()["id"]

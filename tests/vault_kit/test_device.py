@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -29,3 +30,13 @@ def test_settings_that_cannot_be_read_are_not_overwritten(text):
     with pytest.raises(VaultError, match=r"config\.toml"):
         save_settings({"role": "publisher"})
     assert (config_folder() / "config.toml").read_text() == text
+
+
+def test_what_a_killed_save_left_behind_goes_with_a_later_one():
+    save_settings({"role": "publisher"})
+    old, young, theirs = (config_folder() / f".vk-{name}.tmp" for name in ("0" * 12, "1" * 12, "notes"))
+    for file in (old, young, theirs):
+        file.write_text("x")
+        os.utime(file, None if file == young else (0, 0))
+    save_settings({"role": "contributor"})
+    assert [file.exists() for file in (old, young, theirs)] == [False, True, True]

@@ -211,7 +211,7 @@ def test_move_history_and_undo_from_the_command_line(make_vault):
     assert (result["id"], result["links"], result["files"][0]["source"]) == ("1", 1, "a.md")
     assert "Undid change 1 (vk move)" in vk(root, "undo").stdout
     assert snapshot(root) == files
-    listed = vk_json(root, "history")["changesets"]
+    listed = vk_json(root, "history")["changes"]
     assert [(entry["command"], entry["undone_by"]) for entry in listed] == [("undo 1", None), ("move", "2")]
 
 
@@ -318,3 +318,12 @@ def test_an_undo_warns_of_links_that_were_written_to_the_new_name(make_vault):
     assert vk_json(root, "undo")["warnings"] == [
         "later.md:2 [[Box]] was written after the move; that file is a/Hive.md again"
     ]
+
+
+def test_history_and_undo_need_a_folder_but_no_valid_settings(make_vault, tmp_path):
+    root = make_vault({"a.md": ""})
+    move(root, "a", "b")
+    (root / "vault-kit.toml").write_text("[")
+    assert len(vk_json(root, "history")["changes"]) == 1
+    assert vk_json(root, "undo")["files"][0]["path"] == "a.md"
+    assert "is not a folder" in vk(tmp_path / "nope", "undo", expect=2).stderr

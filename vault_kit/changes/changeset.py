@@ -4,12 +4,10 @@ import os
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import count
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from indexer.edits import Edit, EditError, SetBlock, SetProperty, apply_edits
 from indexer.errors import UnreadableError, VaultError
 from indexer.line_ends import as_lines, carry_over
-from indexer.marked_blocks import outside_blocks
 from indexer.markers import GENERATED_PROPERTY, is_generated
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, normalise
 from indexer.text import decode, digest_of, readable
@@ -18,6 +16,9 @@ from vault_kit.changes.errors import ConflictError
 from vault_kit.changes.names import legal_name
 from vault_kit.changes.redaction import redact
 from vault_kit.changes.tree import Node, Tree, fold, split_path
+
+if TYPE_CHECKING:  # loaded by the first edit: `vk capture` only appends, and must be quick
+    from indexer.edits import Edit
 
 
 class Relocation(NamedTuple):
@@ -138,12 +139,16 @@ class Changeset:
             draft.appended.append(lines)
             draft.acts.add("output" if output else "add")
 
-    def edit(self, path: str, *edits: Edit) -> None:
+    def edit(self, path: str, *edits: "Edit") -> None:
+        from indexer.edits import apply_edits
+
         if self.read_bytes(path) is None:
             raise VaultError(f"cannot change {path}: there is no such file")
         self._change(path, lambda text: apply_edits(text, edits), "edit")
 
     def set_property(self, path: str, key: str, value: object) -> None:
+        from indexer.edits import SetProperty
+
         self.edit(path, SetProperty(key, value))
 
     def rewrite(self, path: str, text: str) -> None:
@@ -153,6 +158,8 @@ class Changeset:
 
     def write_block(self, path: str, name: str, text: str, *, header: str = "") -> None:
         """Fill the tool's marked block, leaving the text around it. A new file starts with `header`."""
+        from indexer.edits import SetBlock, apply_edits
+
         act: Act = "block" if self.exists(path) else "output"
         self._change(path, lambda old: apply_edits(old or readable(header), [SetBlock(name, text)]), act)
 
@@ -211,6 +218,8 @@ class Changeset:
             draft.acts.add(act)
 
     def _change(self, path: str, change: Callable[[str], str], act: Act) -> None:
+        from indexer.edits import EditError
+
         source = decoded(path, self.read_bytes(path) or b"")
         try:
             text = change(source.text)
@@ -227,6 +236,8 @@ class Changeset:
 
     def _is_ours(self, path: str, old: str, new: str) -> bool:
         """Whether an edit touches only what the tool generated, as when a move updates a link in index.md."""
+        from indexer.marked_blocks import outside_blocks
+
         if GENERATED_PROPERTY in old and self.can_generate(path):
             return True
         return "<!-- vault-kit:" in old and outside_blocks(old) == outside_blocks(new)

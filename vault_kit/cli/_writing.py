@@ -10,6 +10,7 @@ from vault_kit.changes.apply import apply, retrying
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.outcome import Applied, tally
 from vault_kit.cli._session import Session
+from vault_kit.layouts.config import Config
 
 T = TypeVar("T")
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -36,6 +37,14 @@ def applied_as_asked(session: Session, changeset: Changeset) -> Applied:
         dry_run=session.dry_run,
         confirm=(lambda planned: _confirm(session, planned)) if session.interactive else None,
     )
+
+
+def root_without_settings(session: Session) -> str:
+    """History and undo must work when the change in question has broken vault-kit.toml."""
+    from vault_kit.locate import find_vault
+    from vault_kit.vault import Vault
+
+    return Vault(find_vault(session.vault_path), config=Config()).folder
 
 
 def replanned(session: Session, plan_and_write: Callable[[], T]) -> T:

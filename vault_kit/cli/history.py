@@ -18,17 +18,17 @@ if TYPE_CHECKING:
 def command(session: Session, limit: int, files: bool) -> None:
     """List what vault-kit changed in this vault from this device, newest first."""
     from vault_kit.changes.history import history, pending
-    from vault_kit.locate import find_vault
+    from vault_kit.cli._writing import root_without_settings
 
-    root = find_vault(session.vault_path)  # like undo, this must work when vault-kit.toml is broken
+    root = root_without_settings(session)
     records = history(root, limit)
     if interrupted := pending(root):
         session.note(f"warning: {interrupted.notice()}")
-    changesets = [
+    changes = [
         {**{k: v for k, v in entry._asdict().items() if k != "folders"}, "undone_by": undone_by}
         for entry, undone_by in records
     ]
-    session.report({"changesets": changesets}, lambda: _text(records, files), lambda: _markdown(records))
+    session.report({"changes": changes}, lambda: _text(records, files), lambda: _markdown(records))
 
 
 def _row(record: "Recorded") -> list[str]:

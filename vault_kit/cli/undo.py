@@ -17,11 +17,9 @@ def command(session: Session, id: str | None) -> None:
     It refuses where that would lose a later edit. Run it again to go further back.
     """
     from vault_kit.changes.undo import undo
-    from vault_kit.cli._writing import show
-    from vault_kit.locate import find_vault
+    from vault_kit.cli._writing import root_without_settings, show
 
-    # Not through the Vault: undo must work when the change it takes back has broken vault-kit.toml.
-    applied = undo(find_vault(session.vault_path), id, dry_run=session.dry_run)
+    applied = undo(root_without_settings(session), id, dry_run=session.dry_run)
     if any(change.source for change in applied.files) and not session.dry_run:
         from vault_kit.move import links_left_astray
 

@@ -231,7 +231,8 @@ for number in range(25):
     changeset = Changeset(sys.argv[1], "capture")
     changeset.append("memory/pending.md", f"- {sys.argv[2]} {number}", header="# Inbox")
     apply(sys.argv[1], Config({"layout": "default"}), changeset)
-heavy = {"yaml", "markdown_it", "difflib", "rich"} | ({"filelock"} if sys.platform != "win32" else set())
+heavy = {"yaml", "markdown_it", "difflib", "rich", "indexer.edits"}
+heavy |= ({"filelock"} if sys.platform != "win32" else set())
 assert not heavy & set(sys.modules)
 """
 
