@@ -9,6 +9,13 @@ class UnreadableError(VaultError):
     """A file is not text, or is past a stated limit. The message is the reason, without the file's name."""
 
 
+class NewerFormatError(VaultError):
+    """A stored file bears a version that a later release gave it. It is neither read nor overwritten."""
+
+    def __init__(self, file: object) -> None:
+        super().__init__(f"{file} was written by a newer vault-kit. Upgrade to read it.")
+
+
 class DamagedCacheError(VaultError):
     """Something else has changed the cache's files while they were in use. The next refresh rebuilds them."""
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from indexer.errors import VaultError
+from indexer.errors import NewerFormatError, VaultError
 from indexer.text import decode, readable
 from vault_kit.files import write_atomically, write_new
 
@@ -61,8 +61,10 @@ def read_settings() -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise VaultError(f"{path} is not valid TOML: {error}") from None
     version = settings.pop("version", SETTINGS_VERSION)
-    if version != SETTINGS_VERSION:
-        raise VaultError(f"{path} has version {version!r}, which this vault-kit cannot read; upgrade it")
+    if type(version) is not int:
+        raise VaultError(f"{path}: version must be a whole number. Write version = {SETTINGS_VERSION}")
+    if version > SETTINGS_VERSION:
+        raise NewerFormatError(path)
     return settings
 
 

@@ -139,7 +139,7 @@ class Vandal:
     def _started(self, *arguments: str) -> Iterator["subprocess.Popen[str]"]:
         line = [*vk_arguments(), "--vault", self.root, *arguments]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(line, **pipes) as server:
+        with subprocess.Popen([*line, "--quiet"], **pipes) as server:
             try:
                 yield server
             finally:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.errors import VaultError
+from indexer.errors import NewerFormatError, VaultError
 from vault_kit import files
 from vault_kit.changes.steps import Step, phases, remove_empty, revert_phase, run_phase
 from vault_kit.device import device_id
@@ -214,8 +214,8 @@ def _read(path: Path, with_steps: bool = True) -> tuple[Entry, list[Step]]:
     with open(path, "rb") as file:
         try:
             header = json.loads(file.readline())
-            if header.pop("version") != VERSION:
-                raise VaultError(f"{path} was written by a newer vault-kit. Upgrade to read it.")
+            if header.pop("version") > VERSION:
+                raise NewerFormatError(path)
             entry = Entry(**{**header, "files": [FileChange(*change) for change in header["files"]]})
             steps = []
             for step in json.loads(file.readline()) if with_steps else []:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from indexer.errors import VaultError
+from indexer.errors import NewerFormatError
 from vault_kit.changes.changeset import Changeset
 from vault_kit.device import device_id
 from vault_kit.layouts.config import Config
@@ -53,5 +53,5 @@ class Ledger:
                 continue
             if isinstance(record, dict):
                 if isinstance(version := record.get("v"), int) and version > self._version:
-                    raise VaultError(f"{path} was written by a newer vault-kit. Upgrade to read it.")
+                    raise NewerFormatError(path)
                 yield record
