@@ -12,6 +12,7 @@ import pytest
 
 from tests.examples import PASTED, Example, Reader, examples_in, resolve
 from tests.support import PAGES, REPOSITORY, SAMPLE, stand_in, vk_in_process, write_files
+from vault_kit import cli
 from vault_kit.cli._reference import every_command
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
@@ -56,8 +57,7 @@ MANUAL = {page.name: examples_in(page.read_text("utf-8")) for page in PAGES if p
 EXAMPLES = {name: found for name, found in (MANUAL | HELP).items() if any("vk " in e.line for e in found)}
 
 
-STALE = "changes.md configuration.md lint.md review.md search.md sending.md wiki.md"
-STALE += " ask memory move review search send similar undo wiki"
+STALE = "changes.md move undo"
 
 
 @pytest.mark.parametrize(
@@ -113,6 +113,15 @@ def test_the_api_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec("".join(re.findall(r"(?s)```python\n(.*?)```", (REPOSITORY / "docs/api.md").read_text("utf-8"))), {})
     assert "Guides/Swarm control.md" in capsys.readouterr().out
+
+
+def test_the_example_of_a_new_command_works(tmp_path, monkeypatch):
+    source = re.search(r"(?s)```python\n(.*?)```", (REPOSITORY / "docs/architecture.md").read_text("utf-8"))[
+        1
+    ]
+    monkeypatch.setattr(cli, "__path__", [str(write_files(tmp_path, {"outline.py": source})), *cli.__path__])
+    assert "Treatment\n" in vk_in_process(SAMPLE, "outline", "-", stdin="Varroa").stdout
+    assert '"Treatment"' in vk_in_process(SAMPLE, "outline", "Varroa", "--json").stdout
 
 
 def test_the_demo_runs(monkeypatch):

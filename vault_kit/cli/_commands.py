@@ -18,8 +18,7 @@ from typing import Any, Literal
 import click
 
 from vault_kit.cli import _options
-from vault_kit.cli._options import FORMATS as FORMATS
-from vault_kit.cli._options import SessionOption
+from vault_kit.cli._options import FORMATS, SessionOption
 from vault_kit.cli._session import Session
 
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
@@ -100,10 +99,9 @@ def vk_command(
             session.writes = writes is True
             function(session, **options)
 
-        is_query = negations or bool(attributes.pop("cls", None))
         command: Command = click.command(name, cls=Command, **attributes)(run)
         command.examples = tuple(example.splitlines())
-        command.negations = is_query
+        command.negations = negations
         command.params += _options.for_reports(formats) if reports else []
         command.params += _options.for_writes() if writes else []
         command.params += _options.everywhere()
