@@ -10,13 +10,16 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from typing import Any, NamedTuple
+from itertools import repeat
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
 
 from indexer.errors import DamagedCacheError
 from indexer.markers import is_generated
 from indexer.model import Block, Heading, Link, Note, NoteInfo, Problem, Task
 from indexer.paths import link_key, name_of, normalise
 
+T = TypeVar("T", bound=tuple[Any, ...])
 CATALOG_FILE = "catalog.sqlite"
 _SCHEMA = """
 CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, key TEXT, modified REAL);
@@ -33,7 +36,7 @@ _BATCH = 500
 _INFO = "SELECT path, info, modified, digest FROM files JOIN notes USING (id)"
 _LINKS = "SELECT path, links FROM files JOIN links USING (id)"
 _NOTE = (
-    "SELECT path, info, text, structure, links, problems"
+    "SELECT path, info, text, structure, {links}, problems"
     " FROM files JOIN notes USING (id) JOIN contents USING (id) JOIN links USING (id)"
 )
 _LABELLED = "id IN (SELECT id FROM labels WHERE kind = ? AND label = ?)"
@@ -151,9 +154,18 @@ class Catalog:
     def digests(self, paths: Iterable[str] | None = None) -> dict[str, str]:
         return dict(self._among("SELECT path, digest FROM files JOIN notes USING (id)", "path", paths))
 
+    def modified_times(self) -> dict[str, float]:
+        """When each note last changed, in seconds since the epoch."""
+        return dict(self._rows("SELECT path, modified FROM files JOIN notes USING (id)"))
+
     def files_named(self, key: str) -> list[str]:
         """The files that a link with this `link_key` could reach."""
         return [path for (path,) in self._rows("SELECT path FROM files WHERE key = ?", key)]
+
+    def namesakes(self) -> set[str]:
+        """The files that share their `link_key` with another."""
+        shared = "SELECT key FROM files GROUP BY key HAVING count(*) > 1"
+        return {path for (path,) in self._rows(f"SELECT path FROM files WHERE key IN ({shared})")}
 
     def named(self, text: str) -> list[str]:
         """The notes whose file name, title or alias is `text`, ignoring case."""
@@ -187,16 +199,17 @@ class Catalog:
     def infos(self, paths: Iterable[str] | None = None) -> dict[str, NoteInfo]:
         """The light facts of these notes, or of all, sorted by path."""
         return {
-            path: NoteInfo._make((path, *marshal.loads(info), modified, digest))
-            for path, info, modified, digest in sorted(self._among(_INFO, "path", paths))
+            path: tuple.__new__(NoteInfo, (path, *marshal.loads(info), modified, digest))
+            for path, info, modified, digest in sorted(self._among(_INFO, "path", paths), key=itemgetter(0))
         }
 
     def note(self, path: str) -> Note | None:
         return next(self.notes([path]), None)
 
-    def notes(self, paths: Iterable[str] | None = None) -> Iterator[Note]:
-        """Whole notes, a batch in memory at a time."""
-        return map(_note, self._among(_NOTE, "path", self.note_paths() if paths is None else paths))
+    def notes(self, paths: Iterable[str] | None = None, *, links: bool = True) -> Iterator[Note]:
+        """Whole notes, a batch in memory at a time. They load faster with `links` left empty."""
+        query = _NOTE.format(links="links" if links else "NULL")
+        return map(_note, self._among(query, "path", self.note_paths() if paths is None else paths))
 
     def texts(self, paths: Iterable[str] | None = None) -> Iterator[tuple[str, str]]:
         query = "SELECT path, text FROM files JOIN contents USING (id)"
@@ -217,19 +230,24 @@ class Catalog:
         return [(path, problem) for path, blob in sorted(rows) for problem in _problems(blob)]
 
 
-def _links(blob: bytes) -> list[Link]:
-    return list(map(Link._make, marshal.loads(blob)))
+def _made(kind: type[T], rows: list[tuple[Any, ...]]) -> list[T]:
+    """As `kind._make` for each row, without a Python call: a vault has a great many links and blocks."""
+    return list(map(tuple.__new__, repeat(kind), rows))
+
+
+def _links(blob: bytes | None) -> list[Link]:
+    return _made(Link, marshal.loads(blob)) if blob else []
 
 
 def _problems(blob: bytes | None) -> list[Problem]:
-    return list(map(Problem._make, marshal.loads(blob))) if blob else []
+    return _made(Problem, marshal.loads(blob)) if blob else []
 
 
-def _note(row: tuple[str, bytes, str, bytes, bytes, bytes | None]) -> Note:
+def _note(row: tuple[str, bytes, str, bytes, bytes | None, bytes | None]) -> Note:
     path, info, text, structure, links, problems = row
     body_line, property_lines, headings, blocks, block_ids, tasks = marshal.loads(structure)
-    outline = (list(map(Heading._make, headings)), list(map(Block._make, blocks)), block_ids)
-    rest = (list(map(Task._make, tasks)), _links(links), _problems(problems))
+    outline = (_made(Heading, headings), _made(Block, blocks), block_ids)
+    rest = (_made(Task, tasks), _links(links), _problems(problems))
     return Note._make((path, *marshal.loads(info), text, body_line, property_lines, *outline, *rest))
 
 

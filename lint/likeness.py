@@ -6,7 +6,7 @@ Only notes that share much of a sketch are ever compared.
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 from zlib import crc32
@@ -14,7 +14,7 @@ from zlib import crc32
 from indexer.model import Note
 from indexer.paths import is_markdown
 from indexer.search.english import STOP_WORDS
-from indexer.search.folding import Memo
+from indexer.search.folding import NOT_ASCII, Memo
 from lint.context import Context
 
 OVERLAP = 0.8
@@ -57,7 +57,7 @@ def _words(text: str) -> list[bytes]:
     """As bytes, which are cut and hashed several times as fast as text."""
     seen = _UNSEEN.sub(" ", text)
     if not seen.isascii():
-        seen = re.sub(r"[^\0-\x7f][^\0-\x7f]*", lambda run: run[0].lower().translate(_SPACED), seen)
+        seen = re.sub(NOT_ASCII, lambda run: run[0].lower().translate(_SPACED), seen)
     return seen.encode().lower().translate(_TO_SPACES).split()
 
 
@@ -106,8 +106,8 @@ def near_duplicates(context: Context) -> list[Pair]:
             found.append(Pair(original, path, 1.0))
     candidates = [
         pair
-        for pair, shared in _sharing(own).items()
-        if shared >= _WORTH_MEASURING * len(own[pair[0]]) and any(map(context.is_wanted, pair))
+        for pair in _sharing(own, lambda sketch: _WORTH_MEASURING * len(sketch))
+        if any(map(context.is_wanted, pair))
     ]
     return found + [pair for pair in _measured(context, candidates) if pair.overlap > OVERLAP]
 
@@ -126,7 +126,7 @@ def alike(context: Context) -> list[tuple[str, str, list[str]]]:
     """Pairs that dwell on the same uncommon words, with those words; the closest first, and no copies."""
     all_sketches = sketches(context)
     keywords = {path: sketch.keywords for path, sketch in all_sketches.items()}
-    close = [(-count, pair) for pair, count in _sharing(keywords).items() if count >= _SHARED_KEYWORDS]
+    close = [(-count, pair) for pair, count in _sharing(keywords, lambda _: _SHARED_KEYWORDS).items()]
     return [
         (a, b, [word for word in keywords[a] if word in keywords[b]])
         for _, (a, b) in sorted(close)
@@ -134,16 +134,22 @@ def alike(context: Context) -> list[tuple[str, str, list[str]]]:
     ]
 
 
-def _sharing(features: Mapping[str, Sequence[Hashable]]) -> Counter[tuple[str, str]]:
-    """How many features each pair of notes shares, counting only those that few notes have."""
+def _sharing(
+    features: Mapping[str, Sequence[Hashable]], least: Callable[[Sequence[Hashable]], float]
+) -> dict[tuple[str, str], int]:
+    """The pairs that share the `least` that each note needs, with how many. Common features do not count."""
     counts = Counter(chain.from_iterable(features.values()))
     telling = {feature for feature, count in counts.items() if 1 < count <= _COMMON}
     holders: dict[Hashable, list[str]] = {}
+    needed = {}
     for path, own in features.items():
-        if len(shared := telling.intersection(own)) >= _SHARED_KEYWORDS:
+        if len(shared := telling.intersection(own)) >= (enough := least(own)):
+            needed[path] = enough
             for feature in shared:
                 holders.setdefault(feature, []).append(path)
-    pairs: Iterable[tuple[str, str]] = chain.from_iterable(
-        combinations(paths, 2) for paths in holders.values()
-    )
-    return Counter(pairs)
+    pairs: Counter[tuple[str, str]] = Counter()
+    # Copies hold most of their features together, so each set of holders is paired off only once.
+    for paths, count in Counter(map(tuple, holders.values())).items():
+        for pair in combinations(paths, 2):
+            pairs[pair] += count
+    return {(a, b): count for (a, b), count in pairs.items() if count >= max(needed[a], needed[b])}

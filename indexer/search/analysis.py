@@ -7,7 +7,7 @@ its words so often that remembering each one's terms is faster than stemming the
 import re
 from collections.abc import Iterator, Sequence, Set
 from functools import cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
@@ -88,8 +88,12 @@ class Analyzer:
         ]
 
     def spellings(self, pieces: list[bytes]) -> str:
-        """The distinct folded words of some chunks, unstemmed, for typos, prefixes and substrings."""
-        return " ".join(set(map(self._spellings.__getitem__, set(pieces))))
+        """The folded words of some chunks, unstemmed, for typos, prefixes and substrings."""
+        distinct = set(pieces)
+        plain = b" ".join(filter(bytes.isalnum, distinct)).lower().decode()  # nearly all of them
+        if max(map(len, distinct), default=0) > LONGEST_WORD:
+            plain = " ".join(word[:LONGEST_WORD] for word in plain.split())
+        return " ".join([plain, *map(self._spellings.__getitem__, filterfalse(bytes.isalnum, distinct))])
 
     def is_stop_word(self, word: Word) -> bool:
         language = self._language_of(word.text)
@@ -191,8 +195,6 @@ def _humps(word: str) -> list[str]:
 
 
 def _spellings_of(chunk: bytes) -> str:
-    if chunk.isalnum():
-        return chunk[:LONGEST_WORD].decode().lower()
     return " ".join(spellings_in(fold(chunk.decode())))
 
 

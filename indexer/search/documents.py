@@ -61,7 +61,7 @@ def names_of(note: Note) -> list[str]:
 def cut_passages(note: Note, lines: list[str]) -> Iterator[tuple[Section, int, int]]:
     """Each section with its first and last line; a long one comes in several parts."""
     for section in note.sections():
-        sizes = [len(text) for text in lines[section.line - 1 : section.end]]
+        sizes = list(map(len, lines[section.line - 1 : section.end]))
         total = sum(sizes)
         start, size = section.line, 0
         if total > PASSAGE_SIZE:

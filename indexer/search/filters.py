@@ -134,7 +134,7 @@ class Filter:
             candidates = {
                 path for path, text in self._catalog.texts(candidates) if re.search(r"\[.\](?!\S)", text)
             }
-        notes = self._catalog.notes(candidates)
+        notes = self._catalog.notes(candidates, links=False)
         return {note.path for note in notes if self.matcher.line_of(node, note) is not None}
 
     def _with_property(self, node: Property, among: set[str]) -> set[str]:
@@ -186,7 +186,7 @@ class Filter:
     def _times(self) -> dict[str, str]:
         stamp = datetime.datetime.fromtimestamp
         return {
-            path: stamp(max(info.modified, 86400)).isoformat() for path, info in self._catalog.infos().items()
+            path: stamp(max(at, 86400)).isoformat() for path, at in self._catalog.modified_times().items()
         }
 
 

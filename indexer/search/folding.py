@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 K = TypeVar("K")
 V = TypeVar("V")
 _MEMO_LIMIT = 400_000
+NOT_ASCII = r"[^\0-\x7f][^\0-\x7f]*"  # `re` finds this faster than the same with +
 
 # Marks that writers leave out: Latin, Greek and Cyrillic accents, Hebrew points and Arabic vowels. In other
 # scripts a mark is part of the letter.
@@ -72,11 +73,13 @@ def fold(text: str) -> str:
     """The text in lower case, without accents. Its lines stay the same; its length may not."""
     if text.isascii():
         return text.lower()
-    return re.sub(r"[^\0-\x7f]+", _fold_match, unicodedata.normalize("NFC", text)).lower()
+    # Only what is not ASCII is looked up, and the rest is lowered as bytes, which is several times as fast.
+    folded = re.sub(NOT_ASCII, _fold_match, unicodedata.normalize("NFC", text))
+    return folded.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
 
 
 def _fold_match(match: re.Match[str]) -> str:
-    return unicodedata.normalize("NFC", match[0].translate(_FOLDED))
+    return unicodedata.normalize("NFC", match[0].translate(_FOLDED)).lower()
 
 
 def classes(text: str) -> str:

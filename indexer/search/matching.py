@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from indexer.model import Note
-from indexer.search.folding import Memo
+from indexer.search.folding import Memo, fold
 from indexer.search.patterns import Pattern
 from indexer.search.ranges import Test, is_range, value_test
 from indexer.search.syntax import TEXT_OPERATORS, Group, Node, Not, Operator, Property, Text
@@ -33,6 +33,9 @@ class Matcher:
         self.patterns = Memo(Pattern)
         self._ranges: Memo[str, Test | None] = Memo(lambda written: value_test(written, today))
         self._elsewhere = elsewhere
+        # A vault has few distinct keys, and most values repeat too.
+        self._keys: Memo[tuple[Node, str], bool] = Memo(lambda asked: self._key_matches(*asked))
+        self._values: dict[tuple[Node, str], bool] = {}
 
     def line_of(self, node: Node, note: Note) -> int | None:
         """The first line on which the note's text satisfies `node`: 0 if none in particular, or None."""
@@ -62,7 +65,7 @@ class Matcher:
                 return None
             return min(filter(None, results), default=0)
         if isinstance(node, Operator) and node.name in TEXT_OPERATORS:
-            for inner in _scopes(node, note, scope):
+            for inner in _likely(node, lines, scope, _scopes(node, note, scope)):
                 if (found := self._find(node.inner, note, lines, inner)) is not None:
                     return found or inner[0]
             return None
@@ -71,7 +74,7 @@ class Matcher:
     def matching_key(self, node: Property, properties: dict[str, Any]) -> str | None:
         """The first property that satisfies `[key]` or `[key:value]`."""
         for key, value in properties.items():
-            if self._key_matches(node.key, key) and (node.value is None or self._has(node.value, value)):
+            if self._keys[node.key, key] and (node.value is None or self._has_remembered(node.value, value)):
                 return key
         return None
 
@@ -81,6 +84,12 @@ class Matcher:
             return pattern.equals(key) if text.kind == "phrase" else pattern.in_name(key)
 
         return holds(node, leaf)
+
+    def _has_remembered(self, node: Node, value: object) -> bool:
+        asked = node, repr(value)
+        if asked not in self._values:
+            self._values[asked] = self._has(node, value)
+        return self._values[asked]
 
     def _has(self, node: Node, value: object) -> bool:
         """A list is tested item by item; a negation holds when no item has what it names."""
@@ -112,6 +121,24 @@ def _placed(node: Node) -> Iterator[Node]:
             yield from _placed(member)
     elif isinstance(node, Text | Property) or (isinstance(node, Operator) and node.name in TEXT_OPERATORS):
         yield node
+
+
+def _likely(node: Operator, lines: list[str], within: Lines, scopes: Iterator[Lines]) -> Iterator[Lines]:
+    """The scopes that hold every word that the operator requires. Most do not, and this is the quick way."""
+    members = (
+        node.inner.members if isinstance(node.inner, Group) and node.inner.join == "and" else (node.inner,)
+    )
+    texts = (m for m in members if isinstance(m, Text) and m.kind != "regex" and not m.match_case)
+    words = [word for text in texts for word in fold(text.text).split()]
+    if not words:
+        yield from scopes
+        return
+    start = within[0]
+    folded = fold("\n".join(lines[start - 1 : within[1]])).split("\n")
+    for first, last in scopes:
+        text = "\n".join(folded[first - start : last - start + 1])
+        if last > within[1] or all(map(text.__contains__, words)):
+            yield first, last
 
 
 def _scopes(node: Operator, note: Note, within: Lines) -> Iterator[Lines]:

@@ -15,8 +15,10 @@ def ambiguous_link(context: Context) -> Iterator[Fault]:
     path, and between equals it may choose differently on each device. Add the folder to the link. A link to
     the file beside the note is clear enough, and is not reported.
     """
+    shared = context.catalog.namesakes()
+    edges = [edge for edge in context.written_links if edge.target in shared]
     resolver = context.graph.resolver
-    for source, target, link in context.written_links:
+    for source, target, link in edges:
         if target is None or not link.path or link.syntax == "card" or folder_of(target) == folder_of(source):
             continue
         # A bare name that is also a path at the root reaches that file, but hides the others of that name.

@@ -35,3 +35,4 @@ def _refresh(session: Session, *, rebuild: bool, always_report: bool) -> None:
             lambda: [f"{counted(notes, 'note')} indexed in {seconds} s (files: {summary})"],
         )
         session.flush()
+    session.vault.cache.release()  # or another process's update would have to copy it

@@ -73,10 +73,10 @@ class Corpus:
         return self.kept("files", lambda: set(self.catalog.paths()) - self.hidden)
 
     def notes(self, paths: Collection[str]) -> dict[str, Note]:
-        """These notes. Long ones are kept: they match most queries, and take longer to load than to rank."""
+        """These notes, for snippets. Long ones are kept: they match most queries, and are slow to load."""
         long: dict[str, Note] = self.kept("long notes", dict)
         notes = {path: long[path] for path in paths if path in long}
-        for note in self.catalog.notes(path for path in paths if path not in notes):
+        for note in self.catalog.notes((path for path in paths if path not in notes), links=False):
             notes[note.path] = note
             if len(note.text) in _KEPT_SIZES and len(long) < _MOST_KEPT:
                 long[note.path] = note

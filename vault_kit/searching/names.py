@@ -4,6 +4,7 @@ This is apart from BM25 because a title boost strong enough to do it spoils the 
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from indexer.paths import name_of, normalise, without_md
 from indexer.search.analysis import chunks
@@ -37,6 +38,7 @@ def nearly_named(text: str, candidates: list[Candidate]) -> dict[str, int]:
     return {c.path: 1 for c in candidates if wanted and _bare(name_of(c.path)) == wanted}
 
 
+@lru_cache(maxsize=4096)
 def _bare(name: str) -> bytes:
     return b"".join(chunks(fold(name))).replace(b"_", b"").replace(b"'", b"")
 
