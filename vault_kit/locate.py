@@ -4,7 +4,7 @@ import os
 import sys
 
 from indexer.errors import VaultError
-from indexer.obsidian_settings import CONFIG_FOLDER, read_json
+from indexer.obsidian_settings import read_json, settings_folder
 from vault_kit.layouts import environment
 from vault_kit.layouts.config import CONFIG_NAME
 
@@ -29,7 +29,7 @@ def find_vault(named: str | None = None) -> str:
 def vault_around(folder: str) -> str | None:
     """The nearest folder, from `folder` upwards, that holds vault-kit's or Obsidian's settings."""
     while True:
-        ours, obsidians = os.path.join(folder, CONFIG_NAME), os.path.join(folder, CONFIG_FOLDER)
+        ours, obsidians = os.path.join(folder, CONFIG_NAME), os.path.join(folder, settings_folder(folder))
         if os.path.isfile(ours) or os.path.isdir(obsidians):
             return folder
         folder, name = os.path.split(folder)

@@ -1,10 +1,12 @@
 """Which file a person means by a path, a link, a name or an alias."""
 
 import os
+from collections.abc import Iterable
 
 from graph.links import LinkGraph
 from indexer.errors import VaultError
-from indexer.paths import name_of, normalise
+from indexer.paths import link_key, name_of, normalise
+from indexer.wording import counted, printable
 
 _LISTED = 10
 
@@ -23,12 +25,12 @@ def find_note(root: str, graph: LinkGraph, reference: str) -> tuple[str, str]:
     for cut in cuts[:1] + cuts[1:][-_LISTED:]:
         if matches := _matches(root, graph, text[:cut].strip()):
             if len(matches) > 1:
-                listed = "".join(f"\n  {path}" for path in sorted(matches)[:_LISTED])
+                listed = _listed(sorted(matches)[:_LISTED])
                 raise VaultError(
                     f"'{text[:cut]}' could be {len(matches)} notes; give the path of one:{listed}"
                 )
             return matches[0], text[cut + 1 :]
-    raise UnknownNoteError(f"there is no note '{reference}'{_suggestion(graph, text.partition('#')[0])}")
+    raise UnknownNoteError(f"there is no note '{reference}'{_way_out(root, graph, text.partition('#')[0])}")
 
 
 def _matches(root: str, graph: LinkGraph, name: str) -> list[str]:
@@ -59,12 +61,20 @@ def vault_path_of(root: str, file: str) -> str | None:
     return normalise(below.rstrip("/"))
 
 
-def _suggestion(graph: LinkGraph, name: str) -> str:
+def _way_out(root: str, graph: LinkGraph, name: str) -> str:
     from rapidfuzz import fuzz, process
 
-    paths = graph.catalog.paths()
+    catalog = graph.catalog
+    if not catalog.has_notes():
+        return f": {root} has no notes yet"
+    links = catalog.links_named(link_key(name))
+    if wanting := {source for source, link in links if graph.resolve(link.path, source) is None}:
+        return f" yet. It is linked in {counted(len(wanting), 'note')}; search for links-to:[[{name}]]"
+    paths = catalog.paths()
     names = [name_of(path).lower() for path in paths]
     close = process.extract(name_of(name).lower()[:200], names, scorer=fuzz.ratio, limit=3, score_cutoff=50)
-    if not close:
-        return "; try `vk search`"
-    return f". The nearest: {', '.join(paths[index] for _, _, index in close)}"
+    return f". The nearest:{_listed(paths[index] for _, _, index in close)}" if close else "; try `vk search`"
+
+
+def _listed(paths: Iterable[str]) -> str:
+    return "".join(f"\n  {printable(path)}" for path in paths)

@@ -6,6 +6,7 @@ replace the file inside a vault.
 
 import os
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -27,5 +28,15 @@ def format_of(file: str) -> str | None:
 
 
 def render(network: "Network", name: str) -> str:
-    text: str = import_module(f"{__name__}.{name.replace('-', '_')}").render(network)
+    text: str = _module(name).render(network)
     return text
+
+
+def caveat(network: "Network", name: str) -> str:
+    """Why the format's readers may refuse this graph, if its module has a `caveat(network)` that says."""
+    module = _module(name)
+    return str(module.caveat(network)) if hasattr(module, "caveat") else ""
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name.replace('-', '_')}")

@@ -5,6 +5,7 @@ import re
 from graph.formats._flat import MARK, flat
 from graph.network import Network
 
+_MOST_EDGES = 500  # Mermaid's own default
 _SHAPES = {"note": '["{}"]', "tag": '(["{}"])', "attachment": '[["{}"]]', "unresolved": '("{}")'}
 
 
@@ -20,6 +21,12 @@ def render(network: Network) -> str:
         weight = edge["weight"]
         lines.append(f"  {ids[source]} -->{f'|{weight}|' if weight > 1 else ''} {ids[target]}")
     return "\n".join(lines) + "\n"
+
+
+def caveat(network: Network) -> str:
+    if (edges := network.number_of_edges()) <= _MOST_EDGES:
+        return ""
+    return f"Mermaid draws up to {_MOST_EDGES} edges, and this has {edges:,}. Narrow it with --around NOTE."
 
 
 def _text(text: str) -> str:

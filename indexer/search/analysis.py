@@ -66,6 +66,7 @@ class Analyzer:
     def __init__(self, stemmer: str) -> None:
         self._language = stemmer
         self._terms = Memo(self._terms_of)
+        self._stems = Memo(self._stem_of)
         self._spellings = Memo(_spellings_of)
 
     def words(self, text: str) -> list[Word]:
@@ -102,6 +103,9 @@ class Analyzer:
         return language in ("english", "none") and word.text in STOP_WORDS
 
     def stem(self, folded: str) -> str:
+        return self._stems[folded]
+
+    def _stem_of(self, folded: str) -> str:
         folded = folded[:LONGEST_WORD]
         if self._language == "none" or not folded.isalpha():
             return folded
@@ -114,7 +118,8 @@ class Analyzer:
         return next((name for low, high, name in _SCRIPT_STEMMERS if low <= word[0] <= high), self._language)
 
     def _terms_of(self, chunk: bytes) -> str:
-        if chunk.isalnum() and (chunk[1:].islower() or chunk.isdigit()):
+        has_no_humps = chunk[1:].islower() or chunk.islower() or chunk.isupper() or chunk.isdigit()
+        if has_no_humps and chunk.isalnum():
             return self.stem(chunk.decode().lower())
         return " ".join([term for word in self._words_of(chunk.decode()) for term in word.terms()])
 

@@ -64,3 +64,16 @@ def test_fix_is_not_offered_to_a_run_that_had_it(make_vault):
     assert "1 can be fixed with --fix" in vk(root, "lint").stdout
     printed = vk(root, "lint", "--fix").stdout
     assert "--allow" in printed and "--fix" not in printed
+
+
+def test_a_missing_note_says_what_is_known_of_it(make_vault):
+    assert "has no notes yet" in vk(make_vault({}, "empty"), "show", "Wax", expect=2).stderr
+    root = make_vault({"a.md": "[[Wax]]"})
+    assert "linked in 1 note; search for links-to:[[Wax]]" in vk(root, "links", "Wax", expect=2).stderr
+    assert "a.md" in vk(root, "search", "links-to:[[Wax]]").stdout
+
+
+def test_a_graph_too_large_for_mermaid_gets_a_warning(make_vault):
+    root = make_vault({f"{n}.md": " ".join(f"[[{m}]]" for m in range(24)) for n in range(24)})
+    assert "up to 500 edges, and this has 552" in vk(root, "graph", "export", "--format", "mermaid").stderr
+    assert vk(root, "graph", "export", "--format", "dot").stderr == ""

@@ -46,7 +46,7 @@ def test_a_note_is_named_in_any_way(vault, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("Queen Reering", "nearest: x/Queen Rearing.md"),
+        ("Queen Reering", "nearest:\n  x/Queen Rearing.md"),
         ("Dup", "x/Dup.md\n  y/Dup.md"),
         ("Grafting#Nope", "Its headings: Top, Cells, Next"),
         ("p.png", "attachment"),

@@ -49,4 +49,13 @@ def command(session: Session, explain: str | None, **options: Any) -> None:
         raise click.UsageError("--dismiss only records; run --fix, --report or --baseline afterwards")
     from vault_kit.cli._linting import LintRun
 
-    LintRun(session, **options).run()
+    def run() -> None:
+        LintRun(session, **options).run()
+
+    if options["fix"]:
+        from vault_kit.cli._writing import replanned
+
+        session.writes = True
+        replanned(session, run)
+    else:
+        run()

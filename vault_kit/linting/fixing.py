@@ -9,6 +9,7 @@ from indexer.paths import glob_matcher
 from lint.findings import Finding, Fix
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.claims import Claims
+from vault_kit.changes.errors import ConflictError
 from vault_kit.preview import previewed
 from vault_kit.vault import Vault
 
@@ -74,9 +75,9 @@ def _apply(vault: Vault, changes: Changeset, fixes: list[Fix]) -> list[Fix]:
         by_path.setdefault(fix.path, []).append(fix)
     digests, done = vault.catalog.digests(by_path), []
     for path, own in by_path.items():
-        if path in digests:
-            changes.expect(path, digests[path])
         try:
+            if path in digests:
+                changes.expect(path, digests[path])
             # Together, since each span refers to the text before any of them.
             if edits := [edit for fix in own if not _is_block(fix) for edit in fix.edits]:
                 # A list is made before anything is added to it.
@@ -84,6 +85,8 @@ def _apply(vault: Vault, changes: Changeset, fixes: list[Fix]) -> list[Fix]:
             for block in (edit for fix in own if _is_block(fix) for edit in fix.edits):
                 assert isinstance(block, SetBlock)
                 changes.write_block(path, block.name, block.text)
+        except ConflictError:
+            vault.observer.warn(f"{path} is being edited, so it was not fixed; run this again")
         except EditError as error:
             vault.observer.warn(str(error))
         else:

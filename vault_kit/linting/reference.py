@@ -9,7 +9,7 @@ from vault_kit.linting import all_rules
 _INTRODUCTION = """# Lint rules
 
 Every rule of `vk lint`, by group. [lint.md](lint.md) says how to choose, silence and fix them. This page is
-made from the rules' declarations: `python -m vault_kit.linting.reference > docs/rules.md`.
+made from the rules' declarations by `make docs`.
 """
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from graph.formats import KIND, format_names, format_of, render
+from graph.formats import KIND, caveat, format_names, format_of, render
 from indexer.errors import VaultError
 from indexer.paths import is_markdown
 from indexer.wording import counted
@@ -43,6 +43,8 @@ def command(
     session.writes = output != "-"
     network = selected()
     text = render(network, name)
+    if warning := caveat(network, name):
+        session.vault.observer.warn(warning)
     if output == "-":
         session.print(text.removesuffix("\n"))
         return

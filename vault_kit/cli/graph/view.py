@@ -30,16 +30,13 @@ def command(session: Session, selected: Callable[[], "Network"], output: str | N
     network = selected()
     page = graph_page(network, readable(session.vault.root.name))
     file = save(session, output or os.path.join(session.vault.cache.folder, "graph.html"), page, KIND)
+    drawn = {"path": file, "uri": file.as_uri(), "nodes": len(network), "edges": network.number_of_edges()}
     if session.dry_run:
+        session.report({**drawn, "dry_run": True}, list)
         return
-    session.report(
-        {"path": file, "uri": file.as_uri(), "nodes": len(network), "edges": network.number_of_edges()},
-        lambda: [str(file)],
-        lambda: [f"[Graph](<{file.as_uri()}>)"],
-    )
-    if launch:
-        session.flush()
-        if click.launch(file.as_uri()):
-            raise VaultError(f"could not start a browser. Open this file yourself: {file}")
-    elif session.format == "text":
+    session.report(drawn, lambda: [str(file)], lambda: [f"[Graph](<{file.as_uri()}>)"])
+    session.flush()
+    if launch and click.launch(file.as_uri()):
+        raise VaultError(f"could not start a browser. Open this file yourself: {file}")
+    if not launch and session.format == "text":
         session.note("Open it in a browser, or add --open.")
