@@ -261,7 +261,10 @@ def _prepare(folder: str) -> None:
 
 def _reason(error: Exception) -> str:
     """Tantivy and SQLite each have their own words for a full disk."""
-    return "the disk is full" if "space left" in str(error) or "is full" in str(error) else str(error)
+    words = str(error)
+    if "space left" in words or "is full" in words:
+        return "the disk is full"
+    return "a write failed" if "An index writer was killed" in words else words
 
 
 def _can_read(file: str) -> bool:

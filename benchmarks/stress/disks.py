@@ -69,7 +69,7 @@ class Disks:
         free = 0
         while True:
             yield free
-            free += self.lab.random.randint(1, max(step, free // 2))
+            free += self.lab.random.randint(1, max(step, free // 3))
 
     def refused(self, command: Command, run: Run, event: str, *causes: str) -> bool:
         """Whether it failed. If so, that must be in words that name the cause."""
@@ -84,7 +84,7 @@ class Disks:
         for number, command in enumerate(self.commands):
             unit = "files" if number % 3 == 2 else "pages"
             world.expected(command)
-            for free in self.levels(3):
+            for free in self.levels(1):
                 world.restore()
                 with leaving(world.folder, unit, free):
                     run = world.vk(command)
