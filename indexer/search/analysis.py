@@ -91,10 +91,12 @@ class Analyzer:
     def spellings(self, pieces: list[bytes]) -> str:
         """The folded words of some chunks, unstemmed, for typos, prefixes and substrings."""
         distinct = set(pieces)
-        plain = b" ".join(filter(bytes.isalnum, distinct)).lower().decode()  # nearly all of them
+        odd = set(filterfalse(bytes.isalnum, distinct))  # few, and the only ones that need more than lowering
+        distinct -= odd
+        plain = b" ".join(distinct).lower().decode()
         if max(map(len, distinct), default=0) > LONGEST_WORD:
             plain = " ".join(word[:LONGEST_WORD] for word in plain.split())
-        return " ".join([plain, *map(self._spellings.__getitem__, filterfalse(bytes.isalnum, distinct))])
+        return " ".join([plain, *map(self._spellings.__getitem__, odd)])
 
     def is_stop_word(self, word: Word) -> bool:
         language = self._language_of(word.text)
