@@ -1,7 +1,6 @@
 """The command line. Each command is a module, and each group a package, imported only when called."""
 
 import gc
-import io
 import os
 import sys
 from itertools import pairwise
@@ -13,6 +12,7 @@ from indexer.errors import DamagedCacheError, VaultError
 from vault_kit import __version__
 from vault_kit.cli._commands import Program
 from vault_kit.cli._session import Session
+from vault_kit.cli._streams import drop, speak_utf8, tell, write_or_drop
 
 SECTIONS = {
     "Find": ("search", "ask", "show", "similar", "tags"),
@@ -32,31 +32,22 @@ command = click.version_option(__version__, prog_name="vault-kit")(
 
 
 def main() -> NoReturn:
-    _speak_utf8()
+    speak_utf8()
     # A command makes many objects and few cycles, so the collector's default pace only costs time.
     gc.freeze()
     gc.set_threshold(200_000)
     try:
         code = run(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:
-        code = _silence_stdout()
+    except BrokenPipeError:  # the reader has all that it wants
+        code = 0
+    try:
+        write_or_drop(sys.stdout, "")
+    except OSError as error:
+        tell(f"vk: cannot write the output: {error.strerror}")
+        drop(sys.stdout)
+        code = 2
     gc.freeze()  # or Python walks every object once more on its way out
     sys.exit(code)
-
-
-def _speak_utf8() -> None:
-    """File names, arguments and output are UTF-8 whatever the locale. A closed stream is an empty one."""
-    if sys.getfilesystemencoding() != "utf-8":
-        from vault_kit.program import restart_in_utf8
-
-        restart_in_utf8()
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def run(args: list[str]) -> int:
@@ -68,7 +59,7 @@ def run(args: list[str]) -> int:
     except BrokenPipeError:
         raise
     except BaseException as error:  # Tantivy's panics are no Exception
-        click.echo(f"vk: the hook failed: {error!r}", err=True)
+        tell(f"vk: the hook failed: {error!r}")
     return 0  # to an agent, 2 means "block" and anything else shows an error
 
 
@@ -98,23 +89,15 @@ def _run_command(args: list[str]) -> int:
     except BrokenPipeError:
         raise
     except VaultError as error:
-        click.echo(f"vk: {error}", err=True)
+        tell(f"vk: {error}")
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        click.echo(f"vk: {where}{error.strerror or error}", err=True)
+        tell(f"vk: {where}{error.strerror or error}")
     except BaseException as error:  # Tantivy's panics are no Exception
         if isinstance(error, SystemExit) or os.environ.get("VK_DEBUG"):
             raise
         unknown = f"internal error: {error!r}. Set VK_DEBUG=1 to see where, and please report it."
-        click.echo(
-            f"vk: {DamagedCacheError(repr(error)) if session.has_damaged_cache() else unknown}", err=True
-        )
+        tell(f"vk: {DamagedCacheError(repr(error)) if session.has_damaged_cache() else unknown}")
     else:
         return 0
     return 2
-
-
-def _silence_stdout() -> int:
-    """A closed pipe is not an error: send what is still buffered nowhere."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0

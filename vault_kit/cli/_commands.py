@@ -119,19 +119,21 @@ class Group(click.Group):
         self._package = package
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        entries = os.listdir(import_module(self._package).__path__[0])
+        entries = os.listdir(self._folder())
         return sorted(entry.removesuffix(".py") for entry in entries if not entry.startswith(("_", ".")))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        names = self.list_commands(ctx)
-        if cmd_name in names:
+        if cmd_name in self.list_commands(ctx):
             command: click.Command = import_module(f"{self._package}.{cmd_name}").command
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
+        raise click.UsageError(f"No such command '{cmd_name}'; {self.advice(ctx, cmd_name)}", ctx)
+
+    def advice(self, ctx: click.Context, unknown: str) -> str:
         from vault_kit.layouts.checking import nearest
 
-        raise click.UsageError(f"No such command '{cmd_name}'; {nearest(cmd_name, names)}", ctx)
+        return nearest(unknown, self.list_commands(ctx))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -142,9 +144,8 @@ class Group(click.Group):
         commands = ((name, self.get_command(ctx, name)) for name in self.list_commands(ctx))
         return [(name, command.get_short_help_str(limit=200)) for name, command in commands if command]
 
-    def is_group(self, name: str) -> bool:
-        """Told without importing it."""
-        return os.path.isdir(os.path.join(import_module(self._package).__path__[0], name))
+    def _folder(self) -> str:
+        return import_module(self._package).__path__[0]
 
 
 class Program(Group):
@@ -164,6 +165,18 @@ class Program(Group):
         formatter.write_paragraph()
         formatter.write_text("Start with `vk search some words`. `vk COMMAND --help` has examples.")
 
+    def advice(self, ctx: click.Context, unknown: str) -> str:
+        groups = [name for name in self.list_commands(ctx) if unknown in self._subcommands(ctx, name)]
+        if groups:
+            return f"did you mean {' or '.join(f'`vk {group} {unknown}`' for group in groups)}?"
+        near = super().advice(ctx, unknown)
+        return near if near.startswith("did you mean") else "`vk --help` lists them."
+
     def _entry(self, ctx: click.Context, name: str) -> str:
-        group = self.get_command(ctx, name) if self.is_group(name) else None
-        return f"{name} {'|'.join(group.list_commands(ctx))}" if isinstance(group, Group) else name
+        return f"{name} {'|'.join(self._subcommands(ctx, name))}".rstrip()
+
+    def _subcommands(self, ctx: click.Context, name: str) -> list[str]:
+        """Only a package is imported, and none of its commands."""
+        is_package = os.path.isdir(os.path.join(self._folder(), name))
+        group = self.get_command(ctx, name) if is_package else None
+        return group.list_commands(ctx) if isinstance(group, Group) else []

@@ -4,9 +4,8 @@ import sys
 from collections.abc import Iterable
 from typing import TypeVar
 
-import click
-
 from indexer.observer import Observer
+from vault_kit.cli._streams import tell
 
 T = TypeVar("T")
 _WORTH_A_BAR = 100  # fewer items are done before rich is imported
@@ -18,11 +17,11 @@ class Terminal(Observer):
 
     def warn(self, message: str) -> None:
         if not self._quiet:
-            click.echo(f"warning: {message}", err=True)
+            tell(f"warning: {message}")
 
     def waiting(self, message: str) -> None:
         if not self._quiet:
-            click.echo(f"{message}…", err=True)
+            tell(f"{message}…")
 
     def track(self, items: Iterable[T], total: int, label: str) -> Iterable[T]:
         if self._quiet or total < _WORTH_A_BAR or not sys.stderr.isatty():

@@ -11,6 +11,7 @@ import click
 
 from indexer.errors import VaultError
 from indexer.text import decode, readable
+from vault_kit.cli._streams import tell, write_or_drop
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -93,7 +94,11 @@ class Session:
                 self.print(line)
 
     def print(self, line: str = "") -> None:
-        sys.stdout.write(f"{line}\n")
+        """A closed pipe ends a command that only reads. One that writes has to finish its work."""
+        if self.writes:
+            write_or_drop(sys.stdout, f"{line}\n")
+        else:
+            sys.stdout.write(f"{line}\n")
 
     def flush(self) -> None:
         sys.stdout.flush()
@@ -101,7 +106,7 @@ class Session:
     def note(self, message: str) -> None:
         """A remark beside the result: it goes to stderr, and `--quiet` drops it."""
         if not self.quiet:
-            click.echo(message, err=True)
+            tell(message)
 
     def exit(self, code: int) -> NoReturn:
         raise click.exceptions.Exit(code)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import REPOSITORY, snapshot, vk, vk_json
+from tests.support import REPOSITORY, snapshot, vk, vk_in_process, vk_json
 
 FILES = {"Hive.md": "# Hive\n\n蜂蜜 [[Queen]] [[gone]] #bees", "Queen.md": "She lays eggs."}
 
@@ -51,6 +51,33 @@ def test_a_closed_pipe_is_not_an_error(make_vault):
     ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_command_that_writes_outlives_its_reader(make_vault, home):
+    """It prints its diff before it writes."""
+    root = make_vault({"vault-kit.toml": 'layout = "default"'})
+    (home / ".claude").mkdir()
+    arguments = [sys.executable, "-m", "vault_kit", "--vault", root, "setup", "agents"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    subprocess.run(
+        arguments, cwd=REPOSITORY, stdin=subprocess.DEVNULL, stdout=writer, stderr=writer, check=True
+    )
+    os.close(writer)
+    assert (home / ".claude/settings.json").exists()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_output_to_a_full_disk_is_a_failure(make_vault):
+    arguments = [sys.executable, "-m", "vault_kit", "--vault", make_vault(FILES), "tags"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(arguments, cwd=REPOSITORY, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and done.stderr.startswith("vk: ") and done.stderr.count("\n") == 1
+
+
+def test_an_unknown_command_gets_the_way_out():
+    assert "`vk memory dream` or `vk wiki dream`?" in vk_in_process(None, "dream", expect=2).stderr
+    assert "`vk --help` lists them" in vk_in_process(None, "help", expect=2).stderr
 
 
 def test_a_graph_py_in_the_working_directory_is_not_imported(make_vault):
