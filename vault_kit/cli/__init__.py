@@ -43,7 +43,8 @@ def main() -> NoReturn:
     try:
         write_or_drop(sys.stdout, "")
     except OSError as error:
-        tell(f"vk: cannot write the output: {error.strerror}")
+        if code != 2:  # or it has been told
+            tell(f"vk: cannot write the output: {error.strerror}")
         drop(sys.stdout)
         code = 2
     gc.freeze()  # or Python walks every object once more on its way out
