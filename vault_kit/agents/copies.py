@@ -24,10 +24,10 @@ from vault_kit.changes.names import legal_name
 from vault_kit.layouts import environment
 from vault_kit.layouts.tables.git import GitSettings
 from vault_kit.memory.model import identity
+from vault_kit.memory.versions import FORMAT
 from vault_kit.roles import Lane, is_contributor
 from vault_kit.vault import Vault
 
-VERSION = 1
 KEPT_DAYS = 30  # time enough for a review to cite a copy
 _EVIDENCE_LINES = 60
 _OWN_BLOCK = r"(?s)<!-- vault-kit:begin .*?<!-- vault-kit:end [\w-]+ -->"
@@ -130,7 +130,7 @@ class Copier:
         digest = digest_of(f"{stated}{body}".encode())[:16]
         if self._made.get(path) == digest and (is_cleaned_up or self._changeset.exists(path)):
             return False
-        top = render_properties({**stated, "copied": self._vault.today, "format": VERSION})
+        top = render_properties({**stated, "copied": self._vault.today, "format": FORMAT})
         self._changeset.mirror(path, top + body)
         self._ledger.add(self._changeset, {"path": path, "digest": digest})
         self._made[path] = digest

@@ -17,6 +17,7 @@ from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.memory.evidence import Document, Evidence, Source, statements
 from vault_kit.memory.model import stage_number
+from vault_kit.memory.versions import require_known
 from vault_kit.roles import Lane
 from vault_kit.vault import Vault
 
@@ -32,7 +33,9 @@ def _documents(
     pending = set(changeset.changed_paths())
 
     def opened(path: str) -> Iterable[Evidence]:
-        return read(changeset, path, split_note(changeset.read(path) or ""))
+        note = split_note(changeset.read(path) or "")
+        require_known(path, note.properties)
+        return read(changeset, path, note)
 
     for agent in all_agents():
         prefixes = tuple(f"{agent.name} {kind} " for kind in kinds) or ""

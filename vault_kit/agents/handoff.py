@@ -17,9 +17,9 @@ from vault_kit.agents.records import read_note, string
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.memory.projects import project_of
+from vault_kit.memory.versions import FORMAT, require_known
 from vault_kit.vault import Vault
 
-VERSION = 1
 TEXT_CHARS = 1_000_000
 _SUMMARY_CHARS = 600
 _SUMMARY, _CONTEXT = "## Summary", "## Original context"
@@ -61,7 +61,7 @@ def store(
             "project": as_property(project_of(project)) if project else "",
             "date": vault.today,
             "created": datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds"),
-            "format": VERSION,
+            "format": FORMAT,
         }
         top = render_properties({key: value for key, value in properties.items() if value})
         body = f"{_SUMMARY}\n\n{prose.inline(summary)}\n\n{_CONTEXT}\n\n{as_markdown(original)}\n"
@@ -72,6 +72,7 @@ def store(
 def read(changeset: Changeset, path: str) -> Handoff:
     """Also one that a person or another tool wrote, without our headings."""
     note = split_note(changeset.read(path) or "")
+    require_known(path, note.properties)
     first, _, context = note.body.partition(f"\n{_CONTEXT}\n")
     summary = prose.unescape(_summary(first))
     agent, project, title, created = (

@@ -11,13 +11,12 @@ from vault_kit.changes.ledger import Ledger
 from vault_kit.changes.names import legal_name
 from vault_kit.memory import places
 from vault_kit.memory.places import OWN_AGENT
+from vault_kit.memory.versions import FORMAT, require_known
 from vault_kit.review.run import Run
 from vault_kit.roles import is_contributor, require_publisher
 from vault_kit.wiki.ingest import Ingested, ingest
 from vault_kit.wiki.loading import tolerantly
 from vault_kit.wiki.material import MEMORY, Material, content_hash
-
-VERSION = 1
 
 
 def ingest_or_queue(
@@ -68,7 +67,7 @@ def _queued(run: Run, material: Material, emphasis: str) -> Ingested:
         "queued_as": material.type,
         "queued_note": material.path,
         "emphasis": emphasis,
-        "format": VERSION,
+        "format": FORMAT,
     }
     if material.original:
         changeset.create(stem + material.suffix, material.original)
@@ -82,7 +81,8 @@ def _queued(run: Run, material: Material, emphasis: str) -> Ingested:
 def _material(run: Run, path: str) -> tuple[Material, str]:
     """A note that has reached the publisher too is cited itself, in place of its copy."""
     text = run.changeset.read(path) or ""
-    given = {key: string(value) for key, value in split_note(text).properties.items()}
+    require_known(path, properties := split_note(text).properties)
+    given = {key: string(value) for key, value in properties.items()}
     emphasis = given.get("emphasis", "")
     if (note := given.get("queued_note", "")) in run.vault.catalog.digests([note]):
         return tolerantly(run.vault, note), emphasis

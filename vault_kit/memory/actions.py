@@ -27,6 +27,7 @@ _VERBS = (
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DUE = r"\s*📅\s*(\d{4}-\d\d-\d\d)"
+_MARKS = rf"\s*(?:{'|'.join(PRIORITIES.values())}|✅ ?[\d-]+)"
 
 
 class Action(NamedTuple):
@@ -53,9 +54,7 @@ def _actions(vault: "Vault", changes: Changeset) -> list[Action]:
         priority = next((number for number, sign in PRIORITIES.items() if sign in written), None)
         for part in (block, due, source):
             written = written.replace(part[0], "") if part else written
-        text = prose.unescape(
-            re.sub(rf"\s*(?:{'|'.join(PRIORITIES.values())}|✅ ?[\d-]+)", "", written)
-        ).strip()
+        text = prose.one_line(prose.unescape(re.sub(_MARKS, "", written)))
         if tick and text:
             id, day = block[1] if block else identity(text), parse_date(due[1]) if due else None
             found.append(

@@ -1,4 +1,4 @@
-"""`audit`: the memory rules of lint, and broken links in memory's own files."""
+"""`audit`: the memory rules of lint, and unreadable properties and broken links in memory's own files."""
 
 from typing import TYPE_CHECKING
 
@@ -9,11 +9,13 @@ from vault_kit.memory.rules._store import store_of
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
+_OF_ANY_NOTE = ("invalid-frontmatter", "broken-link")
+
 
 def audit(vault: "Vault") -> list[Finding]:
     vault.config.require("memory")
     context = context_of(vault)
     store = store_of(context)
     own = store.files if store else {}
-    findings = check(context, select=("memory", "broken-link"))
-    return [finding for finding in findings if finding.rule != "broken-link" or finding.path in own]
+    findings = check(context, select=("memory", *_OF_ANY_NOTE))
+    return [finding for finding in findings if finding.rule not in _OF_ANY_NOTE or finding.path in own]

@@ -30,40 +30,18 @@ class Piece(NamedTuple):
 
 def marked_blocks(note: Note, names: Sequence[str]) -> list[list[Line]]:
     """The lines under such a heading, in such a callout, or in a block with such a tag."""
-    name = "|".join(
-        r"[\s_-]?".join(map(re.escape, re.sub(r"[\s#_-]", "", name))) for name in names if name.strip()
-    )
+    spelled = (re.sub(r"[\s#_-]", "", name) for name in names if name.strip())
+    name = "|".join(r"[\s_-]?".join(map(re.escape, letters)) for letters in spelled)
     if not name:
         return []
-    tag = rf"(?i)(?<!\S)#(?:{name})(?:/[\w/-]+)?(?![\w-])"
+    tag = re.compile(rf"(?<!\S)#(?:{name})(?:/[\w/-]+)?(?![\w-])", re.IGNORECASE)
     rows = note.lines()
     hidden = {n for b in note.blocks if b.kind in ("code", "comment") for n in range(b.line, b.end + 1)}
-    spans = list(_under_headings(note, rf"(?i)^\W*(?:{name})s?(?!\w)|{tag.removeprefix('(?i)')}"))
-    if any(
-        re.fullmatch(name, str(value).removeprefix("#"), re.I)
-        for value in _listed(note.properties.get("tags"))
-    ):
+    heading = rf"(?i)^\W*(?:{name})s?(?!\w)|{tag.pattern}"
+    spans = [*_under_headings(note, heading), *_in_blocks(note, name, tag)]
+    tags = _listed(note.properties.get("tags"))
+    if any(re.fullmatch(name, str(value).removeprefix("#"), re.IGNORECASE) for value in tags):
         spans.append((note.body_line, len(rows)))
-    for block in note.blocks:
-        if block.kind in ("paragraph", "item"):
-            text = re.sub(r"`[^`]*`", "", "\n".join(rows[block.line - 1 : block.end]))
-            if re.match(rf"(?i)[\s>]*>\s*\[!(?:{name})\]", text):
-                end = next(
-                    (n for n in range(block.line, len(rows)) if not rows[n].lstrip().startswith(">")),
-                    len(rows),
-                )
-                spans.append((block.line, end))
-            elif re.search(tag, text):
-                is_label = not re.sub(tag, "", text).strip("-*+>: \n")
-                ends = (h.line - 1 for h in note.headings if h.line > block.line)
-                spans.append(
-                    (
-                        block.line,
-                        next(ends, len(rows))
-                        if is_label and block.kind == "paragraph"
-                        else extent(rows, block.end),
-                    )
-                )
     blocks, seen = [], set(hidden)
     for start, end in sorted(spans):
         lines = [(n, re.sub(tag, "", rows[n - 1])) for n in range(start, end + 1) if n not in seen]
@@ -129,6 +107,20 @@ def _under_headings(note: Note, pattern: str) -> Iterator[tuple[int, int]]:
         if re.search(pattern, heading.text):
             ends = (other.line - 1 for other in note.headings[index + 1 :] if other.level <= heading.level)
             yield heading.line + 1, next(ends, note.text.count("\n") + 1)
+
+
+def _in_blocks(note: Note, name: str, tag: re.Pattern[str]) -> Iterator[tuple[int, int]]:
+    """A callout, a tagged block, or all that follows a paragraph which is only the tag."""
+    rows = note.lines()
+    for block in (block for block in note.blocks if block.kind in ("paragraph", "item")):
+        text = re.sub(r"`[^`]*`", "", "\n".join(rows[block.line - 1 : block.end]))
+        if re.match(rf"(?i)[\s>]*>\s*\[!(?:{name})\]", text):
+            ends = (n for n in range(block.line, len(rows)) if not rows[n].lstrip().startswith(">"))
+            yield block.line, next(ends, len(rows))
+        elif tag.search(text):
+            is_label = block.kind == "paragraph" and not tag.sub("", text).strip("-*+>: \n")
+            ends = (heading.line - 1 for heading in note.headings if heading.line > block.line)
+            yield block.line, next(ends, len(rows)) if is_label else extent(rows, block.end)
 
 
 def _listed(value: object) -> list[object]:

@@ -63,6 +63,12 @@ def statements(markdown: str) -> list[str]:
     return found
 
 
+def without_markup(line: str) -> str:
+    """A line without its bullet, quote marks and bold."""
+    line = re.sub(_BULLET, "", line)
+    return re.sub(_BOLD, r"\1", line) if "**" in line else line
+
+
 def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in re.split(_SENTENCE_END, text) if sentence.strip()]
 

@@ -18,6 +18,7 @@ from vault_kit.memory.keywords import strong_keywords
 from vault_kit.memory.model import PERMANENT, Memory, NewMemory, identity
 from vault_kit.memory.routing import Route
 from vault_kit.memory.store import Store
+from vault_kit.scaffold.cards import index_line
 
 LONGEST_SUMMARY = 500
 HISTORY = "History"
@@ -32,10 +33,7 @@ def create_note(store: Store, new: NewMemory, route: Route) -> Memory:
     properties = properties_of(store, new, route)
     complete(store.config, path, properties, new.date or store.today)
     links = [f"Source: {places.link(source)}" for source in new.sources]
-    if store.config.formats.is_numbered(naming) and (index := store.config.paths.memory_index):
-        links.append(f"Index: {places.link(index)}")
-        if not store.changes.exists(index):
-            store.changes.write_generated(index, "# Memory index\n", "memory-index")
+    links += filter(None, [index_line(store.changes, store.config, naming)])
     parts = [heading_for(title, new.body or new.text), new.body or prose.block(new.text), "\n".join(links)]
     store.changes.create(path, "\n\n".join(filter(None, parts)) + "\n", properties, output=True)
     store.changes.claim(path)

@@ -7,6 +7,7 @@ from vault_kit.changes import prose
 from vault_kit.device import device_id
 from vault_kit.layouts.config import Config
 from vault_kit.memory import places
+from vault_kit.memory.versions import FORMAT
 from vault_kit.roles import Lane
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def add_memory(store: "Store", new: "NewMemory", route: "Route") -> "Outcome":
         **{key: getattr(new, key) for key in CHOICES if getattr(new, key)},
         **({"tags": list(new.tags)} if new.tags else {}),
     }
+    properties["format"] = FORMAT
     device, id = device_id(), str(properties["memory_id"])
     folder = f"{places.lane(store.config, 'memories')}/{device}"
     # The number keeps a day's memories in order, since a later one may supersede an earlier.

@@ -15,6 +15,7 @@ from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory import journal, places
+from vault_kit.memory.evidence import without_markup
 from vault_kit.memory.hits import Hits
 from vault_kit.memory.keywords import keywords_of, occurs, phrase_pattern
 from vault_kit.memory.model import Memory
@@ -213,13 +214,17 @@ def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
             return name, ""
         if path := store.vault.graph.resolve(name, memory.path):
             note = None if store.vault.is_hidden(path) else store.vault.catalog.note(path)
-            body = [line.strip("->* ") for line in prose.unescape(note.body() if note else "").split("\n")]
+            body = [_bare(line) for line in (note.body() if note else "").split("\n")]
             said = [line for line in body if len(line) > 10 and not line.startswith("#")]
             words = memory.get("quote") or memory.text
             line = next((line for line in said if words in line), "") or _most_like(words, said)
             start = max(line.find(words), 0) if len(line) > PREVIEW else 0
             return path, prose.one_line(line[start:], PREVIEW)
     return "", ""
+
+
+def _bare(line: str) -> str:
+    return prose.unescape(without_markup(line)).strip()
 
 
 def _most_like(words: str, lines: list[str]) -> str:
@@ -248,10 +253,7 @@ def _records(vault: "Vault", query: _Query) -> Iterator[Recalled]:
     """What was said but never distilled."""
     seen: set[str] = set()
     for passage in query.passages(_record_paths(vault), RECORDS, per_note=6):
-        rows = [
-            (n, prose.unescape(row).strip("->* "))
-            for n, row in enumerate(passage.text.split("\n"), passage.line)
-        ]
+        rows = [(n, _bare(row)) for n, row in enumerate(passage.text.split("\n"), passage.line)]
         rows = [(number, row) for number, row in rows if row and not row.startswith("#")]
         padded = [0, *(query.score(row) for _, row in rows), 0]
         dated = query.date_score(journal.day_of(passage.path) or parse_date(name_of(folder_of(passage.path))))

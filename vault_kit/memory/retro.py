@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from indexer.dates import parse_date
 from indexer.errors import VaultError
+from indexer.parse import parse_note
 from indexer.paths import name_of
 from indexer.plain import plain_text
 from indexer.references import page_names
@@ -19,6 +20,7 @@ from vault_kit.memory import capture, places
 from vault_kit.memory.braindumps import Piece, marked_blocks, pieces
 from vault_kit.memory.model import identity, modified_on
 from vault_kit.memory.packs import retro as review
+from vault_kit.memory.versions import FORMAT, require_known
 from vault_kit.review.packs import Candidate
 from vault_kit.roles import is_contributor, require_publisher
 
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
     from vault_kit.review.run import Run
 
 LONGEST = 200_000  # characters in one messy text
-VERSION = 1
 
 
 def retro(run: "Run", since: datetime.date | None = None) -> None:
@@ -42,20 +43,15 @@ def retro(run: "Run", since: datetime.date | None = None) -> None:
         for block in marked_blocks(note, settings.braindump)
         for candidate in _candidates(note.path, dated[note.path], pieces(block, settings))
     ]
-    if (
-        _route(run, candidates)
-        and dated
-        and (last := max(dated.values())) > (checkpoint or datetime.date.min)
-    ):
-        run.changeset.rewrite(path, json.dumps({"v": VERSION, "last_processed": f"{last}T23:59:59Z"}) + "\n")
+    last = max(dated.values(), default=datetime.date.min)
+    if _route(run, candidates) and last > (checkpoint or datetime.date.min):
+        run.changeset.rewrite(path, json.dumps({"v": FORMAT, "last_processed": f"{last}T23:59:59Z"}) + "\n")
 
 
 def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
     """Route any messy text. Unless it is a note at `path`, it is first kept whole as evidence."""
     if len(text) > LONGEST:
         raise VaultError(f"{name} holds over {LONGEST:,} characters. Use `vk wiki ingest` for a document.")
-    from indexer.parse import parse_note
-
     vault, note = run.vault, parse_note("text.md", redact(text)[0])
     lines = list(enumerate(note.lines(), 1))[note.body_line - 1 :]
     found = list(pieces(lines, vault.config.get(MemorySettings)))
@@ -77,10 +73,11 @@ def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
 
 def _route(run: "Run", candidates: list[Candidate]) -> bool:
     done = {record.get("piece") for record in review.ledger(run).read(run.changeset)}
-    fresh = sorted(
-        (c for c in candidates if c.id not in done), key=lambda c: (c.data["date"], c.path, c.line)
-    )
+    fresh = [candidate for candidate in candidates if candidate.id not in done]
+    fresh.sort(key=lambda candidate: (candidate.data["date"], candidate.path, candidate.line))
     with run.phase("retro"):
+        if not candidates:
+            run.note("No new daily note has a Braindump heading, a [!braindump] callout or a #braindump tag.")
         run.count("routed before", len(candidates) - len(fresh))
         return run.review(review.KIND, fresh, context={"threads": sorted(review.threads(run))})
 
@@ -113,6 +110,8 @@ def _daily_notes(
 def _checkpoint(run: "Run", path: str) -> datetime.date | None:
     """One that cannot be read only costs a longer search: the ledger is what prevents repeats."""
     try:
-        return parse_date(json.loads(run.changeset.read(path) or "{}").get("last_processed"))
-    except (ValueError, AttributeError):
+        saved = dict(json.loads(run.changeset.read(path) or "{}"))
+    except (ValueError, TypeError):
         return None
+    require_known(path, saved, "v")
+    return parse_date(saved.get("last_processed"))

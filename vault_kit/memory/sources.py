@@ -17,6 +17,7 @@ from vault_kit.memory.evidence import Document, Evidence, Source, statements
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory, NewMemory
 from vault_kit.memory.store import Store, read_quietly
+from vault_kit.memory.versions import require_known
 
 if TYPE_CHECKING:
     from vault_kit.review.run import Run
@@ -54,6 +55,7 @@ def fold_queues(run: "Run") -> None:
     for memory in sorted(waiting, key=lambda memory: (memory.created, memory.path)):
         del store.files[memory.path]
         try:
+            require_known(memory.path, memory.properties)
             new = adding.checked(store, _as_new(store, memory))
         except VaultError as error:
             run.skip(memory.path, str(error))

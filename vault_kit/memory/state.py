@@ -69,7 +69,7 @@ class State:
         for row, section, owner, line in self._walk():
             if section is None or not line or (project is not None and not same_project(owner, project)):
                 continue
-            text = _BULLET.sub("", line).strip()
+            text = prose.one_line(_BULLET.sub("", line))
             if not _HEADING.match(line) and not _EMPTY.fullmatch(text):
                 found.append(Entry(section, owner, text, row))
         return found

@@ -263,3 +263,10 @@ def test_a_password_on_a_later_line_of_a_command_is_redacted_once(vault, home):
     assert only_chat(vault)[1] == ("tool", "command: curl https://x\n -u ann:REDACTED")
     os.remove(os.path.join(vault.cache.folder, "scan.json"))
     assert not scanned(vault).conversations[0].changed
+
+
+def test_a_digest_ends_with_the_last_reply_that_says_something(vault, home):
+    told = "The hang came from a busy timeout of zero, which is now five seconds."
+    claude_chat(home, "s", "Why do the tests hang?", told, "thanks", "You're welcome!")
+    digest = (vault.root / scanned(vault).conversations[0].digest).read_text(encoding="utf-8")
+    assert "summary: Why do the tests hang?\n" in digest and digest.endswith(f"## Outcome\n\n{told}\n")

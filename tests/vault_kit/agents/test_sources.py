@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import snapshot, vk, vk_json, write_files
+from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from tests.vault_kit.agents.logs import claude_chat, database, new_vault, scanned
 from vault_kit.agents.syncing import with_agents
 from vault_kit.device import device_id, save_settings
@@ -166,3 +166,19 @@ def test_a_handoff_is_stored_printed_for_the_next_agent_and_remembered(vault, tm
     vault.refresh()
     assert list(stages(vault)) == ["The HX711 driver drifts in the café"]
     assert "nothing to hand off" in vk(vault.root, "agents", "handoff", "codex", "--stdin", expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "Sources/codex/handoffs/laptop/2026-05-02/handoff.md",
+        "Sources/codex/conversations/laptop/2026-05-02/chat.md",
+        "Sources/vault-kit/sources/laptop/paper.md",
+        "Sources/vault-kit/memories/laptop/memory.md",
+    ],
+)
+def test_what_a_newer_release_left_is_not_misread(vault, path):
+    write_files(vault.root, {path: "---\nformat: 2\nmemory_type: semantic\n---\nWe decided on SQLite.\n"})
+    done = vk_in_process(vault.root, "memory", "sync", expect=None)
+    assert f"{path} was written by a newer vault-kit" in done.stdout + done.stderr
+    assert not (vault.root / "memory/semantic").exists() and not (vault.root / "wiki/sources").exists()

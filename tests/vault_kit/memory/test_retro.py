@@ -3,8 +3,10 @@ import json
 
 import pytest
 
+from indexer.errors import NewerFormatError
 from indexer.parse import parse_note
 from tests.support import vk
+from vault_kit.device import device_id
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory.actions import due_in, read_actions
 from vault_kit.memory.braindumps import marked_blocks, pieces
@@ -115,3 +117,9 @@ def test_capture_routes_a_file_once(mind, tmp_path):
     assert [record["raw_status"] for record in ledger(mind)] == ["linked", "actioned"]
     assert "Café tables" in mind.read(ledger(mind)[0]["source"]) and not mind.faults("broken-link")
     assert "cannot read" in vk(mind.root, "capture", "--file", "missing.txt", expect=2).stderr
+
+
+def test_a_newer_checkpoint_is_not_overwritten(mind):
+    mind.write({f"Machine/State/retro/{device_id()}.json": '{"v": 2}'})
+    with pytest.raises(NewerFormatError):
+        mind.retro()

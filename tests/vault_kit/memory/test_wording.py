@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import vk_in_process
 from vault_kit.memory import state
+from vault_kit.memory.audit import audit
 from vault_kit.memory.evidence import Evidence, statements
 from vault_kit.memory.notes import title_from
 
@@ -68,3 +69,15 @@ def test_add_takes_a_kind_as_capture_does(mind):
     printed = vk_in_process(mind.root, "memory", "add", "SQLite for the queue", "--type", "decision").stdout
     assert printed.startswith("Added: memory/semantic/SQLite for the queue.md\n")
     assert mind.memory("SQLite").kind == "decision"
+
+
+def test_a_recalled_line_has_no_half_of_its_markup(mind):
+    mind.write({"memory/2026-03-16 journal.md": "- **Build:** ran `make` for the Quokka\n"})
+    assert [found.text for found in mind.recall("quokka")] == ["Build: ran `make` for the Quokka"]
+
+
+def test_the_audit_names_a_memory_whose_properties_cannot_be_read(mind):
+    broken = "---\nstatus: superseded\nsummary: a: b\n---\nOld.\n"
+    mind.write({"memory/semantic/old.md": broken, "Human/mine.md": broken})
+    errors = [finding.path for finding in audit(mind.fresh) if finding.severity == "error"]
+    assert errors == ["memory/semantic/old.md"]

@@ -18,6 +18,7 @@ from vault_kit.roles import is_contributor
 from vault_kit.vault import Vault
 
 _POINTS = 8
+_SHORT = 50  # bytes
 _LOOKED_AT = 2_000  # characters of a prompt; beyond them lies pasted material
 _SETTLING = ("correction", "decision", "user_rule", "todo")
 _WORDING = "|".join([PREFERENCE, *(dict(SIGNALS)[name] for name in _SETTLING)])
@@ -38,7 +39,8 @@ class Digest:
         self._transcripts.append(transcript)
         for entry in entries:
             if entry.role == "assistant":
-                self._outcome = entry.text
+                if _tells(entry.text) or not _tells(self._outcome):
+                    self._outcome = entry.text
             elif entry.role == "user" and not self._asked:
                 self._asked = entry.text
             elif entry.role == "user" and len(self._points) < _POINTS:
@@ -68,10 +70,10 @@ class Digest:
         return filed
 
     def _text(self, path: str, date: datetime.date) -> str:
-        header = self.header
+        header, asked = self.header, as_property(self._asked, 160)
         properties: dict[str, object] = {
             "type": "session-digest",
-            "summary": as_property(self._asked, 160) or header.title,
+            "summary": asked if asked.startswith(header.title.rstrip("…")) else header.title,
             "created": date,
             "agent": header.agent,
             **({"project": header.project} if header.project else {}),
@@ -93,6 +95,11 @@ def _settled(prompt: str) -> list[str]:
     """Most prompts settle nothing, and are not worth parsing."""
     is_likely = any(map(_SETTLES.search, prompt.split("\n")))
     return list(filter(_SETTLES.search, statements(prompt))) if is_likely else []
+
+
+def _tells(reply: str) -> bool:
+    """Whether it is more than an announcement of the next step, or a parting word."""
+    return len(reply[:_SHORT].encode()) >= _SHORT and not reply.endswith((":", "："))
 
 
 def _excerpt(text: str, tokens: int) -> str:

@@ -17,7 +17,6 @@ from vault_kit.agents.archive.cursors import Cursors, Day, Seen
 from vault_kit.agents.archive.digest import Digest
 from vault_kit.agents.archive.parts import entries_of, is_continuation, parts_of
 from vault_kit.agents.archive.transcript import (
-    VERSION,
     Entry,
     Header,
     full_text,
@@ -29,6 +28,7 @@ from vault_kit.agents.conversation import Conversation, Event
 from vault_kit.agents.markup import as_property
 from vault_kit.agents.privacy import Exclusions, cleaned
 from vault_kit.memory.projects import project_of
+from vault_kit.memory.versions import FORMAT
 from vault_kit.vault import Vault
 
 REVIEW_MARK = "[vault-kit review]"  # how a prompt begins when vault-kit itself calls an agent
@@ -96,7 +96,7 @@ class Filing:
         )
         project = as_property(cleaned(project_name(chat.project)))
         ids = (as_property(cleaned(id), 200) for id in (chat.id, chat.parent))
-        return Header(VERSION, self._agent, next(ids), title, project, cleaned(chat.project), next(ids))
+        return Header(FORMAT, self._agent, next(ids), title, project, cleaned(chat.project), next(ids))
 
     def _own(self, number: int, entries: list[Entry], copied: set[int]) -> list[Entry]:
         """The entries after a fork's copy. Its archive remembers where that ends, when the cache does not."""

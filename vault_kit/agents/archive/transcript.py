@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from indexer.errors import VaultError
+from indexer.errors import NewerFormatError
 from indexer.property_edit import render_properties
 from vault_kit.agents.conversation import Role
 from vault_kit.agents.markup import as_markdown
 from vault_kit.changes import prose
 from vault_kit.changes.redaction import PLACEHOLDER, redact
+from vault_kit.memory.versions import FORMAT
 
-VERSION = 1
 _SPEAKERS = {"user": "User", "assistant": "Assistant", "task": "Task", "command": "Command"}
 _HEADING = r"\d+\. (User|Assistant|Task|Command) \(\d\d:\d\d\)"
 
@@ -86,8 +86,8 @@ def read_start(text: str) -> str:
 
 def read_entries(path: str, text: str) -> Iterator[Entry]:
     first, *lines = text.split("\n")
-    if (version := re.match(r'\{"v":(\d+)', first)) and int(version[1]) > VERSION:
-        raise VaultError(f"{path} was written by a newer vault-kit. Upgrade to add to it.")
+    if (version := re.match(r'\{"v":(\d+)', first)) and int(version[1]) > FORMAT:
+        raise NewerFormatError(path)
     for line in lines:
         try:
             yield _DECODER.decode(line)
@@ -105,7 +105,7 @@ def readable_text(header: Header, day: str, entries: Iterable[Entry]) -> str:
         "project": header.project,
         "conversation": header.id,
         "parent": header.parent,
-        "format": VERSION,
+        "format": FORMAT,
     }
     top = render_properties({key: value for key, value in properties.items() if value})
     blocks, number = [top.rstrip()], 0

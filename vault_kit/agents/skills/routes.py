@@ -25,7 +25,7 @@ _CATEGORIES = {
     "writing": "write writing draft blog article translat copy edit",
     "communication": "email mail slack message calendar meeting schedul",
 }
-_WHEN = r"(?i)\b(?:use (?:this skill |this |it )?)?when(?:ever)? (.+?)(?:\.(?: |$)|$)|(当.+?时)"
+_WHEN = r"(?i)\b(?:use (?:this skill |this |it )?)?(when(?:ever)? .+?)(?:\.(?: |$)|$)|(当.+?时)"
 
 
 class SkillRoute(NamedTuple):

@@ -69,9 +69,10 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
     listed.sort(key=lambda chat: chat.paths[0].split("/")[-2])
     skips = {"skipped": found.skipped.total(), "skip_reasons": dict(found.skipped)}
     totals = list(_totals(session, found, is_limited=bool(date or since)))
+    earlier = [f"… {len(listed) - _LISTED:,} earlier ones, which --json lists"] if listed[_LISTED:] else []
     session.report(
         {"conversations": listed, **skips, "changes": changes},
-        lambda: [*map(_line, listed[-_LISTED:]), *totals],
+        lambda: [*earlier, *map(_line, listed[-_LISTED:]), *totals],
         lambda: [*map(_item, listed), "", *totals],
     )
     if changes and not session.dry_run:

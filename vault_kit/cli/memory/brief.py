@@ -21,6 +21,7 @@ _EMPTY = "Nothing is remembered yet. `vk memory add TEXT` keeps one thing."
 def command(session: Session, budget: int | None, project: str, full: bool, agenda: bool) -> None:
     """Print what an agent should know at the start of a conversation, most valuable first."""
     from indexer.plain import without_escapes
+    from indexer.wording import printable
     from vault_kit.memory.brief import brief
 
     session.vault.config.require("memory")
@@ -33,5 +34,5 @@ def command(session: Session, budget: int | None, project: str, full: bool, agen
     result = brief(session.vault, budget=budget, project=project, full=full, agenda=events)
     if not result.text:
         session.note("Nothing fits in that budget." if result.omitted else _EMPTY)
-    lines = result.text.splitlines()
+    lines = [printable(line) for line in result.text.split("\n")] if result.text else []
     session.report(result, lambda: map(without_escapes, lines), lambda: lines)

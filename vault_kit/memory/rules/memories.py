@@ -24,11 +24,11 @@ def expired_memory(context: VaultContext) -> Iterator[Fault]:
 
     Confirm it with `vk memory add`, which renews it, or let `vk memory dream` archive it.
     """
-    store = store_of(context)
-    for memory in store.current() if store else ():
-        if store and store.is_expired(memory):
-            message = f"it expired after {store.standing(memory).expires}; run `vk memory dream`"
-            yield Fault(memory.path, memory.line, 1, message, cause="expired")
+    if (store := store_of(context)) is None:
+        return
+    for memory in filter(store.is_expired, store.current()):
+        message = f"it expired after {store.standing(memory).expires}; run `vk memory dream`"
+        yield Fault(memory.path, memory.line, 1, message, cause="expired")
 
 
 @rule("missing-lifetime", "memory", "warning", layout=True)
@@ -41,18 +41,14 @@ def missing_lifetime(context: VaultContext) -> Iterator[Fault]:
     from vault_kit.memory.model import NewMemory
     from vault_kit.memory.routing import route
 
-    store = store_of(context)
-    for fact in store.current() if store else ():
-        if store and fact.path in store.topics:
-            lifetime = fact.get("lifetime")
-            if lifetime.lower() not in _NO_LIFETIME and end_of_period(fact.updated, lifetime) is None:
-                yield Fault(fact.path, fact.line, 1, f"'{lifetime}' is not a lifetime such as 6m")
-            elif not fact.get("stamp") and (
-                lasts := route(NewMemory(fact.text, topic=fact.get("topic"))).lifetime
-            ):
-                yield Fault(
-                    fact.path, fact.line, 1, f"it has no lifetime; end it with [{context.today}:{lasts}]"
-                )
+    if (store := store_of(context)) is None:
+        return
+    for fact in (memory for memory in store.current() if memory.path in store.topics):
+        lifetime = fact.get("lifetime")
+        if lifetime.lower() not in _NO_LIFETIME and end_of_period(fact.updated, lifetime) is None:
+            yield Fault(fact.path, fact.line, 1, f"'{lifetime}' is not a lifetime such as 6m")
+        elif not fact.get("stamp") and (due := route(NewMemory(fact.text, topic=fact.get("topic"))).lifetime):
+            yield Fault(fact.path, fact.line, 1, f"it has no lifetime; end it with [{context.today}:{due}]")
 
 
 @rule("undescribed-memory", "memory", "info", layout=True)

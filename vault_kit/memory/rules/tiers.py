@@ -38,14 +38,10 @@ def fact_in_policy(context: VaultContext) -> Iterator[Fault]:
     """
     for note in context.catalog.notes([context.config.paths.policy]):
         lines = note.lines()
-        for block in note.blocks:
-            for number in (
-                range(block.line, block.end + 1) if block.kind in ("paragraph", "item", "row") else ()
-            ):
-                if re.search(_FACT, lines[number - 1]) and not re.search(_INSTRUCTION, lines[number - 1]):
-                    yield Fault(
-                        note.path, number, 1, "this is a fact; move it to a topic with `vk memory add`"
-                    )
+        blocks = (block for block in note.blocks if block.kind in ("paragraph", "item", "row"))
+        for number in (n for block in blocks for n in range(block.line, block.end + 1)):
+            if re.search(_FACT, lines[number - 1]) and not re.search(_INSTRUCTION, lines[number - 1]):
+                yield Fault(note.path, number, 1, "this is a fact; move it to a topic with `vk memory add`")
 
 
 @rule("memory-over-budget", "memory", "warning", layout=True)
