@@ -1,14 +1,12 @@
 """A vault's cache, kept current. Markdown is the truth: delete all of this and nothing is lost."""
 
-import errno
 import os
 import sqlite3
-import sys
 import threading
 import time
-import zlib
 from collections.abc import Sequence
 
+from indexer.cache_folder import LOCK_FILE, cache_folder, writable_folder
 from indexer.catalog import CATALOG_FILE, Catalog
 from indexer.errors import DamagedCacheError, UnreadableError, VaultError
 from indexer.observer import Observer
@@ -19,41 +17,7 @@ from indexer.search.store import FORMAT as TEXT_FORMAT
 from indexer.search.store import TextIndex
 
 FORMAT = 7  # raise it with any change to the catalog, or to what parsing gives
-_LOCK_FILE = "update.lock"
 _FAILURES = (OSError, sqlite3.Error, ValueError, DamagedCacheError)  # Tantivy raises ValueError for I/O
-
-
-def cache_folder(root: str) -> str:
-    """Where the cache of the vault at the real path `root` lives."""
-    base = os.environ.get("VK_CACHE_DIR") or _user_cache_folder()
-    path = os.fsencode(root)
-    name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(root))[:32]
-    return os.path.join(
-        os.path.abspath(os.path.expanduser(base)), f"{name}-{zlib.crc32(path):08x}{zlib.adler32(path):08x}"
-    )
-
-
-def _user_cache_folder() -> str:
-    """platformdirs decides. Importing it is a tenth of a search, so its usual answer is tried first."""
-    usual = {"linux": "~/.cache/vault-kit", "darwin": "~/Library/Caches/vault-kit"}.get(sys.platform)
-    if usual and not os.environ.get("XDG_CACHE_HOME") and os.path.isdir(os.path.expanduser(usual)):
-        return usual
-    from platformdirs import user_cache_dir
-
-    return user_cache_dir("vault-kit", appauthor=False)
-
-
-def _spare_folder(folder: str) -> str:
-    """A place for the cache when its own cannot be written, as in an agent's sandbox."""
-    import tempfile
-
-    user = os.getuid() if hasattr(os, "getuid") else 0
-    base = os.path.join(tempfile.gettempdir(), f"vault-kit-{user}")
-    os.makedirs(base, mode=0o700, exist_ok=True)
-    status = os.lstat(base)
-    if sys.platform != "win32" and (status.st_uid != user or status.st_mode != 0o40700):
-        raise PermissionError(f"it is read-only, and {base} is not a private folder of yours")
-    return os.path.join(base, os.path.basename(folder))
 
 
 class Cache:
@@ -196,6 +160,8 @@ class Cache:
 
     def _whole_seal(self) -> Seal | None:
         stamp, seal = seal_stamp(self.folder), self._seal
+        if stamp is None:
+            return None
         if not (seal and stamp == self._seal_stamp and seal.holds(self.folder)):
             seal = read_seal(self.folder, self._setup.key)
             if not (seal and seal.holds(self.folder)):
@@ -219,10 +185,9 @@ class Cache:
         return found
 
     def _is_current(self, seal: Seal, found: Scan) -> bool:
-        same = (found.spellings, found.failed) == (seal.spellings, seal.unlisted) and seal.has_stamps(
-            found.stamps
-        )
-        return same and not any(_can_read(self.file_of(path)) for path in seal.unread)
+        if (found.spellings, found.failed) != (seal.spellings, seal.unlisted):
+            return False
+        return seal.has_stamps(found.stamps) and not any(_can_read(self.file_of(p)) for p in seal.unread)
 
     def _update(self, rebuild: bool, earlier: tuple[int, Scan] | None) -> Changes:
         from indexer.locking import folder_lock
@@ -230,7 +195,9 @@ class Cache:
 
         before = self._seal
         self.release()
-        with folder_lock(self._writable_folder(), lambda: os.path.join(self.folder, _LOCK_FILE)):
+        if (folder := writable_folder(self.folder, self._setup.observer)) != self.folder:
+            self._setup, self._seal_stamp = self._setup._replace(folder=folder), None
+        with folder_lock(folder, lambda: os.path.join(folder, LOCK_FILE)):
             seal, changes = None if rebuild else self._whole_seal(), Changes()
             # If another process has updated the cache meanwhile, that was from a later scan than ours.
             started, found = earlier if earlier and seal is before else (time.time_ns(), self._scan(seal))
@@ -239,24 +206,6 @@ class Cache:
                 self._adopt(seal, seal_stamp(self.folder))
             self._hold()
             return changes
-
-    def _writable_folder(self) -> str:
-        try:
-            _prepare(self.folder)
-        except OSError as error:
-            if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
-                raise
-            spare = _spare_folder(self.folder)
-            if not os.path.isdir(spare):
-                self._setup.observer.warn(f"cannot write in {self.folder}, so the cache goes to {spare}")
-            _prepare(spare)
-            self._setup, self._seal_stamp = self._setup._replace(folder=spare), ()
-        return self.folder
-
-
-def _prepare(folder: str) -> None:
-    os.makedirs(folder, mode=0o700, exist_ok=True)
-    os.close(os.open(os.path.join(folder, _LOCK_FILE), os.O_WRONLY | os.O_CREAT, 0o600))
 
 
 def _reason(error: Exception) -> str:

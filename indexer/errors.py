@@ -21,13 +21,3 @@ class DamagedCacheError(VaultError):
 
     def __init__(self, sign: object) -> None:
         super().__init__(f"the cache is damaged ({sign}). Run this again, and it is rebuilt from your notes.")
-
-
-class MissingExtraError(VaultError):
-    """A feature needs an optional dependency that is not installed."""
-
-    def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(
-            f"{feature} needs the '{extra}' extra. From the vault-kit checkout, run: "
-            f'pipx install --force ".[{extra}]" (or pip install ".[{extra}]")'
-        )

@@ -57,12 +57,7 @@ MANUAL = {page.name: examples_in(page.read_text("utf-8")) for page in PAGES if p
 EXAMPLES = {name: found for name, found in (MANUAL | HELP).items() if any("vk " in e.line for e in found)}
 
 
-STALE = "changes.md move undo"
-
-
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.xfail] * (n in STALE.split())) for n in EXAMPLES]
-)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_examples_run(name, tmp_path, home, monkeypatch):
     examples = EXAMPLES[name]
     vault = shutil.copytree(SAMPLE, tmp_path / "sample_vault")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from indexer import cache, limits, reading, scan
+from indexer import cache_folder, limits, reading, scan
 from indexer.derived import Derived
 from indexer.errors import VaultError
 from indexer.observer import Observer
@@ -336,14 +336,14 @@ def test_damage_that_the_stamps_miss_is_found_on_request(make_vault, monkeypatch
 
 @pytest.mark.skipif(sys.platform == "win32", reason="modes")
 def test_a_read_only_cache_gives_way_to_a_private_temporary_one(make_vault, tmp_path, monkeypatch):
-    root, prepare = make_vault({"a.md": "apple"}), cache._prepare
+    root, prepare = make_vault({"a.md": "apple"}), cache_folder._prepare
 
     def read_only(folder):
         if folder.startswith(os.environ["VK_CACHE_DIR"]):
             raise OSError(errno.EROFS, "Read-only file system")
         prepare(folder)
 
-    monkeypatch.setattr(cache, "_prepare", read_only)
+    monkeypatch.setattr(cache_folder, "_prepare", read_only)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     warnings = Warnings()
     assert [Vault(root, observer=warnings).refresh().added for _ in range(2)] == [1, 0]

@@ -11,6 +11,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.outcome import Applied, tally
 from vault_kit.cli._session import Session
 from vault_kit.layouts.config import Config
+from vault_kit.roles import stranded
 
 T = TypeVar("T")
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -29,6 +30,7 @@ def applied_as_asked(session: Session, changeset: Changeset) -> Applied:
         from vault_kit.shadowing import captured_links
 
         changeset.warnings += captured_links(session.vault, changeset)
+    changeset.warnings += stranded(session.vault.config, changeset.changed_paths())
     return apply(
         session.vault.root,
         session.vault.config,

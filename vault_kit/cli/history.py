@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @vk_command("history", reports=True, example="vk history\nvk history --files --limit 3")
-@click.option("--limit", "-n", type=click.IntRange(1, 10**9), default=20, metavar="N", help="Default: 20.")
+@limit_option(20, "How many changes to list.")
 @click.option("--files", is_flag=True, help="List every file of each change.")
 def command(session: Session, limit: int, files: bool) -> None:
     """List what vault-kit changed in this vault from this device, newest first."""

@@ -6,12 +6,12 @@ from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
-EXAMPLES = """vk move "Queen rearing" "Raising queens" --dry-run
-vk move Inbox/photo.png Attachments/ --allow '**'
-vk move Projects/2024 Archive/2024"""
+_EXAMPLE = """vk move Queens "Raising queens" --dry-run
+vk move apiary-map.svg Hives/ --allow '**'
+vk move Daily Archive/2026 --allow '**'"""
 
 
-@vk_command("move", reports=True, writes=True, example=EXAMPLES)
+@vk_command("move", reports=True, writes=True, example=_EXAMPLE)
 @click.argument("old", shell_complete=complete_note)
 @click.argument("new")
 def command(session: Session, old: str, new: str) -> None:

@@ -9,7 +9,7 @@ from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 
 
-@vk_command("undo", reports=True, writes=True, example="vk undo\nvk undo 42 --dry-run")
+@vk_command("undo", reports=True, writes=True, example="vk undo 1 --dry-run\nvk undo")
 @click.argument("id", required=False)
 def command(session: Session, id: str | None) -> None:
     """Take a change back, byte for byte: the one with this ID in `vk history`, or else the newest.

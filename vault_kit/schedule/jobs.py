@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.cache import cache_folder
+from indexer.cache_folder import cache_folder
 from indexer.errors import VaultError
 from indexer.text import decode
 from vault_kit.device import config_folder
