@@ -66,6 +66,11 @@ class Context:
         """The notes to check. The runner drops findings in any other, so this only saves work."""
         return {path: info for path, info in self.infos.items() if self.is_wanted(path)}
 
+    @cached_property
+    def unparsed(self) -> set[str]:
+        """The notes whose properties are not known: they are invalid, or the note was skipped."""
+        return {path for path, problem in self.catalog.problems() if problem.kind != "legacy-property"}
+
     def is_tended(self, path: str) -> bool:
         """Whether the note is living text, and not a template, an archive, a day's record or an index."""
         return path not in self._untended

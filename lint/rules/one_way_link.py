@@ -23,11 +23,12 @@ def one_way_link(context: Context) -> Iterator[Fault]:
     for source, targets in related.items():
         if not context.is_wanted(source) or roles.is_template(source) or roles.is_archive(source):
             continue
+        places = _places(context, source)
         for target in targets:
             if source not in related.get(target, ()) and not roles.is_archive(target):
                 yield Fault(
                     source,
-                    *_place(context, source, target),
+                    *(places.get(target) or (context.line_of(source, _KEY), 1)),
                     f"{target} does not list this note under '{_KEY}'",
                     related=(Place(target),),
                     fix=_link_back(context, source, target),
@@ -36,7 +37,7 @@ def one_way_link(context: Context) -> Iterator[Fault]:
     yield from _body_links(context, related)
 
 
-def _body_links(context: Context, related: dict[str, list[str]]) -> Iterator[Fault]:
+def _body_links(context: Context, related: dict[str, set[str]]) -> Iterator[Fault]:
     notes = {
         path
         for path in filter(context.is_two_way, context.infos)
@@ -53,22 +54,18 @@ def _body_links(context: Context, related: dict[str, list[str]]) -> Iterator[Fau
 
 def _link_back(context: Context, source: str, target: str) -> Fix | None:
     name = context.graph.resolver.link_text(source, target)
-    note = context.catalog.note(target)
-    if note is None or set(name) & set("#|[]") or any(p.kind != "legacy-property" for p in note.problems):
+    if target in context.unparsed or set(name) & set("#|[]"):
         return None
     back = context.reference(name)
     return Fix(target, f"add {back} to '{_KEY}'", (AddToList(_KEY, back),))
 
 
-def _related(context: Context, path: str) -> list[str]:
+def _related(context: Context, path: str) -> set[str]:
     targets = context.named(path, _KEY).values()
-    return list(
-        dict.fromkeys(t for t in targets if t and t != path and t in context.infos and is_markdown(t))
-    )
+    return {t for t in targets if t and t != path and t in context.infos and is_markdown(t)}
 
 
-def _place(context: Context, source: str, target: str) -> tuple[int, int]:
-    for edge in context.graph.edges[source]:
-        if edge.link.key.lower() == _KEY and edge.target == target:
-            return edge.link.line, edge.link.column
-    return context.line_of(source, _KEY), 1
+def _places(context: Context, source: str) -> dict[str | None, tuple[int, int]]:
+    """Where `related` first links to each note."""
+    edges = reversed(context.graph.edges[source])
+    return {target: (link.line, link.column) for _, target, link in edges if link.key.lower() == _KEY}

@@ -33,13 +33,12 @@ class VaultContext(Context):
     @cached_property
     def described(self) -> dict[str, NoteInfo]:
         """The notes to check whose properties count: not templates, archives or the layout's files."""
-        unparsed = {path for path, problem in self.catalog.problems() if problem.kind != "legacy-property"}
         roles = self.roles
         return {
             path: info
             for path, info in self.notes.items()
             if is_markdown(path)
-            and path not in unparsed
+            and path not in self.unparsed
             and (
                 self.is_tended(path)
                 or not (roles.is_template(path) or roles.is_archive(path) or roles.is_entry_point(path))
