@@ -25,6 +25,10 @@ from vault_kit.program import vk_arguments
 
 QUERY = "sync notes between devices"
 QUERIES = (QUERY, "dataview", "how do I make flashcards", "dark theme", "kanban board tasks", "zettelkasten")
+FILTERS = (
+    "tag:seedling", "path:Themes dark", '"dark theme"', "modified:7d theme", "line:(dataview table)",
+    'task-todo:""', "[publish:true]", "/kan+ban/",
+)  # fmt: skip
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
 
 
@@ -147,16 +151,20 @@ def measure(bench: Bench, rounds: int) -> dict[str, float]:
 
 
 def in_process(bench: Bench) -> float:
-    os.environ["VK_CACHE_DIR"] = str(bench.home / "in-process")
+    os.environ["VK_CACHE_DIR"] = str(next(bench.home.rglob("vault-kit")))
     with Vault(bench.vault, workers=True) as vault:
         vault.refresh()
-        times = []
-        for query in QUERIES * 20:
+
+        def seconds(query: str) -> float:
             started = time.perf_counter()
             vault.search(query, refresh=False)
-            times.append(time.perf_counter() - started)
-    print(f"\nIn-process query: median {median(times) * 1000:.1f} ms over {len(times)}")
-    return median(times)
+            return time.perf_counter() - started
+
+        words = median(map(seconds, QUERIES * 20))
+        print(f"\nIn process (medians)\n  {'bare words':34}{words * 1000:8.1f} ms")
+        for query in FILTERS:
+            print(f"  {query:34}{median(map(seconds, [query] * 5)) * 1000:8.1f} ms")
+    return words
 
 
 def beside_watch(bench: Bench, rounds: int) -> None:

@@ -17,8 +17,10 @@ def render(network: Network) -> str:
         "nodes": ({"id": name, **node} for name, node in network.nodes(data=True)),
         "edges": ({"source": a, "target": b, **edge} for a, b, edge in network.edges(data=True)),
     }
-    members = [f"{encode(key)}: {encode(value)}" for key, value in head.items()]
+    lines = ["{", *(f"  {encode(key)}: {encode(value)}," for key, value in head.items())]
     for key, items in lists.items():
-        rows = ",".join(f"\n    {encode(item)}" for item in items)
-        members.append(f'"{key}": [{rows}\n  ]')
-    return "{\n  " + ",\n  ".join(members) + "\n}\n"
+        lines += [f'  "{key}": [', *(f"    {encode(item)}," for item in items)]
+        lines[-1] = lines[-1].removesuffix(",")
+        lines.append("  ],")
+    lines[-1] = "  ]\n}\n"
+    return "\n".join(lines)

@@ -1,8 +1,12 @@
 """What a newcomer meets in the commands that read: empty results, unquoted names and odd notes."""
 
+import subprocess
+import threading
+
 import pytest
 
 from tests.support import vk_in_process as vk
+from vault_kit.program import vk_arguments
 
 FILES = {
     "Swarm control.md": '---\nnote: "\\e[2J"\n---\n#swarms wax \x1b[2J [[Feeding]]\tsyrup\n',
@@ -77,3 +81,20 @@ def test_a_graph_too_large_for_mermaid_gets_a_warning(make_vault):
     root = make_vault({f"{n}.md": " ".join(f"[[{m}]]" for m in range(24)) for n in range(24)})
     assert "up to 500 edges, and this has 552" in vk(root, "graph", "export", "--format", "mermaid").stderr
     assert vk(root, "graph", "export", "--format", "dot").stderr == ""
+
+
+def test_a_watch_outlives_a_mistake_in_the_settings_and_takes_up_new_ones(make_vault):
+    root = make_vault({"a.md": "", "Old/b.md": ""})
+    command = [*vk_arguments(), "--vault", root, "index", "--watch"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watch:
+        stop = threading.Timer(60, watch.kill)
+        stop.start()
+        try:
+            assert any("Watching" in line for line in watch.stdout)
+            (root / "vault-kit.toml").write_text("exclude = [")
+            assert any(line.startswith("warning:") for line in watch.stdout)
+            (root / "vault-kit.toml").write_text('exclude = ["Old"]')
+            assert any(line.startswith("1 note indexed") for line in watch.stdout)
+        finally:
+            stop.cancel()
+            watch.kill()

@@ -4,6 +4,7 @@ import time
 
 import click
 
+from indexer.errors import VaultError
 from indexer.wording import counted
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
@@ -16,11 +17,26 @@ def command(session: Session, rebuild: bool, watch: bool) -> None:
     """Update the cache now. Other commands do this by themselves."""
     _refresh(session, rebuild=rebuild, always_report=True)
     if watch:
-        from vault_kit.watching import changes_in
+        _watch(session)
 
-        session.note("Watching for changes. Press Ctrl-C to stop.")
-        for _ in changes_in(session.vault.root):
+
+def _watch(session: Session) -> None:
+    from vault_kit.watching import changes_in
+
+    session.note("Watching for changes. Press Ctrl-C to stop.")
+    root, problem = session.vault.root, ""
+    session.vault_path = str(root)
+    for _ in changes_in(root):
+        # Opened anew, since vault-kit.toml may have changed. While it is half written, the watch goes on.
+        if opened := vars(session).pop("vault", None):
+            opened.close()
+        try:
             _refresh(session, rebuild=False, always_report=False)
+            problem = ""
+        except VaultError as error:
+            if str(error) != problem:
+                session.note(f"warning: {error}")
+            problem = str(error)
 
 
 def _refresh(session: Session, *, rebuild: bool, always_report: bool) -> None:

@@ -14,6 +14,8 @@ from vault_kit.naming import vault_path_of
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
+_SLOW_FROM = 10_000  # nodes
+
 
 class Selection(NamedTuple):
     """A note must pass every filter. Tags, attachments and unresolved targets come with their notes."""
@@ -29,9 +31,9 @@ class Selection(NamedTuple):
         return bool(self.query or self.folders or self.around)
 
 
-def whole_network(vault: "Vault", include: Collection[Extra] = (), withheld: Collection[str] = ()) -> Network:
-    """Every note but the hidden and the withheld ones, without clusters."""
-    left_out = vault.hidden_paths().union(withheld)
+def whole_network(vault: "Vault", include: Collection[Extra] = ()) -> Network:
+    """Every note but the hidden ones, without clusters."""
+    left_out = vault.hidden_paths()
     return build_network(
         vault.graph,
         (info for path, info in vault.catalog.infos().items() if path not in left_out),
@@ -41,11 +43,13 @@ def whole_network(vault: "Vault", include: Collection[Extra] = (), withheld: Col
     )
 
 
-def select(vault: "Vault", selection: Selection, withheld: Collection[str] = ()) -> Network:
+def select(vault: "Vault", selection: Selection) -> Network:
     """The selected nodes, with the links and the clusters among them."""
-    network = whole_network(vault, selection.include, withheld)
+    network = whole_network(vault, selection.include)
     if selection.is_filtered:
         network = part_of(network, _kept(vault, selection, network))
+    if len(network) > _SLOW_FROM:
+        vault.observer.waiting(f"Finding the clusters among {len(network):,} nodes")
     add_clusters(network)
     return network
 

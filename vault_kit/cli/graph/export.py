@@ -1,5 +1,6 @@
 """`vk graph export`."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -46,7 +47,7 @@ def command(
     if warning := caveat(network, name):
         session.vault.observer.warn(warning)
     if output == "-":
-        session.print(text.removesuffix("\n"))
+        sys.stdout.write(text)
         return
     if is_markdown(output):
         from vault_kit.changes.prose import fenced
