@@ -56,7 +56,7 @@ class _State(StateBlock):
     def spend(self, work: int = 1) -> None:
         self.budget -= work
         if self.budget < 0:
-            raise UnreadableError("its quotes and lists are too tangled to read within the work limit")
+            raise UnreadableError("its quotes, lists or tables are too tangled to read within the work limit")
 
     def keep(self, kind: BlockKind, line: int, end_line: int) -> None:
         lines = (self.first_line + line, self.first_line + end_line)
@@ -117,9 +117,7 @@ def _block(state: Any, line: int, end: int, silent: bool) -> bool:
     """Read the block that starts on `line`."""
     text = state.text_of(line)
     if "|" in text and rules_block.table(state, line, end, False):
-        state.keep("header", line, line + 1)
-        for row in range(line + 2, state.line):
-            state.keep("row", row, row + 1)
+        _keep_table(state, line)
     elif state.sCount[line] - state.blkIndent >= 4:
         if state.containers[-1:] == [rules_block.list_block] and _LIST_ITEM.match(text):
             state.line = line + 1  # people indent a sub-item further than CommonMark allows
@@ -130,6 +128,15 @@ def _block(state: Any, line: int, end: int, silent: bool) -> bool:
     elif not any(_apply(rule, state, line, end) for rule in _BY_FIRST_CHARACTER.get(text[0], ())):
         _paragraph(state, line, end)
     return True
+
+
+def _keep_table(state: _State, line: int) -> None:
+    cells = state.text_of(line + 1).count("|") * (state.line - line)
+    characters = state.eMarks[state.line - 1] - state.bMarks[line]
+    state.spend(max(cells - characters, 0))  # the rule has filled in the cells that short rows lack
+    state.keep("header", line, line + 1)
+    for row in range(line + 2, state.line):
+        state.keep("row", row, row + 1)
 
 
 def _apply(rule: Rule, state: _State, line: int, end: int) -> bool:

@@ -15,7 +15,7 @@ from indexer.paths import normalise
 TAG = r"""[^\s!"#$%&'()*+,.:;<=>?@\[\\\]^`{|}~\u2000-\u206f\u2e00-\u2e7f]+"""
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 WIKILINK = r"\[\[(?P<inside>(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]"
-_ATTRIBUTE = r"""\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?+"""
+_ATTRIBUTE = r"""\s++[A-Za-z_:][\w:.-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?+"""
 _HTML = rf"<(?:[A-Za-z][\w-]*+(?:{_ATTRIBUTE})*+\s*+/?|[A-Za-z][\w+.-]{{1,31}}:[^\s<>]*+)>"
 # Every branch starts with a plain character, so that the search skips other text at C speed.
 _TOKEN = re.compile(rf"\\{_PUNCTUATION}|``*+|\$\$?|<!--|{_HTML}|{WIKILINK}|\[|\]|%%|#{TAG}")
@@ -33,10 +33,11 @@ _BACKTICKS = re.compile("`+")
 _ESCAPE = re.compile(rf"\\({_PUNCTUATION})|&#?\w{{1,32}};")
 _RESERVED_ESCAPE = re.compile(r"%(?=2[346BCFbcf]|3[ABDFabdf]|40)")
 _BAD_ESCAPE = re.compile(r"%(?![0-9A-Fa-f]{2})")
+_DEEPEST = 8  # images within images; each keeps all its text, so without a bound they take quadratic room
 
 
 class Found(NamedTuple):
-    links: list[tuple[int, Link]]  # with their offsets; line and column are left at 0
+    links: list[tuple[int, Link, bool]]  # each with its offset and whether it is in a comment; in order
     tags: list[str]
     commented: bool = False  # whether a %% comment is still open at the end
 
@@ -49,7 +50,7 @@ def scan(text: str, start: int, end: int, commented: bool = False) -> Found:
 def whole_link(value: str) -> Link | None:
     """The link that a property's value is, if it is one link and nothing else."""
     links = scan(value, 0, len(value)).links
-    return links[-1][1] if links and links[-1][1].raw == value else None
+    return links[0][1] if links and links[0][1].raw == value else None
 
 
 def wikilink(raw: str) -> Link:
@@ -88,8 +89,10 @@ def _decode_uri(destination: str) -> str | None:
 class _Scanner:
     def __init__(self, text: str, start: int, end: int, commented: bool) -> None:
         self._text, self._start, self._end = text, start, end
-        self._found = Found([], [])
+        self._links: list[tuple[int, Link, bool]] = []
+        self._tags: list[str] = []
         self._openers: list[int] = []
+        self._last_link = -1  # where it opened: a link may hold an image, but not another link
         self._unclosed: set[str] = set()  # what has no closer from here on is not searched for twice
         self._backticks: dict[int, list[int]] | None = None
         self._commented = commented
@@ -105,7 +108,7 @@ class _Scanner:
                     self._openers.append(at)
                 else:
                     at = self._with_bang(at)
-                    self._add(at, wikilink(self._text[at:position]))
+                    self._links.append((at, wikilink(self._text[at:position]), self._commented))
             elif first == "]":
                 position = self._close_bracket(position)
             elif first == "#":
@@ -116,11 +119,8 @@ class _Scanner:
                 self._escaped = at + 1
             else:
                 position = self._step_over(token, position)
-        self._found.links.sort(key=lambda placed: placed[0])
-        return self._found._replace(commented=True) if self._commented else self._found
-
-    def _add(self, at: int, link: Link) -> None:
-        self._found.links.append((at, link._replace(commented=True) if self._commented else link))
+        self._links.sort()
+        return Found(self._links, self._tags, self._commented)
 
     def _with_bang(self, at: int) -> int:
         return at - 1 if at > self._start and self._text[at - 1] == "!" and self._escaped != at - 1 else at
@@ -133,13 +133,14 @@ class _Scanner:
         if match is None:
             return position
         at = self._with_bang(opener)
-        if at == opener:  # a link may hold an image, but not another link
-            self._openers.clear()
-        else:
-            del self._openers[:-1]
+        if at == opener:
+            if opener < self._last_link:
+                return position
+            self._last_link = opener
+        del self._openers[:-_DEEPEST]
         raw, display = self._text[at : match.end()], self._text[opener + 1 : position - 1]
         if link := markdown_link(raw, display, match["angled"] or match["bare"] or ""):
-            self._add(at, link)
+            self._links.append((at, link, self._commented))
         return match.end()
 
     def _tag(self, at: int, tag: str) -> None:
@@ -147,7 +148,7 @@ class _Scanner:
         opened = before.rstrip("*_~=")  # **#tag** starts the text within the emphasis
         starts_text = not opened or opened[-1].isspace() or self._escaped == at - 1
         if starts_text and not tag.isdigit():
-            self._found.tags.append(tag.rstrip("_") if before.endswith("_") else tag)
+            self._tags.append(tag.rstrip("_") if before.endswith("_") else tag)
 
     def _step_over(self, token: str, position: int) -> int:
         """The position after the code, maths or comment that `token` opens."""

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from indexer import yaml_core
-from indexer.edits import Replace, apply_edits
+from indexer.canvas import after_characters
+from indexer.edits import Replace
 from indexer.model import Link, Note
 from indexer.parse import parse_note
 from indexer.paths import is_canvas
@@ -117,22 +118,13 @@ def _bare_names(note: Note) -> Iterator[tuple[Link, yaml_core.Scalar]]:
 
 
 def _canvas_spans(note: Note, text: str, choose: Choose) -> Iterator[_Span]:
-    """A card is one JSON string, so each is decoded, edited and encoded again."""
-    strings = [match.span() for match in re.finditer(r'"(?:[^"\\]++|\\.)*+"', text)]
     starts = line_starts(text)
-    cards: dict[tuple[int, int], str | None] = {}  # a file card's new path; None for a text card
+    is_escaped = text.isascii() and "\\u" in text  # scripts escape other letters; Obsidian does not
     for link in note.links:
         if (path := choose(link)) is not None:
-            at = starts[link.line - 1] + link.column - 1
-            cards[strings[bisect_right(strings, (at, len(text))) - 1]] = (
-                path if link.syntax == "card" else None
+            first, last, written = (
+                (0, len(link.raw), path) if link.syntax == "card" else _path_span(link, path)
             )
-    for (start, end), value in cards.items():
-        if value is None:
-            card = "\n" + json.loads(text[start:end])  # a card has no properties, whatever it starts with
-            value = apply_edits(card, retarget("card.md", parse_note("card.md", card).text, choose))[1:]
-        yield (
-            start,
-            end,
-            json.dumps(value, ensure_ascii=text[start:end].isascii() and "\\u" in text[start:end]),
-        )
+            start = after_characters(text, starts[link.line - 1] + link.column - 1, first)
+            end = after_characters(text, start, last - first)
+            yield start, end, json.dumps(written, ensure_ascii=is_escaped)[1:-1]

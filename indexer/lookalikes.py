@@ -20,7 +20,7 @@ def lookalike_links(note: Note) -> Iterator[Link]:
         if kind in ("code", "math"):
             continue
         is_unread = number < note.body_line or kind in ("comment", "html")
-        found = [link for _, link in inline.scan(line, 0, len(line)).links] if is_unread else []
+        found = [link for _, link, _ in inline.scan(line, 0, len(line)).links] if is_unread else []
         prose = _CODE_SPAN.sub("", line)
         for match in (*_DEFINITION.finditer(prose), *_HTML_ATTRIBUTE.finditer(prose)):
             if link := inline.markdown_link(match[0].strip(), "", match[1] or match[2]):

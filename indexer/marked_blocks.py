@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from indexer.edits import EditError
 from indexer.errors import UnreadableError
 from indexer.line_ends import as_lines, carry_over, line_break_needed, split_lines
-from indexer.markers import begin_marker, end_marker, read_marker
+from indexer.markers import begin_marker, end_marker, marked_stretches, read_marker
 from indexer.text import line_end_of, readable
 
 
@@ -21,9 +20,8 @@ def read_block(text: str, name: str) -> str | None:
 def outside_blocks(text: str) -> list[str]:
     """The lines that are not between a pair of vault-kit's markers."""
     lines = split_lines(text)
-    for (start, opening), (end, closing) in reversed(list(pairwise(_markers(lines)))):
-        if (opening, closing) == (("begin", opening[1]), ("end", opening[1])):
-            del lines[start + 1 : end]
+    for begin, end in reversed(list(marked_stretches(_markers(lines)))):
+        del lines[begin + 1 : end]
     return lines
 
 

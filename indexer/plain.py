@@ -2,27 +2,33 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
+COMMENT = r"%%(?:[^%]++|%(?!%))*+%%|<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->"
+_OPENS_OR_CLOSES = r"(?:(?<!\w.)[*_]?(?=[^\s_])(?!\w+__)|(?<=[^\s_].)(?!\w))"  # after a mark of emphasis
 # Each pass runs, and is compiled, only if the text holds one of its signs: every search shows previews.
-_PASSES: tuple[tuple[str, str, str | Callable[[re.Match[str]], str]], ...] = (
-    ("\n>#-*+.)", r"(?m)^[ \t>]*+(?:#{1,6} |(?:[-*+]|\d+[.)]) (?:\[.\] )?)?", ""),
-    ("%<", r"%%(?:[^%]|%(?!%))*+%%|<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->", ""),
+# Each branch starts with a plain character, so that the search skips other text at C speed.
+_PASSES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]], ...] = (
+    (("\n",), r"\n[ \t>]*+(?:#{1,6} |(?:[-*+]|\d+[.)]) (?:\[.\] )?)?", "\n"),
+    (("%%", "<!--"), COMMENT, ""),
     (
-        "!^",
-        r"!\[\[[^\[\]]*+\]\]|!\[[^\[\]]*+\]\([^()]*+\)|\[\^[^\[\]]++\]|\[![\w-]++\][+-]?|\s\^[\w-]++$",
+        ("![", "[!", "[^"),
+        r"!\[\[[^\[\]]*+\]\]|!\[[^\[\]]*+\]\([^()]*+\)|\[\^[^\[\]]++\]|\[![\w-]++\][+-]?",
         "",
     ),
-    ("[", r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]", lambda link: link[1].lstrip("#").replace("#", " > ")),
-    ("[", r"\[([^\[\]]*+)\]\((?:[^()]++|\([^()]*+\))*+\)", r"\1"),
-    ("*_~=", r"\*\*|~~|==|(?<!\w)[*_]{1,2}(?=[^\s_])(?!\w+__)|(?<=[^\s_])[*_](?!\w)", ""),
-    ("`<", r"`([^`]++)`|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>", r"\1"),
+    (("^",), r"\^(?<=\s\^)[\w-]++$", ""),
+    (("[[",), r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]", lambda link: link[1].lstrip("#").replace("#", " > ")),
+    (("](",), r"\[([^\[\]]*+)\]\((?:[^()]++|\([^()]*+\))*+\)", lambda link: link[1]),
+    (("*", "_", "~~", "=="), rf"\*\*|~~|==|\*{_OPENS_OR_CLOSES}|_{_OPENS_OR_CLOSES}", ""),
+    (("`", "<"), r"`([^`]++)`|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>", lambda code: code[1] or ""),
 )
 # While the passes run, a noncharacter stands in for each escaped mark. In a table, `\|` still splits a link.
 _MARKS = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{}~"
 _STAND_INS = "".join(map(chr, range(0xFDD0, 0xFDD0 + len(_MARKS))))
 _HIDE, _SHOW = str.maketrans(_MARKS, _STAND_INS), str.maketrans(_STAND_INS, _MARKS)
 _ESCAPE_OR_CODE = r"\\([!-/:-@\[-`{-~])|`[^`]++`"
-_SENTENCE_END = r"(?<=[^\s.]{2}[.!?])\s(?=[^a-z])|(?<=[。！？])"
+_SENTENCE_END = r"[.!?。！？](?:(?<=[。！？])|(?<=[^\s.]{2}.)(?=\s[^a-z]))"
+_compiled = cache(re.compile)
 
 
 def plain_text(markdown: str) -> str:
@@ -30,9 +36,12 @@ def plain_text(markdown: str) -> str:
     has_escapes = "\\" in markdown
     if has_escapes:
         markdown = re.sub(_ESCAPE_OR_CODE, _hidden, markdown)
+    markdown = "\n" + markdown
     for signs, pattern, replacement in _PASSES:
-        if any(map(markdown.__contains__, signs)):
-            markdown = re.sub(pattern, replacement, markdown)
+        for sign in signs:
+            if sign in markdown:
+                markdown = _compiled(pattern).sub(replacement, markdown)
+                break
     return " ".join((markdown.translate(_SHOW) if has_escapes else markdown).split())
 
 
@@ -50,8 +59,8 @@ def _hidden(found: re.Match[str]) -> str:
 
 def first_sentence(text: str, limit: int = 160) -> str:
     """The first sentence of plain text, or the first two if it is very short, cut at a word to fit."""
-    end = re.compile(_SENTENCE_END).search(text, 20)
-    text = text[: end.start()] if end else text
+    end = _compiled(_SENTENCE_END).search(text, 19, limit + 2)
+    text = text[: end.end()] if end else text
     if len(text) <= limit:
         return text
     cut = text[: limit - 1]

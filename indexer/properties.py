@@ -12,7 +12,7 @@ from indexer.references import REFERENCE_KEYS
 from indexer.text import Positions
 
 _OPENING = re.compile(r"---[ \t]*(?:\r\n|\r|\n)")
-_CLOSING = re.compile(r"(?<![^\r\n])---[^\r\n]*(?:\r\n|\r|\n|\Z)")
+_CLOSING = re.compile(r"---(?<=[\r\n]---)[^\r\n]*(?:\r\n|\r|\n|\Z)")
 _STARTS_LIKE_YAML = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(?:\{|[^\s>*!\[-][^\n:]{0,60}:(?!//))")
 _UNQUOTED_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _TAG_AS_COMMENT = re.compile(rf"(?::|^[ \t]*-)((?:[ \t]+#{TAG},?)+)[ \t]*$", re.MULTILINE)
@@ -53,20 +53,20 @@ def read_properties(text: str) -> Properties:
     """The properties of a note with LF line ends. Raises UnreadableError past a limit."""
     place = split_frontmatter(text)
     if place is None:
-        return _none(0)
+        return no_properties()
     source = text[place.start : place.end]
     positions = Positions(source, first_line=2)
     try:
         document = yaml_core.load(source)
     except yaml_core.YamlError as error:
         if not _STARTS_LIKE_YAML.match(source):
-            return _none(0)
+            return no_properties()
         line, column = positions.at(min(error.offset, len(source) - 1))
         advice = _advice(source.split("\n")[line - 2]) or error
         message = f"the properties are not valid YAML, so Obsidian ignores them all: {advice}"
-        return _none(place.body, Problem("invalid-frontmatter", message, line, column))
+        return no_properties(place.body, Problem("invalid-frontmatter", message, line, column))
     if not isinstance(document.value, dict):
-        return _none(place.body if document.value is None else 0)
+        return no_properties(place.body if document.value is None else 0)
     return _Reader(source, document, positions).read(place.body)
 
 
@@ -79,7 +79,7 @@ def _advice(line: str) -> str:
     return ""
 
 
-def _none(body: int, *problems: Problem) -> Properties:
+def no_properties(body: int = 0, *problems: Problem) -> Properties:
     return Properties({}, {}, "", [], [], [], list(problems), body)
 
 

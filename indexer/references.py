@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from indexer.paths import normalise
 
 REFERENCE_KEYS = ("related", "sources", "supersedes", "superseded_by")
-_LINK = r"\[\[([^\[\]]+)\]\]|\[[^\[\]]*\]\((?:<([^<>]+)>|((?:[^()\s]|\([^()]*\))+))[^()]*\)"
+_LINK = r"\[\[([^\[\]]+)\]\]|\[[^\[\]]*\]\((?:<([^<>]+)>|((?:[^()\s]|\([^()]*\))++))[^()]*\)"
 _NOTHING = ("", "-", "—", "none", "unknown", "n/a", "null")
 
 
@@ -36,13 +36,16 @@ def page_names(value: object) -> list[str]:
 
 def _split(text: str) -> list[str]:
     if links := re.findall(_LINK, text):
-        return [wiki or (angled or bare if is_address(angled or bare) else unquote(angled or bare))
-                for wiki, angled, bare in links]  # fmt: skip
+        return [wiki or _decoded(angled or bare) for wiki, angled, bare in links]
     if text.lower() in _NOTHING:
         return []
     # A comma may be part of a name, so only file names are taken for a list.
     parts = [part.strip(" `") for part in text.split(",")]
     return parts if all(part.lower().endswith(".md") for part in parts) else [text.strip("`")]
+
+
+def _decoded(destination: str) -> str:
+    return destination if is_address(destination) else unquote(destination)
 
 
 def _path_of(written: str) -> str:

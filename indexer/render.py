@@ -5,20 +5,14 @@ The result still holds whatever HTML the note held: the caller sanitises it.
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
-from markdown_it import MarkdownIt
-from markdown_it.parser_inline import ParserInline
 from markdown_it.renderer import RendererHTML
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.footnote import footnote_plugin
 
-from indexer import limits
-from indexer.errors import UnreadableError
 from indexer.inline import markdown_link
 from indexer.model import Link
-from indexer.render_rules import obsidian_syntax
+from indexer.tokens import PARSER, parse_tokens
 
 _ANCHORED = {"p", "li", "tr", "table", "blockquote", "div", "details", "h1", "h2", "h3", "h4", "h5", "h6"}
 
@@ -43,8 +37,8 @@ def render(text: str, linker: Linker, *, first_line: int | None = None, name: st
 
     Raises UnreadableError for text that would take too long.
     """
-    env = {"linker": linker, "docId": name or None, "budget": 20_000 + len(text)}
-    tokens = _PARSER.parse(text, env)
+    env = {"linker": linker, "docId": name or None}
+    tokens = parse_tokens(text, env)
     anchored = set()
     for index, token in enumerate(tokens):
         if token.type == "paragraph_open" and _is_one_embed(tokens[index + 1]):
@@ -55,8 +49,7 @@ def render(text: str, linker: Linker, *, first_line: int | None = None, name: st
         if first_line and is_block and token.map and not token.hidden and token.map[0] not in anchored:
             anchored.add(token.map[0])
             token.attrSet("id", f"L{token.map[0] + first_line}")
-    rendered: str = _PARSER.renderer.render(tokens, _PARSER.options, env)
-    return rendered
+    return _RENDERER.render(tokens, PARSER.options, env)
 
 
 def element(tag: str, attributes: dict[str, Any], inside: str | None = None) -> str:
@@ -118,32 +111,10 @@ _RULES: dict[str, Callable[[Token, Linker], str]] = {
 }
 
 
-def _by_rule(_renderer: RendererHTML, tokens: Sequence[Token], index: int, _options: Any, env: Any) -> str:
+def _by_rule(tokens: Sequence[Token], index: int, _options: Any, env: Any) -> str:
     return _RULES[tokens[index].type](tokens[index], env["linker"])
 
 
-class _Inline(ParserInline):
-    def skipToken(self, state: StateInline) -> None:
-        """A run of open brackets calls this for the same text again and again, so it has a budget."""
-        state.env["budget"] -= 1
-        if state.env["budget"] < 0:
-            raise UnreadableError("its brackets are too tangled to render within the work limit")
-        super().skipToken(state)
-
-
-class _Parser(MarkdownIt):
-    def normalizeLink(self, url: str) -> str:
-        return url  # Obsidian resolves a link as it was typed
-
-
-def _parser() -> MarkdownIt:
-    parser = _Parser()
-    parser.inline = _Inline()
-    parser.configure("commonmark", {"breaks": True, "maxNesting": limits.MARKDOWN_DEPTH})
-    parser.enable(["table", "strikethrough"]).use(footnote_plugin).use(obsidian_syntax)
-    for name in _RULES:
-        parser.add_render_rule(name, _by_rule)
-    return parser
-
-
-_PARSER = _parser()
+_RENDERER = RendererHTML()
+_PARSERS_RULES: Any = cast(RendererHTML, PARSER.renderer).rules
+_RENDERER.rules = _PARSERS_RULES | dict.fromkeys(_RULES, _by_rule)

@@ -5,7 +5,8 @@ their meaning, and stops at anything else. The tests hold it to markdown-it's re
 """
 
 import re
-from typing import NamedTuple, cast
+from functools import partial
+from typing import NamedTuple
 
 from indexer.model import BlockKind
 
@@ -44,18 +45,21 @@ class Leaf(NamedTuple):
     nested: bool  # inside a quote, a list or a footnote
 
 
+_new_leaf = partial(tuple.__new__, Leaf)  # in half the time of `Leaf(…)`
+
+
 def leaves(source: str) -> list[Leaf]:
     """The simple blocks that a text starts with, and then the rest as markdown-it reads it."""
     found = []
     offset = line = 0
     count = source.count
     while match := _BLOCK.match(source, offset):
-        kind = cast(BlockKind, match.lastgroup)
+        kind = match.lastgroup or ""
         start, after = match.span(kind)
         end = after - (source[after - 1] == "\n")
         first = line + count("\n", offset, start)
         line = first + count("\n", start, end) + 1
-        found.append(Leaf(kind, first, line, start, end, False, kind == "item"))
+        found.append(_new_leaf((kind, first, line, start, end, False, kind == "item")))
         offset = after
     if (rest := source[offset:]).strip(" \t\n"):
         from indexer.blocks import parsed_leaves

@@ -35,7 +35,7 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    """Read a file as people save it: UTF-8, UTF-16 or UTF-32, with or without a mark, or Windows-1252."""
+    """As people save files: UTF-8 or UTF-16 with or without a mark, UTF-32 with one, or Windows-1252."""
     bom, encoding = next(((m, name) for m, name in _MARKS if data.startswith(m)), (b"", ""))
     if not encoding and b"\0" in data:
         encoding = _encoding_with_nuls(data)

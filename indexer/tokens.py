@@ -1,27 +1,37 @@
-"""A text's whole structure, for a feature that sends it out of the vault in another format."""
+"""A text's whole structure as markdown-it's tokens, to render it or to send it in another format."""
 
 import re
+from typing import Any
 
+from markdown_it import MarkdownIt
+from markdown_it.parser_inline import ParserInline
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
 
+from indexer import limits
 from indexer.errors import UnreadableError
-from indexer.render import _PARSER
+from indexer.render_rules import obsidian_syntax
+from indexer.simple_blocks import leaves
 
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
 _SIGNS = re.compile(r"\\.|(?<!`)(`{1,8})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)|%%|<!--")
 
 
 def tokens_of(text: str) -> list[Token]:
-    """markdown-it's tokens, with those of `render_rules`, and without comments.
+    """The tokens of `parse_tokens`, without comments.
 
     Raises UnreadableError past the work limit, and for a comment that is never closed.
     """
-    tokens = _parse(text)
-    return _parse(_without_comments(text, tokens)) if "%%" in text or "<!--" in text else tokens
+    tokens = parse_tokens(text, {})
+    return parse_tokens(_without_comments(text, tokens), {}) if "%%" in text or "<!--" in text else tokens
 
 
-def _parse(text: str) -> list[Token]:
-    return _PARSER.parse(text, {"budget": 20_000 + len(text)})
+def parse_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+    """markdown-it's tokens, with those of `render_rules`. Raises UnreadableError past the work limit."""
+    leaves(text)  # markdown-it's own block rules have no budget, and this has
+    env["budget"] = 20_000 + len(text)
+    return PARSER.parse(text, env)
 
 
 def _without_comments(text: str, tokens: list[Token]) -> str:
@@ -45,3 +55,28 @@ def _without_comments(text: str, tokens: list[Token]) -> str:
             kept.append(text[done : sign.start()])
             done = position
     return "".join([*kept, text[done:]])
+
+
+class _Inline(ParserInline):
+    def skipToken(self, state: StateInline) -> None:
+        """A run of open brackets calls this for the same text again and again, so it has a budget."""
+        state.env["budget"] -= 1
+        if state.env["budget"] < 0:
+            raise UnreadableError("its brackets are too tangled to render within the work limit")
+        super().skipToken(state)
+
+
+class _Parser(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        return url  # Obsidian resolves a link as it was typed
+
+
+def _parser() -> MarkdownIt:
+    parser = _Parser()
+    parser.inline = _Inline()
+    parser.configure("commonmark", {"breaks": True, "maxNesting": limits.MARKDOWN_DEPTH})
+    parser.enable(["table", "strikethrough"]).use(footnote_plugin).use(obsidian_syntax)
+    return parser
+
+
+PARSER = _parser()

@@ -4,7 +4,9 @@ Values are built from the C parser's events, which also give each scalar's place
 checked before anything is expanded.
 """
 
+import json
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import yaml
@@ -28,6 +30,11 @@ _ADVICE = {
     "could not find expected ':'": "write each property as `name: value`",
     "unexpected end of stream": "a quote is not closed",
 }
+# The C parser follows YAML 1.1, where these three end a line and JSON's "\ud83d\udc1d" is an error. While it
+# reads, noncharacters stand in for them and for the backslashes of such a pair, so that no offset moves.
+_OLD_LINE_ENDS, _STAND_INS = "\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2\ufdd3"
+_HIDE, _SHOW = str.maketrans(_OLD_LINE_ENDS, _STAND_INS[:3]), str.maketrans(_STAND_INS, _OLD_LINE_ENDS + "\\")
+_PAIR = r"\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})"
 
 
 class YamlError(ValueError):
@@ -67,6 +74,25 @@ def load(source: str) -> Document:
     return document
 
 
+def event_reader(source: str) -> Callable[[], Any]:
+    """A function that gives the parser's next event."""
+    hidden = source if source.isascii() else source.translate(_HIDE)
+    if "\\u" in source:
+        hidden = re.sub(_PAIR, lambda pair: pair[0].replace("\\", _STAND_INS[3]), hidden)
+    parser: Any = SafeLoader(hidden)
+    next_event: Callable[[], Any] = parser.get_event
+    return next_event if hidden == source else lambda: _restored(next_event())
+
+
+def _restored(event: Any) -> Any:
+    if isinstance(event, yaml.ScalarEvent):
+        if event.style == '"':
+            pair = f"(?:{_STAND_INS[3]}u[0-9A-Fa-f]{{4}}){{2}}"
+            event.value = re.sub(pair, lambda p: json.loads(f'"{p[0].translate(_SHOW)}"'), event.value)
+        event.value = event.value.translate(_SHOW)
+    return event
+
+
 def _plain_value(text: str) -> Any:
     if text in _CONSTANTS:
         return _CONSTANTS[text]
@@ -83,15 +109,16 @@ class _Loader:
 
     def __init__(self, source: str) -> None:
         self._source = source
-        parser: Any = SafeLoader(source)
-        self._next = parser.get_event
-        self.dispose = parser.dispose
+        self._next = event_reader(source)
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, depth
         self._size = 0
         self._deepest = 0
         self._key = ""
         self._keys: dict[str, int] = {}
         self._scalars: list[Scalar] = []
+
+    def dispose(self) -> None:
+        pass
 
     def get_single_data(self) -> Document:
         self._next()
@@ -104,65 +131,64 @@ class _Loader:
         return Document(value, self._keys, self._scalars)
 
     def _value(self, event: Any, depth: int) -> Any:
-        if isinstance(event, yaml.AliasEvent):
+        """`depth` counts the collections around it."""
+        kind, before = type(event), self._size
+        if kind is yaml.ScalarEvent:
+            value = text = event.value
+            self._size += len(text) + 1
+            self._scalars.append(Scalar(self._key, text, event.start_mark.index, event.end_mark.index))
+            if not (event.style or (event.tag and event.tag.endswith(":str"))):
+                value = _plain_value(text)
+        elif kind is yaml.AliasEvent:
             return self._alias(event, depth)
-        before = self._size
-        if isinstance(event, yaml.ScalarEvent):
-            self._grow(len(event.value) + 1, depth)
-            self._scalars.append(Scalar(self._key, event.value, _start(event), _end(event)))
-            as_text = event.style or (event.tag or "").endswith(":str")
-            value = event.value if as_text else _plain_value(event.value)
         else:
-            self._grow(8, depth)
-            mapping = isinstance(event, yaml.MappingStartEvent)
-            value = self._mapping(event, depth) if mapping else self._list(depth)
+            self._grow(8, depth + 1)
+            value = (
+                self._list(depth + 1) if kind is yaml.SequenceStartEvent else self._mapping(event, depth + 1)
+            )
         if event.anchor:
-            self._anchors[event.anchor] = (value, self._size - before, self._deepest - depth)
+            height = 0 if kind is yaml.ScalarEvent else self._deepest - depth
+            self._anchors[event.anchor] = (value, self._size - before, height)
         return value
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
-            raise YamlError(f"*{event.anchor} names no anchor; quote the value", _start(event))
+            raise YamlError(f"*{event.anchor} names no anchor; quote the value", event.start_mark.index)
         value, size, height = self._anchors[event.anchor]
         self._grow(size, depth + height)
         return value
 
     def _grow(self, size: int, depth: int) -> None:
         self._size += size
-        self._deepest = max(self._deepest, depth)
         if self._size > limits.YAML_EXPANDED:
             raise UnreadableError(f"its YAML expands past the limit of {limits.YAML_EXPANDED:,} characters")
-        if depth > limits.YAML_DEPTH:
-            raise UnreadableError(f"its YAML nests deeper than the limit of {limits.YAML_DEPTH} levels")
+        if depth > self._deepest:
+            self._deepest = depth
+            if depth > limits.YAML_DEPTH:
+                raise UnreadableError(f"its YAML nests deeper than the limit of {limits.YAML_DEPTH} levels")
 
     def _list(self, depth: int) -> list[Any]:
         items = []
         while not isinstance(event := self._next(), yaml.SequenceEndEvent):
-            items.append(self._value(event, depth + 1))
+            items.append(self._value(event, depth))
         return items
 
     def _mapping(self, opening: Any, depth: int) -> Any:
         mapping: dict[str, Any] = {}
         while not isinstance(event := self._next(), yaml.MappingEndEvent):
+            start = event.start_mark.index
             if isinstance(event, yaml.ScalarEvent) and not event.anchor:
                 key = event.value
-                self._grow(len(key), depth)
+                self._size += len(key)
             else:
-                key = str(self._value(event, depth + 1))
+                key = str(self._value(event, depth))
             if key in mapping:
-                raise YamlError(f"the key '{key}' appears twice", _start(event))
-            if depth == 0:
+                raise YamlError(f"the key '{key}' appears twice", start)
+            if depth == 1:
                 self._key = key
-                self._keys[key] = _start(event)
-            mapping[key] = self._value(self._next(), depth + 1)
-        if self._source.startswith("{{", _start(opening)):  # a template's {{date}}
-            return self._source[_start(opening) : _end(event)]
+                self._keys[key] = start
+            mapping[key] = self._value(self._next(), depth)
+        if opening.flow_style and self._source.startswith("{{", opening.start_mark.index):
+            closing: Any = event
+            return self._source[opening.start_mark.index : closing.end_mark.index]  # a template's {{date}}
         return mapping
-
-
-def _start(event: Any) -> int:
-    return int(event.start_mark.index)
-
-
-def _end(event: Any) -> int:
-    return int(event.end_mark.index)

@@ -44,7 +44,7 @@ def inline(value: Any, *, in_flow: bool = False, quote: str = "") -> str:
         pairs = ([inline(part, in_flow=True, quote=quote) for part in pair] for pair in value.items())
         return f"{{{', '.join(map(': '.join, pairs))}}}"
     if not isinstance(value, str):
-        return json.dumps(value)
+        return re.sub(r"^(-?\d)e", r"\1.0e", json.dumps(value))  # YAML 1.1 takes 1e-07 for text
     if quote == "'" and not re.search(_UNPRINTABLE, value):
         return "'" + value.replace("'", "''") + "'"
     unsafe = _NEEDS_QUOTES.search(value) or (in_flow and re.search(r"[,\[\]{}:?]", value))

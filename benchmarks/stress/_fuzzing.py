@@ -7,7 +7,9 @@ raises if the product gets it wrong. The quick tests call the same functions wit
 import importlib
 import json
 import os
+import random
 import sys
+import tempfile
 import time
 import traceback
 from collections.abc import Callable, Sequence
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from benchmarks.stress._lab import Lab
 
 CPU_SECONDS = 600
+_LONGEST = 200  # bytes of one input
 T = TypeVar("T")
 
 
@@ -97,6 +100,14 @@ def _smallest_report(check: Check, data: bytes, place: str, report: str) -> str:
     return report
 
 
+def _first_inputs(seed: int) -> str:
+    """A folder of random inputs. From none, libFuzzer is slow to reach long ones."""
+    folder, chance = Path(tempfile.mkdtemp(dir=".")), random.Random(seed)
+    for number in range(200):
+        (folder / str(number)).write_bytes(chance.randbytes(_LONGEST))
+    return str(folder)
+
+
 def _main(module: str, seconds: str, seed: str, folder: str) -> None:
     import atheris
 
@@ -115,8 +126,8 @@ def _main(module: str, seconds: str, seed: str, folder: str) -> None:
     with atheris.instrument_imports(include=["indexer", "graph", "vault_kit"], exclude=["vault_kit.cli"]):
         check = importlib.import_module(module).target(Path(folder))
         deadline = time.process_time() + float(seconds)
-        options = [f"-seed={seed}", "-max_len=300", "-len_control=0", "-timeout=120", "-verbosity=0"]
-        atheris.Setup([module, *options], try_one)
+        options = [f"-seed={seed}", f"-max_len={_LONGEST}", "-len_control=0", "-timeout=120", "-verbosity=0"]
+        atheris.Setup([module, *options, _first_inputs(int(seed))], try_one)
         atheris.Fuzz()
 
 

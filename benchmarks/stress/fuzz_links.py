@@ -22,6 +22,7 @@ from indexer.plain import plain_text
 from indexer.render import render
 from indexer.simple_blocks import leaves
 from indexer.text import readable
+from indexer.tokens import parse_tokens
 
 ORACLE = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("reference")
 ORACLE.normalizeLink = str
@@ -90,6 +91,24 @@ def _paths(tokens: list[Token]) -> Iterator[str]:
             if link := markdown_link("!" * (token.type == "image"), "", address.replace("&", "\\&")):
                 yield link.path
         yield from _paths(token.children or [])
+
+
+def check_against_the_web_page(dice: Dice) -> None:
+    """markdown-it with our rules for Obsidian's syntax shows the wikilinks that the graph has."""
+    words = [*WORDS, *["[[A]]", "![[B]]", "[[C#D\\|e]]", "[[", "]]", "$", "$", "$$", "1", "#"] * 2]
+    text = dice.show("start\n\n" + document(dice, STARTS, LINES, words) + "\n")
+    tokens = parse_tokens(text, {})
+    # The page shows what follows the `$$` that ends a block; the index takes that whole line for maths.
+    if _has_a_far_item(tokens) or any(token.type == "math_block" for token in tokens):
+        return
+    shown = [link.path for link in _wikilinks(tokens)]
+    found = [link.path for link in parse_note("Note.md", text).links if link.syntax == "wiki"]
+    assert found == shown, (found, shown)
+
+
+def _wikilinks(tokens: list[Token]) -> Iterator[Link]:
+    for token in tokens:
+        yield from [token.meta["link"]] if token.type == "wikilink" else _wikilinks(token.children or [])
 
 
 def check_any_note(dice: Dice) -> None:
@@ -166,7 +185,13 @@ def check_any_canvas(dice: Dice) -> None:
     assert [link.path for link in parse_note("Map.canvas", edited).links] == wanted
 
 
-CHECKS = (check_against_markdown_it, check_any_note, check_rewriting, check_any_canvas)
+CHECKS = (
+    check_against_markdown_it,
+    check_against_the_web_page,
+    check_any_note,
+    check_rewriting,
+    check_any_canvas,
+)
 
 
 def target(folder: Path) -> Check:

@@ -8,7 +8,7 @@ from typing import Any
 from indexer.search.folding import classes, fold
 from indexer.search.syntax import QueryError, Text
 
-REGEX_SECONDS = 3.0  # for one regex, and more for each character that it reads
+REGEX_SECONDS = 1.0  # for one regex, and more for each character that it reads
 _SECONDS_A_CHARACTER = 2e-7
 _MOST_REPEATS = 100_000  # the engine unrolls counted repeats when it compiles
 
@@ -27,10 +27,7 @@ class Pattern:
     def _compile(self) -> Any:
         import regex  # unlike `re`, it can be interrupted, and reads JavaScript's (?<name>…) and \p{L}
 
-        repeats = 1
-        for count in re.findall(r"(?<!\\)\{(\d{1,12})", self.node.text):
-            repeats *= max(1, int(count))
-        if repeats > _MOST_REPEATS:
+        if _repeats(self.node.text) > _MOST_REPEATS:
             raise QueryError(f"/{self.node.text}/ repeats too much. Use + or * in place of the large counts.")
         source = re.sub(r"\\k<(\w+)>", r"\\g<\1>", self.node.text).replace("[^]", r"[\s\S]")
         try:
@@ -97,6 +94,17 @@ class Pattern:
                 "Simplify it, or add a word or a path: to narrow the search."
             )
         return match.span() if match else None
+
+
+def _repeats(source: str) -> int:
+    """At most how often counts repeat anything: those of groups may multiply, and the others only add up."""
+    total, factor = 0, 1
+    for before, count in re.findall(r"(?s)(?<=([^\\]))\{(\d{1,12})", source.replace("\\\\", "b")):
+        if before in ")}" or before.isspace():
+            factor *= max(1, int(count))
+        else:
+            total += int(count)
+    return max(1, total) * factor
 
 
 def _splits_word(text: str, at: int) -> bool:

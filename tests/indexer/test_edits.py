@@ -51,6 +51,17 @@ CASES = [
     ("a:\n  - x\n  - y # two\n  - z", SetProperty("a", ["y", "w"]), "a:\n  - y # two\n  - w"),
     ("a: |\n  x\n\n  y\n\nb: 1", SetProperty("a", "z"), "a: z\n\nb: 1"),
     ("a: |\n  x", SetProperty("b", True), "a: |\n  x\nb: true"),
+    ("a: x", SetProperty("a", ["x"]), "a:\n  - x"),
+    ("a: 1", SetProperty("a", [True]), "a:\n  - true"),
+    ("aliases: []", SetProperty("aliases", [1]), "aliases: [1]"),
+    ("a: 1", SetProperty("a", 1e-7), "a: 1.0e-07"),
+    ("a: | # why\n  x", SetProperty("a", "y"), "a: y # why"),
+    ("a:\n  - |+\n    x\n", SetProperty("b", 1), "a:\n  - |+\n    x\n\nb: 1"),
+    ("a:\n  -\n    x\n  # kept\n  - y\n  - z", SetProperty("a", ["z"]), "a:\n  # kept\n  - z"),
+    ("a: [v, w, x, y, z]", SetProperty("a", ["x"]), "a: [x]"),
+    ("a: [1, true]", RemoveFromList("a", 1), "a: [true]"),
+    ("'a': x\u2028y\nb: 1", SetProperty("b", 2), "'a': x\u2028y\nb: 2"),
+    ('{"e": "\\ud83d\\udc1d", "a": 1}', SetProperty("a", [2]), '{"e": "\\ud83d\\udc1d", "a": [2]}'),
     ("a: 1", SetProperty("a", True), "a: true"),
     ("a: 1\nb:\n  - x\n# c\nc: 2", RemoveProperty("b"), "a: 1\n# c\nc: 2"),
     ("  a: 1", SetProperty("b", ["x"]), "  a: 1\n  b:\n    - x"),
@@ -205,6 +216,14 @@ def test_a_block_is_added_once_and_then_refilled():
     assert (
         read_block(apply_edits(text, [SetBlock("index", f"```\n{END}")]), "index") == f"```\n&lt;{END[1:]}\n"
     )
+
+
+def test_a_long_list_loses_many_items_at_once():
+    def note(numbers):
+        return "---\na:\n" + "".join(f"  - '{n}' # {n}\n" for n in numbers) + "---\n"
+
+    odd = range(1, 3000, 2)
+    assert apply_edits(note(range(3000)), [SetProperty("a", list(map(str, odd)))]) == note(odd)
 
 
 def test_a_block_without_its_end_is_refused():

@@ -62,6 +62,14 @@ def test_tags(text, tags):
         ("[![alt](p.png)](a.md)", ["[![alt](p.png)](a.md)", "![alt](p.png)"]),
         ("[t](a(1).md) [bad](a%zz.md) ![kept](a%zz.png)", ["[t](a(1).md)", "![kept](a%zz.png)"]),
         ("\\![[a]]", ["[[a]]"]),
+        ("![see [t](a.md)](p.png)", ["![see [t](a.md)](p.png)", "[t](a.md)"]),
+        ("[see [t](a.md)](b.md)", ["[t](a.md)"]),
+        ("[a [b ![i](p.png)]](c.md)", ["[a [b ![i](p.png)]](c.md)", "![i](p.png)"]),
+        ('x <a b="[t](a.md)" -->', ["[t](a.md)"]),
+        ('x <a b="[t](a.md)">', []),
+        ("[[]] [t]() [[a\nb]] [t][ref] \\[\\[a\\]\\]\n\n[ref]: a.md", []),
+        ("[[a [[b]]", ["[[b]]"]),
+        ("|a|b|\n|-|-|\n|[[c|d]]|", []),
         ("$5 for [[a]] and $y$", ["[[a]]"]),
         ("a ` b [[a]]", ["[[a]]"]),
         ("%% never closed\n\n[[a]]", ["[[a]]"]),
@@ -81,6 +89,9 @@ def test_links_are_neither_missed_nor_invented(text, raws):
         ("# T\n\n%% hi %%\n\nSee **the** [[a|big hive]] at `noon`. Then more.", "See the big hive at noon."),
         ("**Summary**: A cohort shares quota.\n\nOther text here.", "A cohort shares quota."),
         ("[Edit](https://x.org) | [Copy](https://y.org)\n\n- only a list", "only a list"),
+        ("Author: Ann\n\n^id\n\nThe first real sentence. The second.", "The first real sentence."),
+        ("Author: **Ann**\n\n- item", "Author: Ann"),
+        ("<!-- vault-kit:begin a v1 -->\n\nOurs, and long enough.\n\n<!-- vault-kit:end a -->\nMine", "Mine"),
         ("", ""),
     ],
 )
@@ -177,10 +188,11 @@ def test_any_text_parses_and_each_link_is_where_it_is_said_to_be(text, start):
     ("text", "reason"),
     [
         ("> # a\nb\n" * 4000, "work limit"),
+        (("|a" * 200 + "\n" + "|-" * 200 + "\n" + "a\n" * 200 + "\n") * 50, "work limit"),
         (">" * 500 + " deep", "nests deeper"),
         ("\n" * (limits.NOTE_LINES + 1), "lines"),
     ],
-    ids=["tangled", "deep", "long"],
+    ids=["tangled", "empty cells", "deep", "long"],
 )
 def test_notes_past_a_limit_are_refused(text, reason):
     with pytest.raises(UnreadableError, match=reason):
@@ -233,3 +245,48 @@ def test_a_card_written_with_escapes_has_its_links_at_their_columns():
     source = '{"nodes": [{"type": "text", "text": "[[Caf\\u00e9]] [[Caf\\u00e9]]"}]}'
     links = parse_note("a.canvas", source).links
     assert [(link.path, link.column) for link in links] == [("Café", 38), ("Café", 52)]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("[[ a.md #B#C| d ]]", ("a.md", "B#C", "d", "link")),
+        ("![[a.png\\|100x20]]", ("a.png", "", "100x20", "embed")),
+        ("[[#^id]]", ("", "^id", "", "link")),
+        ("[[a%20b\u00a0e\u0301]]", ("a%20b é", "", "", "link")),
+        ("[t](a%20b%23c.md#D%20e)", ("a b%23c.md", "D e", "t", "link")),
+        ('[](<a b.md> "title")', ("a b.md", "", "", "link")),
+        ("[t](a\\_b&amp;c.md)", ("a_b&c.md", "", "t", "link")),
+        ("[t](./a:b.md)", ("./a:b.md", "", "t", "link")),
+    ],
+)
+def test_a_link_is_taken_apart_as_obsidian_does(text, parts):
+    assert [link[1:5] for link in parse(text).links] == [parts]
+
+
+def test_blocks_have_their_kinds_and_lines():
+    text = "# h\ntext\nmore\n- item\n> quote\n\n|a|\n|-|\n|b|\n\n```\n```\n$$\n$$\n%%\n%%\n<div>\n\n    code"
+    assert [tuple(block) for block in parse(text).blocks] == [
+        ("heading", 1, 1, False), ("paragraph", 2, 3, False), ("item", 4, 4, False), ("paragraph", 5, 5, True),
+        ("header", 7, 7, False), ("row", 9, 9, False), ("code", 11, 12, False), ("math", 13, 14, False),
+        ("comment", 15, 16, False), ("html", 17, 17, False), ("code", 19, 19, False),
+    ]  # fmt: skip
+
+
+def test_headings_tasks_and_block_ids_in_their_odd_forms():
+    note = parse("## a ##\n# C#\n#\n> # quoted\n\n1. [/] half\n- [x]\n- [ab] no\n- [[x]]^one\n\na^b\n\n^Two")
+    assert note.headings == [(2, "a", 1), (1, "C#", 2), (1, "", 3)]
+    assert note.tasks == [("/", "half", 6), ("x", "", 7)]
+    assert note.block_ids == {"one": 9, "two": 13}
+
+
+def test_images_within_images_do_not_multiply_the_text():
+    text = "![" * 2000 + "](a.png)" * 2000
+    assert 0 < sum(len(link.raw) for link in parse(text).links) < len(text)
+
+
+def test_the_lines_in_cards_count_towards_the_limit():
+    with pytest.raises(UnreadableError, match="lines"):
+        parse_note(
+            "a.canvas", json.dumps({"nodes": [{"type": "text", "text": "\n" * limits.NOTE_LINES + "\n"}]})
+        )

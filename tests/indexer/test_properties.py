@@ -18,7 +18,12 @@ def kinds(note):
         ("no", "no"), ("14:30", "14:30"), ("2025-02-30", "2025-02-30"), ("2025-02-03", "2025-02-03"),
         ("{{date}}", "{{date}}"), ("<% tp.date.now() %>", "<% tp.date.now() %>"), ("0123", 123), ("1.5", 1.5),
         ("true", True), ("", None), ("'7'", "7"), ("!!int x", "x"), (".nan", ".nan"), ("9" * 30, "9" * 30),
-        ("[a, {b: 1}]", ["a", {"b": 1}]),
+        ("[a, {b: 1}]", ["a", {"b": 1}]), ("yes", "yes"), ("off", "off"), ("TRUE", True), ("~", None),
+        ("0o17", 15), ("0x1F", 31), ("-1e3", -1000.0), ("1_000", "1_000"), ("1,5", "1,5"), ("!!str 7", "7"),
+        ("!!timestamp x", "x"), ("!!bool x", "x"), ("!!float ''", ""), ("!!python/name:os.system x", "x"),
+        ("|\n  a\n  b", "a\nb\n"), (">-\n  a\n  b", "a b"), ("a # b", "a"), ("a#b", "a#b"), ("\ta", "a"),
+        ("a\u2028b\x85c", "a\u2028b\x85c"),
+        ('"\\ud83d\\udc1d"', "🐝"), ("'\\ud83d\\udc1d'", "\\ud83d\\udc1d"),
     ],
 )  # fmt: skip
 def test_values_follow_yaml_1_2(written, value):
@@ -117,3 +122,59 @@ def test_yaml_past_a_limit_is_refused(yaml):
 
 def test_ordinary_anchors_work():
     assert parse("a: &x [1]\nb: *x").properties == {"a": [1], "b": [1]}
+
+
+def nested(levels):
+    return "a: " + "[" * (levels - 1) + "x" + "]" * (levels - 1)
+
+
+def test_the_depth_limit_is_exact_and_counts_what_an_alias_brings():
+    assert parse(nested(64)).properties
+    for yaml in (nested(65), nested(64).replace(": ", ": &deep ") + "\nb: [*deep]"):
+        with pytest.raises(UnreadableError, match="64 levels"):
+            parse(yaml)
+
+
+@pytest.mark.parametrize(
+    ("yaml", "links"),
+    [
+        ('up: "[[A#B|c]]"', [("A", "up", 2, 6)]),
+        ("🐝: '[t](a%20b.md)'", [("a b.md", "🐝", 2, 5)]),
+        ('a:\n  b:\n    - "[[A]]"\n    - "[[B]]"', [("A", "a", 4, 8), ("B", "a", 5, 8)]),
+        ('a: "[![i](b.png)](c.md)"', [("c.md", "a", 2, 5)]),
+        ('a: "see [[A]]"\nb: "[[A]] [[B]]"\nc: "[t](https://x.org)"\n"[[K]]": 1', []),
+    ],
+)
+def test_a_link_in_a_property_is_a_whole_value(yaml, links):
+    assert [(k.path, k.key, k.line, k.column) for k in parse(yaml, body="").links] == links
+
+
+@pytest.mark.parametrize(
+    ("yaml", "advice"),
+    [
+        ("title: Bees: a guide", "holds ': ' in quotes"),
+        ("by: @ann", "starts with @"),
+        ("a: 1\njust words\nb: 2", "`name: value`"),
+        ("a: 'open", "a quote is not closed"),
+        ("up: [[a]], [[b]]", "as a list"),
+        ("up: [[a]] and more", "starts with a link in quotes"),
+        ("a: 1\na: 2", "'a' appears twice"),
+    ],
+)
+def test_a_slip_is_explained(yaml, advice):
+    (problem,) = parse(yaml).problems
+    assert advice in problem.message
+
+
+@pytest.mark.parametrize("text", ["---\n---\nBody", "---\n# a comment\n---\nBody", "---  \n\n--- \nBody"])
+def test_empty_properties_are_no_part_of_the_body(text):
+    note = parse_note("Note.md", text)
+    assert (note.properties, note.problems, note.body()) == ({}, [], "Body")
+
+
+def test_tags_count_once_whatever_their_case_and_place():
+    assert parse("Tags: [Bee, '#hive/box', 2024, null, '{{tag}}']", "#bee #wax").tags == [
+        "Bee",
+        "hive/box",
+        "wax",
+    ]
