@@ -91,6 +91,8 @@ def _closer(state: StateInline, mark: str) -> int:
 def _math(state: StateInline, silent: bool) -> bool:
     if (end := _closer(state, "$$")) >= 0:
         return _emit(state, silent, "math_inline", state.src[state.pos + 2 : end], end + 2)
+    if state.src.startswith("$$", state.pos, state.posMax):
+        return _emit(state, silent, "text", "$$", state.pos + 2)
     match = state.src[state.pos] == "$" and REST_OF_MATH.match(state.src, state.pos + 1, state.posMax)
     return _emit(state, silent, "math_inline", match[0][:-1], match.end()) if match else False
 

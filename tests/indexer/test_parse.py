@@ -267,7 +267,8 @@ def test_a_link_is_taken_apart_as_obsidian_does(text, parts):
 def test_blocks_have_their_kinds_and_lines():
     text = "# h\ntext\nmore\n- item\n> quote\n\n|a|\n|-|\n|b|\n\n```\n```\n$$\n$$\n%%\n%%\n<div>\n\n    code"
     assert [tuple(block) for block in parse(text).blocks] == [
-        ("heading", 1, 1, False), ("paragraph", 2, 3, False), ("item", 4, 4, False), ("paragraph", 5, 5, True),
+        ("heading", 1, 1, False), ("paragraph", 2, 3, False), ("item", 4, 4, False),
+        ("paragraph", 5, 5, True),
         ("header", 7, 7, False), ("row", 9, 9, False), ("code", 11, 12, False), ("math", 13, 14, False),
         ("comment", 15, 16, False), ("html", 17, 17, False), ("code", 19, 19, False),
     ]  # fmt: skip
