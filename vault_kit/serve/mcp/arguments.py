@@ -1,4 +1,7 @@
-"""Tools' arguments, with the descriptions and limits that an agent sees."""
+"""Tools' arguments, with the descriptions and limits that an agent sees.
+
+None may be nullable, or offer "" as a choice: for one such schema, Gemini refuses every request.
+"""
 
 from typing import Annotated
 

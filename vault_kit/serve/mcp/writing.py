@@ -22,7 +22,7 @@ from vault_kit.serve.mcp.served import Served
 
 LONGEST_PACK = 80_000  # characters: a pack cannot be cut, and this is within what clients accept
 Kind = Literal[
-    "", "decision", "learning", "pattern", "gotcha", "failed_approach", "convention", "external_ref"
+    "fact", "decision", "learning", "pattern", "gotcha", "failed_approach", "convention", "external_ref"
 ]
 
 
@@ -39,7 +39,7 @@ class Writing:
     def remember(
         self,
         text: Annotated[Text, Field(description="One statement that will be clear months from now.")],
-        kind: Annotated[Kind, Field(description="Leave it empty for a plain fact or preference.")] = "",
+        kind: Annotated[Kind, Field(description="A preference is a fact.")] = "fact",
         project: Project = "",
         sources: Annotated[Names, Field(description="Notes or web addresses that it comes from.")] = (),
         supersedes: Annotated[Name, Field(description="The id, from `recall`, of what it replaces.")] = "",
@@ -53,7 +53,12 @@ class Writing:
             vault.refresh()  # another agent may have written while this waited for the lock
             cited = tuple(source if is_address(source) else vault.find(source) for source in sources)
             new = NewMemory(
-                text, kind=kind, project=project, sources=cited, supersedes=supersedes, agent=self._agent
+                text,
+                kind="" if kind == "fact" else kind,
+                project=project,
+                sources=cited,
+                supersedes=supersedes,
+                agent=self._agent,
             )
             outcome = adding.add(vault, changes, new)
         return reply(outcome)
@@ -102,8 +107,8 @@ class Writing:
         self,
         pack_id: Annotated[Name, Field(description="Leave it empty for the oldest pack that waits.")] = "",
         decisions: Annotated[
-            list[dict[str, Any]] | None, Field(description="As the pack's `answer_schema` describes them.")
-        ] = None,
+            tuple[dict[str, Any], ...], Field(description="As the pack's `answer_schema` describes them.")
+        ] = (),
     ) -> str:
         """Judge what waits for review: sources to compile, candidate memories, suspected contradictions.
 
@@ -113,10 +118,10 @@ class Writing:
         """
         with self._served.vault() as vault:
             vault.require_own_memory()
-            if decisions is not None:
+            if decisions:
                 if not pack_id:
                     raise VaultError("give the pack_id that these decisions answer.")
-                return _finished(answering.answer(vault, pack_id, {"decisions": decisions}))
+                return _finished(answering.answer(vault, pack_id, {"decisions": list(decisions)}))
             if not pack_id and not pending.waiting(vault.root):
                 return reply({"pending": []})
             pack = answering.prepare(vault, pack_id or None)

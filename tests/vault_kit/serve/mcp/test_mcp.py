@@ -90,6 +90,17 @@ def test_tools_are_described_and_none_takes_a_permission(tools):
         assert not {"allow", "yes", "trusted", "reviewer"} & tool.input_schema["properties"].keys()
 
 
+def test_schemas_keep_to_what_every_model_takes(tools):
+    for tool in tools.listed():
+        for name, argument in tool.input_schema["properties"].items():
+            assert "type" in argument and "" not in argument.get("enum", ()), (tool.name, name)
+
+
+@pytest.mark.parametrize("text", ["null", "[1]", '"syrup"', "12"])
+def test_text_that_looks_like_json_stays_text(tools, text):
+    assert tools("search", query=text)["query"] == text
+
+
 def test_reading(tools):
     assert tools("search", query="syrup")["results"][0]["heading"] == "Feeding"
     section = tools("read", note="[[hive#Feeding]]")
@@ -108,7 +119,7 @@ def test_errors_name_their_cause(tools):
     assert "Feeding" in tools.text("read", fails=True, note="Hive#Nope")
     assert "limit" in tools.text("search", fails=True, query="x", limit=10**9)
     assert "nonsense" in tools.text("lint", fails=True, select=["nonsense"])
-    assert "pack_id" in tools.text("review", fails=True, decisions=[])
+    assert "pack_id" in tools.text("review", fails=True, decisions=[{}])
 
 
 @pytest.mark.parametrize("is_watched", [True, False])
@@ -197,6 +208,7 @@ def test_memory_goes_in_and_comes_out(root, tools):
     assert tools("capture", text=f"try uv {key}", tags=["build"])["redactions"] == 1
     kept = tools("remember", text="We chose SQLite for the queue", kind="decision", sources=["Hive"])
     assert kept["action"] == "added" and "SQLite" in (root / kept["path"]).read_text("utf-8")
+    assert tools("remember", text="The printer is on the third floor")["path"].startswith("memory/topics/")
     assert tools("state", project="heron", task="Move the queue")["state"] == [
         "- Task (heron): Move the queue"
     ]
