@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
@@ -55,16 +55,13 @@ class ConfinedVault(Vault):
                     "use this vault's memory. Put the real file or folder there."
                 )
 
-    def recall(self, query: str, limit: int, project: str) -> list[Recalled]:
+    def recall(self, query: str, limit: int, project: str, unindexed: Sequence[str] = ()) -> list[Recalled]:
         from vault_kit.memory.recall import recall
 
         exits = exits_of(self.folder)
         self._refuse_exits_from_memory(exits)
         self._sets(exits)  # or the search would walk the vault for them again
-        found = recall(self, query, limit=limit, project=project)
-        return [
-            memory._replace(evidence="") if memory.source in self.withheld() else memory for memory in found
-        ]
+        return recall(self, query, limit=limit, project=project, unindexed=unindexed)
 
     def apply(self, changeset: Changeset, *, allow: Iterable[str] = (), dry_run: bool = False) -> Applied:
         """Stricter than the door, which lets a person's command add its output among their notes."""

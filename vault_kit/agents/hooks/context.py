@@ -13,6 +13,7 @@ from vault_kit.memory.projects import project_of
 
 _FEW_FILES, _FEW_BYTES = 40, 150_000  # what can be read while the agent waits
 _BYTES_A_TOKEN = 4
+_RECALLED = 5
 _FRAME = 400  # bytes kept for headings
 _BEHIND = "The index is being updated, so memories may be missing here. `vk memory brief` has them all."
 
@@ -31,7 +32,7 @@ def opening(vault: ConfinedVault, call: Call, *, restore: bool) -> str:
     if not vault.config.paths.memory:
         return ""
     vault.require_own_memory()
-    project, state = project_of(call.folder), restored(vault, call) if restore else ""
+    project, state = project_of(call.folder), _state(vault, call) if restore else ""
     room = (call.hooks.context_chars - _FRAME - len(state.encode())) // _BYTES_A_TOKEN
     with _backlog(vault) as backlog:
         budget = min(max(room, 1), BUDGET)
@@ -43,12 +44,14 @@ def opening(vault: ConfinedVault, call: Call, *, restore: bool) -> str:
 
 
 def restored(vault: ConfinedVault, call: Call) -> str:
+    vault.require_own_memory()
+    return _state(vault, call)
+
+
+def _state(vault: ConfinedVault, call: Call) -> str:
     from vault_kit.memory import state
 
-    if not vault.config.paths.session_state:
-        return ""
-    vault.require_own_memory()
-    lines = state.render(vault, project_of(call.folder))
+    lines = state.render(vault, project_of(call.folder)) if vault.config.paths.session_state else ""
     return lines and f"# vault-kit: the state of the work before compaction\n{lines}"
 
 
@@ -58,15 +61,14 @@ def recalled(vault: ConfinedVault, call: Call) -> str:
         prompt = f"{prompt[:2000]}\n{prompt[-1999:]}"
     if not (vault.config.paths.memory and _may_have_trigger(vault, prompt)):
         return ""
-    from vault_kit.memory.recall import lines, recall, triggers
+    from vault_kit.memory.recall import lines, triggers
 
     if not triggers(vault, prompt):
         return ""
-    vault.require_own_memory()
     with _backlog(vault) as (unindexed, _):
         if unindexed is None:
             return ""
-        found = lines(recall(vault, prompt, project=project_of(call.folder), unindexed=unindexed))
+        found = lines(vault.recall(prompt, _RECALLED, project_of(call.folder), unindexed))
     return "\n".join(["# vault-kit: memories that may bear on this prompt", *found]) if found else ""
 
 
