@@ -28,6 +28,7 @@ from vault_kit.memory.writing import writing
 from vault_kit.program import vk_arguments
 
 MEMORIES = 300
+LINKS = 201  # more symbolic links than are watched, which makes Linux scan as other systems do
 
 
 def prepare(root: Path) -> Vault:
@@ -138,7 +139,8 @@ def main() -> None:
         with prepare(root) as vault:
             hooks(vault, options.rounds)
         anyio.run(searches, root, "as it runs here", options.rounds)
-        (root / "link").symlink_to(root / "README.md")  # a link makes Linux scan, as others do
+        for number in range(LINKS):
+            (root / f"link{number}").symlink_to(root / "vault-kit.toml")
         anyio.run(searches, root, "scanning at each call", options.rounds)
 
 

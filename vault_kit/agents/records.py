@@ -31,6 +31,8 @@ def read_lines(path: Path, skipped: Counter[str]) -> Iterator[Record]:
                 skipped["oversized record"] += 1
             elif isinstance(record := parse(line), dict):
                 yield record
+            elif b"}\r{" in line:  # saved with CR alone at the ends of lines
+                yield from tables([parse(part) for part in line.split(b"\r")])
             elif line.strip():
                 skipped[DAMAGED if line.endswith(b"\n") else "unfinished line"] += 1
 

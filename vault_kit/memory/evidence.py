@@ -89,7 +89,7 @@ def _thoughts(paragraph: str) -> list[str]:
 def _units(markdown: str) -> Iterator[tuple[bool, str]]:
     from indexer.parse import parse_note
 
-    note = parse_note("evidence.md", markdown)
+    note = parse_note("evidence.md", markdown.replace("\u00a0", " "))  # pasted lists have one after the dash
     lines = note.lines()
     for block in note.blocks:
         if block.kind in ("item", "paragraph"):

@@ -1,8 +1,9 @@
 """Uses of memories: a ledger for each device, merged on read."""
 
 import datetime
+import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.dates import parse_date
@@ -26,7 +27,7 @@ class Hit(NamedTuple):
 class Hits:
     def __init__(self, vault: "Vault", changes: Changeset | None = None) -> None:
         self._vault = vault
-        self._ledger = Ledger(vault.root, vault.config, "hits")
+        self._ledger = hits_ledger(vault)
         self._hits: dict[str, list[Hit]] = defaultdict(list)
         reached: dict[str, set[str]] = defaultdict(set)
         for record in self._ledger.read(changes):
@@ -65,6 +66,26 @@ class Hits:
         )
         self._hits[id].append(Hit(moment, day, word))
         return True
+
+
+def hits_ledger(vault: "Vault") -> Ledger:
+    return Ledger(vault.root, vault.config, "hits")
+
+
+def unreadable_lines(vault: "Vault", files: Changeset) -> Iterator[tuple[str, list[int]]]:
+    """Each device's file with the lines that are no hit. An unended last line may still be arriving."""
+    for path in (path for path in files.files(hits_ledger(vault).folder) if path.endswith(".jsonl")):
+        lines = enumerate((files.read(path) or "").split("\n")[:-1], 1)
+        if numbers := [number for number, line in lines if line.strip() and not _is_hit(line)]:
+            yield path, numbers
+
+
+def _is_hit(line: str) -> bool:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(record, dict) and _hit(record.get("at"), None, None) is not None
 
 
 def now(vault: "Vault") -> datetime.datetime:

@@ -270,3 +270,10 @@ def test_a_digest_ends_with_the_last_reply_that_says_something(vault, home):
     claude_chat(home, "s", "Why do the tests hang?", told, "thanks", "You're welcome!")
     digest = (vault.root / scanned(vault).conversations[0].digest).read_text(encoding="utf-8")
     assert "summary: Why do the tests hang?\n" in digest and digest.endswith(f"## Outcome\n\n{told}\n")
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_log_is_read_whatever_ends_its_lines(vault, home, end):
+    log = claude_chat(home, "s", "hi", "hello")
+    log.write_bytes(log.read_bytes().replace(b"\n", end.encode()))
+    assert only_chat(vault) == [("user", "hi"), ("assistant", "hello")]

@@ -148,3 +148,12 @@ def test_a_dream_splits_topics_and_prunes_the_router(mind):
     assert mind.faults("memory-over-budget", "broken-link", "rule-in-router") == [
         ("rule-in-router", "MEMORY.md", 2)
     ]
+
+
+def test_a_damaged_record_of_uses_is_named(mind):
+    mind.add("Quokka signs every release")
+    assert mind.hit("quokka") and not mind.faults("damaged-hits")
+    (ledger,) = mind.root.glob("Machine/State/hits/*.jsonl")
+    ledger.write_text(ledger.read_text().replace("}\n", "},\n") + '{"v": 1, "at": "20')
+    (finding,) = mind.vault.lint(select=["damaged-hits"])
+    assert finding.message.endswith(f"{ledger.name} has 1 line that cannot be read, from line 1")

@@ -81,3 +81,9 @@ def test_the_audit_names_a_memory_whose_properties_cannot_be_read(mind):
     mind.write({"memory/semantic/old.md": broken, "Human/mine.md": broken})
     errors = [finding.path for finding in audit(mind.fresh) if finding.severity == "error"]
     assert errors == ["memory/semantic/old.md"]
+
+
+def test_pasted_lines_are_read_as_typed_ones(mind):
+    assert statements("- Keep WAL on\n-\u00a0Port\u00a081") == ["Keep WAL on", "Port 81"]
+    mind.write({"SESSION-STATE.md": "## Blockers\n- Tom's\u00a0review\x1b\n"})
+    assert state.render(mind.vault) == "- Blocker: Tom's review"

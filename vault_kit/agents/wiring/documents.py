@@ -99,3 +99,9 @@ def _expect(value: object, kind: type, key: Key) -> None:
 
 def _shown(key: Key) -> str:
     return ".".join(map(str, key))
+
+
+def split_ending(text: str) -> tuple[str, str]:
+    """The text, and the blank lines that end it. What is added goes between, so it can leave no trace."""
+    body = text[: len(text.rstrip("\n")) + 1]
+    return (body, text[len(body) :]) if body.strip() else ("", text)

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from indexer.edits import SetBlock, apply_edits
 from indexer.marked_blocks import read_block
 from indexer.markers import begin_marker, end_marker
-from vault_kit.agents.wiring.documents import SettingsError
+from vault_kit.agents.wiring.documents import SettingsError, split_ending
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.program import for_sh, vk_arguments
 from vault_kit.vault import Vault
@@ -20,7 +20,8 @@ _RULES, _SKILL = "agent-rules", "skill"
 
 
 def with_rules(text: str, vault: Vault) -> str:
-    return apply_edits(text, [SetBlock(_RULES, _rendered("rules.md.j2", vault))])
+    text, ending = split_ending(text)
+    return apply_edits(text, [SetBlock(_RULES, _rendered("rules.md.j2", vault))]) + ending
 
 
 def without_rules(text: str) -> str:

@@ -7,7 +7,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from vault_kit.agents.wiring.documents import MISSING, Document, Key, SettingsError
+from vault_kit.agents.wiring.documents import MISSING, Document, Key, SettingsError, split_ending
 
 
 class TomlDocument(Document):
@@ -33,8 +33,9 @@ class TomlDocument(Document):
         """A new table goes last, where it parts no comment from its own. Empty if TOML forbids it there."""
         for step in reversed(key):
             table = {step: table}
-        head = self.text if self.text.endswith("\n") else f"{self.text}\n"
-        text = f"{head}\n{tomlkit.dumps(table)}" if self.text else tomlkit.dumps(table)
+        head, ending = split_ending(self.text)
+        gap = "" if not head else "\n" if head.endswith("\n") else "\n\n"
+        text = f"{head}{gap}{tomlkit.dumps(table)}{ending}"
         try:
             tomllib.loads(text)
         except ValueError:
@@ -54,7 +55,7 @@ def _without(document: tomlkit.TOMLDocument, holder: Any, name: str | int) -> st
         if is_kept or line.lstrip().startswith("#"):
             lines.append(line)
     text = "\n".join(lines if at == len(after) else after)
-    return text.rstrip("\n") + "\n" if before[-2:] != ["", ""] and text.endswith("\n\n") else text
+    return split_ending(text)[0] + split_ending("\n".join(before))[1]
 
 
 def _inline(value: Any) -> Any:

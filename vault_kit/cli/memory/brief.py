@@ -9,7 +9,9 @@ _EMPTY = "Nothing is remembered yet. `vk memory add TEXT` keeps one thing."
 
 
 @vk_command("brief", reports=True, example="vk memory brief --project heron --budget 1500")
-@click.option("--budget", type=click.IntRange(min=1), metavar="TOKENS", help="Default: 3,000, in 100 lines.")
+@click.option(
+    "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="The most to print.  [default: 3000]"
+)
 @click.option(
     "--project",
     default="",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vault_kit.cli._commands import vk_command
+from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ vk memory recall --check "what did we do last time about the queue?\""""
 
 @vk_command("recall", reports=True, writes="on request", example=_EXAMPLE)
 @click.argument("query", nargs=-1, required=True)
-@click.option("--limit", type=click.IntRange(min=1, max=1000), default=5, show_default=True, metavar="N")
+@limit_option(5, "Show at most N memories.")
 @click.option("--project", default="", metavar="NAME", help="Rank other projects' memories lower.")
 @click.option("--hit", is_flag=True, help="Reinforce each memory that a strong keyword matches.")
 @click.option(

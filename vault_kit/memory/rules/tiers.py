@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from indexer.wording import counted
 from lint.findings import Fault
 from lint.rule import rule
 from vault_kit.linting.context import VaultContext
 from vault_kit.memory.rules._store import store_of
 from vault_kit.review.tokens import estimate
+
+if TYPE_CHECKING:
+    from vault_kit.memory.store import Store
 
 _FACT = (
     r"\[\d{4}-\d\d-\d\d:\s?\d+\w+\]|\b\d{1,3}(?:\.\d{1,3}){3}\b|(?i:\bport:? \d{2,5}\b)"
@@ -78,7 +83,29 @@ def stale_memory_page(context: VaultContext) -> Iterator[Fault]:
     from vault_kit.memory.pages import stale_pages
 
     if store := store_of(context):
-        anchor = next((p for p in (context.config.paths.router, *store.files) if p in context.notes), "")
         for path in stale_pages(store):
             state = "out of date" if store.changes.exists(path) else "missing"
-            yield Fault(anchor, 1, 1, f"{path} is {state}; run `vk memory sync`", cause="pages")
+            yield _on_the_router(context, store, f"{path} is {state}; run `vk memory sync`", "pages")
+
+
+@rule("damaged-hits", "memory", "warning", layout=True)
+def damaged_hits(context: VaultContext) -> Iterator[Fault]:
+    """A device's record of uses has lines that cannot be read, so memories may expire too soon.
+
+    Each line is one JSON object. Repair it, or restore the file from git or a backup. The finding stands on
+    the router.
+    """
+    from vault_kit.memory.hits import unreadable_lines
+
+    if store := store_of(context):
+        for path, numbers in unreadable_lines(context.vault, store.changes):
+            message = (
+                f"{path} has {counted(len(numbers), 'line')} that cannot be read, from line {numbers[0]}"
+            )
+            yield _on_the_router(context, store, message, path)
+
+
+def _on_the_router(context: VaultContext, store: "Store", message: str, cause: str) -> Fault:
+    """For a file that is not linted itself."""
+    anchor = next((path for path in (context.config.paths.router, *store.files) if path in context.notes), "")
+    return Fault(anchor, 1, 1, message, cause=cause)

@@ -33,6 +33,7 @@ VALUES = st.recursive(
         (Json5Document, "{ servers: { a: {}, }, n: +1 }"),
         (TomlDocument, '# mine\nmodel = "x"\n\n[servers.a]\ncommand = "a"\n\n# about b\n[b]\nc = 1\n'),
         (TomlDocument, "model = 'x' # why\n"),
+        (TomlDocument, "[servers.a]\nx = 1\n\n\n"),
         (TomlDocument, 'servers.a.command = "a"\n'),
         (
             YamlDocument,

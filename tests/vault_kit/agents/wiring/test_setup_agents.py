@@ -27,7 +27,7 @@ SETTINGS = {
     ".claude.json": f'{{\n  "numStartups": 3,\n  "primaryApiKey": "{KEY}"\n}}',
     ".claude/CLAUDE.md": "\ufeff# Mine\r\n\r\nBe brief.\r\n",
     ".codex/config.toml": '# mine\r\nmodel = "o"\r\n\r\n[features]\r\ncodex_hooks = false\r\n',
-    ".codex/AGENTS.md": "Caf\xe9 rules\n".encode("utf-16"),
+    ".codex/AGENTS.md": "Caf\xe9 rules\n\n\n".encode("utf-16"),
     ".gemini/settings.json": '{\n  // mine\n  "theme": "dark"\n}\n',
     ".hermes/config.yaml": "model: x  # mine",
     ".gemini/GEMINI.md": "No line end",
