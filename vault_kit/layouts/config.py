@@ -65,7 +65,7 @@ class Config:
         import tomllib
 
         try:
-            config = cls(tomllib.loads(text))
+            config = cls(tomllib.loads(normalise(text)))
         except tomllib.TOMLDecodeError as error:
             hint = _toml_hint(str(error), text)
             raise VaultError(f"{CONFIG_NAME} is not valid TOML: {error}{hint}") from None
@@ -315,10 +315,12 @@ def _toml_hint(error: str, text: str) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else ""
     if re.search("[“”‘’]", line):
         return '; use straight quotes (")'
-    if "\u00a0" in line:
-        return "; it has a no-break space, so retype the spaces"
+    if line.startswith("```"):
+        return "; remove the lines of backticks that came with the example"
     if "\\" in line:
         return "; write paths with /"
+    if re.search(r"[^\x00-\x7f]|\w[ /]\w", re.sub(r'"[^"]*"', "", line.partition("=")[0])):
+        return '; put a name with a space, a slash or an accent in quotes, as in "My notes" = …'
     if re.search(r"=\s*\[?\s*[^\W\d]", line):
         return '; put text in quotes, as in key = "text", and write true and false in lower case'
     return ""

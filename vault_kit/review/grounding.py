@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from indexer.errors import VaultError
+from indexer.paths import normalise
 from indexer.text import digest_of, readable
 from vault_kit.changes.claims import Claims
 from vault_kit.changes.prose import one_line
@@ -98,9 +99,10 @@ def parse(decision: type[D], answer: str | Mapping[str, Any]) -> list[D]:
     decisions, faults = [], []
     for number, item in enumerate(items, 1):
         try:
-            decisions.append(msgspec.convert(_readable(item), decision))
+            decisions.append(msgspec.convert(_tidied(item), decision))
         except msgspec.ValidationError as error:
             reason, _, field = str(error).partition(" - at `$.")
+            reason += "; answer_schema lists the choices" if "enum" in reason else ""
             named = item.get("candidate_id") if isinstance(item, dict) else None
             faults.append(Fault(one_line(str(named or f"#{number}"), 80), field.rstrip("`"), reason))
     if faults:
@@ -148,10 +150,10 @@ def _json_in(reply: str) -> object:
         raise Rejected([Fault("", "", f"not valid JSON, or cut off ({error})")]) from None
 
 
-def _readable(value: Any, depth: int = 0) -> Any:
-    """JSON can spell half a character, which no file can hold."""
+def _tidied(value: Any, depth: int = 0) -> Any:
+    """Models write null for a field that they leave out, and JSON can spell half a character."""
     if depth < 10 and isinstance(value, dict):
-        return {readable(str(key)): _readable(item, depth + 1) for key, item in value.items()}
+        return {readable(str(k)): _tidied(item, depth + 1) for k, item in value.items() if item is not None}
     if depth < 10 and isinstance(value, list):
-        return [_readable(item, depth + 1) for item in value]
-    return readable(value) if isinstance(value, str) else value
+        return [_tidied(item, depth + 1) for item in value]
+    return normalise(readable(value)) if isinstance(value, str) else value

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.errors import VaultError
+from indexer.errors import NewerFormatError, VaultError
 from vault_kit import files
 from vault_kit.changes.journal import PRIVATE, device_folder
 
@@ -66,8 +66,8 @@ def read(root: files.AnyPath, id: str) -> dict[str, Any]:
         raise VaultError(f"no pack '{id}' is waiting. `vk review list` shows those that are.")
     try:
         pack: dict[str, Any] = json.loads(data)
-        if pack["version"] != VERSION:
-            raise VaultError(f"{path} was made by another version of vault-kit. Run its command again.")
+        if pack["version"] > VERSION:
+            raise NewerFormatError(path)
         info_of(pack)
         pack["candidates"] = [c for c in pack["candidates"] if Path(root, c.get("path", "")).exists()]
     except (ValueError, LookupError, TypeError, AttributeError):

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import VaultError
+from indexer.errors import NewerFormatError, VaultError
 from vault_kit.changes.journal import device_folder
 
 VERSION = 1
@@ -41,7 +41,7 @@ class Outbox:
             with suppress(ValueError, KeyError, TypeError):  # blank, or cut short by a crash
                 record = json.loads(line)
                 if record["v"] > VERSION:
-                    raise VaultError(f"{self._file} was written by a newer vault-kit. Upgrade to read it.")
+                    raise NewerFormatError(self._file)
                 records[record["key"]] = records.pop(record["key"], {}) | record
         return records
 

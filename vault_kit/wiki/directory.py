@@ -10,9 +10,8 @@ from vault_kit.wiki.page import title_of, type_of
 SOURCE_PAGE = "source-summary"
 # Pages about one source, one question or one disagreement. Any other page has a subject.
 _NO_SUBJECT = (SOURCE_PAGE, "contradiction", "raw")
-_WORD = re.compile(
-    r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+[+#]*"
-)
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts in which each character counts as a word
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}][\u0300-\u036f]*)+[+#]*")
 _LONGEST_NAME = 12  # words
 _DISTINCTIVE = 8  # letters; a shorter word in lower case, such as "search", is seldom meant as the name
 

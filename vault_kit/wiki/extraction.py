@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+import unicodedata
 import warnings
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -27,6 +28,7 @@ _OTHER_FORMATS = {
     ),
 }
 _SAYS_NOTHING = r"(?i)(?:[\W\d_]|download|document|file|main|paper|scan|v)*+"  # a name such as 2301.07041v2
+_COLOUR_CODE = r"\x1b\[[0-9;]*[A-Za-z]"  # in what a terminal program printed
 _LETTERS_A_PAGE = 20  # fewer on average, and a PDF is pictures with perhaps a page number
 _LOGIN_WORDS = 150  # a page with a password field and more words than this is an article all the same
 
@@ -51,12 +53,16 @@ def extract(data: bytes, name: str, *, media_type: str = "", charset: str = "") 
 
 def from_text(text: str, name: str = "") -> Material:
     _check_length(len(text))
-    note = parse_note("source.md", text)
+    note = parse_note("source.md", _tidied(text))
     opens_with_title = note.headings and note.headings[0].level == 1 and note.blocks[0].kind == "heading"
     stated = note.title if "title" in note.properties else ""
     heading = plain_text(note.headings[0].text) if opens_with_title else ""
     title = stated or heading or name or one_line(note.summary, 60).rstrip(".…")
     return Material(one_line(title, 120) or "Untitled", note.text, type="document")
+
+
+def _tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub(_COLOUR_CODE, "", text))
 
 
 def _decoded(data: bytes, charset: str) -> str:
@@ -95,7 +101,7 @@ def _html(data: bytes, page: str, name: str) -> Material:
     about = trafilatura.extract_metadata(page, extensive=False)
     material = from_text(readable(text), name)
     return material._replace(
-        title=one_line(about.title or material.title, 120),
+        title=one_line(_tidied(about.title or material.title), 120),
         type="web",
         author=one_line(about.author or "", 200),
         published=about.date or "",
@@ -116,7 +122,7 @@ def _pdf(data: bytes, name: str) -> Material:
         if len(reader.pages) > MAX_PDF_PAGES:
             raise UnreadableError(f"it is over the limit of {MAX_PDF_PAGES:,} pages")
         for page in reader.pages:
-            pages.append(_paragraphs(readable(page.extract_text())))
+            pages.append(_paragraphs(_tidied(readable(page.extract_text()))))
             _check_length(sum(map(len, pages)))
         about = reader.metadata
         title, author = (str(about.title or ""), str(about.author or "")) if about else ("", "")

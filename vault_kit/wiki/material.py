@@ -1,8 +1,8 @@
 """A source on its way into the wiki."""
 
-import unicodedata
 from typing import NamedTuple
 
+from indexer.paths import normalise
 from indexer.text import digest_of
 
 MAX_BYTES = 50 * 1024 * 1024  # of a file or a download
@@ -25,4 +25,4 @@ class Material(NamedTuple):
 
 def content_hash(body: str) -> str:
     """The same for a text however it is saved, wrapped or indented."""
-    return digest_of(unicodedata.normalize("NFC", " ".join(body.split())).encode())[:16]
+    return digest_of(normalise(" ".join(body.split())).encode())[:16]

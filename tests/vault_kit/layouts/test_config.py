@@ -131,3 +131,9 @@ def test_a_role_is_expanded_in_every_setting_that_names_a_place():
 def test_an_exclusion_that_could_match_nothing_is_refused(glob):
     with pytest.raises(VaultError, match=r"vault-kit.toml:2: 'exclude'"):
         Config.parse(f"layout = 'default'\nexclude = ['{glob}']")
+
+
+@pytest.mark.parametrize("key", ["Thèmes", "My notes", "knowledge/patterns"])
+def test_a_name_that_needs_quotes_is_told_so(key):
+    with pytest.raises(VaultError, match=r"line 2.*in quotes, as in \"My notes\""):
+        Config.parse(f'[wiki.clusters]\n{key} = ["A"]')

@@ -190,3 +190,10 @@ def test_decisions_are_found_in_a_reply_as_models_write_it(reply):
 def test_an_empty_answer_is_called_empty():
     with pytest.raises(Rejected, match="the answer: it is empty"):
         parse(Compiled, " \r\n")
+
+
+def test_null_stands_for_a_field_that_is_left_out():
+    (decision,) = parse(Compiled, '{"decisions": [{"candidate_id": "a", "summary": null, "pages": null}]}')
+    assert (decision.summary, decision.pages) == ("", [])
+    with pytest.raises(Rejected, match="missing required field `candidate_id`"):
+        parse(Compiled, '{"decisions": [{"candidate_id": null}]}')

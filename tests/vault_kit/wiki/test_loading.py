@@ -219,3 +219,15 @@ def test_a_pdf_whose_name_says_nothing_is_titled_by_its_first_line(name, title):
 def test_a_source_is_known_again_with_its_accents_decomposed(wiki):
     wiki.ingest(wiki.source("wax.md", SENTENCES))
     assert not wiki.ingest(wiki.source("again.md", SENTENCES.replace("é", "e\u0301"))).applied.changed
+
+
+def test_a_terminals_colour_codes_are_left_out():
+    assert extraction.from_text("\x1b[1;32mAll 12 hives\x1b[0m are well.").text == "All 12 hives are well."
+
+
+def test_a_note_with_decomposed_accents_patches_the_page_that_it_names(wiki):
+    wiki.write(
+        {"wiki/concepts/Crème.md": "# Crème\n", "a.md": "Cre\u0300me is a honey that is stirred cold."}
+    )
+    wiki.ingest("a")
+    assert "stirred cold" in wiki.read("wiki/concepts/Crème.md")
