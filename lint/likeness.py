@@ -13,6 +13,7 @@ from zlib import crc32
 
 from indexer.model import Note
 from indexer.paths import is_markdown
+from indexer.plain import COMMENT
 from indexer.search.english import STOP_WORDS
 from indexer.search.folding import NOT_ASCII, Memo
 from lint.context import Context
@@ -25,7 +26,6 @@ _KEYWORDS = 12
 _SHARED_KEYWORDS = 5
 _COMMON = 25  # what more notes than this share comes from a template
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{2,}")
-_UNSEEN = re.compile(r"%%(?:[^%]++|%(?!%))*+%%|<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->")
 _TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 # Pairs are hashed as tuples of numbers: the same in every run, but perhaps not in every build of Python.
 _HASHING = f"{hash((1, 2)):x}"
@@ -55,7 +55,7 @@ _SPACED = Memo(_spaced)
 
 def _words(text: str) -> list[bytes]:
     """As bytes, which are cut and hashed several times as fast as text."""
-    seen = _UNSEEN.sub(" ", text)
+    seen = re.sub(COMMENT, " ", text)
     if not seen.isascii():
         seen = re.sub(NOT_ASCII, lambda run: run[0].lower().translate(_SPACED), seen)
     return seen.encode().lower().translate(_TO_SPACES).split()
@@ -68,11 +68,11 @@ def _word_pairs(words: list[bytes]) -> set[int]:
 def _sketch(note: Note) -> tuple[int, list[int], list[str]] | None:
     body = note.body()
     words = _words(body)
-    pairs = _word_pairs(words)
+    pairs = sorted(_word_pairs(words))
     if len(pairs) < _FEWEST_PAIRS:
         return None
-    smallest = [pair & 0x3FFFFFFF for pair in sorted(pairs)[:_SKETCH]]  # 30 bits load and count fastest
-    return sum(pairs), smallest, _keywords(body, words)
+    smallest = [pair & 0x3FFFFFFF for pair in pairs[:_SKETCH]]  # 30 bits load and count fastest
+    return hash(tuple(pairs)), smallest, _keywords(body, words)
 
 
 def _keywords(text: str, words: list[bytes]) -> list[str]:
@@ -89,7 +89,7 @@ def sketches(context: Context) -> dict[str, Sketch]:
         for path, info in context.infos.items()
         if is_markdown(path) and context.is_tended(path) and "excalidraw-plugin" not in info.properties
     ]
-    facts = context.facts(f"sketch-2-{_HASHING}", _sketch, paths)
+    facts = context.facts(f"sketch-3-{_HASHING}", _sketch, paths)
     return {path: Sketch._make(fact) for path, fact in facts.items()}
 
 

@@ -158,6 +158,20 @@ def test_a_much_used_template_makes_no_duplicates_but_many_copies_do(make_vault)
     assert {finding.path for finding in findings} == {f"c{n}.md" for n in range(1, 30)}
 
 
+def test_the_same_words_in_another_order_are_not_the_same_text(make_vault):
+    swapped = [[*WORDS[:n], WORDS[n + 1], WORDS[n], *WORDS[n + 2 :]] for n in range(10, 70, 3)]
+    vault = Vault(make_vault({f"{n}.md": " ".join(words) for n, words in enumerate(swapped)}))
+    messages = [finding.message for finding in vault.lint(select=["near-duplicate"])]
+    assert len(messages) == len(swapped) - 1
+    assert not any("the same text" in message for message in messages)
+
+
+def test_near_duplicates_are_found_in_any_script_and_case(make_vault):
+    chinese, russian = "".join(map(chr, range(0x4E00, 0x4E64))), " ".join(f"Пчела{n}" for n in range(99))
+    files = {"a.md": chinese, "b.md": f"{chinese}。蜂", "c.md": russian, "d.md": f"«{russian.upper()}»"}
+    assert [f.path for f in Vault(make_vault(files)).lint(select=["near-duplicate"])] == ["b.md", "d.md"]
+
+
 def test_cached_facts_follow_an_edit(make_vault):
     root = make_vault({"a.md": "Nothing."})
     assert Vault(root).lint(select=["secret"]) == []
