@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from indexer.errors import VaultError
-from indexer.references import is_address
 from vault_kit.changes.apply import recover
 from vault_kit.changes.changeset import Changeset
 from vault_kit.confined import ConfinedVault
@@ -51,16 +50,15 @@ class Writing:
         with self._changing("memory add") as (vault, changes):
             vault.config.require("memory")
             vault.refresh()  # another agent may have written while this waited for the lock
-            cited = tuple(source if is_address(source) else vault.find(source) for source in sources)
             new = NewMemory(
                 text,
                 kind="" if kind == "fact" else kind,
                 project=project,
-                sources=cited,
+                sources=sources,
                 supersedes=supersedes,
                 agent=self._agent,
             )
-            outcome = adding.add(vault, changes, new)
+            outcome = adding.remember(vault, changes, new)
         return reply(outcome)
 
     def state(

@@ -238,6 +238,15 @@ def decisions_for(root, id):
     return msgspec.to_builtins(find_kind(pack.kind).rules(Run(Vault(root), "", "rules"), pack))
 
 
+@pytest.mark.parametrize("layout", ["default", "tiered", "cards", "bank", "agent-wiki", "human-machine"])
+def test_a_fact_can_be_remembered_in_every_layout(root, tools, layout):
+    write_files(root, {"vault-kit.toml": f'layout = "{layout}"\n'})
+    if not Vault(root).config.paths.memory:
+        assert "layout" in tools.text("remember", fails=True, text="The printer is upstairs")
+    else:
+        assert tools("remember", text="The printer is upstairs")["action"] == "added"
+
+
 def test_nothing_is_written_in_the_human_zone(root, tools):
     before = snapshot(write_files(root, {"vault-kit.toml": 'layout = "tiered"\n'}))
     assert "human zone" in tools.text("remember", fails=True, text="We chose SQLite", kind="decision")
