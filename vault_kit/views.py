@@ -10,7 +10,8 @@ from indexer.errors import VaultError
 from indexer.model import Heading, LinkKind, NoteInfo
 from indexer.paths import name_of
 
-_CONTEXT = 200
+_CONTEXT = 200  # characters
+_WORD = 20
 
 
 class NoteView(NamedTuple):
@@ -112,6 +113,10 @@ def _context(lines: list[str], line: int, column: int) -> str:
         return text.strip()
     start = max(min(column - _CONTEXT // 3, len(text) - _CONTEXT), 0)
     end = start + _CONTEXT
+    if start:  # cut between words, where there is a space nearby
+        start = text.find(" ", start - 1, start + _WORD) + 1 or start
+    if end < len(text):
+        end = max(text.rfind(" ", end - _WORD, end + 1), 0) or end
     return f"{'…' * (start > 0)}{text[start:end].strip()}{'…' * (end < len(text))}"
 
 

@@ -70,6 +70,12 @@ def test_unlinked_mentions_are_whole_words_in_prose(vault):
     assert vault.links("x/Dup", mentions=True).mentions == []
 
 
+def test_a_long_line_is_cut_between_words_around_the_link(make_vault):
+    vault = Vault(make_vault({"a.md": "honeycomb " * 40 + "[[b]]" + " honeycomb" * 40, "b.md": ""}))
+    context = vault.links("b").backlinks[0].context
+    assert (context[0], set(context[1:-1].split()), context[-1]) == ("…", {"honeycomb", "[[b]]"}, "…")
+
+
 def test_tags_ignore_case(vault):
     assert vault.tags() == [("bees", 3), ("solo", 1)]
 

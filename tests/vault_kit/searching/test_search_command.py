@@ -77,6 +77,14 @@ def test_open_launches_the_best_result(run, monkeypatch):
     assert opened == ["obsidian://open?vault=vault&file=Hive.md%23Care"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="hides the launcher that Linux uses")
+def test_open_without_a_launcher_gives_the_address(run, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    code, _, err = run("search", "feed", "--open")
+    assert code == 2
+    assert "Open this address yourself: obsidian://open?vault=vault&file=Hive.md" in err
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_batch_answers_every_line(root, encoding):
     lines = f"café\r\n\r\n-syrup\r\n{'x' * 100_001}\r\nfeed".encode(encoding)
