@@ -34,10 +34,13 @@ def read_baseline(text: str, name: str) -> Counter[str]:
         if stored[GENERATED_PROPERTY] == KIND and stored["version"] > VERSION:
             raise VaultError(f"{name} was written by a newer vault-kit; upgrade it")
         return Counter(row[2] for row in stored["findings"])
+    except json.JSONDecodeError as error:
+        cause = f"line {error.lineno} is not valid JSON"
     except (ValueError, LookupError, TypeError, RecursionError):
-        raise VaultError(
-            f"{name} is not a lint baseline. Name another file, or delete it to record anew."
-        ) from None
+        cause = f"it lacks the {GENERATED_PROPERTY}, version and findings that --baseline writes"
+    raise VaultError(
+        f"{name} is not a lint baseline: {cause}. Name another file, or delete it to record anew."
+    )
 
 
 def new_findings(findings: list[Finding], baseline: Counter[str]) -> list[Finding]:

@@ -98,3 +98,9 @@ def test_a_watch_outlives_a_mistake_in_the_settings_and_takes_up_new_ones(make_v
         finally:
             stop.cancel()
             watch.kill()
+
+
+def test_a_damaged_baseline_is_refused_with_its_line(make_vault, tmp_path):
+    (tmp_path / "base.json").write_text('{"findings": [\n<<<<<<< HEAD\n')
+    refusal = vk(make_vault(FILES), "lint", "--baseline", tmp_path / "base.json", expect=2).stderr
+    assert "line 2 is not valid JSON" in refusal
