@@ -5,6 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 
 from indexer.model import Note
+from indexer.paths import normalise
 
 _IGNORED_IN_HEADINGS = r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]"""
 _BREAKS_A_LINK = r"[:#|^\\]|%%|\[\[|\]\]"
@@ -12,7 +13,7 @@ _BREAKS_A_LINK = r"[:#|^\\]|%%|\[\[|\]\]"
 
 def fold_heading(text: str) -> str:
     """A heading as Obsidian compares it. Hyphens stay, so a slug does not match."""
-    return " ".join(re.sub(_IGNORED_IN_HEADINGS, " ", text).split()).lower()
+    return " ".join(re.sub(_IGNORED_IN_HEADINGS, " ", normalise(text)).split()).lower()
 
 
 def heading_link_text(text: str) -> str:
@@ -69,7 +70,7 @@ class Outline:
         lines: dict[str, int] = {}
         for number, line in enumerate(self._note.lines(), 1):
             if line.startswith("[^") and "]:" in line:
-                lines.setdefault(line[: line.index("]:") + 1].lower(), number)
+                lines.setdefault(normalise(line[: line.index("]:") + 1]).lower(), number)
         return lines
 
 

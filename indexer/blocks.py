@@ -42,7 +42,8 @@ class _State(StateBlock):
         self.containers: list[Rule] = []
         self.has_underline = _UNDERLINE.search(source) is not None
         # Some short inputs make the rules look at every line once for each line.
-        self.budget = 50_000 + 20 * self.lineMax
+        self.budget = 50_000 + 2 * self.lineMax
+        self.lines_read = 0
 
     def push(self, ttype: str, tag: str, nesting: int) -> Token:
         return _UNUSED_TOKEN
@@ -52,6 +53,11 @@ class _State(StateBlock):
 
     def text_of(self, line: int) -> str:
         return self.src[self.bMarks[line] + self.tShift[line] : self.eMarks[line]]
+
+    def advance(self, line: int) -> None:
+        """Most of the budget is earned by getting on, so that a tangle in a long note is refused early."""
+        self.budget += 20 * (line - self.lines_read)
+        self.lines_read = line
 
     def spend(self, work: int = 1) -> None:
         self.budget -= work
@@ -115,6 +121,7 @@ _KINDS: dict[Rule, BlockKind] = {
 
 def _block(state: Any, line: int, end: int, silent: bool) -> bool:
     """Read the block that starts on `line`."""
+    state.advance(line)
     text = state.text_of(line)
     if "|" in text and rules_block.table(state, line, end, False):
         _keep_table(state, line)
@@ -131,6 +138,7 @@ def _block(state: Any, line: int, end: int, silent: bool) -> bool:
 
 
 def _keep_table(state: _State, line: int) -> None:
+    state.advance(state.line)
     cells = state.text_of(line + 1).count("|") * (state.line - line)
     characters = state.eMarks[state.line - 1] - state.bMarks[line]
     state.spend(max(cells - characters, 0))  # the rule has filled in the cells that short rows lack

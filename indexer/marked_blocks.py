@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from indexer.edits import EditError
 from indexer.errors import UnreadableError
 from indexer.line_ends import as_lines, carry_over, line_break_needed, split_lines
-from indexer.markers import begin_marker, end_marker, marked_stretches, read_marker
+from indexer.markers import begin_marker, end_marker, is_newer, marked_stretches, read_marker
 from indexer.text import line_end_of, readable
 
 
@@ -32,6 +32,8 @@ def with_block(text: str, name: str, content: str) -> str:
     if any(read_marker(line) for line in split_lines(body)):
         body = body.replace("<!-- vault-kit:", "&lt;!-- vault-kit:")
     if found := _find_block(lines, name):
+        if is_newer(lines[found[0]]):
+            raise EditError(f"its '{name}' block was written by a newer vault-kit. Upgrade to change it")
         return carry_over(text, "".join([*lines[: found[0] + 1], body, *lines[found[1] :]]))
     gap = "\n" if lines and lines[-1].strip() else ""
     block = f"{_missing_fence(text)}{gap}{begin_marker(name)}\n{body}{end_marker(name)}\n"

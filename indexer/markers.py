@@ -7,11 +7,18 @@ from typing import Any
 
 # A note with this property was written whole by vault-kit; its value says what it is ("lint-report").
 GENERATED_PROPERTY = "vk-generated"
+_VERSION = 1
 _MARKER = r"<!-- vault-kit:(begin|end) ([\w-]+)(?: [^\n>]*)? -->"
 
 
+def is_newer(begin: str) -> bool:
+    """Whether a begin marker has a later version than this program writes."""
+    version = re.search(r" v([0-9]{1,9}) ", begin.split(maxsplit=2)[-1])
+    return version is not None and int(version[1]) > _VERSION
+
+
 def begin_marker(name: str) -> str:
-    return f"<!-- vault-kit:begin {name} v1 -->"
+    return f"<!-- vault-kit:begin {name} v{_VERSION} -->"
 
 
 def end_marker(name: str) -> str:

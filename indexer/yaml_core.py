@@ -23,6 +23,7 @@ _CONSTANTS: dict[str, bool | None] = {
 # Longer numbers stay text: they are identifiers, and JSON readers would round them.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}|0o[0-7]{1,20}|0x[0-9a-fA-F]{1,15}")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]{1,18}(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]{1,2})?")
+_TOO_DEEP = f"its YAML nests deeper than the limit of {limits.YAML_DEPTH} levels"
 # The parser's words for the slips that people make most, and ours.
 _ADVICE = {
     "cannot start any token": "put a value that starts with @, ` or % in quotes, and indent with spaces",
@@ -63,6 +64,8 @@ def load(source: str) -> Document:
     try:
         document: Document = YAMLHandler().load(source, Loader=_Loader)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in (error.problem or ""):  # the parser reads ahead, and meets its own limit first
+            raise UnreadableError(_TOO_DEEP) from None
         unclosed = "scanning" in (error.context or "") or "flow" in (error.context or "")
         mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
         problem = error.problem or "invalid YAML"
@@ -165,7 +168,7 @@ class _Loader:
         if depth > self._deepest:
             self._deepest = depth
             if depth > limits.YAML_DEPTH:
-                raise UnreadableError(f"its YAML nests deeper than the limit of {limits.YAML_DEPTH} levels")
+                raise UnreadableError(_TOO_DEEP)
 
     def _list(self, depth: int) -> list[Any]:
         items = []

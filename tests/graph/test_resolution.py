@@ -90,3 +90,8 @@ def test_a_heading_link_that_we_write_finds_its_heading(title):
     note = parse_note("n.md", f"# {title}")
     (link,) = parse_note("s.md", f"[[n#{heading_link_text(note.headings[0].text)}]]").links
     assert locate(note, link.subpath) == (1, 1)
+
+
+def test_a_heading_is_found_in_either_unicode_form():
+    note = parse_note("a.md", "## Entre\u0301e\n[[#Entre\u0301e]] [[#Entrée]]")
+    assert [locate(note, link.subpath) for link in note.links] == [(1, 2), (1, 2)]

@@ -226,6 +226,11 @@ def test_a_long_list_loses_many_items_at_once():
     assert apply_edits(note(range(3000)), [SetProperty("a", list(map(str, odd)))]) == note(odd)
 
 
+def test_a_block_of_a_newer_version_is_not_refilled():
+    with pytest.raises(EditError, match="newer vault-kit"):
+        apply_edits(f"{BEGIN.replace('v1', 'v2')}\n{END}\n", [SetBlock("index", "x")])
+
+
 def test_a_block_without_its_end_is_refused():
     with pytest.raises(EditError, match="line 1"):
         apply_edits(f"{BEGIN}\nMine\n", [SetBlock("index", "x")])

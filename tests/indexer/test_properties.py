@@ -130,7 +130,7 @@ def nested(levels):
 
 def test_the_depth_limit_is_exact_and_counts_what_an_alias_brings():
     assert parse(nested(64)).properties
-    for yaml in (nested(65), nested(64).replace(": ", ": &deep ") + "\nb: [*deep]"):
+    for yaml in (nested(65), nested(5000), nested(64).replace(": ", ": &deep ") + "\nb: [*deep]"):
         with pytest.raises(UnreadableError, match="64 levels"):
             parse(yaml)
 
