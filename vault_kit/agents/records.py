@@ -64,7 +64,7 @@ def parse(data: object) -> Any:
     except (ValueError, RecursionError):
         pass
     try:  # the fast decoder refuses lone surrogates, bytes that are not UTF-8 and a byte-order mark
-        text = data.decode(errors="replace") if isinstance(data, bytes) else data
+        text = _decoded(data) if isinstance(data, bytes) else data
         return json.loads(text.removeprefix("\ufeff"), strict=False)
     except (ValueError, RecursionError):
         return None
@@ -141,6 +141,13 @@ def moment(value: object) -> float | None:
     return float(value) if isinstance(value, int | float) and 86_400 < value < _LATEST else None
 
 
+def _decoded(data: bytes) -> str:
+    try:
+        return readable(decode(data).text)
+    except UnreadableError:
+        return data.decode(errors="replace")
+
+
 def _is_thought(block: Record) -> bool:
     return bool(block.get("thought")) or block.get("type") in ("reasoning", "thinking")
 
@@ -152,11 +159,18 @@ def _decoder() -> Any:
     return msgspec.json.Decoder()
 
 
+def _as_utf8(file: IO[bytes]) -> IO[bytes]:
+    """A log that was saved again as UTF-16, as PowerShell does. Only UTF-8 is read as a stream."""
+    if len(data := file.read(RECORD_BYTES)) == RECORD_BYTES:
+        raise UnreadableError("it is not UTF-8, and too large to convert; save it as UTF-8")
+    return io.BytesIO(_decoded(data).encode())
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[IO[bytes]]:
     with path.open("rb", buffering=1 << 18) as file:
         if path.suffix != ".zst":
-            yield file
+            yield _as_utf8(file) if b"\0" in file.peek(4)[:4] else file
             return
         import zstandard
 

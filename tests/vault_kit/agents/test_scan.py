@@ -272,8 +272,31 @@ def test_a_digest_ends_with_the_last_reply_that_says_something(vault, home):
     assert "summary: Why do the tests hang?\n" in digest and digest.endswith(f"## Outcome\n\n{told}\n")
 
 
-@pytest.mark.parametrize("end", ["\r\n", "\r"])
-def test_a_log_is_read_whatever_ends_its_lines(vault, home, end):
-    log = claude_chat(home, "s", "hi", "hello")
-    log.write_bytes(log.read_bytes().replace(b"\n", end.encode()))
-    assert only_chat(vault) == [("user", "hi"), ("assistant", "hello")]
+@pytest.mark.parametrize(
+    ("end", "encoding"),
+    [("\r\n", "utf-8-sig"), ("\r", "utf-8"), ("\n", "cp1252"), ("\r\n", "utf-16"), ("\n", "utf-16-le")],
+)
+def test_a_log_that_was_saved_again_is_read_as_it_was(vault, home, end, encoding):
+    said = "Renée’s café is at 20 °C"
+    log = claude_chat(home, "s", said, "hello")
+    lines = (json.dumps(json.loads(line), ensure_ascii=False) + end for line in log.read_text().splitlines())
+    log.write_bytes("".join(lines).encode(encoding))
+    assert only_chat(vault) == [("user", said), ("assistant", "hello")]
+
+
+def test_one_bad_byte_costs_only_itself(vault, home):
+    log = claude_chat(home, "s", "A and B", "hello")
+    log.write_bytes(log.read_bytes().replace(b"A and B", "蜂蜜 café ".encode() + b"\xe8\x9c"))
+    assert only_chat(vault)[0][1].startswith("蜂蜜 café \ufffd")
+
+
+def test_a_part_of_an_unknown_sort_is_counted(vault, home):
+    files = {
+        "session/p/s.json": {"id": "s"},
+        "message/s/m.json": {"role": "user", "time": {"created": 1777723200000}},
+        "part/m/1.json": {"type": "text", "text": "hi"},
+        "part/m/2.json": {"type": "speech", "text": "lost"},
+        "part/m/3.json": {"type": "step-start"},
+    }
+    write_files(home / ".local/share/opencode/storage", {name: json.dumps(o) for name, o in files.items()})
+    assert scanned(vault).skipped == {"unknown record": 1}

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 
 _SESSION_COLUMNS = ("parent_id", "directory", "title", "time_created")
 _BOOKKEEPING = ("compaction", "synthetic", "system", "shell")
+_OTHER_PARTS = (
+    "text", "reasoning", "file", "subtask", "compaction", "step-start", "step-finish", "snapshot",
+    "patch", "agent", "retry",
+)  # fmt: skip
 
 
 class OpenCode(Agent):
@@ -161,6 +165,8 @@ def _message(message: Record, parts: Iterable[Record], chat: Conversation) -> It
             output = state.get("error") or state.get("output") or state.get("content")
             calls.append(tools.call(call_id, time, part.get("tool") or part.get("name"), state.get("input")))
             calls.append(tools.result(f"{call_id}.result", time, output, state.get("status") == "error"))
+        elif "type" in part and part["type"] not in _OTHER_PARTS:
+            chat.skipped[UNKNOWN] += 1
     if text := "\n\n".join(said).strip():
         yield Event(id, time, "assistant" if role == "assistant" else chat.prompter, text)
     yield from calls
