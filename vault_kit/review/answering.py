@@ -50,7 +50,7 @@ def answer(vault: Vault, id: str, decisions: str | Mapping[str, Any]) -> Run:
     pack = _load(vault, id)
     kind = find_kind(pack.kind)
     judged = check(run, kind, pack, parse(kind.decision, decisions))
-    with run.phase(pack.kind):
+    with run.phase(_phase_of(pack)):
         run.accept(kind, pack, judged)
     return run
 
@@ -63,9 +63,14 @@ def hand_over(vault: Vault, ids: list[str], reviewer: str) -> Run:
     for id in ids:
         if not pending.is_closed(vault.root, id):
             pack = _load(vault, id)
-            with run.phase(pack.kind):
+            with run.phase(_phase_of(pack)):
                 run.review(find_kind(pack.kind), pack.candidates, skipped=pack.skipped, context=pack.context)
     return run
+
+
+def _phase_of(pack: Pack) -> str:
+    """As the command that made it is called."""
+    return pack.kind.replace("-", " ")
 
 
 def _load(vault: Vault, id: str) -> Pack:

@@ -40,6 +40,18 @@ def compile_source(wiki: Wiki, candidate: Candidate, decision: Compiled) -> None
     work.record(list(patches))
 
 
+def cite_earlier(wiki: Wiki, source: Candidate, patch: Patch) -> None:
+    """Add to one page from a source that was compiled before. All else that it gave stays as it is."""
+    page = wiki.open(page_for(wiki, patch) or "")
+    work = _Compilation(wiki, source)
+    work.patch(page, [patch])
+    if work.summary_page and citing.cited_from(wiki, page, source.path):
+        wiki.relate(page, wiki.open(work.summary_page))
+        row = wiki.register[source.path]
+        wiki.enter(source.path, replace(row, source=source.path, pages=(*row.pages, page.path)))
+    wiki.flush()
+
+
 class _Compilation:
     """One source, or one part of it, on its way into the pages."""
 

@@ -185,3 +185,9 @@ def test_the_command_adds_freely_but_ends_nothing_without_a_yes(vault, todoist):
     assert len(todoist.writes()) == 1
     vk(root, "send", "todoist", "--delete", "6X1", "--yes")
     assert todoist.tasks == {}
+
+
+def test_a_vault_without_a_layout_sends_each_task_once_too(make_vault, todoist):
+    root = make_vault({"a.md": "- [ ] Feed"}, "plain")
+    said = [vk_in_process(root, "send", "todoist", "--note", "a").stdout for _ in range(2)]
+    assert said[0].startswith("added") and said[1].startswith("already sent") and len(todoist.tasks) == 1

@@ -292,3 +292,19 @@ def test_marks_are_escaped_once_on_the_page_and_in_the_index(wiki):
     assert sentence in wiki.read("wiki/concepts/Heron.md")
     assert sentence in wiki.read("wiki/index.md")
     assert wiki.findings() == []
+
+
+def test_a_new_page_draws_on_the_sources_that_came_before_it(wiki):
+    first = "# Storage notes\n\nCold Shelf is an object store in the shed. Old readings move to Cold Shelf."
+    later = "# Drill\n\nA restore from Cold Shelf takes 40 minutes. Backups reach Cold Shelf every night."
+    sources = wiki.source("storage.md", first), wiki.source("drill.md", later)
+    wiki.ingest(sources[0])
+    assert not (wiki.root / "wiki/entities").exists()
+    wiki.ingest(sources[1])
+    page = "wiki/entities/Cold Shelf.md"
+    assert "# Cold Shelf\n\nCold Shelf is an object store in the shed. ([[Storage notes" in wiki.read(page)
+    assert wiki.properties(page)["confidence"] == "medium" and wiki.findings() == []
+    assert wiki.read("wiki/sources.md").count("Cold Shelf") == 2
+    before = wiki.read(page)
+    wiki.ingest(*sources, recompile=True)
+    assert wiki.read(page) == before

@@ -1,12 +1,13 @@
 """Decisions about sources, made without a model."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from vault_kit.changes.prose import one_line
+from vault_kit.changes.redaction import redact
 from vault_kit.review.packs import Candidate
 from vault_kit.wiki.decisions import Claim, Compiled, Patch, Takeaway
-from vault_kit.wiki.directory import Mention
+from vault_kit.wiki.directory import Mention, Names
 from vault_kit.wiki.material import MEMORY
 from vault_kit.wiki.offline.names import recurring, subject_of
 from vault_kit.wiki.offline.reading import Reading, is_a_fact, is_defined_by
@@ -18,6 +19,7 @@ _TAKEAWAYS = 5
 _ON_OWN_PAGE, _ON_OTHER_PAGE = 7, 2  # claims from one source
 _PAGES = 8  # that one source patches
 _MENTIONS = 8  # a page that cites this many sources takes no more passing mentions
+_LOOKED_BACK = 5  # earlier sources that are read for one new page
 _EARLIER = 300  # sources looked through for a name, the latest
 
 
@@ -31,6 +33,25 @@ def judge(wiki: Wiki, candidates: Sequence[Candidate], emphasis: str = "") -> li
         _for_cluster(c, readings[c.id]) if "pages" in c.data else _for_source(c, readings[c.id], subjects)
         for c in candidates
     ]
+
+
+def look_back(
+    wiki: Wiki, titles: Collection[str], besides: Collection[str]
+) -> Iterator[tuple[Candidate, Patch]]:
+    """What earlier sources say of subjects that have only now got a page, so that order matters less."""
+    rows = ((path, wiki.register.get(path)) for path in wiki.source_pages if path not in besides)
+    earlier = [path for path, row in rows if row and row.processed and row.type != MEMORY][-_EARLIER:]
+    left = dict.fromkeys(titles, _LOOKED_BACK)
+    names = wiki.directory.subjects.renamed(wiki.directory.title)
+    for path, text in wiki.vault.catalog.texts(earlier if titles else ()):
+        if named := [title for title in left if left[title] and title in text]:
+            body = redact(wiki.evidence(path).note.body())[0]
+            reading = Reading(wiki.title(path), body, wiki.vault.text_index.analyzer)
+            found = {sentence: _mentions(sentence, names, "", body) for sentence in reading.sound}
+            for patch in (_other_page(title, reading, found) for title in named):
+                left[patch.title] -= 1
+                if patch.claims:
+                    yield Candidate(path, reading.title, body, path), patch
 
 
 class _Subjects:
@@ -68,7 +89,7 @@ class _Subjects:
 def _for_source(candidate: Candidate, reading: Reading, subjects: _Subjects) -> Compiled:
     own = subjects.names.get(subject_of(reading) or candidate.title) or ""
     pool = reading.usable if candidate.data["type"] == MEMORY else reading.sound
-    found = {sentence: _mentions(sentence, subjects, own, candidate.text) for sentence in pool}
+    found = {sentence: _mentions(sentence, subjects.names, own, candidate.text) for sentence in pool}
     counts = Counter(title for mentions in found.values() for title in {m.value for m in mentions})
     naming = [sentence for sentence in found if any(mention.value == own for mention in found[sentence])]
     lead = _definition(own, naming[:4], found, reading)
@@ -120,11 +141,11 @@ def _stand_in(description: str, reading: Reading) -> str:
     return reading.opening.text if reading.opening else ""
 
 
-def _mentions(sentence: Sentence, subjects: _Subjects, own: str, text: str) -> list[Mention]:
+def _mentions(sentence: Sentence, names: Names, own: str, text: str) -> list[Mention]:
     """A first word is capitalised anyway: it is no name if the source also uses it as a common word."""
     return [
         mention
-        for mention in subjects.names.within(sentence.text, loosely=own)
+        for mention in names.within(sentence.text, loosely=own)
         if mention.start
         or mention.value == own
         or " " in mention.value

@@ -8,10 +8,10 @@ from vault_kit.review.grounding import Grounding
 from vault_kit.review.kind import Kind
 from vault_kit.review.packs import Candidate, Pack
 from vault_kit.review.run import Run
-from vault_kit.wiki.compiling import compile_source, page_for
+from vault_kit.wiki.compiling import cite_earlier, compile_source, page_for
 from vault_kit.wiki.decisions import Compiled, Patch
 from vault_kit.wiki.directory import name_key
-from vault_kit.wiki.offline.judge import judge
+from vault_kit.wiki.offline.judge import judge, look_back
 from vault_kit.wiki.workspace import wiki_of
 
 _RELATED = 10
@@ -68,15 +68,19 @@ class Ingest(Kind[Compiled]):
 
     def apply(self, run: Run, pack: Pack, judged: list[tuple[Candidate, Compiled]]) -> None:
         wiki = wiki_of(run)
+        new = []
         # Every page comes first, so that a claim can link to one that a later source brings.
-        for _, decision in judged:
+        for candidate, decision in judged:
             for patch in decision.pages:
                 if page_for(wiki, patch) is None:
-                    wiki.create(
-                        patch.type if patch.type in wiki.config.folders.pages else "entity", patch.title
-                    )
+                    type = patch.type if patch.type in wiki.config.folders.pages else "entity"
+                    page = wiki.create(type, patch.title)
+                    new += [] if "pages" in candidate.data else [page.title]
         for candidate, decision in run.vault.observer.track(judged, len(judged), "Compiling"):
             compile_source(wiki, candidate, decision)
+        if run.reviewer.name == "rules":
+            for source, patch in look_back(wiki, new, besides={candidate.path for candidate, _ in judged}):
+                cite_earlier(wiki, source, patch)
 
 
 def _check_patch(ground: Grounding, field: str, patch: Patch) -> None:
@@ -91,10 +95,10 @@ def _check_patch(ground: Grounding, field: str, patch: Patch) -> None:
     allowed = ground.candidate.data.get("pages")
     if allowed is None:
         ground.prose(f"{field}.title", patch.title, also=f"{known}\n{name_of(path or '')}")
-    elif name_key(patch.title) not in map(name_key, allowed) or path != wiki.directory.subjects.get(
-        patch.title
-    ):
-        ground.reject(f"{field}.title", f"this note may only go to: {', '.join(allowed)}")
+    else:
+        is_listed = name_key(patch.title) in map(name_key, allowed)
+        if not is_listed or path != wiki.directory.subjects.get(patch.title):
+            ground.reject(f"{field}.title", f"this note may only go to: {', '.join(allowed)}")
     if not any(character.isalnum() for character in patch.title):
         ground.reject(f"{field}.title", "is empty")
     if not patch.claims and not (patch.summary and ground.run.reviewer.name == "rules"):
