@@ -60,10 +60,12 @@ def _text(session: Session, answer: Answer) -> Iterator[str]:
     from vault_kit.wiki.answer_report import by_zone
     from vault_kit.wiki.ask import cited
 
-    if answer.reviewer != "rules" or not answer.found:
+    if answer.has_prose:
         yield unescape(answer.answer)
     for number, (heading, citations) in enumerate(by_zone(answer).items()):
-        yield "\n" * bool(number or answer.reviewer != "rules") + session.style(f"{heading}:", bold=True)
+        if number or answer.has_prose:
+            yield ""
+        yield session.style(f"{heading}:", bold=True)
         for citation in citations:
             yield f"  {session.style(cited(citation), fg='cyan')}  {citation.path}:{citation.line}"
             yield from (f"    {one_line(line)}" for line in citation.text.split("\n"))

@@ -75,7 +75,7 @@ def command(
         if not session.dry_run:
             yield f"{session.vault.root} has the '{outcome.layout}' layout."
         if applied.changed and not session.dry_run:
-            first = "`vk wiki ingest SOURCE` to start the wiki" if session.vault.config.paths.wiki else ""
+            first = "`vk wiki ingest SOURCE` to add to the wiki" if session.vault.config.paths.wiki else ""
             yield f"Next: {first or '`vk memory add TEXT`'}, and `vk setup agents` to connect your agents."
 
     session.report({**vars(outcome), **applied.summary()}, lines, lambda: (f"- {line}" for line in lines()))

@@ -315,6 +315,8 @@ def _toml_hint(error: str, text: str) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else ""
     if re.search("[“”‘’]", line):
         return '; use straight quotes (")'
+    if "twice" in error:
+        return "; keep one such heading, and put all its settings under it"
     if line.startswith("```"):
         return "; remove the lines of backticks that came with the example"
     if "\\" in line:

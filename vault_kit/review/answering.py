@@ -29,7 +29,7 @@ def prepare(vault: Vault, id: str | None = None) -> Pack:
     """The pack, or the oldest one. Its related notes are read afresh: other answers may have changed them."""
     if id is None:
         if not (waiting := pending.waiting(vault.root)):
-            raise NothingWaiting
+            raise next(iter(pending.unreadable(vault.root)), NothingWaiting())
         id = waiting[0].id
     _load(vault, id)  # an unknown id is refused before the lock makes a folder
     run = Run(vault, "review prepare", "agent")

@@ -6,7 +6,7 @@ This module stays light, since every brief and status asks what is waiting.
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,17 +45,22 @@ def info_of(pack: Mapping[str, Any]) -> PackInfo:
 
 def stored(root: files.AnyPath) -> list[dict[str, Any]]:
     """Every usable pack. One that is damaged is left out, so the next run that needs it makes it again."""
-    if not os.path.isdir(os.path.join(root, PRIVATE)):
-        return []
-    packs = []
-    for path in _folder(root).glob("*.json"):
-        try:
-            pack = read(root, path.stem)
-        except VaultError:
-            continue
-        if pack["candidates"]:
-            packs.append(pack)
+    packs = [pack for pack in _each(root) if isinstance(pack, dict) and pack["candidates"]]
     return sorted(packs, key=lambda pack: (pack["created"], pack["id"]))
+
+
+def unreadable(root: files.AnyPath) -> list[VaultError]:
+    """Why the packs that `stored` leaves out cannot be used."""
+    return [error for error in _each(root) if isinstance(error, VaultError)]
+
+
+def _each(root: files.AnyPath) -> Iterator[dict[str, Any] | VaultError]:
+    for path in _folder(root).glob("*.json") if os.path.isdir(os.path.join(root, PRIVATE)) else ():
+        try:
+            yield read(root, path.stem)
+        except VaultError as error:
+            if _ID.fullmatch(path.stem) and path.exists():  # else a sync's copy, or answered meanwhile
+                yield error
 
 
 def read(root: files.AnyPath, id: str) -> dict[str, Any]:

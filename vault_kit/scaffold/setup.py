@@ -154,7 +154,8 @@ class Setup:
 
     def _write_missing_files(self, config: Config) -> None:
         zones = config.get(ZonesSettings)
-        places = {"machine": self._listed(zones.machine), "evidence": self._listed(zones.evidence)}
+        places = {zone: self._listed(getattr(zones, zone)) for zone in ("machine", "evidence")}
+        places["human"] = ", ".join(f"`{place}`" for place in outermost(zones.human))
         for path, template in _own_files(config):
             if not self._changes.exists(path):
                 if self._is_open(path):

@@ -8,7 +8,7 @@ from vault_kit.status import Section
 from vault_kit.vault import Vault
 from vault_kit.wiki.confidence import marks_of
 from vault_kit.wiki.log import read_log
-from vault_kit.wiki.page import type_of
+from vault_kit.wiki.properties import type_of
 from vault_kit.wiki.publishing import publish_queue
 
 

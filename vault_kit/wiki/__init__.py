@@ -4,6 +4,6 @@ A source in:    loading (fetching, extraction) -> material -> ingest (filing) ->
                 reviewer or `offline` decides -> compiling (citing, conflicts, confidence)
 An answer out:  retrieval (sentences) -> ask -> answer_report, or packs.ask -> saving
 Upkeep:         sync (clusters, overview), dream (packs.conflict, merging), supersede, publishing
-A run's state:  workspace, over directory, page, evidence and records
+A run's state:  workspace, over directory, page (properties), evidence and records
 Stored formats: statements, register, log, index
 """

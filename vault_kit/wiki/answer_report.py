@@ -23,7 +23,7 @@ def by_zone(answer: Answer) -> dict[str, list[Citation]]:
 def answer_markdown(answer: Answer) -> Iterator[str]:
     """Line by line."""
     yield f"## {inline(answer.question)}"
-    if answer.reviewer != "rules" or not answer.found:
+    if answer.has_prose:
         yield f"\n{answer.answer}"
     for heading, citations in by_zone(answer).items():
         yield f"\n### {heading}"

@@ -40,6 +40,11 @@ class Answer(NamedTuple):
     citations: list[Citation]
     reviewer: str  # "rules" for passages; else the model that wrote the prose
 
+    @property
+    def has_prose(self) -> bool:
+        """Whether `answer` says something that the citations do not."""
+        return self.reviewer != "rules" or not self.found
+
 
 def ask(vault: Vault, question: str, reviewer: str | None = "rules") -> Answer:
     """Only reads. Any reviewer but `llm` gets passages: a calling agent writes its own prose from them."""

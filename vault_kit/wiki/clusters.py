@@ -14,7 +14,7 @@ from vault_kit.wiki.ingest import candidates_of, is_changed
 from vault_kit.wiki.loading import is_left_out
 from vault_kit.wiki.material import Material
 from vault_kit.wiki.packs.ingest import KIND
-from vault_kit.wiki.page import is_superseded, status_of, type_of
+from vault_kit.wiki.properties import is_superseded, status_of, type_of
 from vault_kit.wiki.register import Source
 from vault_kit.wiki.workspace import Wiki, is_linkable, wiki_of
 

@@ -12,6 +12,7 @@ from vault_kit.wiki.confidence import has_two_independent, reviewed_sources
 from vault_kit.wiki.conflicts import flag, flag_conflicts
 from vault_kit.wiki.decisions import Compiled, Patch
 from vault_kit.wiki.page import KEY_POINTS, MENTIONS, Page
+from vault_kit.wiki.properties import stated_confidence
 from vault_kit.wiki.register import Source
 from vault_kit.wiki.statements import Basis, Statement
 from vault_kit.wiki.workspace import Wiki
@@ -191,7 +192,7 @@ class _Compilation:
 
     def _confirm(self, page: Page) -> None:
         """A date from `rules` must not be what keeps a page at high."""
-        is_high = page.properties.get("confidence") == "high"
+        is_high = stated_confidence(page.properties) == "high"
         reviewed = reviewed_sources(self.wiki, page)
         if not self._by_rules or not (is_high or has_two_independent(self.wiki, page, reviewed)):
             page.set("last_confirmed", self.wiki.vault.today)

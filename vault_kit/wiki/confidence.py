@@ -10,7 +10,8 @@ from indexer.dates import end_of_period, parse_date
 from indexer.references import is_address, page_names
 from vault_kit.layouts.tables.lint import LintSettings
 from vault_kit.review.quotes import comparable
-from vault_kit.wiki.page import Page, is_superseded, status_of, type_of
+from vault_kit.wiki.page import Page
+from vault_kit.wiki.properties import is_superseded, stated_confidence, status_of, type_of
 from vault_kit.wiki.statements import Basis
 
 if TYPE_CHECKING:
@@ -32,15 +33,13 @@ def is_old(vault: Vault, day: datetime.date) -> bool:
 
 def marks_of(vault: Vault, path: str, properties: dict[str, object]) -> tuple[str, ...]:
     """A page is stale 90 days after it was last confirmed; any note, past its own `staleness`."""
-    dates = (
-        parse_date(properties.get(key))
-        for key in ("last_confirmed", vault.config.formats.updated, "captured")
-    )
-    day = next(filter(None, dates), None)
+    keys = ("last_confirmed", vault.config.formats.updated, "captured")
+    day = next(filter(None, (parse_date(properties.get(key)) for key in keys)), None)
     end = day and end_of_period(day, properties.get("staleness"))
     is_page = vault.config.is_wiki_page(path) or "last_confirmed" in properties
     is_stale = vault.today > end if end else bool(day and is_page and is_old(vault, day))
-    return ("superseded",) * is_superseded(properties) + ("stale",) * is_stale
+    marks = {"superseded": is_superseded(properties), "stale": is_stale}
+    return tuple(mark for mark, applies in marks.items() if applies)
 
 
 def confidence_of(wiki: Wiki, page: Page) -> str:
@@ -51,7 +50,7 @@ def confidence_of(wiki: Wiki, page: Page) -> str:
     # Sources that someone listed by hand can keep a page's grade, but never raise it to high.
     listed = [wiki.resolve(name, page.path) or name for name in page.named("sources")]
     by_hand = [source for source in listed if source not in cited]
-    stated = str(page.properties.get("confidence"))
+    stated = stated_confidence(page.properties)
     vouching = reviewed_sources(wiki, page) + (by_hand if stated == "high" else [])
     can_be_high = is_fresh(wiki.vault, page.properties) and "question" not in page.properties
     if can_be_high and has_two_independent(wiki, page, vouching):
@@ -75,9 +74,8 @@ def has_two_independent(wiki: Wiki, page: Page, sources: list[str]) -> bool:
     quotes: dict[str | None, set[str]] = {}
     for statement in page.statements():
         if statement.quoted:
-            quotes.setdefault(wiki.resolve(statement.source, page.path), set()).add(
-                comparable(statement.quoted)
-            )
+            source = wiki.resolve(statement.source, page.path)
+            quotes.setdefault(source, set()).add(comparable(statement.quoted))
     family, others = sources[:1], sources[1:]
     for member in family:
         mine = quotes.get(member, set())

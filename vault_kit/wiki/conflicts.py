@@ -12,7 +12,8 @@ from vault_kit.changes.redaction import redact
 from vault_kit.review.packs import Candidate
 from vault_kit.review.quotes import Quotable, comparable
 from vault_kit.wiki import citing
-from vault_kit.wiki.page import CONFLICTS, Page, type_of
+from vault_kit.wiki.page import CONFLICTS, Page
+from vault_kit.wiki.properties import type_of
 from vault_kit.wiki.statements import Basis, Statement
 from vault_kit.wiki.workspace import Wiki, is_linkable
 

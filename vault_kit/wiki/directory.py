@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from indexer.search.folding import fold
-from vault_kit.wiki.page import title_of, type_of
+from vault_kit.wiki.properties import title_of, type_of
 
 SOURCE_PAGE = "source-summary"
 # Pages about one source, one question or one disagreement. Any other page has a subject.

@@ -17,6 +17,7 @@ from vault_kit.wiki.material import MAX_BYTES
 
 TIMEOUT = 30.0  # seconds, for the whole download
 _MOST_REDIRECTS = 10
+_SAVE_IT = "Save the page from your browser, and ingest that file."
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _LOGIN_PATH = re.compile(r"(?i)(?:^|[/.])(?:log-?in|sign-?in|sso|oauth2?|auth(?:orize)?)(?:[/.]|$)")
 
@@ -32,7 +33,7 @@ class Fetched(NamedTuple):
 
 class LoginError(VaultError):
     def __init__(self, where: str) -> None:
-        super().__init__(f"{where} asks for a login. Save the page from your browser, and ingest that file.")
+        super().__init__(f"{where} asks for a login. {_SAVE_IT}")
 
 
 def _addresses(host: str, port: int) -> list[str]:
@@ -107,7 +108,7 @@ def _check(response: httpx.Response, shown: str, was_sent_to_login: bool) -> Non
     if response.status_code in (401, 407) or was_sent_to_login:
         raise LoginError(shown)
     if not response.is_success:
-        way_out = " Save the page from your browser, and ingest that file." * (response.status_code == 403)
+        way_out = f" {_SAVE_IT}" if response.status_code == 403 else ""
         raise VaultError(f"{shown} answered {response.status_code} {response.reason_phrase}.{way_out}")
 
 

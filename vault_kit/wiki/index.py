@@ -6,12 +6,13 @@ from graph.rank import rank
 from indexer.errors import VaultError
 from indexer.marked_blocks import read_block
 from indexer.model import NoteInfo
-from indexer.paths import is_inside, is_markdown, name_of
+from indexer.paths import is_inside, is_markdown
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.prose import inline
 from vault_kit.conventions import INDEX_NAME, WIKI_FOLDER
 from vault_kit.naming import vault_path_of
 from vault_kit.roles import require_publisher
+from vault_kit.wiki.properties import type_of
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
@@ -69,10 +70,7 @@ def _folder(vault: "Vault", named: str | None, notes: list[str]) -> str:
 
 
 def _entry(info: NoteInfo, inbound: int) -> Entry:
-    written = info.properties.get("type")
-    first = written[0] if isinstance(written, list) and written else written
-    kind = name_of(first.strip("[] ").partition("|")[0]).lower() if isinstance(first, str) else ""
-    return Entry(info.path, " ".join(kind.split()) or _UNTYPED, info.summary or info.title, inbound)
+    return Entry(info.path, type_of(info.properties) or _UNTYPED, info.summary or info.title, inbound)
 
 
 def render(vault: "Vault", index: Index) -> str:

@@ -72,7 +72,7 @@ def glance(vault: Vault, material: Material) -> tuple[list[str], list[str]]:
     statements = wiki.open(result.page).statements()
     points = [s.words for s in statements if not s.is_lead or len(statements) < 4]
     pages = filter(vault.config.is_wiki_page, run.changeset.changed_paths())
-    return points, [name_of(path) + " (new)" * wiki.open(path).is_new for path in pages]
+    return points, [name_of(path) + (" (new)" if wiki.open(path).is_new else "") for path in pages]
 
 
 def compiled_by_rules(run: Run) -> list[Material]:

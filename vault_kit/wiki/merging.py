@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from indexer.references import is_address
 from vault_kit.review.quotes import comparable
-from vault_kit.wiki.page import KEY_POINTS, Page, is_superseded, status_of
+from vault_kit.wiki.page import KEY_POINTS, Page
+from vault_kit.wiki.properties import is_superseded, status_of
 from vault_kit.wiki.supersede import mark_superseded
 from vault_kit.wiki.workspace import Wiki
 

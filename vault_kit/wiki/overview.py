@@ -8,7 +8,7 @@ from vault_kit.wiki import citing
 from vault_kit.wiki.clusters import active_projects
 from vault_kit.wiki.confidence import is_settled
 from vault_kit.wiki.directory import SOURCE_PAGE
-from vault_kit.wiki.page import is_superseded, status_of, type_of
+from vault_kit.wiki.properties import is_superseded, status_of, type_of
 from vault_kit.wiki.workspace import Wiki, wiki_of
 
 _HEADER = "# Overview\n"

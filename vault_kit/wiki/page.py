@@ -7,9 +7,9 @@ from graph.subpaths import fold_heading
 from indexer.edits import AddToList, Edit, RemoveProperty, SetProperty, apply_edits
 from indexer.model import Note
 from indexer.parse import parse_note
-from indexer.paths import name_of
 from indexer.property_edit import properties_of
 from indexer.references import page_names
+from vault_kit.wiki.properties import title_of, type_of
 from vault_kit.wiki.statements import Statement, read_statements
 
 KEY_POINTS, MENTIONS, CONFLICTS = "Key points", "Mentions", "Conflicts"
@@ -118,22 +118,3 @@ class Page:
     def _splice(self, start: int, stop: int, new: Sequence[str]) -> None:
         lines = self.text.split("\n")
         self.text = "\n".join([*lines[:start], *new, *lines[stop:]])
-
-
-def title_of(path: str, properties: dict[str, Any]) -> str:
-    title = properties.get("title")
-    return (
-        str(title).strip() if isinstance(title, str | int | float) and str(title).strip() else name_of(path)
-    )
-
-
-def type_of(properties: dict[str, Any]) -> str:
-    return str(properties.get("type") or "").strip().lower()
-
-
-def status_of(properties: dict[str, Any]) -> str:
-    return str(properties.get("status") or "").strip().lower()
-
-
-def is_superseded(properties: dict[str, Any]) -> bool:
-    return bool(page_names(properties.get("superseded_by"))) or status_of(properties) == "superseded"

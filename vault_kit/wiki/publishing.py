@@ -10,7 +10,7 @@ from indexer.edits import SetProperty
 from indexer.model import Note
 from indexer.text import digest_of
 from vault_kit.wiki.confidence import is_fresh
-from vault_kit.wiki.page import is_superseded, type_of
+from vault_kit.wiki.properties import is_superseded, stated_confidence, type_of
 
 if TYPE_CHECKING:
     from vault_kit.changes.changeset import Changeset
@@ -52,7 +52,7 @@ def mark_published(vault: Vault, changeset: Changeset, page: Publishable, id: st
 
 
 def is_trusted(vault: Vault, properties: dict[str, Any]) -> bool:
-    is_high = str(properties.get("confidence")).lower() == "high"
+    is_high = stated_confidence(properties) == "high"
     return is_high and is_fresh(vault, properties) and not is_superseded(properties)
 
 
@@ -71,6 +71,5 @@ def is_due(vault: Vault, page: Publishable) -> bool:
     if HASH in page.properties:
         return str(page.properties[HASH]) != page.hash
     synced = parse_date(page.properties.get("notion-synced"))
-    return (
-        synced is None or (parse_date(page.properties.get(vault.config.formats.updated)) or synced) > synced
-    )
+    updated = parse_date(page.properties.get(vault.config.formats.updated))
+    return synced is None or (updated is not None and updated > synced)

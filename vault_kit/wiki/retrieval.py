@@ -18,7 +18,7 @@ from indexer.search.spelling import alternatives
 from vault_kit import searching
 from vault_kit.searching.results import Passage
 from vault_kit.wiki.confidence import marks_of
-from vault_kit.wiki.page import status_of
+from vault_kit.wiki.properties import status_of
 from vault_kit.wiki.sentences import Sentence, sentences_of
 
 if TYPE_CHECKING:

@@ -24,7 +24,8 @@ from vault_kit.wiki.directory import SOURCE_PAGE, Directory, Names
 from vault_kit.wiki.evidence import Evidence
 from vault_kit.wiki.index import is_hand_kept, rebuild_index
 from vault_kit.wiki.log import LogEntry, add_to_log, is_persons_log
-from vault_kit.wiki.page import Page, is_superseded, title_of
+from vault_kit.wiki.page import Page
+from vault_kit.wiki.properties import is_superseded, status_of, title_of
 from vault_kit.wiki.records import Records
 from vault_kit.wiki.register import Source, read_register, with_sources
 
@@ -183,7 +184,7 @@ class Wiki:
     def mark_stub(self, page: Page, is_stub: bool) -> None:
         if is_stub:
             page.set("status", "stub")
-        elif page.properties.get("status") == "stub":
+        elif status_of(page.properties) == "stub":
             schemas = (s for s in self.config.schemas.values() if s.covers(page.path, page.properties))
             page.set("status", "active" if any("status" in s.required for s in schemas) else None)
 

@@ -201,7 +201,10 @@ def test_the_reviewer_is_chosen_by_the_device(monkeypatch):
 @pytest.mark.skipif(not REAL_SERVER, reason="set LLAMA_CPP_URL to a llama-server's /v1 address")
 @pytest.mark.parametrize("task", ["ask", "ingest"])
 def test_a_real_server_answers_and_nothing_ungrounded_is_written(wiki, task):
-    """A small model may well fail the checks. The protocol must work, and the checks must hold."""
+    """A small model may well fail the checks. The protocol must work, and the checks must hold.
+
+    LLAMA_CPP_URL=http://127.0.0.1:8080/v1 pytest tests/vault_kit/review/test_llm.py -k real_server -s
+    """
     device.save_settings({"reviewer": {"endpoint": REAL_SERVER, "pack_tokens": 3000, "timeout": 1800}})
     if task == "ask":
         wiki.write({"db.md": "Heron listens on port 5432."})

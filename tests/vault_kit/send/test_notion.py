@@ -385,3 +385,9 @@ def test_a_watching_sync_publishes_at_its_start_and_after_each_drop(wiki, notion
     said = vk_in_process(w.root, "--today", TODAY, "wiki", "sync", "--watch")
     assert "raw: " in said.stdout and "Notion: created wiki/concepts/Comb.md" in said.stderr
     assert notion.page("Comb")
+
+
+def test_the_title_is_not_repeated_as_the_first_heading(wiki):
+    w = wiki({"Hive": page("# Hive\n\nBees.\n\n# Hive")})
+    blocks = preview(w.vault)[0].requests[1]["body"]["children"]
+    assert [block["type"] for block in blocks] == ["paragraph", "heading_1"]

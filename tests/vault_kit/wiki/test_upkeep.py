@@ -250,3 +250,20 @@ def test_stubs_that_quote_the_same_sentences_are_not_merged(wiki):
     assert "superseded_by" not in wiki.properties("wiki/entities/a.md") | wiki.properties(
         "wiki/entities/b.md"
     )
+
+
+@pytest.mark.parametrize("status", ["[active]", '"[[Active]]"', "\n  - Active"])
+def test_a_projects_status_is_read_as_obsidians_editor_writes_it(wiki, status):
+    wiki.write(
+        {"Gateway.md": f"---\ntype: [project]\nstatus: {status}\n---\nThe gateway is a relay for readings."}
+    )
+    wiki.sync()
+    assert "is a relay" in wiki.read("wiki/entities/Gateway (entity).md")
+
+
+def test_a_pack_from_a_newer_release_is_named(wiki):
+    wiki.ingest(wiki.source("heron.md", HERON), reviewer="agent")
+    (pack,) = wiki.root.glob(".vault-kit/*/review/*.json")
+    wiki.edit(pack, '"version": 1', '"version": 2')
+    assert f"{pack.name} was written by a newer" in vk_in_process(wiki.root, "review", "list").stderr
+    assert "by a newer" in vk_in_process(wiki.root, "review", "prepare", expect=2).stderr

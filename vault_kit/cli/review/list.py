@@ -10,9 +10,11 @@ from vault_kit.cli._session import Session
 def command(session: Session) -> None:
     """List the packs that wait for a review, oldest first."""
     from vault_kit.changes.prose import inline
-    from vault_kit.review.pending import waiting
+    from vault_kit.review.pending import unreadable, waiting
 
     packs = waiting(session.vault.root)
+    for error in unreadable(session.vault.root):
+        session.vault.observer.warn(str(error))
 
     def lines(bullet: str) -> Iterator[str]:
         for pack in packs:

@@ -34,7 +34,7 @@ class Event(NamedTuple):
         return f"{start}–{end[11:]}" if start[:10] == end[:10] else f"{start} to {end}"
 
     def line(self) -> str:
-        return prose.one_line(f"{self.when}  {self.title}" + f" ({self.location})" * bool(self.location))
+        return prose.one_line(f"{self.when}  {self.title}" + (f" ({self.location})" if self.location else ""))
 
     def item(self) -> str:
         """As Markdown. Anyone can send an invitation, so its words stay text."""

@@ -54,7 +54,8 @@ def blocks_of(markdown: str, addresses: Addresses) -> list[Block]:
             stack.pop()
             continue
         stack[-1].children.append(node := _Node(token))
-        stack += [node] * token.nesting
+        if token.nesting:
+            stack.append(node)
     return _Converter(addresses).all(stack[0].children)
 
 
@@ -63,10 +64,13 @@ def plain_text(blocks: list[Block]) -> str:
     lines = []
     for block in blocks:
         if block.type != "code" and not block.type.startswith("heading"):
-            items = block.content.get("rich_text", ())
-            words = (i["text"]["content"] if "text" in i else i["equation"]["expression"] for i in items)
-            lines += ["".join(words), plain_text(block.children)]
+            lines += [words_of(block), plain_text(block.children)]
     return "\n".join(filter(None, lines))
+
+
+def words_of(block: Block) -> str:
+    items = block.content.get("rich_text", ())
+    return "".join(i["text"]["content"] if "text" in i else i["equation"]["expression"] for i in items)
 
 
 class _Converter:

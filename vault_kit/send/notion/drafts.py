@@ -7,7 +7,7 @@ from indexer.model import Link
 from indexer.text import digest_of
 from vault_kit.changes.redaction import redact
 from vault_kit.send.notion.batches import Append, appends
-from vault_kit.send.notion.blocks import Block, blocks_of, plain_text
+from vault_kit.send.notion.blocks import Block, blocks_of, plain_text, words_of
 from vault_kit.send.notion.databases import Database
 from vault_kit.send.notion.rich_text import Json, web_address
 from vault_kit.wiki.publishing import Publishable
@@ -40,6 +40,8 @@ class Draft:
     def body(self, urls: Mapping[str, str], kept: int | None) -> Iterator[Append]:
         """`kept` is how many blocks an emptied page still has, or None for a page just created."""
         blocks = blocks_of(self._markdown, lambda link: self._address(link, urls))
+        if blocks and blocks[0].type == "heading_1" and words_of(blocks[0]) == self.title:
+            del blocks[0]  # Notion shows the title above the body
         return appends(blocks, 1) if kept is None else appends([self._notice(), *blocks], kept)
 
     def requests(self, id: str, urls: Mapping[str, str]) -> list[Json]:

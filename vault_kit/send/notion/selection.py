@@ -10,7 +10,7 @@ from indexer.model import NoteInfo
 from vault_kit.layouts.tables.notion import NotionSettings
 from vault_kit.send.notion.databases import id_in
 from vault_kit.send.notion.rich_text import Json
-from vault_kit.wiki.page import is_superseded, type_of
+from vault_kit.wiki.properties import is_superseded, stated_confidence, type_of
 from vault_kit.wiki.publishing import Publishable, is_due, is_trusted, publishable
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def select(
 def _doubt(vault: "Vault", properties: dict[str, Any]) -> str:
     if is_superseded(properties):
         return "it is superseded"
-    if (confidence := str(properties.get("confidence") or "not stated").lower()) != "high":
+    if (confidence := stated_confidence(properties) or "not stated") != "high":
         return f"its confidence is {confidence}"
     if confirmed := parse_date(properties.get("last_confirmed")):
         return f"it was last confirmed {(vault.today - confirmed).days} days ago"
