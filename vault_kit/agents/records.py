@@ -170,7 +170,9 @@ def _as_utf8(file: IO[bytes]) -> IO[bytes]:
 def _opened(path: Path) -> Iterator[IO[bytes]]:
     with path.open("rb", buffering=1 << 18) as file:
         if path.suffix != ".zst":
-            yield _as_utf8(file) if b"\0" in file.peek(4)[:4] else file
+            is_wide = b"\0" in file.read(4)
+            file.seek(0)
+            yield _as_utf8(file) if is_wide else file
             return
         import zstandard
 

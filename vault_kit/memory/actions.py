@@ -58,7 +58,7 @@ def _actions(vault: "Vault", changes: Changeset) -> list[Action]:
         if tick and text:
             id, day = block[1] if block else identity(text), parse_date(due[1]) if due else None
             found.append(
-                Action(id, text, day, priority, tick != " ", source[1] if source else "", path, line)
+                Action(id, text, day, priority, not tick.isspace(), source[1] if source else "", path, line)
             )
     return found
 

@@ -34,7 +34,7 @@ LONGEST = 20_000
 IDLE = datetime.timedelta(days=30)
 _FIRST_TO_GO = ("context", "decisions", "", "actions", "blockers", "task")
 _EMPTY = re.compile(r"(?i)[\[(_*]*(?:none|none yet|n/a|nothing|-+|无)?[\])_*.]*")
-_BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[ \]\s+)?")
+_BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[\s\]\s+)?")
 _HEADING = re.compile("#{1,6} ")
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import vk_in_process
 from vault_kit.memory import state
+from vault_kit.memory.actions import read_actions
 from vault_kit.memory.audit import audit
 from vault_kit.memory.evidence import Evidence, statements
 from vault_kit.memory.notes import title_from
@@ -87,3 +88,5 @@ def test_pasted_lines_are_read_as_typed_ones(mind):
     assert statements("- Keep WAL on\n-\u00a0Port\u00a081") == ["Keep WAL on", "Port 81"]
     mind.write({"SESSION-STATE.md": "## Blockers\n- Tom's\u00a0review\x1b\n"})
     assert state.render(mind.vault) == "- Blocker: Tom's review"
+    mind.write({"Machine/Actions.md": "- [ ] Call Ann\n".replace(" ", "\u00a0")})
+    assert [(action.text, action.done) for action in read_actions(mind.vault)] == [("Call Ann", False)]
