@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from indexer.errors import UnreadableError
+from indexer.inline import check_count
 from indexer.markers import GENERATED_PROPERTY
 from indexer.model import Block, Link, Note, empty_note
 from indexer.paths import normalise
@@ -36,6 +37,7 @@ def parse_canvas(path: str, source: str, parse_card: Callable[[str], Note]) -> N
             note.links.extend(
                 link._replace(line=line, column=column + n) for link, n in _placed(card, source, start)
             )
+            check_count(len(note.links))
             note.tasks.extend(task._replace(line=line) for task in card.tasks)
             note.tags.extend(card.tags)
             summary = summary or card.summary

@@ -6,9 +6,14 @@ linear pass, stepping over code, maths and HTML. The tests hold it to markdown-i
 
 import html
 import re
+from array import array
+from bisect import bisect_right
+from collections import defaultdict
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from indexer import limits
+from indexer.errors import UnreadableError
 from indexer.model import Link
 from indexer.paths import normalise
 
@@ -45,6 +50,11 @@ class Found(NamedTuple):
 def scan(text: str, start: int, end: int, commented: bool = False) -> Found:
     """The links and tags of `text[start:end]`, which is one paragraph, heading or table cell."""
     return _Scanner(text, start, end, commented).run()
+
+
+def check_count(links: int) -> None:
+    if links > limits.NOTE_LINKS:
+        raise UnreadableError(f"it is over the limit of {limits.NOTE_LINKS:,} links")
 
 
 def whole_link(value: str) -> Link | None:
@@ -91,10 +101,10 @@ class _Scanner:
         self._text, self._start, self._end = text, start, end
         self._links: list[tuple[int, Link, bool]] = []
         self._tags: list[str] = []
-        self._openers: list[int] = []
+        self._openers = array("q")
         self._last_link = -1  # where it opened: a link may hold an image, but not another link
         self._unclosed: set[str] = set()  # what has no closer from here on is not searched for twice
-        self._backticks: dict[int, list[int]] | None = None
+        self._backticks: dict[int, array[int]] | None = None  # where the runs of each length end
         self._commented = commented
         self._escaped = -1  # the offset of the last character that followed a backslash
 
@@ -108,7 +118,7 @@ class _Scanner:
                     self._openers.append(at)
                 else:
                     at = self._with_bang(at)
-                    self._links.append((at, wikilink(self._text[at:position]), self._commented))
+                    self._add(at, wikilink(self._text[at:position]))
             elif first == "]":
                 position = self._close_bracket(position)
             elif first == "#":
@@ -121,6 +131,10 @@ class _Scanner:
                 position = self._step_over(token, position)
         self._links.sort()
         return Found(self._links, self._tags, self._commented)
+
+    def _add(self, at: int, link: Link) -> None:
+        self._links.append((at, link, self._commented))
+        check_count(len(self._links))
 
     def _with_bang(self, at: int) -> int:
         return at - 1 if at > self._start and self._text[at - 1] == "!" and self._escaped != at - 1 else at
@@ -140,7 +154,7 @@ class _Scanner:
         del self._openers[:-_DEEPEST]
         raw, display = self._text[at : match.end()], self._text[opener + 1 : position - 1]
         if link := markdown_link(raw, display, match["angled"] or match["bare"] or ""):
-            self._links.append((at, link, self._commented))
+            self._add(at, link)
         return match.end()
 
     def _tag(self, at: int, tag: str) -> None:
@@ -165,10 +179,9 @@ class _Scanner:
 
     def _after_code(self, length: int, position: int) -> int:
         if self._backticks is None:
-            self._backticks = {}
-            for run in reversed(list(_BACKTICKS.finditer(self._text, position, self._end))):
-                self._backticks.setdefault(len(run.group()), []).append(run.end())
-        closers = self._backticks.get(length, [])
-        while closers and closers[-1] <= position:
-            closers.pop()
-        return closers.pop() if closers else position
+            self._backticks = defaultdict(lambda: array("q"))
+            for run in _BACKTICKS.finditer(self._text, position, self._end):
+                self._backticks[len(run.group())].append(run.end())
+        ends = self._backticks[length]
+        closer = bisect_right(ends, position)
+        return ends[closer] if closer < len(ends) else position

@@ -9,6 +9,7 @@ from indexer.errors import UnreadableError
 from indexer.paths import normalise
 from indexer.text import decode
 
+Warn = Callable[[str], None]
 CONFIG_FOLDER = ".obsidian"
 _ALWAYS_WRITTEN = ("app.json", "core-plugins.json")
 
@@ -29,26 +30,33 @@ def settings_folder(root: str | os.PathLike[str]) -> str:
     return CONFIG_FOLDER
 
 
-def read_json(file: str) -> dict[str, Any]:
+def _say_nothing(message: str) -> None:
+    pass
+
+
+def read_json(file: str, warn: Warn = _say_nothing) -> dict[str, Any]:
     try:
         with open(file, "rb") as stream:
             data = stream.read()
         import json
 
-        settings = json.loads(decode(data).text)
-    except (OSError, ValueError, RecursionError, UnreadableError):
+        settings = json.loads(decode(data).text.strip() or "{}")
+    except OSError:
+        return {}
+    except (ValueError, RecursionError, UnreadableError) as error:
+        warn(f"{file} is not valid JSON ({error}), so its settings are ignored")
         return {}
     return settings if isinstance(settings, dict) else {}
 
 
-def read_settings(root: str | os.PathLike[str], name: str) -> dict[str, Any]:
+def read_settings(root: str | os.PathLike[str], name: str, warn: Warn = _say_nothing) -> dict[str, Any]:
     """One file of the vault's settings folder, such as "app.json"."""
-    return read_json(os.path.join(root, settings_folder(root), name))
+    return read_json(os.path.join(root, settings_folder(root), name), warn)
 
 
-def ignore_filters(root: str | os.PathLike[str]) -> list[str]:
+def ignore_filters(root: str | os.PathLike[str], warn: Warn = _say_nothing) -> list[str]:
     """The entries of "Excluded files"."""
-    filters = read_settings(root, "app.json").get("userIgnoreFilters")
+    filters = read_settings(root, "app.json", warn).get("userIgnoreFilters")
     entries = filters if isinstance(filters, list) else []
     return [normalise(entry.strip()) for entry in entries if isinstance(entry, str) and entry.strip()]
 

@@ -121,6 +121,7 @@ class _Body:
             if found.commented and self._comment_end < end:
                 self._comment_end = self._source.find("%%", end)
             self.tags += found.tags
+            inline.check_count(len(self.links) + len(found.links))
             for offset, link, commented in found.links:
                 line, column = self._positions.at(offset)
                 self.links.append(Link._make((*link[:6], line, column, "", commented, generated)))

@@ -66,6 +66,7 @@ CASES = [
     note("a note: 20 MB", lambda: 20 * MB + 1, "20 MB"),
     note("a note: 20 MB, at 4 GB", lambda: 4096 * MB, "20 MB"),
     note("a note: 500,000 lines", lambda: "a\n" * 9_000_000, "500,000 lines"),
+    note("a note: 200,000 links", lambda: "[[a]]" * 4_000_000, "200,000 links"),
     note("quotes: 100 levels", lambda: ">" * 100_000 + " a", "100 levels"),
     note("lists: 100 levels", lambda: "- " * 1000 + "a", "100 levels"),
     note("block parser: work, at 32 KB", lambda: "> # a\nb\n" * 4000, "work limit"),

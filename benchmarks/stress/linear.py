@@ -35,6 +35,11 @@ RUNS = [
     "==a ", "$a ", "$$\n", "%% a\n", "<a ", '<a b="', "<!--", "<!-- a\n", "|a", "|a\n|-\n", "#a ", "# a\n",
     "&a", "a.", "a-", "a: ", "a=", "1,", "1.", "1 ", "http://", "a@", "a\n", "A is 1. ", "key=",
     "-----BEGIN ", "\u0301",
+    "[a](aaaaaaaaaaaaaaaa", "<system-reminder>", "<a_b>", "x (untrusted):\n```\n", "![[a]]",
+    "> [!a]\n\n", "'\"", "/[",
+    # § counts up, so that each differs from the others.
+    "[[a§]] ", "#t§ ", "# h§\n", "k§: v\n", "[^§] ", "[^§]: a\n", "a ^b§\n\n", "w§ ", "- [ ] §\n",
+    "A is §. ", "§,",
 ]  # fmt: skip
 MOST_GROWTH = 25  # linear is 10, and quadratic 100
 NOISE = 0.05  # seconds; a quicker run proves nothing
@@ -48,9 +53,9 @@ class Stage(NamedTuple):
 
 
 def edit_properties(text: str) -> None:
-    for value in (text, json.dumps(text)):
+    for source in (text, *(f"tags: {v}\nrelated: {v}" for v in (text, json.dumps(text), f"[{text}]"))):
         with suppress(VaultError):
-            note = f"---\r\ntags: {value}\r\nrelated: {value}\r\n---\r\n"
+            note = f"---\n{source}\n---\n".replace("\n", "\r\n")
             apply_edits(note, [AddToList("tags", "a"), SetProperty("related", [text])])
 
 
@@ -144,7 +149,7 @@ def _give_up(*_: object) -> None:
 
 def cpu_seconds(stage: Stage, run: str, size: int) -> float:
     """A refusal in words counts as an answer."""
-    text = run * (size // len(run))
+    text = "".join(run.replace("§", str(n)) for n in range(size // len(run)))[:size]
     gc.collect()
     started = time.process_time()
     signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)

@@ -24,3 +24,9 @@ def test_a_renamed_settings_folder_is_found_unless_the_usual_one_is_there(make_v
     assert (settings_folder(root), ignore_filters(root)[0]) == (".mine", "Archive/")
     (root / ".obsidian").mkdir()
     assert (settings_folder(root), ignore_filters(root)) == (".obsidian", [])
+
+
+def test_settings_that_are_not_json_are_named_with_the_line(make_vault):
+    warnings = []
+    assert ignore_filters(make_vault({".obsidian/app.json": '{\n"a": 1,\n}'}), warnings.append) == []
+    assert ["app.json is not valid JSON" in text and "line " in text for text in warnings] == [True]

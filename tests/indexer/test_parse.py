@@ -291,3 +291,19 @@ def test_the_lines_in_cards_count_towards_the_limit():
         parse_note(
             "a.canvas", json.dumps({"nodes": [{"type": "text", "text": "\n" * limits.NOTE_LINES + "\n"}]})
         )
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "[[a]]" * 4),
+        ("a.md", "[t](a)\n\n" * 4),
+        ("a.canvas", json.dumps({"nodes": [{"type": "text", "text": "[[a]]"}] * 4})),
+    ],
+)
+def test_links_have_a_limit(monkeypatch, name, text):
+    monkeypatch.setattr(limits, "NOTE_LINKS", 4)
+    assert len(parse_note(name, text).links) == 4
+    monkeypatch.setattr(limits, "NOTE_LINKS", 3)
+    with pytest.raises(UnreadableError, match="3 links"):
+        parse_note(name, text)
