@@ -14,7 +14,7 @@ import pytest
 from graph.formats import format_names, render
 from indexer.errors import VaultError
 from indexer.markers import begin_marker, end_marker
-from tests.support import REPOSITORY, snapshot, vk
+from tests.support import REPOSITORY, snapshot, vk, vk_in_process
 from vault_kit import Vault
 from vault_kit.graphing.selection import Selection, select
 
@@ -175,3 +175,14 @@ def test_the_suffix_picks_the_format(make_vault, tmp_path):
     assert vk(root, "graph", "export", "--output", file).stdout == ""
     assert len(nx.read_graphml(file)) == 4
     assert "--format" in vk(root, "graph", "export", "--output", tmp_path / "x.png", expect=2).stderr
+
+
+def test_an_earlier_export_is_replaced_whole_and_a_link_is_followed(make_vault, tmp_path):
+    root, file, link = make_vault({"a.md": ""}), tmp_path / "g.dot", tmp_path / "link.dot"
+    file.write_text("earlier")
+    with file.open() as earlier:
+        vk_in_process(root, "graph", "export", "-o", file)
+        assert (earlier.read(), file.read_text()[:7]) == ("earlier", "digraph")
+    link.symlink_to(file)
+    vk_in_process(root, "graph", "export", "--format", "mermaid", "-o", link)
+    assert link.is_symlink() and file.read_text().startswith("flowchart")

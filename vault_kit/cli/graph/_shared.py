@@ -93,7 +93,11 @@ def save(session: Session, file: str, text: str, kind: str) -> Path:
         write(session, changeset)
     elif session.dry_run:
         session.note(f"Dry run, nothing written: {target} would get {len(text.encode()):,} bytes.")
+    elif target.is_symlink() or (target.exists() and not target.is_file()):
+        target.write_bytes(text.encode())  # a link, a pipe or a device must stay what it is
     else:
+        from vault_kit.files import write_atomically
+
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(text.encode())  # in place, as it may be a pipe or a device
+        write_atomically(target, text.encode())
     return target
