@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 NO_MATCH = 1
 PENDING_REVIEW = 3
+_LONGEST_INPUT = 8 << 20  # bytes; no command takes over 2,000,000 characters
 Lines = Callable[[], Iterable[str]]
 
 
@@ -70,7 +71,12 @@ class Session:
         """A command's free text: its words, or stdin when they are just `-`."""
         text = " ".join(words)
         if text == "-":
-            text = decode(sys.stdin.buffer.read()).text
+            data = sys.stdin.buffer.read(_LONGEST_INPUT + 1)
+            if len(data) > _LONGEST_INPUT:
+                raise VaultError(
+                    f"stdin is past the limit of {_LONGEST_INPUT >> 20} MB. Give less at a time."
+                )
+            text = decode(data).text
         return readable(text)
 
     def day(self, text: str) -> datetime.date:

@@ -75,6 +75,12 @@ def test_output_to_a_full_disk_is_a_failure(make_vault):
     assert done.returncode == 2 and done.stderr.startswith("vk: ") and done.stderr.count("\n") == 1
 
 
+def test_endless_stdin_is_refused(make_vault):
+    assert (
+        "limit" in vk_in_process(make_vault(FILES), "search", "-", stdin="y\n" * 5_000_000, expect=2).stderr
+    )
+
+
 def test_an_unknown_command_gets_the_way_out():
     assert "`vk memory dream` or `vk wiki dream`?" in vk_in_process(None, "dream", expect=2).stderr
     assert "`vk --help` lists them" in vk_in_process(None, "help", expect=2).stderr
