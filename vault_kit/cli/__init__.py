@@ -83,8 +83,11 @@ def _run_command(args: list[str]) -> int:
             command.invoke(context)
     except click.exceptions.Exit as stop:
         return stop.exit_code
-    except click.ClickException as error:
+    except click.exceptions.NoArgsIsHelpError as error:
         error.show()
+    except click.ClickException as error:
+        wrong = error.ctx if isinstance(error, click.UsageError) else None
+        tell(f"vk: {error.format_message()}" + (f" See `{wrong.command_path} --help`." if wrong else ""))
     except (KeyboardInterrupt, click.Abort):
         return 130
     except BrokenPipeError:

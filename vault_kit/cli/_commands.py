@@ -128,12 +128,13 @@ class Group(click.Group):
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
-        raise click.UsageError(f"No such command '{cmd_name}'; {self.advice(ctx, cmd_name)}", ctx)
+        raise click.UsageError(f"No such command '{cmd_name}'{self.advice(ctx, cmd_name)}", ctx)
 
     def advice(self, ctx: click.Context, unknown: str) -> str:
         from vault_kit.layouts.checking import nearest
 
-        return nearest(unknown, self.list_commands(ctx))
+        near = nearest(unknown, self.list_commands(ctx))
+        return f"; {near}" if near.startswith("did you mean") else "."
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -168,9 +169,8 @@ class Program(Group):
     def advice(self, ctx: click.Context, unknown: str) -> str:
         groups = [name for name in self.list_commands(ctx) if unknown in self._subcommands(ctx, name)]
         if groups:
-            return f"did you mean {' or '.join(f'`vk {group} {unknown}`' for group in groups)}?"
-        near = super().advice(ctx, unknown)
-        return near if near.startswith("did you mean") else "`vk --help` lists them."
+            return f"; did you mean {' or '.join(f'`vk {group} {unknown}`' for group in groups)}?"
+        return super().advice(ctx, unknown)
 
     def _entry(self, ctx: click.Context, name: str) -> str:
         return f"{name} {'|'.join(self._subcommands(ctx, name))}".rstrip()

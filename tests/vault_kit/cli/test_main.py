@@ -83,7 +83,8 @@ def test_endless_stdin_is_refused(make_vault):
 
 def test_an_unknown_command_gets_the_way_out():
     assert "`vk memory dream` or `vk wiki dream`?" in vk_in_process(None, "dream", expect=2).stderr
-    assert "`vk --help` lists them" in vk_in_process(None, "help", expect=2).stderr
+    assert vk_in_process(None, "help", expect=2).stderr == "vk: No such command 'help'. See `vk --help`.\n"
+    assert vk_in_process(None, "graph", "path", expect=2).stderr.endswith("See `vk graph path --help`.\n")
 
 
 def test_a_graph_py_in_the_working_directory_is_not_imported(make_vault):
