@@ -26,7 +26,7 @@ _PROFILE_SHARE = 0.25
 _MIN_STAGE = 2
 _HANDOFF_TOKENS = 1500  # of its context, and again of the brief
 _ASKING = """## How to query the vault
-- `vk memory recall "TOPIC"`: what is remembered, with sources
+- `vk memory recall --hit "TOPIC"`: what is remembered, with sources
 - `vk search "WORDS"`, then `vk show NOTE`: any note or past conversation
 - `vk ask "QUESTION"`: a cited answer
 - `vk memory add "FACT"`: keep something"""

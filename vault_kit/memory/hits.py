@@ -3,7 +3,7 @@
 import datetime
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.dates import parse_date
@@ -22,6 +22,12 @@ class Hit(NamedTuple):
     moment: datetime.datetime
     day: datetime.date  # on the calendar of the device that recalled it
     only_word: str  # the keyword, when nothing else in the query matched
+
+
+class Use(NamedTuple):
+    memory: str  # its id
+    keywords: list[str]  # its strong keywords that the query held
+    alone: bool  # whether nothing else in the query matched
 
 
 class Hits:
@@ -52,9 +58,9 @@ class Hits:
                 counted.append(hit)
         return [hit.day for hit in counted]
 
-    def record(self, changes: Changeset, id: str, keywords: Sequence[str], alone: bool) -> bool:
+    def record(self, changes: Changeset, use: Use) -> bool:
         """Add a hit, unless the memory has had one within 24 hours."""
-        moment = now(self._vault)
+        (id, keywords, alone), moment = use, now(self._vault)
         word = keywords[0].lower() if alone and len(keywords) == 1 else ""
         earlier = [hit for hit in self._hits[id] if hit.only_word not in self.noisy]
         if word in self.noisy or any(abs(moment - hit.moment) < SPACING for hit in earlier):
@@ -66,6 +72,12 @@ class Hits:
         )
         self._hits[id].append(Hit(moment, day, word))
         return True
+
+
+def record_uses(vault: "Vault", changes: Changeset, uses: list[Use]) -> list[Use]:
+    """Those of them that count."""
+    hits = Hits(vault, changes) if uses else None
+    return [use for use in uses if hits and hits.record(changes, use)]
 
 
 def hits_ledger(vault: "Vault") -> Ledger:

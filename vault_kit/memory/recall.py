@@ -16,7 +16,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory import journal, places
 from vault_kit.memory.evidence import without_markup
-from vault_kit.memory.hits import Hits
+from vault_kit.memory.hits import Use, record_uses
 from vault_kit.memory.keywords import keywords_of, occurs, phrase_pattern
 from vault_kit.memory.model import Memory
 from vault_kit.memory.projects import SHARED_TOPICS, same_project
@@ -129,9 +129,11 @@ def recall(
 
 def reinforce(vault: "Vault", changes: Changeset, results: Iterable[Recalled]) -> list[str]:
     """Record a use of each result that a strong keyword matched, and return their ids."""
-    wanted = [result for result in results if result.id and result.matched and result.status != "superseded"]
-    hits = Hits(vault, changes) if wanted else None
-    return [r.id for r in wanted if hits and hits.record(changes, r.id, r.matched, alone=r.terms <= 1)]
+    return [use.memory for use in record_uses(vault, changes, uses_in(results))]
+
+
+def uses_in(results: Iterable[Recalled]) -> list[Use]:
+    return [Use(r.id, r.matched, r.terms <= 1) for r in results if r.matched and r.status != "superseded"]
 
 
 def lines(results: Sequence[Recalled]) -> list[str]:

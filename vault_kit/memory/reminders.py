@@ -1,7 +1,9 @@
 """What is due: reviews, the dream, conflicts and proposals, each with the command that deals with it."""
 
 import datetime
+import os
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from indexer.dates import parse_date
@@ -39,17 +41,30 @@ def notices(vault: "Vault", store: Store | None) -> list[str]:
 
 def memory_notices(store: Store) -> list[str]:
     found = []
-    dreamed = last_runs(store.vault).get("dream")
+    runs = last_runs(store.vault)
+    dreamed = runs.get("dream")
     since = dreamed or min((memory.updated for memory in store.current()), default=store.today)
     if (days := (store.today - since).days) > DREAM_DAYS and not is_contributor():
         when = f"last ran {days} days ago" if dreamed else "has never run"
         found.append(f"The weekly dream is overdue (it {when}): `vk memory dream`")
+    elif (first := _first_unread_day(store, runs.get("sync"))) and not is_contributor():
+        found.append(f"Conversations and journals since {first} are not yet in memory: `vk memory sync`")
     if conflicts := store.conflicts():
         found.append(f"Memories in conflict: {len(conflicts)}. See them with `vk memory audit`")
     proposals = places.proposals(store.config)
     if rules := sum(rule.is_current for rule in store.files.get(proposals, ())):
         found.append(f"Rules proposed for {store.config.paths.policy}: {rules}, in {places.link(proposals)}")
     return found
+
+
+def _first_unread_day(store: Store, synced: datetime.date | None) -> str:
+    """Hooks leave digests and journals, but only a sync makes memories of them. Today's can wait."""
+    paths, names = store.config.paths, list[str]()
+    for folder in filter(None, (paths.digests, paths.journals)):
+        with suppress(OSError):
+            names += os.listdir(store.vault.root / folder)
+    days = re.findall(r"\d{4}-\d\d-\d\d", "\n".join(names))
+    return min((day for day in days if str(synced or "") < day < str(store.today)), default="")
 
 
 def skill_candidates(store: Store) -> list[Memory]:

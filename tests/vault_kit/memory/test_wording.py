@@ -90,3 +90,14 @@ def test_pasted_lines_are_read_as_typed_ones(mind):
     assert state.render(mind.vault) == "- Blocker: Tom's review"
     mind.write({"Machine/Actions.md": "- [ ] Call Ann\n".replace(" ", "\u00a0")})
     assert [(action.text, action.done) for action in read_actions(mind.vault)] == [("Call Ann", False)]
+
+
+def test_the_brief_asks_for_a_sync_once_a_day_has_gone_unread(mind):
+    mind.note(decisions="Keep WAL on")
+    mind.change(state.flush)
+    assert mind.brief().notices == []
+    mind.wait(1)
+    (notice,) = mind.brief().notices
+    assert "since 2026-03-16" in notice and "`vk memory sync`" in notice
+    mind.sync()
+    assert mind.brief().notices == []

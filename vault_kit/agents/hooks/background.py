@@ -10,10 +10,10 @@ from vault_kit.program import vk_arguments
 from vault_kit.vault import Vault
 
 
-def continue_call(vault: Vault, call: Call) -> None:
+def continue_call(vault: Vault, call: Call, **more: object) -> None:
     """Only the short fields go along: more than a pipe holds would make the hook wait for its reader."""
     payload = {field: call.text(field)[:1000] for field in ("session_id", "transcript_path")}
-    data = json.dumps({**payload, "cwd": call.folder[:1000]}).encode()
+    data = json.dumps({**payload, **more, "cwd": call.folder[:1000]}).encode()
     start_vk(vault, "hook", call.hook.moment, "--agent", call.agent.name, "--background", stdin=data)
 
 

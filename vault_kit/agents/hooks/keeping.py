@@ -1,4 +1,4 @@
-"""What hooks write: the state's lines to the journal, and at the end the conversation itself."""
+"""What hooks write: the state's lines to the journal, uses of memories, and at the end the conversation."""
 
 import dataclasses
 import os
@@ -47,6 +47,8 @@ def finish(vault: ConfinedVault, call: Call) -> None:
     try:
         if call.hook.moment == "end":
             _archive(vault, call)
+        elif call.hook.moment == "prompt":
+            _reinforce(vault, call)
     finally:
         if _has_news(vault):
             _flush(vault, call)
@@ -62,6 +64,14 @@ def _flush(vault: ConfinedVault, call: Call) -> None:
     recover(vault.root)
     with writing(vault, "memory state --flush", author=call.agent.name) as changes:
         state.flush(vault, changes)
+
+
+def _reinforce(vault: ConfinedVault, call: Call) -> None:
+    from vault_kit.memory.hits import Use, record_uses
+
+    recover(vault.root)
+    with writing(vault, "memory recall --hit", author=call.agent.name) as changes:
+        record_uses(vault, changes, [Use(*use) for use in call.payload.get("uses", ())])
 
 
 def _archive(vault: ConfinedVault, call: Call) -> None:

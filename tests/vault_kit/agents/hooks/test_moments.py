@@ -18,6 +18,7 @@ from vault_kit.changes.lock import vault_lock
 from vault_kit.confined import ConfinedVault
 from vault_kit.memory.adding import add
 from vault_kit.memory.model import NewMemory
+from vault_kit.memory.store import Store
 from vault_kit.memory.writing import writing
 from vault_kit.status.hooks import section
 
@@ -147,6 +148,20 @@ def test_only_a_trigger_word_brings_recall(root, started):
     assert "5433" in hook(root, "BeforeAgent", "", prompt=f"{'log line ' * 9000} 上次 staging port?")
     assert hook(root, "prompt", prompt="Which staging port?") is None
     assert hook(root, "prompt", prompt="Remember the zebra?") is None
+
+
+def test_a_recall_is_a_use_once_a_day_and_only_by_a_strong_keyword(root, monkeypatch):
+    def at_once(vault, *words, stdin=b""):
+        if words[0] == "hook":
+            respond(vault, read_call(words[1], words[3], stdin), in_background=True)
+
+    monkeypatch.setattr(background, "start_vk", at_once)
+    remember(root, "Quokka signs every staging release")
+    for prompt, uses in (("who signs", 0), ("what Quokka signs", 1), ("Quokka and releases", 1)):
+        assert "Quokka signs" in hook(root, "prompt", prompt=f"Remember {prompt}?")
+        (vault := Vault(root)).refresh()
+        store = Store(vault)
+        assert [store.standing(memory).uses for memory in store.all()] == [uses]
 
 
 @pytest.mark.parametrize("event", ["stop", "before-compact"])
