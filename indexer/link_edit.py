@@ -68,9 +68,10 @@ def _note_spans(note: Note, choose: Choose) -> Iterator[_Span]:
 def _path_span(link: Link, path: str) -> _Span:
     """Where the path stands in the link as it was typed, and the new one as that syntax spells it."""
     if link.syntax != "markdown":
-        match = re.match(r"!?\[\[\s*+(.[^#|]*?)\s*(?:#|\\?\||\\?\]\]$)", link.raw)
+        match = re.match(r"!?\[\[\s*+(.?[^#|]*+)(#?)", link.raw[:-2])
         assert match is not None
-        return *match.span(1), path
+        old = match[1] if match[2] else match[1].rstrip().removesuffix("\\")  # that of a table's `\|`
+        return match.start(1), match.start(1) + len(old.rstrip()), path
     opening = link.raw.index("[") + len(link.display) + 2
     match = re.compile(r"\(\s*+(?:<((?:&#|[^#>])*)|((?:&#|[^#\s])*))").match(link.raw[:-1], opening)
     assert match is not None

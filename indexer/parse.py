@@ -40,11 +40,13 @@ def _note(path: str, text: str, properties: Properties) -> Note:
     first = text.count("\n", 0, properties.body - 1) + 2 if properties.body else 1
     source = text[properties.body :]
     found = leaves(source)
-    body = _Body(source, first, found)
+    generated = _generated_lines(source, found) if "<!-- vault-kit:" in source else set()
+    body = _Body(source, first, found, generated)
+    by_a_person = (leaf for leaf in found if leaf.line not in generated)
     return Note(
         path=path,
         title=properties.title or name_of(path),
-        summary=stated_summary(properties.values) or found_summary(source, body.written),
+        summary=stated_summary(properties.values) or found_summary(source, by_a_person),
         properties=properties.values,
         aliases=list(dict.fromkeys(properties.aliases)),
         tags=_once_each(properties.tags + body.tags),
@@ -77,7 +79,7 @@ def _generated_lines(source: str, found: list[Leaf]) -> set[int]:
 class _Body:
     """What the blocks of a note's body hold."""
 
-    def __init__(self, source: str, first_line: int, found: list[Leaf]) -> None:
+    def __init__(self, source: str, first_line: int, found: list[Leaf], generated: set[int]) -> None:
         self.headings: list[Heading] = []
         self.block_ids: dict[str, int] = {}
         self.tasks: list[Task] = []
@@ -86,8 +88,7 @@ class _Body:
         self._source = source
         self._positions = Positions(source, first_line)
         self._comment_end = -1  # where a comment closes that opened within a line, in an earlier block
-        self._generated = _generated_lines(source, found) if "<!-- vault-kit:" in source else set()
-        self.written = (leaf for leaf in found if leaf.line not in self._generated)  # by a person
+        self._generated = generated
         for leaf in found:
             kind, line, _, start, end, _, nested = leaf
             if kind not in PROSE_KINDS:

@@ -16,7 +16,7 @@ from benchmarks.stress._lab import Lab
 from benchmarks.stress.fuzz_links import PlainLinker
 from indexer.edits import AddToList, SetBlock, SetProperty, apply_edits
 from indexer.errors import VaultError
-from indexer.link_edit import retarget
+from indexer.link_edit import all_links, retarget
 from indexer.parse import parse_note
 from indexer.plain import plain_text
 from indexer.render import render
@@ -53,14 +53,16 @@ class Stage(NamedTuple):
 
 
 def edit_properties(text: str) -> None:
-    for source in (text, *(f"tags: {v}\nrelated: {v}" for v in (text, json.dumps(text), f"[{text}]"))):
+    values = (text, json.dumps(text), f"[{text}]", json.dumps(f"[a]({text}"))
+    for source in (text, *(f"tags: {value}\nrelated: {value}" for value in values)):
         with suppress(VaultError):
             note = f"---\n{source}\n---\n".replace("\n", "\r\n")
+            all_links("a.md", note)
             apply_edits(note, [AddToList("tags", "a"), SetProperty("related", [text])])
 
 
 def edit_body(text: str) -> None:
-    text = f"[[a]] {text} [[a]]"
+    text = f"[[a]] [[a{text}b]] [t](a{text}b) [[a]]"
     edits = [*retarget("a.md", text, lambda link: "b"), SetBlock("index", text)]
     apply_edits(text.replace("\n", "\r\n"), edits)
 
@@ -126,7 +128,7 @@ def stages(lab: Lab) -> list[Stage]:
         Stage("parsing", 100_000, lambda text: parse_note("a.md", text)),
         Stage("parsing a paragraph", 100_000, lambda text: parse_note("a.md", f"a [[a]] {text} b")),
         Stage("plain text", 100_000, lambda text: plain_text(f"a {text} b")),
-        Stage("property edits", 50_000, edit_properties),
+        Stage("property edits", 30_000, edit_properties),
         Stage("link and block edits", 50_000, edit_body),
         Stage("rendering", 50_000, lambda text: render(f"a {text} b", PlainLinker())),
         Stage("tokens for sending", 30_000, tokens_of),

@@ -13,6 +13,7 @@ def moved(path, text, new):
     ("before", "new", "after"),
     [
         ("[[ b #H\\|t]] `[[b]]`", "c d", "[[ c d #H\\|t]] `[[b]]`"),
+        ("![[b\\ |9]] [[a" + " " * 50_000 + "b]]", "c", "![[c\\ |9]] [[c]]"),
         ('[t](b.md#H "b")', "c (d.md", '[t](c%20%28d.md#H "b")'),
         ("[![i](b.png)](<b.md>)", "c d", "[![i](c%20d)](<c d>)"),
         (
@@ -21,6 +22,7 @@ def moved(path, text, new):
             "---\nup: '[[it''s]]'\nrelated: [it's, x]\n---\n",
         ),
     ],
+    ids=["wikilink", "spaces", "markdown", "image in a link", "properties"],
 )
 def test_only_the_path_changes(before, new, after):
     assert moved("Note.md", before, new) == after
