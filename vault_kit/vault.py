@@ -268,7 +268,7 @@ class _View:
     def __init__(self, vault: Vault, catalog: Catalog) -> None:
         self._root, self._config = vault.folder, vault.config
         self.catalog = catalog
-        self.filters = ignore_filters(vault.folder)
+        self.filters = ignore_filters(vault.folder, vault.observer.warn)
 
     @cached_property
     def conventions(self) -> Conventions:

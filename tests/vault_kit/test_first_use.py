@@ -104,3 +104,8 @@ def test_a_damaged_baseline_is_refused_with_its_line(make_vault, tmp_path):
     (tmp_path / "base.json").write_text('{"findings": [\n<<<<<<< HEAD\n')
     refusal = vk(make_vault(FILES), "lint", "--baseline", tmp_path / "base.json", expect=2).stderr
     assert "line 2 is not valid JSON" in refusal
+
+
+def test_damaged_obsidian_settings_are_named_once(make_vault):
+    root = make_vault({**FILES, ".obsidian/app.json": '{"userIgnoreFilters": ['})
+    assert vk(root, "search", "wax").stderr.count("app.json") == 1
