@@ -13,7 +13,7 @@ from indexer.inline import REST_OF_MATH, TAG, WIKILINK, wikilink
 
 _LINK_OR_EMBED = re.compile(f"!?{WIKILINK}")
 _TAG = re.compile(f"#({TAG})")
-_CALLOUT = re.compile(r"\[!([^\]|\n]+)(?:\|[^\]\n]*)?\]([+-]?)[ \t]*([^\n]*)\n?")
+_CALLOUT = re.compile(r"\[!([^\[\]|\n]+)(?:\|[^\]\n]*)?\]([+-]?)[ \t]*([^\n]*)\n?")
 _TASK = re.compile(r"\[(.)\](?:[ \t]+|$)")
 _BLOCK_ID = re.compile(r"(?:^|\s)\^[A-Za-z0-9-]+$")
 _ADDRESS = re.compile(r"https?://[^\s<>，。）]*[^\s<>，。）.,;:!?'\")\]]")

@@ -21,7 +21,7 @@ def try_inputs(check, count):
 
 @pytest.mark.parametrize("check", [*fuzz_links.CHECKS, *fuzz_properties.CHECKS], ids=lambda c: c.__name__)
 def test_notes_and_edits(check):
-    try_inputs(check, 400)
+    try_inputs(check, 1000 if check is fuzz_links.check_against_markdown_it else 400)
 
 
 def test_queries(tmp_path):

@@ -4,7 +4,6 @@ import random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from indexer import limits
 from indexer.blocks import parsed_leaves
@@ -110,50 +109,6 @@ def test_summary(text, summary):
 )
 def test_a_comment_that_opens_within_a_line_runs_to_its_end(text, commented):
     assert [link.commented for link in parse(text).links] == commented
-
-
-FULL = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("reference")
-PREFIXES = ["", "", "", "> ", "- ", "  ", "1. ", "# ", "> - ", "\t"]
-PIECES = [
-    "word",
-    " ",
-    "[t](a.md)",
-    "![i](b.png)",
-    "`",
-    "``",
-    "[",
-    "]",
-    "\\[",
-    "<b>",
-    "<!-- ",
-    " -->",
-    "(c.md)",
-    "*",
-]
-LINES = st.builds(
-    lambda prefix, pieces: prefix + "".join(pieces),
-    st.sampled_from(PREFIXES),
-    st.lists(st.sampled_from(PIECES), max_size=6),
-) | st.sampled_from(["", "", "```", "~~~", "---", "===", "<div>", "|a|b|\n|-|-|", "> ```"])
-
-
-def destinations(tokens):
-    for token in tokens:
-        if token.type in ("link_open", "image"):
-            yield token.attrs.get("href") or token.attrs.get("src")
-        yield from destinations(token.children or [])
-
-
-@settings(max_examples=600)
-@given(
-    st.lists(LINES, max_size=8).map("\n".join).filter(lambda text: "[[" not in text and "\t* " not in text)
-)
-def test_the_fast_parse_agrees_with_markdown_it(body):
-    text = f"start\n\n{body}\n"
-    note, tokens = parse(text), FULL.parse(text)
-    assert sorted(link.path for link in note.links) == sorted(destinations(tokens))
-    expected = [(int(t.tag[1]), t.map[0] + 1) for t in tokens if t.type == "heading_open" and t.level == 0]
-    assert [(heading.level, heading.line) for heading in note.headings] == expected
 
 
 SIMPLE_LINES = [
