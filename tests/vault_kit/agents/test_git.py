@@ -5,6 +5,7 @@ from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from tests.vault_kit.agents.devices import Device, bare_repository, commit_all, git, sync
 from tests.vault_kit.agents.logs import claude_chat, codex_chat, codex_exchange, new_vault, scanned
 from vault_kit.agents.git.merging import MergeConflict
+from vault_kit.agents.git.repository import Repository
 from vault_kit.agents.git.sync import Syncer
 from vault_kit.agents.source_queue import ingest_or_queue
 from vault_kit.device import save_settings
@@ -216,3 +217,27 @@ def test_a_contributor_is_told_what_only_the_publisher_commits(laptop):
     assert lines[2].startswith("Only the publisher commits Machine/Page.md. ")
     (warning,) = stranded(vault.config, [*files, "Sources/codex/handoffs/laptop/x.md"])
     assert "will not commit Machine/Page.md. " in warning
+
+
+@pytest.mark.parametrize("step", ["--refresh", "update-ref"])
+def test_a_sync_that_was_cut_short_is_made_good_by_the_next(desk, laptop, monkeypatch, step):
+    own, run = "Sources/codex/handoffs/laptop/x.md", Repository.run
+
+    def interrupted(self, *words, **options):
+        if step in words:
+            raise KeyboardInterrupt
+        return run(self, *words, **options)
+
+    write_files(desk.root, {"Machine/New.md": "theirs"})
+    sync(desk.use(), push=True)
+    write_files(laptop.root, {own: "mine", "Human/Other.md": "staged"})
+    git(laptop.root, "add", "Human/Other.md")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Repository, "run", interrupted)
+        sync(laptop.use())
+    write_files(laptop.root, {own: "mine, and more"})
+    assert sync(laptop.use(), push=True).pushed
+    assert git(laptop.root, "status", "--short") == "M  Human/Other.md\n"
+    assert (
+        git(laptop.root, "show", f"origin/main:{own}", "origin/main:Machine/New.md") == "mine, and moretheirs"
+    )

@@ -3,15 +3,19 @@
 `git merge` would refuse while the person has files staged, and would leave a conflict in their notes.
 """
 
+import json
 import os
 import tempfile
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from indexer.wording import abridged
 from vault_kit.agents.git.repository import GitError, Repository, listed
+from vault_kit.files import discard, read_or_none, write_atomically
 
 _BASE, _OURS, _THEIRS = "1", "2", "3"
+_UNDER_WAY = "vault-kit-sync"  # in git's folder, while the index is ahead of the branch
 Version = tuple[str, str]  # a mode and a hash
 
 
@@ -57,16 +61,50 @@ def check_out(
 ) -> None:
     """Move the branch from `head` to `commit`. `before` is `head` with the `own` files as they are now."""
     staged = own + _already_here(repository, repository.changed(before, commit), set(own))
+    record = repository.folder / _UNDER_WAY
+    write_atomically(record, json.dumps({"v": 1, "head": head, "commit": commit, "staged": staged}).encode())
     try:
         repository.stage(staged)
         repository.run("update-index", "-q", "--refresh", check=False)
         repository.run("read-tree", "-m", "-u", before or repository.empty_tree, commit)
     except GitError:
-        if staged:
-            unstage = ("reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
-            repository.run(*unstage, stdin=listed(staged), env={"GIT_LITERAL_PATHSPECS": "1"}, check=False)
+        with suppress(GitError):  # the record then stays, for the next sync
+            _unstage(repository, staged)
+            discard(record)
         raise
+    _advance(repository, head, commit)
+    discard(record)
+
+
+def settle_interrupted(repository: Repository) -> None:
+    """Finish a check-out that was cut short, or take it back: what it staged would pass for the person's."""
+    record = repository.folder / _UNDER_WAY
+    try:
+        saved = json.loads(read_or_none(record) or b"")
+        head, commit, staged = saved["head"], saved["commit"], saved["staged"]
+    except (ValueError, LookupError, TypeError):
+        return
+    if repository.commit_at("HEAD") == head:
+        if repository.commit_at(commit) and _is_staged(repository, head, commit):
+            _advance(repository, head, commit)
+        else:
+            _unstage(repository, staged)
+    discard(record)
+
+
+def _is_staged(repository: Repository, head: str | None, commit: str) -> bool:
+    unlike = repository.fields("diff-index", "--cached", "--name-only", "--no-renames", "-z", commit)
+    return repository.changed(head, commit).keys().isdisjoint(unlike)
+
+
+def _advance(repository: Repository, head: str | None, commit: str) -> None:
     repository.run("update-ref", "-m", "vk git sync", "HEAD", commit, head or "")
+
+
+def _unstage(repository: Repository, paths: list[str]) -> None:
+    if paths:
+        reset = ("reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul")
+        repository.run(*reset, stdin=listed(paths), env={"GIT_LITERAL_PATHSPECS": "1"})
 
 
 def _already_here(repository: Repository, incoming: dict[str, tuple[str, str]], own: set[str]) -> list[str]:

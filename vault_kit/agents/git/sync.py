@@ -69,6 +69,7 @@ class Syncer:
         with vault_lock(self._vault.root):
             for warning in recover(self._vault.root):
                 self._vault.observer.warn(warning)
+            merging.settle_interrupted(repository)
             head, own = repository.commit_at("HEAD"), self._own_files()
             theirs = repository.commit_at(self._upstream.ref) if self._upstream else None
             ours = merging.tree_with(repository, head, own) if own else head
@@ -92,11 +93,13 @@ class Syncer:
             if not announce(str(upstream), list(outgoing)):
                 return
         for _ in range(_ATTEMPTS):
-            if not self.synced.is_ahead or self._pushed(upstream):
+            if not self.synced.is_ahead or not (refusal := self._try_push(upstream)):
                 return
             self.fetch()  # another device was quicker
             self.merge_and_commit()
-        raise GitError(f"{upstream} keeps changing. Everything is committed here; sync again in a moment.")
+        raise GitError(
+            f"{upstream} keeps changing ({refusal}). Everything is committed here; sync again in a moment."
+        )
 
     def warm_index(self) -> None:
         """A hook has no time to index all that a sync has brought, and would answer without it."""
@@ -136,7 +139,8 @@ class Syncer:
                 f"Run `git add {CONFIG_NAME}` and `git commit`, then sync again."
             )
 
-    def _pushed(self, upstream: Upstream) -> bool:
+    def _try_push(self, upstream: Upstream) -> str:
+        """Git's reason if another device was quicker, and nothing if the push went through."""
         repository = self._repository
         tracking = [] if f"branch.{repository.branch}.remote" in repository.settings else ["--set-upstream"]
         target = f"HEAD:refs/heads/{upstream.branch}"
@@ -144,12 +148,12 @@ class Syncer:
         if done.returncode:
             reason = complaint(done)
             if any(sign in reason for sign in ("fetch first", "non-fast-forward", "cannot lock ref")):
-                return False
+                return reason
             raise GitError(f"cannot push to {upstream}: {reason}. Everything is committed here.")
         if _PUSHED not in repository.settings:
             repository.run("config", _PUSHED, "true")
         self.synced.pushed, self.synced.is_ahead = True, False
-        return True
+        return ""
 
     def _own_files(self) -> list[str]:
         dirty = self._repository.dirty()
