@@ -191,7 +191,7 @@ def test_a_read_that_fails_keeps_what_was_known(make_vault, monkeypatch, number)
 
 
 def test_two_clones_change_one_line_and_both_versions_survive_repeated_syncs(tmp_path, monkeypatch):
-    page, mine = "Machine/Page.md", "Machine/Memory/Written by hand.md"
+    page, mine = "Machine/Page.md", "memory/Written by hand.md"
     bare = bare_repository(tmp_path, lambda seed: write_files(new_vault(seed).root, {page: "old\n"}))
     first, second = (Device(bare, name, "publisher", monkeypatch) for name in ("first", "second"))
     write_files(first.root, {page: "theirs\n"})
@@ -203,6 +203,17 @@ def test_two_clones_change_one_line_and_both_versions_survive_repeated_syncs(tmp
     assert [(second.root / path).read_text() for path in (page, mine)] == ["ours\n", "mine\n"]
     assert git(bare, "show", f"main:{page}") == "theirs\n"
     assert "<<<<<<<" not in git(second.root, "log", "--all", "--patch")
+
+
+def test_clean_up_leaves_what_a_person_wrote_in_the_tools_folders(make_vault, monkeypatch):
+    monkeypatch.setenv("MEMORY_SYNC_CLEANUP_MODE", "delete")
+    monkeypatch.setenv("MEMORY_SYNC_DEVICE_ID", "desk")
+    folders = ("memory", "memory/topics", "Sources/claude/daily/desk", "Sources/claude/evidence/desk")
+    mine = {f"{folder}/2020-01-01 mine.md": f"Written by hand in {folder}.\n".encode() for folder in folders}
+    root = make_vault({**LAYOUT, **mine})
+    for command in ("sync", "dream"):
+        vk_in_process(root, "--today", "2040-01-01", "memory", command, "--reviewer", "rules")
+    assert mine.items() <= snapshot(root).items()
 
 
 def test_a_reply_with_part_of_a_page_never_replaces_it(tmp_path):
