@@ -24,6 +24,7 @@ class Point(NamedTuple):
     call: str
     nth: int
     in_main_thread: bool
+    rivals: int  # other threads and children that make their nth such call before it
     line: str  # as strace shows it, with the paths
 
 
@@ -42,21 +43,23 @@ def points_of(command: Sequence[str], stdin: str = "") -> tuple[Run, list[Point]
 def interrupted(
     command: Sequence[str], stdin: str, point: Point, act: Callable[[int], None]
 ) -> tuple[Run, bool]:
-    """At the point, call `act` with the process group, then let it go on. Says whether it got that far."""
-    stops = 0
+    """At the point, call `act` with the id of strace, its parent; then let it go on. Says whether it got that far."""
+    rivals = 0 if point.in_main_thread else point.rivals  # then no other thread is followed
+    stops, has_acted = 0, False
 
     def follow(line: str, group: int) -> None:
-        nonlocal stops
+        nonlocal stops, has_acted
+        stops += "--- SIGSTOP " in line
         if "stopped by SIGSTOP" in line:
-            stops += 1
-            if stops == 1:
+            if stops > rivals and not has_acted:
+                has_acted = True
                 act(group)
             with suppress(ProcessLookupError):
                 os.killpg(group, signal.SIGCONT)
 
     options = ["-e", f"trace={point.call}", "-e", f"inject={point.call}:signal=STOP:when={point.nth}"]
     run = _traced([*([] if point.in_main_thread else ["-f"]), *options, *command], stdin, follow)
-    return run, stops > 0
+    return run, has_acted
 
 
 def _traced(arguments: list[str], stdin: str, follow: Callable[[str, int], None]) -> Run:
@@ -86,11 +89,13 @@ def _traced(arguments: list[str], stdin: str, follow: Callable[[str, int], None]
 
 
 def _points(lines: list[str]) -> Iterator[Point]:
-    counts: Counter[tuple[str, str]] = Counter()
+    made, reached = Counter[tuple[str, str]](), Counter[tuple[str, int]]()
     main = lines[0].split()[0]
     for line in lines:
         if found := re.match(r"(\d+) +(\w+)\(", line):
             thread, call = found.groups()
-            counts[thread, call] += 1
+            made[thread, call] += 1
+            nth = made[thread, call]
             if " = -1 " not in line and (call != "openat" or "O_CREAT" in line):
-                yield Point(call, counts[thread, call], thread == main, re.sub("AT_FDCWD<.*?>", "", line))
+                yield Point(call, nth, thread == main, reached[call, nth], re.sub("AT_FDCWD<.*?>", "", line))
+            reached[call, nth] += 1

@@ -1,10 +1,12 @@
 """SIGKILL every writing command, and the indexer, just after a random one of its changes to a file."""
 
 import os
+import re
 import shutil
 import signal
 from collections import Counter
 from itertools import cycle
+from pathlib import Path
 
 from benchmarks.stress._commands import COMMANDS, Command
 from benchmarks.stress._freshness import stale_answers
@@ -16,6 +18,12 @@ from vault_kit.changes.history import pending
 from vault_kit.program import vk_arguments
 
 INDEXING = [Command("index"), Command("index --rebuild"), Command("search hive"), Command("lint")]
+
+
+def _kill_vk(strace: int) -> None:
+    """As `kill -9` does. Its workers must follow by themselves, and a git that it has started goes on."""
+    for child in Path(f"/proc/{strace}/task/{strace}/children").read_text().split():
+        os.kill(int(child), signal.SIGKILL)
 
 
 class Killer:
@@ -33,12 +41,12 @@ class Killer:
             self._prepare(command)
             aim = f"{world.folder if command in COMMANDS else self.lab.cache}/"
             points = points_of(line, stdin)[1]
-            # Git names its files from the top of the repository.
-            self._points[command] = [p for p in points if aim in p.line or command.line.startswith("git")]
+            is_relative = re.compile(r'"[^/"]').search  # as git names its files
+            self._points[command] = [p for p in points if aim in p.line or is_relative(p.line)]
         for _ in range(5 if self._points[command] else 0):  # threads vary in how they share work
             self._prepare(command)
             point = self.lab.random.choice(self._points[command])
-            if interrupted(line, stdin, point, lambda group: os.killpg(group, signal.SIGKILL))[1]:
+            if interrupted(line, stdin, point, _kill_vk)[1]:
                 self._judge(command, f"killed after {point.line.strip()}")
                 return
         self.lab.check(False, f"vk {command.line} always ended before its kill")
