@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from indexer.cache_folder import LOCK_FILE, cache_folder, writable_folder
 from indexer.catalog import CATALOG_FILE, Catalog
 from indexer.errors import DamagedCacheError, UnreadableError, VaultError
+from indexer.locking import folder_lock
 from indexer.observer import Observer
 from indexer.paths import glob_matcher, is_inside
 from indexer.scan import Scan, scan
@@ -190,7 +191,6 @@ class Cache:
         return seal.has_stamps(found.stamps) and not any(_can_read(self.file_of(p)) for p in seal.unread)
 
     def _update(self, rebuild: bool, earlier: tuple[int, Scan] | None) -> Changes:
-        from indexer.locking import folder_lock
         from indexer.update import update
 
         before = self._seal

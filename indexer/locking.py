@@ -22,6 +22,16 @@ def folder_lock(folder: str, lock_file: Callable[[], str], patience: float | Non
         yield
 
 
+def patiently(change: Callable[[], None]) -> None:
+    """Try again while a reader, a virus scanner or a sync client has the file open, which Windows minds."""
+    for pause in (0.01, 0.02, 0.05, 0.1, 0.5, 1):
+        try:
+            return change()
+        except PermissionError:
+            time.sleep(pause)
+    return change()
+
+
 def _lock_itself(folder: str, patience: float | None, stack: ExitStack) -> bool:
     if sys.platform == "win32":
         return False

@@ -7,12 +7,11 @@ with its size and times. So a cache that was half written, damaged or partly del
 
 import marshal
 import os
-import time
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from indexer.locking import patiently
 from indexer.observer import Observer
 from indexer.scan import Stamp
 
@@ -90,21 +89,12 @@ def write_seal(folder: str, seal: Seal) -> None:
     path = os.path.join(folder, _FILE)
     with open(f"{path}.new", "wb") as file:
         file.write(zlib.crc32(data).to_bytes(4) + data)
-    _patiently(lambda: os.replace(f"{path}.new", path))
+    patiently(lambda: os.replace(f"{path}.new", path))
 
 
 def discard_seal(folder: str) -> None:
     with suppress(FileNotFoundError):
-        _patiently(lambda: os.remove(os.path.join(folder, _FILE)))
-
-
-def _patiently(change: Callable[[], None]) -> None:
-    for attempt in range(1, 20):
-        try:
-            return change()
-        except PermissionError:  # Windows, while a reader has the file open
-            time.sleep(0.01 * attempt)
-    return change()
+        patiently(lambda: os.remove(os.path.join(folder, _FILE)))
 
 
 def stamp_files(folder: str, prefix: str = "") -> dict[str, Stamp]:

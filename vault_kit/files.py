@@ -7,6 +7,8 @@ import sys
 import time
 from contextlib import suppress
 
+from indexer.locking import patiently
+
 AnyPath = str | os.PathLike[str]
 ABANDONED_SECONDS = 3600  # a staged file that is younger may belong to a running process
 
@@ -56,13 +58,7 @@ def publish(temporary: AnyPath, path: AnyPath) -> None:
 
 
 def replace(source: AnyPath, target: AnyPath) -> None:
-    """`os.replace`, tried again while a virus scanner or a sync client holds the file open."""
-    for pause in (0.02, 0.1, 0.5):
-        try:
-            return os.replace(source, target)
-        except PermissionError:
-            time.sleep(pause)
-    return os.replace(source, target)
+    patiently(lambda: os.replace(source, target))
 
 
 def discard(path: AnyPath) -> None:

@@ -43,7 +43,7 @@ def points_of(command: Sequence[str], stdin: str = "") -> tuple[Run, list[Point]
 def interrupted(
     command: Sequence[str], stdin: str, point: Point, act: Callable[[int], None]
 ) -> tuple[Run, bool]:
-    """At the point, call `act` with the id of strace, its parent; then let it go on. Says whether it got that far."""
+    """At the point, call `act` with strace's process id, then go on. Says whether it got that far."""
     rivals = 0 if point.in_main_thread else point.rivals  # then no other thread is followed
     stops, has_acted = 0, False
 
