@@ -3,15 +3,23 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
-from importlib import import_module
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from indexer.errors import VaultError
 from indexer.paths import folder_of, glob_matcher, is_inside, is_markdown, normalise
 from indexer.text import decode, readable
 from vault_kit.layouts import environment
-from vault_kit.layouts.checking import SettingError, convert, nearest
+from vault_kit.layouts.built_in import (
+    TOP_KEYS,
+    layout_name,
+    over_built_in_schemas,
+    over_preset,
+    table_class,
+    table_type,
+)
+from vault_kit.layouts.checking import SettingError, convert
+from vault_kit.layouts.mistakes import located, toml_hint
 from vault_kit.layouts.roles import ROOT, Roles
 
 if TYPE_CHECKING:
@@ -24,8 +32,6 @@ if TYPE_CHECKING:
 CONFIG_NAME = "vault-kit.toml"
 CONFIG_VERSION = 1
 Zone = Literal["human", "machine", "evidence"]
-_HERE = os.path.dirname(__file__)
-_TOP_KEYS = ("version", "layout", "exclude", "schemas")
 T = TypeVar("T")
 
 
@@ -36,16 +42,16 @@ class Config:
         values = values or {}
         if convert(values.get("version", CONFIG_VERSION), int, ("version",)) > CONFIG_VERSION:
             raise SettingError(("version",), "is newer than this vault-kit can read; upgrade vault-kit")
-        self.layout: str | None = _layout_name(values)
-        self._values = _over_preset(self.layout, values) if self.layout else values
+        self.layout: str | None = layout_name(values)
+        self._values = over_preset(self.layout, values) if self.layout else values
         self._text = ""
         self._tables: dict[type, Any] = {}
         exclude = convert(self._values.get("exclude", []), tuple[str, ...], ("exclude",))
         self.exclude: tuple[str, ...] = self._with_roles(exclude, ("exclude",))
         # What the person wrote is checked now. What only a preset gives is converted when first used.
         for name in values:
-            if name not in _TOP_KEYS:
-                self.get(_table_type(name))
+            if name not in TOP_KEYS:
+                self.get(table_type(name))
         if "schemas" in values:
             self.schemas  # noqa: B018
 
@@ -67,18 +73,18 @@ class Config:
         try:
             config = cls(tomllib.loads(normalise(text)))
         except tomllib.TOMLDecodeError as error:
-            hint = _toml_hint(str(error), text)
+            hint = toml_hint(str(error), text)
             raise VaultError(f"{CONFIG_NAME} is not valid TOML: {error}{hint}") from None
         except RecursionError:
             raise VaultError(f"{CONFIG_NAME} is nested too deeply to be settings") from None
         except SettingError as error:
-            raise _located(error, text) from None
+            raise located(CONFIG_NAME, error, text) from None
         config._text = text
         return config
 
     def mistake(self, key: tuple[str, ...], problem: str) -> VaultError:
         """The error for a setting that only its user can check, with its line."""
-        return _located(SettingError(key, problem), self._text)
+        return located(CONFIG_NAME, SettingError(key, problem), self._text)
 
     def get(self, table: type[T]) -> T:
         """One table of settings, such as `config.get(SearchSettings)`."""
@@ -131,7 +137,7 @@ class Config:
         return cast("CapsSettings", self._table("caps"))
 
     def _table(self, name: str) -> Any:
-        return self.get(_table_class(name))
+        return self.get(table_class(name))
 
     @cached_property
     def schemas(self) -> dict[str, "Schema"]:
@@ -143,9 +149,8 @@ class Config:
         written = self._values.get("schemas", {})
         if not written:
             return {}
-        built_in = _read_toml("schemas.toml")
         if isinstance(written, dict):
-            written = _merge({name: built_in[name] for name in written if name in built_in}, written)
+            written = over_built_in_schemas(written)
         roles = Roles(vars(self.paths))
         schemas = {}
         for name, schema in convert(written, dict[str, Schema], ("schemas",)).items():
@@ -222,107 +227,3 @@ class Config:
             ("evidence", glob_matcher(zones.evidence)),
             ("machine", glob_matcher(zones.machine)),
         ]
-
-
-def layout_names() -> list[str]:
-    return _names_in("presets", ".toml")
-
-
-def _names_in(folder: str, suffix: str) -> list[str]:
-    files = os.listdir(os.path.join(_HERE, folder))
-    return sorted(f.removesuffix(suffix) for f in files if f.endswith(suffix) and not f.startswith("_"))
-
-
-def _layout_name(values: dict[str, Any]) -> str | None:
-    name: str | None = values.get("layout")
-    if name is not None and name not in layout_names():
-        raise SettingError(("layout",), f"cannot be {name!r}; {nearest(name, layout_names())}")
-    return name
-
-
-def _over_preset(name: str, values: dict[str, Any]) -> dict[str, Any]:
-    """The person's values replace the preset's, except that their globs are added to its globs."""
-    preset = _preset(name)
-    merged = _merge(preset, values)
-    merged["exclude"] = _joined(preset.get("exclude", []), values.get("exclude", []))
-    if isinstance(zones := values.get("zones"), dict):
-        merged["zones"] |= {zone: _joined(preset["zones"].get(zone, []), zones[zone]) for zone in zones}
-    return merged
-
-
-def _joined(base: list[str], more: object) -> object:
-    more = [more] if isinstance(more, str) else more
-    return base + more if isinstance(more, list) else more
-
-
-def layout_signs(name: str) -> dict[str, Any]:
-    """A preset's `[recognise]` table: how `vk init` knows a vault that already follows it."""
-    signs: dict[str, Any] = _read_toml("presets", f"{name}.toml").get("recognise", {})
-    return signs
-
-
-def _preset(name: str) -> dict[str, Any]:
-    """A preset states only what differs from the default one."""
-    values = _read_toml("presets", f"{name}.toml")
-    return values if name == "default" else _merge(_preset("default"), values)
-
-
-def _read_toml(*path: str) -> dict[str, Any]:
-    import tomllib
-
-    with open(os.path.join(_HERE, *path), "rb") as file:
-        return tomllib.load(file)
-
-
-def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in over.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merge(base[key], value) if both_tables else value
-    return merged
-
-
-def _table_type(name: str) -> type:
-    tables = _names_in("tables", ".py")
-    if name not in tables:
-        raise SettingError((name,), f"is not a setting; {nearest(name, [*_TOP_KEYS, *tables])}")
-    return _table_class(name)
-
-
-@cache
-def _table_class(name: str) -> type:
-    kind: type = getattr(import_module(f"vault_kit.layouts.tables.{name}"), f"{name.capitalize()}Settings")
-    return kind
-
-
-def _located(error: SettingError, text: str) -> VaultError:
-    return VaultError(f"{CONFIG_NAME}:{_line_of(error.key, text)}: '{'.'.join(error.key)}' {error}")
-
-
-def _line_of(key: tuple[str, ...], text: str) -> int:
-    """The line on which the last part of `key` follows the parts before it."""
-    position = 0
-    for part in key:
-        written = re.compile(rf"^[^#\n]*?(?<![\w-])({re.escape(part)})[\"']?\s*[=.\]]", re.MULTILINE)
-        if match := written.search(text, text.rfind("\n", 0, position) + 1):
-            position = match.start(1)
-    return text.count("\n", 0, position) + 1
-
-
-def _toml_hint(error: str, text: str) -> str:
-    """The usual slip behind a syntax error, where its line shows one."""
-    place = re.search(r"at line (\d+)", error)
-    line = text.split("\n")[int(place[1]) - 1] if place else ""
-    if re.search("[“”‘’]", line):
-        return '; use straight quotes (")'
-    if "twice" in error:
-        return "; keep one such heading, and put all its settings under it"
-    if line.startswith("```"):
-        return "; remove the lines of backticks that came with the example"
-    if "\\" in line:
-        return "; write paths with /"
-    if re.search(r"[^\x00-\x7f]|\w[ /]\w", re.sub(r'"[^"]*"', "", line.partition("=")[0])):
-        return '; put a name with a space, a slash or an accent in quotes, as in "My notes" = …'
-    if re.search(r"=\s*\[?\s*[^\W\d]", line):
-        return '; put text in quotes, as in key = "text", and write true and false in lower case'
-    return ""

@@ -81,6 +81,7 @@ class Run:
         self._judged: set[tuple[str, str]] = set()
         self._open: dict[tuple[str, str], set[str]] = {}  # by kind and path, the only ids that may wait
         self._model_fault = ""
+        self._is_shared = False
 
     def phases(self, phases: Iterable[Phase]) -> None:
         for name, step in phases:
@@ -161,8 +162,7 @@ class Run:
 
     def accept(self, kind: Kind[D], pack: Pack, judged: list[tuple[Candidate, D]]) -> None:
         """Apply decisions that have been checked."""
-        if kind.is_shared:
-            require_publisher(self.changeset.command)
+        self._is_shared |= kind.is_shared
         kind.apply(self, pack, judged)
         self._judged.update((kind.name, candidate.id) for candidate, _ in judged)
 
@@ -170,6 +170,8 @@ class Run:
         self, *, dry_run: bool = False, write: Callable[[Changeset], Applied] | None = None
     ) -> Outcome:
         """Write the changeset, then keep the packs that wait. `write` stands in for `Vault.apply`."""
+        if self._is_shared:
+            require_publisher(self.changeset.command)
         while self._last:
             name = next(iter(self._last))
             self.phases([Phase(name, self._last.pop(name))])

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from indexer.paths import glob_matcher, is_inside, is_note
-from vault_kit.layouts.config import Config, layout_names, layout_signs
+from vault_kit.layouts.built_in import layout_names, layout_signs
+from vault_kit.layouts.config import Config
 from vault_kit.layouts.tables.zones import ZonesSettings
 
 

@@ -7,8 +7,9 @@ from indexer.errors import VaultError
 from indexer.paths import glob_matcher, is_inside
 from indexer.wording import counted
 from vault_kit.changes.changeset import Changeset
+from vault_kit.layouts.built_in import layout_names
 from vault_kit.layouts.checking import nearest
-from vault_kit.layouts.config import CONFIG_NAME, Config, layout_names
+from vault_kit.layouts.config import CONFIG_NAME, Config
 from vault_kit.layouts.tables.zones import ZonesSettings
 from vault_kit.scaffold.adopt import hand_kept_entries, register_cited, without_entries
 from vault_kit.scaffold.recognise import loose_pages, occupied, outermost, recognise

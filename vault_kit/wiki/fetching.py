@@ -40,6 +40,10 @@ def _addresses(host: str, port: int) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
 
 
+def without_secrets(address: str) -> str:
+    return redact(re.sub(r"//[^/]*@", "//", address, count=1))[0]
+
+
 def fetch(
     address: str,
     *,
@@ -47,7 +51,7 @@ def fetch(
     resolve: Resolve = _addresses,
     transport: httpx.BaseTransport | None = None,
 ) -> Fetched:
-    shown = redact(re.sub(r"//[^/]*@", "//", address, count=1))[0]
+    shown = without_secrets(address)
     deadline = time.monotonic() + TIMEOUT
     headers = {"User-Agent": f"vault-kit/{__version__}", "Accept-Encoding": "gzip"}
     # A proxy would look the name up again, out of the guard's sight.

@@ -55,7 +55,7 @@ def build_index(vault: "Vault", folder: str | None = None, limit: int | None = N
         and not any(test(page) for test in left_out)
     ]
     best = rank(vault.graph, pages)[: (config.caps.index_pages if limit is None else limit) or None]
-    return Index(path, [_entry(infos[page.path], page.inbound) for page in best], len(pages))
+    return Index(path, [_entry(vault, infos[page.path], page.inbound) for page in best], len(pages))
 
 
 def _folder(vault: "Vault", named: str | None, notes: list[str]) -> str:
@@ -69,8 +69,20 @@ def _folder(vault: "Vault", named: str | None, notes: list[str]) -> str:
     return spelled if spelled is not None else "" if named is None else place
 
 
-def _entry(info: NoteInfo, inbound: int) -> Entry:
-    return Entry(info.path, type_of(info.properties) or _UNTYPED, info.summary or info.title, inbound)
+def _entry(vault: "Vault", info: NoteInfo, inbound: int) -> Entry:
+    summary = info.summary or info.title
+    if summary.endswith(")") and vault.config.is_wiki_page(info.path):
+        summary = _without_citation(vault, info.path, summary)
+    return Entry(info.path, type_of(info.properties) or _UNTYPED, summary, inbound)
+
+
+def _without_citation(vault: "Vault", path: str, summary: str) -> str:
+    """A first statement with no full stop of its own runs on into the name of its source."""
+    from vault_kit.wiki.statements import read_statements
+
+    statements = (s for _, text in vault.catalog.texts([path]) for s in read_statements(text))
+    first = next(statements, None)
+    return first.words if first and summary.lstrip("“").startswith(first.words) else summary
 
 
 def render(vault: "Vault", index: Index) -> str:

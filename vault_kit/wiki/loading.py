@@ -24,7 +24,7 @@ MAX_FILES = 2000  # in one folder
 def load(vault: Vault, source: str, *, trusted: bool = False) -> list[Material]:
     """Only the person at the command line is `trusted` with private addresses and files outside the vault."""
     if re.match(r"[A-Za-z][\w+.-]+://", source):
-        return [_from_web(source, trusted)]
+        return [_from_web(vault, source, trusted)]
     if not source.strip() or "\0" in source:
         raise VaultError("name a source: a file, a folder, a note or a web address")
     on_disk = Path(os.path.expanduser(source))
@@ -34,18 +34,16 @@ def load(vault: Vault, source: str, *, trusted: bool = False) -> list[Material]:
     if inside is None or not os.path.exists(on_disk):
         inside = vault_path_of(str(vault.root), str(vault.root / source))
     if inside is not None and os.path.isdir(vault.root / inside) and not _is_private(inside):
-        paths = [
-            path for path in vault.catalog.paths() if is_inside(path, inside) and _is_source(vault, path)
-        ]
-        return [tolerantly(vault, path) for path in _some(paths, source)]
+        paths = [p for p in vault.catalog.paths() if is_inside(p, inside) and _is_source(vault, p)]
+        tracked = vault.observer.track(_some(paths, source), len(paths), "Loading")
+        return [tolerantly(vault, path) for path in tracked]
+    is_file = inside is not None and os.path.isfile(vault.root / inside)
     try:
-        path = vault.find(
-            source if inside is None or not os.path.isfile(vault.root / inside) else f"[[{inside}]]"
-        )
+        path = vault.find(f"[[{inside}]]" if is_file else source)
     except UnknownNoteError as error:
-        raise VaultError(
-            f"{source} is not a file or a folder, and {error}" if trusted else str(error)
-        ) from None
+        if not trusted:  # it is not told what exists on the disk
+            raise
+        raise VaultError(f"{source} is not a file or a folder, and {error}") from None
     return [from_vault(vault, path)]
 
 
@@ -78,9 +76,10 @@ def tolerantly(vault: Vault, path: str) -> Material:
         return _failed(path, error)
 
 
-def _from_web(address: str, trusted: bool) -> Material:
-    from vault_kit.wiki.fetching import fetch
+def _from_web(vault: Vault, address: str, trusted: bool) -> Material:
+    from vault_kit.wiki.fetching import fetch, without_secrets
 
+    vault.observer.waiting(f"Fetching {without_secrets(address)}")
     fetched = fetch(address, trusted=trusted)
     parts = urlsplit(fetched.url)
     name = PurePosixPath(unquote(parts.path)).name or f"{parts.hostname}.html"
@@ -116,7 +115,7 @@ def _from_folder(vault: Vault, folder: Path) -> list[Material]:
         if len(files) > MAX_FILES:
             break
     materials = []
-    for file in _some(files, str(folder)):
+    for file in vault.observer.track(_some(files, str(folder)), len(files), "Loading"):
         try:
             materials.append(_from_disk(Path(file), file))
         except VaultError as error:

@@ -7,7 +7,8 @@ import pytest
 from indexer.errors import VaultError
 from tests.support import REPOSITORY
 from vault_kit.layouts import environment
-from vault_kit.layouts.config import Config, _names_in, _table_class, layout_names
+from vault_kit.layouts.built_in import _names_in, layout_names, table_class
+from vault_kit.layouts.config import Config
 from vault_kit.layouts.schemas import Schema
 from vault_kit.layouts.tables.lint import LintSettings
 
@@ -16,7 +17,7 @@ from vault_kit.layouts.tables.lint import LintSettings
 def test_every_preset_is_valid_and_can_write_where_it_keeps_things(name):
     config = Config({"layout": name})
     for table in _names_in("tables", ".py"):
-        config.get(_table_class(table))
+        config.get(table_class(table))
     assert config.schemas
     for role in ("router", "inbox", "state", "reports", "topics", "context", "dashboard"):
         assert config.zone(config.require(role)) == "machine"
@@ -111,7 +112,7 @@ def test_the_manual_names_every_key_and_variable_and_its_examples_load():
     manual = "".join(
         (REPOSITORY / "docs" / name).read_text(encoding="utf-8") for name in ("configuration.md", "lint.md")
     )
-    tables = [Schema, *map(_table_class, ("paths", "zones", "folders", "formats", "caps", "lint"))]
+    tables = [Schema, *map(table_class, ("paths", "zones", "folders", "formats", "caps", "lint"))]
     names = [field.name for table in tables for field in fields(table)] + [
         row[0] for row in environment.VARIABLES
     ]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support import vk
-from vault_kit.layouts.config import layout_names
+from vault_kit.layouts.built_in import layout_names
 from vault_kit.memory import adding, capture, state
 from vault_kit.memory.evidence import Evidence
 from vault_kit.memory.model import NewMemory

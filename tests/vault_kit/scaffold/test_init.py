@@ -9,7 +9,8 @@ from tests.support import snapshot, vk, vk_in_process, vk_json
 from vault_kit import device
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.undo import undo
-from vault_kit.layouts.config import Config, layout_names
+from vault_kit.layouts.built_in import layout_names
+from vault_kit.layouts.config import Config
 from vault_kit.scaffold.notes import kinds, plan_note
 from vault_kit.scaffold.setup import Setup
 from vault_kit.vault import Vault

@@ -133,4 +133,5 @@ def test_a_claim_is_quoted_and_filed_without_its_unrelated_neighbours(wiki):
     assert ask(wiki.vault, "which port does Heron use").citations[0].text == "Heron listens on port 5432."
     saved(wiki, "which port does Heron use")
     page = wiki.read("wiki/concepts/Which port does Heron use.md")
+    assert "— Heron listens on port 5432. (synthesis)" in wiki.read("wiki/index.md")
     assert "firewall opens" in page and "repaint" not in page and "averages" not in page

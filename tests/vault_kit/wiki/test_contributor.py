@@ -5,6 +5,8 @@ import pytest
 from tests.support import vk_in_process as vk
 from tests.support import vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON
+from vault_kit.wiki.ingest import glance
+from vault_kit.wiki.loading import load
 
 
 @pytest.fixture
@@ -63,3 +65,8 @@ def test_the_persons_own_notes_can_be_made_and_indexed(contributor):
     assert vk(contributor.root, "new", "note", "Pond").stdout == "Human/Pond.md\n"
     vk(contributor.root, "wiki", "index", "--folder", "Human")
     assert "[[Pond]]" in contributor.read("Human/index.md")
+
+
+def test_the_takeaways_can_be_shown_before_a_source_is_queued(contributor):
+    (material,) = load(contributor.vault, contributor.source("field.md", FIELD_REPORT), trusted=True)
+    assert "We moved three colonies to the north field in April." in glance(contributor.vault, material)[0]
