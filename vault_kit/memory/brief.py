@@ -96,7 +96,7 @@ def brief(
         _Section("Today", [] if lasting else list(agenda), 0.12),
         _Section("Router", _written(read_quietly(files, paths.router)), 0.15),
         memories,
-        _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index), ranked), 0.1),
+        _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index), store), 0.1),
         _Section(f"Inbox ({len(inbox)})", [f"- {prose.inline(c.text, 160)}" for c in reversed(inbox)], 0.08),
         _Section("Skill candidates", _skills(store) if store and not lasting else [], 0.05),
     ]
@@ -202,11 +202,11 @@ def _in_order(entries: list[state.Entry]) -> list[str]:
     return [state.shown(entry) for entry in sorted(entries, key=lambda e: (order.index(e.section), -e.row))]
 
 
-def _wiki(index: str, memories: list[Memory]) -> list[str]:
-    """The page of a topic is summed up by one of its facts, which has a line of its own."""
-    facts = [f"— {memory.text}" for memory in memories if memory.form == "fact"]
+def _wiki(index: str, store: Store | None) -> list[str]:
+    """Without the pages that only sum up a topic, whose facts have lines of their own."""
+    topics = [f"[[{name_of(path)} (summary)" for path in store.topics] if store else []
     pages = (line for line in index.split("\n") if re.match(r"[-*+] .*(?:\[\[|\]\()", line))
-    return [line for line in pages if "source-summary" not in line or not any(fact in line for fact in facts)]
+    return [line for line in pages if not any(topic in line for topic in topics)]
 
 
 def _skills(store: Store) -> list[str]:

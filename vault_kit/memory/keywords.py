@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 
 from indexer.search.english import STOP_WORDS
 from indexer.search.folding import fold
@@ -73,6 +74,14 @@ def occurs(phrase: str, text: str) -> bool:
         return False
     stem = phrase.removesuffix("s") if len(phrase) > 4 else phrase
     return re.search(phrase_pattern(stem, "(?:e?s)?"), text) is not None
+
+
+def is_named(keyword: str, query: str) -> bool:
+    """A Chinese keyword is a run that may hold several words, so two neighbouring characters will do."""
+    if occurs(keyword, query):
+        return True
+    pairs = map("".join, pairwise(keyword)) if is_han(keyword[0]) else ()
+    return any(pair in word for pair in pairs for word in words(query))
 
 
 def phrase_pattern(phrase: str, ending: str = "") -> str:

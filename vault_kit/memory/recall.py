@@ -17,7 +17,7 @@ from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory import journal, places
 from vault_kit.memory.evidence import without_markup
 from vault_kit.memory.hits import Use, record_uses
-from vault_kit.memory.keywords import keywords_of, occurs, phrase_pattern
+from vault_kit.memory.keywords import is_named, keywords_of, phrase_pattern
 from vault_kit.memory.model import Memory
 from vault_kit.memory.projects import SHARED_TOPICS, same_project
 from vault_kit.memory.store import Store
@@ -204,7 +204,7 @@ def _recalled(store: Store, query: _Query, memory: Memory, score: float) -> Reca
         round(score, 4),
         source,
         evidence,
-        [word for word in keywords_of(memory, store.settings) if occurs(word, query.text)],
+        [word for word in keywords_of(memory, store.settings) if is_named(word, query.text)],
         query.held_by(f"{memory.title} {memory.text}"),
     )
 

@@ -75,7 +75,7 @@ def _route(run: "Run", candidates: list[Candidate]) -> bool:
     done = {record.get("piece") for record in review.ledger(run).read(run.changeset)}
     fresh = [candidate for candidate in candidates if candidate.id not in done]
     fresh.sort(key=lambda candidate: (candidate.data["date"], candidate.path, candidate.line))
-    with run.phase("retro"):
+    with run.phase("pieces"):
         if not candidates:
             run.note("No new daily note has a Braindump heading, a [!braindump] callout or a #braindump tag.")
         run.count("routed before", len(candidates) - len(fresh))

@@ -101,3 +101,19 @@ def test_the_brief_asks_for_a_sync_once_a_day_has_gone_unread(mind):
     assert "since 2026-03-16" in notice and "`vk memory sync`" in notice
     mind.sync()
     assert mind.brief().notices == []
+
+
+def test_a_chinese_word_within_a_keyword_is_a_use(mind):
+    mind.add("我们决定用 PostgreSQL 存订单，因为需要事务")
+    assert mind.recall("我们决定") and not mind.hit("我们决定")
+    assert mind.hit("订单放在哪里")
+
+
+def test_routing_a_text_says_where_its_pieces_went(mind):
+    text = "The shed roof leaks again.\nTODO buy a tarp\n"
+    printed = vk_in_process(mind.root, "capture", "--file", "-", stdin=text).stdout.splitlines()
+    assert printed[:3] == [
+        "pieces: 1 linked, 1 actioned",
+        "  Machine/Captures/The shed roof leaks again.md",
+        "  Machine/Actions.md",
+    ]

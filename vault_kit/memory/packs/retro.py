@@ -98,7 +98,7 @@ class Retro(Kind[Verdict]):
     def apply(self, run: "Run", pack: Pack, judged: list[tuple[Candidate, Verdict]]) -> None:
         book = ledger(run)
         known, open_threads = book.read(run.changeset), threads(run)
-        numbers = Counter(record.get("source_date") for record in known)
+        numbers, written = Counter(record.get("source_date") for record in known), set()
         for item, verdict in judged:
             day = item.data["date"]
             numbers[day] += 1
@@ -116,13 +116,14 @@ class Retro(Kind[Verdict]):
             elif verdict.route == "drop":
                 record["reason"] = verdict.reason
             else:
-                is_note = verdict.route == "note"
-                path = (
-                    _add_note(run, item, verdict)
-                    if is_note
-                    else _add_entry(run, item, verdict, open_threads, known)
-                )
+                if verdict.route == "note":
+                    path = _add_note(run, item, verdict)
+                else:
+                    path = _add_entry(run, item, verdict, open_threads, known)
                 record |= {"routed_to": path, "terms": list(_terms(run, item.text))[:30]}
+            if record["routed_to"] and record["routed_to"] not in written:
+                written.add(record["routed_to"])
+                run.note(record["routed_to"])
             book.add(run.changeset, record)
             known.append(record)
             run.count(_STATUS[verdict.route])
