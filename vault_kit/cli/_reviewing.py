@@ -68,6 +68,8 @@ def _report(outcome: Outcome, markdown: bool) -> Iterator[str]:
             yield f"{packs} would wait for review."
         else:
             yield f"Pending review ({outcome.reviewer}): {packs}. Next: {outcome.pending[0].next_command}"
+            if outcome.pending[0].problem:
+                yield "`vk review apply --reviewer llm` tries again, and `--reviewer rules` does without it."
     elif outcome.judged:
         yield f"Reviewer: {outcome.reviewer}."
 

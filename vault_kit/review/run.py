@@ -190,7 +190,7 @@ class Run:
             return None
         from vault_kit.review import llm
 
-        titles = abridged([one_line(candidate.title, 60) for candidate in pack.candidates], 2)
+        titles = abridged([f"“{one_line(candidate.title, 60)}”" for candidate in pack.candidates], 2)
         self.vault.observer.waiting(f"Asking {self.reviewer.label} about {titles}")
         try:
             return llm.judge(self, kind, pack)

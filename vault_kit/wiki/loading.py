@@ -43,6 +43,8 @@ def load(vault: Vault, source: str, *, trusted: bool = False) -> list[Material]:
     except UnknownNoteError as error:
         if not trusted:  # it is not told what exists on the disk
             raise
+        if re.match(r"www\.|[\w-]+(?:\.[a-z]{2,})+/", source):
+            raise VaultError(f"{source} is not a file. For a web page, start it with https://") from None
         raise VaultError(f"{source} is not a file or a folder, and {error}") from None
     return [from_vault(vault, path)]
 

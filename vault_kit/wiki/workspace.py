@@ -237,7 +237,7 @@ class Wiki:
 
     def log(self, kind: str, subject: str, detail: str = "") -> None:
         """`subject` and `detail` are Markdown."""
-        entry = LogEntry(self.vault.today, kind, subject, detail, self.run.reviewer.label)
+        entry = LogEntry(self.vault.today, kind, subject, detail, self.changeset.author)
         path = self.config.paths.wiki_log
         if not is_persons_log(self.config):
             add_to_log(self.config, self.changeset, entry)

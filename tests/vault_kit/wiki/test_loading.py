@@ -231,3 +231,9 @@ def test_a_note_with_decomposed_accents_patches_the_page_that_it_names(wiki):
     )
     wiki.ingest("a")
     assert "stirred cold" in wiki.read("wiki/concepts/Crème.md")
+
+
+def test_an_address_without_its_scheme_is_not_fetched_and_is_told_so(wiki):
+    wiki.vault.refresh()
+    with pytest.raises(VaultError, match="start it with https://"):
+        load(wiki.vault, "example.org/post", trusted=True)

@@ -201,7 +201,7 @@ def test_supersede_marks_both_pages_and_refuses_a_circle(wiki):
     vk(wiki.root, "wiki", "supersede", "v1", "v2")
     assert (wiki.properties(old)["superseded_by"], wiki.properties(old)["confidence"]) == ("[[v2]]", "low")
     assert wiki.properties(new)["supersedes"] == ["[[v1]]"] and wiki.properties(new)["confidence"] == "medium"
-    assert "update | [[v1]] | superseded by [[v2]]" in wiki.read("wiki/log.md")
+    assert "update | [[v1]] | superseded by [[v2]]\n" in wiki.read("wiki/log.md")
     for pair, message in {
         (new, old): "already",
         (new, new): "itself",

@@ -23,6 +23,6 @@ def command(session: Session, old: str, new: str) -> None:
     session.vault.config.require("wiki")
     require_publisher("wiki supersede")
     run = Run(session.vault, "wiki supersede", "rules")
-    run.changeset.author = ""  # nothing is judged, so history names the person
+    run.changeset.author = ""  # nothing is judged, so neither history nor the log names a reviewer
     supersede(run, session.vault.find(old), session.vault.find(new))
     run.finish(write=lambda changeset: write(session, changeset, report=True))
