@@ -1,5 +1,6 @@
 """Which of a layout's folders hold memories, and of what sort."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from indexer.paths import folder_of, is_inside
@@ -38,13 +39,13 @@ class Folders:
         """Whether it is one of the lists of facts that lie outside the topics' folder."""
         return path.lower() in self._fact_files
 
-    def candidates(self, catalog: "Catalog") -> list[str]:
-        """The notes that may hold a memory. Most of a large vault is turned away without being loaded."""
+    def candidates(self, catalog: "Catalog", paths: Iterable[str]) -> list[str]:
+        """Those that may hold a memory. Most of a large vault is turned away without being loaded."""
         starts = tuple("" if home == "." else f"{home.lower()}/" for home, _ in self._homes)
         typed = catalog.may_have_property("memory_type")
         return [
             path
-            for path in catalog.note_paths()
+            for path in paths
             if (lower := path.lower()).startswith(starts) or path in typed or lower in self._fact_files
         ]
 

@@ -13,6 +13,7 @@ from indexer.search.folding import fold
 from vault_kit import searching
 from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
+from vault_kit.layouts.config import Config
 from vault_kit.layouts.tables.memory import MemorySettings
 from vault_kit.memory import journal, places
 from vault_kit.memory.evidence import without_markup
@@ -62,6 +63,7 @@ class Recalled(NamedTuple):
 class _Query:
     def __init__(self, vault: "Vault", text: str) -> None:
         self.text, self._vault = text, vault
+        self.notes = vault.catalog.note_paths()
         self._terms = vault.text_index.analyzer.terms
         self.weights = searching.term_weights(vault, text)
         said = {word.lower() for word in re.findall(r"\w+", text) if word not in ("may", "march")}
@@ -160,7 +162,7 @@ def _only_stop_words(vault: "Vault", text: str) -> bool:
 
 def _relevant(store: Store, query: _Query, unindexed: Sequence[str]) -> Iterator[tuple[Memory, float]]:
     """Notes and facts on one scale: the index chooses the files, and each memory is scored by itself."""
-    candidates = store.folders.candidates(store.vault.catalog)
+    candidates = store.folders.candidates(store.vault.catalog, query.notes)
     best = {passage.path: passage.text for passage in query.passages(candidates, POOL, per_note=1)}
     store.read(best)
     store.read_unindexed(unindexed)
@@ -236,14 +238,14 @@ def _most_like(words: str, lines: list[str]) -> str:
     return best[0] if best else ""
 
 
-def _record_paths(vault: "Vault") -> list[str]:
+def _record_paths(config: Config, notes: list[str]) -> list[str]:
     """The archives, digests, journals and inbox."""
-    config, paths = vault.config, vault.config.paths
+    paths = config.paths
     archives = tuple(f"{folder.lower()}/" for folder in (paths.sources, paths.digests) if folder)
     queued = f"{places.lane(config, 'memories').lower()}/" if paths.sources else "/"
     journals = "" if paths.journals == "." else f"{paths.journals.lower()}/"
     found = []
-    for path in vault.catalog.note_paths():
+    for path in notes:
         if (lower := path.lower()).startswith(archives):
             found += [] if lower.startswith(queued) else [path]
         elif path == paths.inbox or (lower.startswith(journals) and journal.is_journal(config, path)):
@@ -254,7 +256,7 @@ def _record_paths(vault: "Vault") -> list[str]:
 def _records(vault: "Vault", query: _Query) -> Iterator[Recalled]:
     """What was said but never distilled."""
     seen: set[str] = set()
-    for passage in query.passages(_record_paths(vault), RECORDS, per_note=6):
+    for passage in query.passages(_record_paths(vault.config, query.notes), RECORDS, per_note=6):
         rows = [(n, _bare(row)) for n, row in enumerate(passage.text.split("\n"), passage.line)]
         rows = [(number, row) for number, row in rows if row and not row.startswith("#")]
         padded = [0, *(query.score(row) for _, row in rows), 0]

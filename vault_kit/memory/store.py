@@ -47,7 +47,8 @@ class Store:
         self.topics: dict[str, str] = {}  # each live topic file, with its topic
         self.files: dict[str, list[Memory]] = {}
         self.unread = 0  # current notes that were left out
-        self.read(self.folders.candidates(vault.catalog) if only is None else only)
+        catalog = vault.catalog
+        self.read(self.folders.candidates(catalog, catalog.note_paths()) if only is None else only)
 
     def read(self, paths: Iterable[str]) -> None:
         self._load(self.vault.catalog.infos(paths).values())
