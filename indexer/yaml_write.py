@@ -39,7 +39,8 @@ def as_json_value(value: object) -> Any:
 def inline(value: Any, *, in_flow: bool = False, quote: str = "") -> str:
     """A JSON value on one line. `quote` is the mark that its neighbours use, and is kept where it can be."""
     if isinstance(value, list):
-        return f"[{', '.join(inline(item, in_flow=True, quote=quote) for item in value)}]"
+        items = ", ".join(inline(item, in_flow=True, quote=quote) for item in value)
+        return f"[ {items} ]" if items.startswith("[") else f"[{items}]"  # [[x]] would be taken for a link
     if isinstance(value, dict):
         pairs = ([inline(part, in_flow=True, quote=quote) for part in pair] for pair in value.items())
         return f"{{{', '.join(map(': '.join, pairs))}}}"

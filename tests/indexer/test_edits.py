@@ -62,6 +62,7 @@ CASES = [
     ("a: [1, true]", RemoveFromList("a", 1), "a: [true]"),
     ("'a': x\u2028y\nb: 1", SetProperty("b", 2), "'a': x\u2028y\nb: 2"),
     ('{"e": "\\ud83d\\udc1d", "a": 1}', SetProperty("a", [2]), '{"e": "\\ud83d\\udc1d", "a": [2]}'),
+    ("related:", AddToList("related", [["x"]]), "related:\n  - [ [x] ]"),
     ("a: 1", SetProperty("a", True), "a: true"),
     ("a: 1\nb:\n  - x\n# c\nc: 2", RemoveProperty("b"), "a: 1\n# c\nc: 2"),
     ("  a: 1", SetProperty("b", ["x"]), "  a: 1\n  b:\n    - x"),
