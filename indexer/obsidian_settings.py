@@ -10,7 +10,7 @@ from indexer.paths import normalise
 from indexer.text import decode
 
 Warn = Callable[[str], None]
-CONFIG_FOLDER = ".obsidian"
+_USUAL_FOLDER = ".obsidian"
 _ALWAYS_WRITTEN = ("app.json", "core-plugins.json")
 
 
@@ -19,7 +19,7 @@ def settings_folder(root: str | os.PathLike[str]) -> str:
 
     Obsidian lets people choose that name, and keeps their choice where no other program can read it.
     """
-    if not os.path.isdir(os.path.join(root, CONFIG_FOLDER)):
+    if not os.path.isdir(os.path.join(root, _USUAL_FOLDER)):
         try:
             hidden = sorted(name for name in os.listdir(root) if name.startswith("."))
         except OSError:
@@ -27,7 +27,7 @@ def settings_folder(root: str | os.PathLike[str]) -> str:
         for name in hidden:
             if all(os.path.isfile(os.path.join(root, name, file)) for file in _ALWAYS_WRITTEN):
                 return name
-    return CONFIG_FOLDER
+    return _USUAL_FOLDER
 
 
 def _say_nothing(message: str) -> None:

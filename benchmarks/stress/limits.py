@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -30,7 +31,7 @@ ALIAS_BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
 
 class Case(NamedTuple):
     limit: str
-    command: str  # split at spaces; {home} and {site} are filled in
+    command: str  # split at spaces; {home}, {site} and {pack} are filled in
     message: str  # a part of it
     files: Callable[[], Mapping[str, Content]] = dict  # in the vault, or after "~/" in the home folder
     stdin: str = ""
@@ -59,7 +60,9 @@ def blank_pdf(pages: int) -> bytes:
 
 def wide_page() -> dict[str, Content]:
     table = "|a" * 101 + "\n" + "|-" * 101
-    return {"wiki/Wide.md": f"---\nconfidence: high\nlast_confirmed: 2026-05-01\n---\n{table}\n"}
+    return {
+        "wiki/Wide.md": f"---\ntype: concept\nconfidence: high\nlast_confirmed: 2026-05-01\n---\n{table}\n"
+    }
 
 
 CASES = [
@@ -92,7 +95,7 @@ CASES = [
     Case("a handoff: 1,000,000 characters", "agents handoff codex -", "1,000,000", stdin="a" * 1_000_001),
     Case(
         "a log's line: 48 MB", "agents scan claude", "oversized",
-        lambda: {"~/.claude/projects/p/s.jsonl": 200 * MB},
+        lambda: {"~/.claude/projects/p/s.jsonl": f'{{"type": "user", "message": "{"a" * 200 * MB}"}}\n'},
     ),
     source("a source: 50 MB", "a.txt", lambda: 4096 * MB, "50 MB"),
     source("a source: 2,000,000 characters", "a.txt", lambda: "Bees fly.\n" * 4_900_000, "2,000,000"),
@@ -109,6 +112,7 @@ CASES = [
         "a Canvas export: 500 nodes", "graph export --format canvas", "500 nodes",
         lambda: {f"{n}.md": "[[Hive]]" for n in range(501)},
     ),
+    Case("an answer: 2,000,000 characters", "review apply {pack} -", "2,000,000", stdin="a" * 2 * MB),
     Case("a Notion table: 100 columns", "send notion --dry-run", "100 columns", wide_page),
 ]  # fmt: skip
 # Address, and a part of the answer.
@@ -158,6 +162,12 @@ def _prepare(folder: Path, files: Mapping[str, Content]) -> tuple[Path, Path]:
     return vault, home
 
 
+def _waiting_pack(lab: Lab, vault: Path, home: Path) -> str:
+    (home / "Bees.txt").write_text("Bees keep their brood at 35 degrees, even in a cold winter.\n")
+    lab.vk(vault, "wiki", "ingest", home / "Bees.txt", "--reviewer", "agent", env={"HOME": str(home)})
+    return next(vault.glob(".vault-kit/*/review/*.json")).stem
+
+
 def _sizes(vault: Path) -> dict[Path, int]:
     files = (path for path in vault.rglob("*") if path.is_file() and ".vault-kit" not in path.parts)
     return {path: path.stat().st_size for path in files}
@@ -166,7 +176,10 @@ def _sizes(vault: Path) -> dict[Path, int]:
 def try_case(lab: Lab, case: Case, site: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory(dir=lab.work) as folder:
         vault, home = _prepare(Path(folder), case.files())
-        words = [word.replace("{home}", str(home)).replace("{site}", site) for word in case.command.split()]
+        places = {"{home}": str(home), "{site}": site}
+        if "{pack}" in case.command:
+            places["{pack}"] = _waiting_pack(lab, vault, home)
+        words = [re.sub(r"\{[a-z]+\}", lambda name: places[name[0]], word) for word in case.command.split()]
         command = [
             *vk_arguments(),
             "--vault",
