@@ -1,7 +1,8 @@
 """The tools that only read. A docstring here is what the agent is told of its tool."""
 
 from collections import Counter
-from typing import Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
@@ -11,12 +12,15 @@ from vault_kit.serve.mcp.replies import LONGEST, compact, reply
 from vault_kit.serve.mcp.served import Served
 from vault_kit.views import note_view
 
+if TYPE_CHECKING:
+    from vault_kit.memory.recall import Recalled
+
 _PAGE = LONGEST // 2  # characters of a note's text, as JSON; the rest is for its properties and headings
 
 
 class Reading:
-    def __init__(self, served: Served) -> None:
-        self._served = served
+    def __init__(self, served: Served, on_recall: "Callable[[list[Recalled]], None] | None" = None) -> None:
+        self._served, self._on_recall = served, on_recall
 
     def search(self, query: Words, limit: Limit = 8) -> str:
         """Search all notes, best first, each with its best section and a snippet. Start here.
@@ -114,5 +118,7 @@ class Reading:
         with self._served.vault() as vault:
             vault.config.require("memory")
             found = vault.recall(query, limit, project)
+        if self._on_recall:
+            self._on_recall(found)
         fields = ("id", "text", "type", "stage", "status", "path", "line", "source", "evidence")
         return reply({"results": [{name: getattr(memory, name) for name in fields} for memory in found]})

@@ -30,9 +30,11 @@ def make_server(served: Served, *, read_only: bool, agent: str = "") -> MCPServe
         description = " ".join((inspect.getdoc(tool) or "").split())
         server.add_tool(tool, description=description, annotations=hints, structured_output=False)
 
-    r, w = Reading(served), Writing(served, agent)
-    for tool in (r.search, r.read, r.links, r.lint, r.ask, r.brief, r.recall):
+    w = Writing(served, agent)
+    r = Reading(served, on_recall=None if read_only else w.record_uses)
+    for tool in (r.search, r.read, r.links, r.lint, r.ask, r.brief):
         add(tool, reads=True)
+    add(r.recall, reads=read_only)
     if not read_only:
         for writer in (w.capture, w.remember, w.state, w.review):
             add(writer, reads=False)

@@ -1,9 +1,10 @@
 """The tools that write. A docstring here is what the agent is told of its tool."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any, Literal
 
+from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from indexer.errors import VaultError
@@ -12,6 +13,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.confined import ConfinedVault
 from vault_kit.memory import adding, capture, state
 from vault_kit.memory.model import NewMemory
+from vault_kit.memory.recall import Recalled, reinforce, uses_in
 from vault_kit.memory.writing import writing
 from vault_kit.review import answering, pending
 from vault_kit.review.run import Run
@@ -126,6 +128,13 @@ class Writing:
             if len(text := compact(pack.as_json())) > LONGEST_PACK:
                 raise VaultError(f"the pack is too large for a reply. Run `vk review prepare {pack.id}`.")
             return text
+
+    def record_uses(self, found: list[Recalled]) -> None:
+        """No tool, but what follows `recall`: a memory that is never used expires."""
+        if uses_in(found):
+            # The answer matters more than the count, as in a vault that is read-only.
+            with suppress(ToolError), self._changing("memory recall --hit") as (vault, changes):
+                reinforce(vault, changes, found)
 
     @contextmanager
     def _changing(self, command: str, indexed: bool = True) -> Iterator[tuple[ConfinedVault, Changeset]]:

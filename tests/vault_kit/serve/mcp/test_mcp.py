@@ -78,6 +78,7 @@ def test_a_read_only_process_on_stdio(root):
     before = snapshot(root)
     with connected(StdioServerParameters(command=sys.executable, args=words, env=env)) as tools:
         assert {tool.name for tool in tools.listed()} == READERS
+        assert all(tool.annotations.read_only_hint for tool in tools.listed())
         assert tools.found("蜂蜜") == ["Human/Hive.md"]
         tools.text("capture", fails=True, text="x")
         tools.text("brief"), tools("recall", query="bees"), tools("lint"), tools("ask", question="bees?")
@@ -86,7 +87,10 @@ def test_a_read_only_process_on_stdio(root):
 
 def test_tools_are_described_and_none_takes_a_permission(tools):
     for tool in tools.listed():
-        assert tool.annotations.read_only_hint is (tool.name in READERS) and len(tool.description) > 60
+        assert (
+            tool.annotations.read_only_hint is (tool.name in READERS - {"recall"})
+            and len(tool.description) > 60
+        )
         assert not {"allow", "yes", "trusted", "reviewer"} & tool.input_schema["properties"].keys()
 
 
@@ -215,6 +219,18 @@ def test_memory_goes_in_and_comes_out(root, tools):
     assert tools("recall", query="queue SQLite")["results"][0]["source"] == "Human/Hive.md"
     brief = tools.text("brief", project="heron")
     assert all(words in brief for words in ("SQLite", "Move the queue", "try uv")) and key not in brief
+
+
+def test_a_recall_is_a_use_unless_the_server_only_reads(root, tools):
+    tools("remember", text="We chose SQLite for the queue", kind="decision")
+    before, served = snapshot(root), Served(str(root))
+    with connected(make_server(served, read_only=True)) as readers:
+        assert readers("recall", query="SQLite")["results"] and snapshot(root) == before
+    served.close()
+    for _ in range(2):
+        assert tools("recall", query="SQLite")["results"]
+    [ledger] = root.glob("Machine/State/hits/*.jsonl")
+    assert len(ledger.read_text().splitlines()) == 1
 
 
 def test_a_source_is_ingested_and_reviewed(root, tools):
