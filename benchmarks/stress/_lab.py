@@ -18,7 +18,7 @@ from vault_kit.program import vk_arguments
 
 SAMPLE_VAULT = Path(__file__).parents[2] / "sample_vault"
 METER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("_meter.py"))]
-KEPT_VARIABLES = ("PATH", "LANG", "LC_ALL", "TMPDIR", "HF_HOME", "PYTHONPATH")
+KEPT_VARIABLES = ("PATH", "LANG", "LC_ALL", "HF_HOME", "PYTHONPATH")
 
 
 class Skipped(Exception):
@@ -55,10 +55,11 @@ class Lab:
 
     def __enter__(self) -> Self:
         self.home.mkdir()
+        tempfile.gettempdir()  # settles it for this process, which outlives the folder that TMPDIR will name
         self._outside = dict(os.environ)
         os.environ.clear()
         os.environ.update({name: self._outside[name] for name in KEPT_VARIABLES if name in self._outside})
-        os.environ.update(HOME=str(self.home), VK_CACHE_DIR=str(self.cache))
+        os.environ.update(HOME=str(self.home), VK_CACHE_DIR=str(self.cache), TMPDIR=str(self.work))
         return self
 
     def __exit__(self, *_: object) -> None:

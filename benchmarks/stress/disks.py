@@ -154,7 +154,6 @@ def main(work: str, seed: str, scale: str) -> None:
     """In the namespace, whose mounts go when this process does."""
     os.mkdir(work)
     with Lab(Path(work), Path(), int(seed), float(scale)) as lab:
-        os.environ["TMPDIR"] = work
         disks = Disks(lab)
         for trial in (disks.read_only_vault, disks.read_only_cache, disks.full_cache, disks.full_vault):
             trial()

@@ -93,6 +93,8 @@ def make_newer(file):
         ("vault-kit.toml", "tags"),
         (".vault-kit/desk/journal/*", "undo"),
         ("baseline.json", "lint --select broken-link --baseline baseline.json"),
+        (".vault-kit/desk/review/*.json", "review prepare"),
+        ("wiki/index.md", "wiki index"),
         ("Machine/State/dismissals/*.jsonl", "lint --select contradiction"),
         ("Machine/State/hits/*.jsonl", "memory recall Postgres"),
         ("Machine/State/retro/*.json", "memory retro"),
