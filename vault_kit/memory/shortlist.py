@@ -20,7 +20,7 @@ from vault_kit.memory.store import Store
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
-_KIND = "memory-cards-1"
+_KIND = "memory-cards-2"
 _WORTH_SAVING = 30  # changed notes; fewer are quicker to read again
 _STAGE = {1: 0.55, 2: 0.7, 3: 0.85, 4: 1.0}
 # A note's id, project, stage (0 once it is archived or superseded), weight and day. True stands for a file
@@ -56,9 +56,7 @@ def shortlisted(vault: "Vault", changes: Changeset, project: str, min_stage: int
     worth = cache(lambda stage, day: value(stage, retention.strength(stage, today - day)))
     wanted, ranked, current = [], [], {}
     for path, card in _cards(vault).items():
-        if isinstance(card, bool):
-            wanted += [path] if card else []
-        elif card[0] in used:
+        if isinstance(card, bool) or card[0] in used:
             wanted.append(path)
         elif card[2]:
             id, theirs, stage, factor, day = card
@@ -75,18 +73,21 @@ def shortlisted(vault: "Vault", changes: Changeset, project: str, min_stage: int
 
 
 def _cards(vault: "Vault") -> dict[str, Card]:
+    """Those of the files that hold memories."""
     config = vault.config
     key = digest_of(repr((config.paths, config.folders, config.layout)).encode())
     saved = vault.derived.get_many(_KIND, [key]).get(key)
-    known: dict[str, tuple[str, Card]] = marshal.loads(saved) if saved else {}
+    known: tuple[dict[str, str], dict[str, Card]] = marshal.loads(saved) if saved else ({}, {})
+    before, cards = known
     digests = vault.catalog.digests()
-    changed = [path for path, digest in digests.items() if path not in known or known[path][0] != digest]
+    changed = [path for path, digest in digests.items() if before.get(path) != digest]
+    for path in (*changed, *(before.keys() - digests.keys())):
+        cards.pop(path, None)
     store = Store(vault, only=changed)
-    for path in changed:
-        known[path] = (digests[path], _card(store, path))
+    cards |= {path: card for path in changed if (card := _card(store, path))}
     if len(changed) >= _WORTH_SAVING:
-        vault.derived.put_many(_KIND, {key: marshal.dumps({path: known[path] for path in digests})})
-    return {path: known[path][1] for path in digests}
+        vault.derived.put_many(_KIND, {key: marshal.dumps((digests, cards))})
+    return cards
 
 
 def _card(store: Store, path: str) -> Card:

@@ -137,3 +137,17 @@ def test_audit_names_file_and_line(mind):
         ("undescribed-memory", "memory/procedural/b.md", 1),
         ("undescribed-memory", "memory/procedural/b.md", 1),
     ]
+
+
+def test_the_saved_ranking_follows_edits_and_deletions(mind):
+    def note(text, status="active"):
+        return f"---\nsummary: {text}\nstatus: {status}\n---\n"
+
+    mind.write({f"memory/semantic/n{n}.md": note(f"Hive {n} hums") for n in range(40)})
+    assert mind.brief().shown == 40
+    (mind.root / "memory/semantic/n1.md").unlink()
+    mind.write(
+        {"memory/semantic/n2.md": note("Hive 2 hums", "superseded"), "memory/semantic/new.md": note("New")}
+    )
+    brief = mind.brief()
+    assert (brief.shown, brief.omitted) == (39, 0) and brief.text == mind.brief(full=True).text
