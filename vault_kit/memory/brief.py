@@ -13,6 +13,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.memory import places, reminders, router, shortlist, state
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory
+from vault_kit.memory.state_file import Entry
 from vault_kit.memory.store import Store, read_quietly
 from vault_kit.review.tokens import estimate
 
@@ -147,7 +148,7 @@ def _ranked(store: Store, project: str, min_stage: int) -> list[Memory]:
     return [memory for _, memory in sorted(valued, key=itemgetter(0), reverse=True)]
 
 
-def _without(entries: list[state.Entry], memories: list[Memory]) -> list[Memory]:
+def _without(entries: list[Entry], memories: list[Memory]) -> list[Memory]:
     """A sync harvests the state's lines, and while they stand in it they need not be said twice."""
     said = {prose.unescape(entry.text) for entry in entries}
     return [m for m in memories if not m.harvested or said.isdisjoint([m.text, m.text.partition(": ")[2]])]
@@ -197,7 +198,7 @@ def _written(text: str) -> list[str]:
     return shown
 
 
-def _in_order(entries: list[state.Entry]) -> list[str]:
+def _in_order(entries: list[Entry]) -> list[str]:
     order = ("task", "blockers", "actions", "decisions", "context", "")
     return [state.shown(entry) for entry in sorted(entries, key=lambda e: (order.index(e.section), -e.row))]
 

@@ -10,11 +10,12 @@ from indexer.property_edit import render_properties
 from vault_kit.changes import prose
 from vault_kit.changes.names import slug
 from vault_kit.changes.redaction import redact
-from vault_kit.memory import journal, notes, pages, reminders, state
+from vault_kit.memory import journal, notes, pages, reminders
 from vault_kit.memory.evidence import statements
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory, identity
 from vault_kit.memory.packs import learn as review
+from vault_kit.memory.state_file import State
 from vault_kit.memory.store import Store
 from vault_kit.review.packs import Candidate
 from vault_kit.roles import require_publisher
@@ -118,7 +119,7 @@ def _left_off(store: Store, work: Work, summary: list[str]) -> int:
     noted = store.changes.read(journal.todays_path(store.vault)) or ""
     fresh = [("Action", work.project, step) for step in steps]
     journal.write(store.vault, store.changes, [e for e in fresh if journal.line(*e) not in noted.split("\n")])
-    held = state.State(store.changes.read(store.config.paths.session_state)).entries(work.project)
+    held = State(store.changes.read(store.config.paths.session_state)).entries(work.project)
     said = [f"Last: {prose.inline(work.title or summary[0], 200)}"] if work.title or summary else []
     said += [f"Next: {step}" for step in steps]
     said += [f"{e.label}: {e.text}" for e in held if e.section in ("task", "actions", "blockers")]

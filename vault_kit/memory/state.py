@@ -1,12 +1,11 @@
-"""The hot state of work in progress: five sections, with a subsection for each project.
+"""The hot state of work in progress: noting lines, flushing them, and keeping within the budget.
 
 A line leaves the file only by way of the journal, so nothing that was noted is lost.
 """
 
 import datetime
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
 from vault_kit.changes import prose
@@ -15,108 +14,18 @@ from vault_kit.changes.ledger import Ledger
 from vault_kit.changes.redaction import redact
 from vault_kit.device import device_id
 from vault_kit.memory import journal
-from vault_kit.memory.model import identity, normalised
+from vault_kit.memory.model import normalised
 from vault_kit.memory.projects import same_project
+from vault_kit.memory.state_file import SECTIONS, Entry, State
 from vault_kit.review.tokens import estimate
 
 if TYPE_CHECKING:
     from vault_kit.vault import Vault
 
-SECTIONS = {
-    "task": "Current Task",
-    "context": "Key Context",
-    "actions": "Pending Actions",
-    "decisions": "Recent Decisions",
-    "blockers": "Blockers",
-}
 LONGEST_LINE = 400  # characters; the journal gets the whole of a longer one
 LONGEST = 20_000
 IDLE = datetime.timedelta(days=30)
 _FIRST_TO_GO = ("context", "decisions", "", "actions", "blockers", "task")
-_EMPTY = re.compile(r"(?i)[\[(_*]*(?:none|none yet|n/a|nothing|-+|无)?[\])_*.]*")
-_BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[\s\]\s+)?")
-_HEADING = re.compile("#{1,6} ")
-
-
-class Entry(NamedTuple):
-    section: str  # "" under any other heading
-    project: str
-    text: str  # Markdown, without its bullet
-    row: int  # counts from 0
-
-    @property
-    def id(self) -> str:
-        return identity(f"{self.section} {self.project} {self.text}")
-
-    @property
-    def label(self) -> str:
-        return journal.LABELS.get(self.section, "Context")
-
-
-class State:
-    """The file's lines. Whatever a person or an agent wrote by hand stays where it is."""
-
-    def __init__(self, text: str | None) -> None:
-        blank = "# Session State\n\n" + "\n\n".join(f"## {heading}" for heading in SECTIONS.values())
-        self.rows = (text if text and text.strip() else blank).rstrip("\n").split("\n")
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.rows).rstrip("\n") + "\n"
-
-    def entries(self, project: str | None = None) -> list[Entry]:
-        found = []
-        for row, section, owner, line in self._walk():
-            if section is None or not line or (project is not None and not same_project(owner, project)):
-                continue
-            text = prose.one_line(_BULLET.sub("", line))
-            if not _HEADING.match(line) and not _EMPTY.fullmatch(text):
-                found.append(Entry(section, owner, text, row))
-        return found
-
-    def add(self, section: str, project: str, text: str) -> None:
-        walked = [(row, owner, line) for row, within, owner, line in self._walk() if within == section]
-        if not walked:
-            self.rows += ["", f"## {SECTIONS[section]}"]
-            walked = [(len(self.rows) - 1, "", self.rows[-1])]
-        own = [row for row, owner, line in walked if line.strip() and same_project(owner, project)]
-        last = own[-1] if own else [row for row, _, line in walked if line.strip()][-1]
-        is_placeholder = _EMPTY.fullmatch(_BULLET.sub("", self.rows[last]).strip())
-        if own and is_placeholder and self.rows[last].strip("-_* "):
-            self.rows[last] = f"- {text}"  # in place of a template's "None"
-            return
-        heading = [] if own else ["", f"### {prose.inline(project)}"]
-        gap = [""] if heading or self.rows[last].startswith("#") else []
-        after = [""] if self.rows[last + 1 : last + 2] not in ([], [""]) else []
-        self.rows[last + 1 : last + 1] = [*heading, *gap, f"- {text}", *after]
-
-    def remove(self, entries: Iterable[Entry]) -> None:
-        gone = {entry.row for entry in entries}
-        touched = {(e.section, e.project) for e in self.entries() if e.row in gone}
-        emptied = touched - {(e.section, e.project) for e in self.entries() if e.row not in gone}
-        for row, section, owner, line in self._walk():
-            is_frame = not line.strip() or line.startswith("### ")
-            if (section, owner) in emptied and owner and is_frame:
-                gone.add(row)
-        kept: list[str] = []
-        for row, line in enumerate(self.rows):
-            if row not in gone and not (row - 1 in gone and not line.strip() and kept[-1:] == [""]):
-                kept.append(line)
-        self.rows = kept
-
-    def _walk(self) -> Iterator[tuple[int, str | None, str, str]]:
-        names = {heading.lower(): key for key, heading in SECTIONS.items()}
-        section: str | None = None
-        project, in_comment = "", False
-        for row, line in enumerate(self.rows):
-            if in_comment or line.lstrip().startswith("<!--"):
-                in_comment = "-->" not in line
-                continue
-            if line.startswith("## "):
-                section, project = names.get(re.sub(r"[^a-z ]", "", line.lower()).strip(), ""), ""
-            elif line.startswith("### "):
-                project = prose.unescape(line[4:].strip())
-            yield row, section, project, line
 
 
 def update(

@@ -11,9 +11,10 @@ from vault_kit.memory import journal, pages, reminders, state
 from vault_kit.memory.evidence import Document, Evidence, Source
 from vault_kit.memory.feed import wiki_material
 from vault_kit.memory.filters import sift
+from vault_kit.memory.folding import fold_queues
 from vault_kit.memory.model import identity
 from vault_kit.memory.packs import sync as review
-from vault_kit.memory.sources import JOURNALS, fold_queues
+from vault_kit.memory.sources import JOURNALS
 from vault_kit.memory.store import Store
 from vault_kit.review.run import Phase
 from vault_kit.roles import is_contributor

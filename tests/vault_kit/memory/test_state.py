@@ -6,6 +6,7 @@ from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json
 from vault_kit.memory import state
 from vault_kit.memory.inbox import read_inbox
+from vault_kit.memory.state_file import State
 from vault_kit.review.tokens import estimate
 
 JOURNAL = "memory/2026-03-16 journal.md"
@@ -33,7 +34,7 @@ def test_a_flush_copies_only_what_is_new_even_on_a_later_day(mind):
     mind.wait(1)
     mind.note(actions="Call Bo")
     assert mind.change(state.flush, clear=True) == 1
-    assert mind.read("SESSION-STATE.md") == state.State(None).text
+    assert mind.read("SESSION-STATE.md") == State(None).text
     mind.note(decisions="Keep WAL on")
     assert mind.change(state.flush) == 1
 

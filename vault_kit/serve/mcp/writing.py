@@ -14,6 +14,7 @@ from vault_kit.confined import ConfinedVault
 from vault_kit.memory import adding, capture, state
 from vault_kit.memory.model import NewMemory
 from vault_kit.memory.recall import Recalled, reinforce, uses_in
+from vault_kit.memory.state_file import State
 from vault_kit.memory.writing import writing
 from vault_kit.review import answering, pending
 from vault_kit.review.run import Run
@@ -82,7 +83,7 @@ class Writing:
         with self._changing("memory state", indexed=False) as (vault, changes):
             if done or any(values.values()):
                 state.update(vault, changes, values, project, done)
-            lines = state.State(changes.read(vault.config.require("session_state"))).entries(project or None)
+            lines = State(changes.read(vault.config.require("session_state"))).entries(project or None)
         return reply({"state": [state.shown(line) for line in lines]})
 
     def ingest(
