@@ -39,7 +39,7 @@ def described(synced: Synced, dry_run: bool = False) -> Iterator[str]:
     if synced.stranded:
         yield (
             f"Only the publisher commits {abridged(synced.stranded, 3)}. "
-            "Make the change there, and take it back here with `vk undo` or `git restore`."
+            "Make the change there instead or, if it is your own edit, commit it yourself."
         )
 
 
