@@ -90,6 +90,7 @@ def brief(
     notices = [] if lasting else reminders.notices(vault, store)
     inbox = [] if lasting else read_inbox(read_quietly(files, paths.inbox))
     memories = _Section("Memories", _lines(store, ranked, full) if store else [], 0.4)
+    captured = dict.fromkeys(f"- {prose.inline(line.text, 160)}" for line in reversed(inbox))
     sections = [
         _Section("Needs attention", [f"- {notice}" for notice in notices], 0.15),
         _Section("Seed", _written(read_quietly(files, paths.seed)), 0.2),
@@ -98,7 +99,7 @@ def brief(
         _Section("Router", _written(read_quietly(files, paths.router)), 0.15),
         memories,
         _Section("Wiki", _wiki(read_quietly(files, paths.wiki_index), store), 0.1),
-        _Section(f"Inbox ({len(inbox)})", [f"- {prose.inline(c.text, 160)}" for c in reversed(inbox)], 0.08),
+        _Section(f"Inbox ({len(inbox)})", list(captured), 0.08),
         _Section("Skill candidates", _skills(store) if store and not lasting else [], 0.05),
     ]
     unlimited = float("inf")

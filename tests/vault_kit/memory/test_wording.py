@@ -40,7 +40,10 @@ def test_the_brief_says_nothing_twice(mind):
     mind.add("The staging database listens on port 5433")
     mind.note("heron", decisions="Keep WAL on", actions="Write the migration")
     mind.sync()
+    for _ in range(2):
+        mind.capture("Try uv")
     text = mind.brief().text
+    assert text.endswith("## Inbox (2)\n- Try uv")
     assert [text.count(words) for words in ("chose SQLite", "5433", "WAL", "the migration")] == [1, 1, 1, 1]
     mind.change(state.flush, clear=True)
     assert "Keep WAL on (decision, heron; from [[2026-03-16 journal]])" in mind.brief().text
