@@ -49,6 +49,13 @@ class Cache:
     def folder(self) -> str:
         return self._setup.folder
 
+    def writable_folder(self) -> str:
+        """`folder`, ready to be written in. If it is read-only, this moves the cache to a temporary one."""
+        with self._lock:
+            if (folder := writable_folder(self.folder, self._setup.observer)) != self.folder:
+                self._setup, self._seal_stamp = self._setup._replace(folder=folder), None
+            return folder
+
     @property
     def catalog(self) -> Catalog:
         """The same object for as long as nothing has changed, so it can key what is computed from it."""
@@ -195,8 +202,7 @@ class Cache:
 
         before = self._seal
         self.release()
-        if (folder := writable_folder(self.folder, self._setup.observer)) != self.folder:
-            self._setup, self._seal_stamp = self._setup._replace(folder=folder), None
+        folder = self.writable_folder()
         with folder_lock(folder, lambda: os.path.join(folder, LOCK_FILE)):
             seal, changes = None if rebuild else self._whole_seal(), Changes()
             # If another process has updated the cache meanwhile, that was from a later scan than ours.
