@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from tests.support import PAGES, SAMPLE, vk_json
+from tests.support import PAGES, REPOSITORY, SAMPLE, vk_json
+from vault_kit.cli._reference import with_reference
 
 
 def prose(page):
@@ -24,6 +25,11 @@ def test_links_between_pages_arrive(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
+
+
+def test_the_command_reference_is_current():
+    page = (REPOSITORY / "docs/commands.md").read_text(encoding="utf-8")
+    assert page == with_reference(page), "run `make docs`"
 
 
 def test_the_sample_vault_has_the_faults_that_its_readme_lists():
