@@ -1,6 +1,6 @@
 """How many contradictions lint finds, how many false ones it reports, and how long it takes.
 
-python benchmarks/contradictions.py DATA [--split test] [--sets everyday,wikipedia,pairs,untouched,speed]
+python benchmarks/contradictions.py DATA [--split test] [--sets everyday,consistent,wikipedia,…]
 
 DATA holds labelled.tar.gz and vaults/. Only `--split tune` lists the cases that fail.
 docs/contradictions.md has the results.
@@ -22,12 +22,12 @@ from lint.contradictions.statements import compare_statements
 from lint.findings import Finding
 from vault_kit import Vault, contradictions
 
-CASES = Path(__file__).parent / "data"
+CASES = Path(__file__).parent / "data" / "conflicts"
 
 
 class Bench:
-    def __init__(self, data: Path, work: Path, split: str) -> None:
-        self.data, self.work, self.split = data, work, split
+    def __init__(self, data: Path, work: Path, split: str, *, among_help: bool = True) -> None:
+        self.data, self.work, self.split, self.among_help = data, work, split, among_help
 
     def unpack(self, archive: str, inside: str = "") -> Path:
         folder = self.work / Path(archive).name
@@ -42,9 +42,14 @@ class Bench:
     def half(self, cases: list[dict]) -> list[dict]:
         return {"tune": cases[::2], "test": cases[1::2], "all": cases}[self.split]
 
+    def files(self, pattern: str) -> list[Path]:
+        return sorted(CASES.glob(f"{'*' if self.split == 'all' else self.split}/{pattern}"))
+
     def planted(self, name: str, notes: Iterable[tuple[str, str]]) -> Vault:
         """A copy of the English help, with these notes added."""
-        root = shutil.copytree(self.unpack("vaults/help", "en"), self.work / name)
+        root = self.work / "planted" / name
+        if self.among_help:
+            shutil.copytree(self.unpack("vaults/help", "en"), root)
         for path, text in notes:
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_text(text, "utf-8")
@@ -66,31 +71,61 @@ def notes_of(findings: list[Finding]) -> list[set[str]]:
 
 def everyday(bench: Bench) -> None:
     """A conflict needs just one finding that joins its notes; a near miss, none that touches them."""
-    for name in {"tune": ["tune", "dev"], "test": ["test"], "all": ["tune", "dev", "test"]}[bench.split]:
-        cases = rows(CASES / f"conflicts_{name}.jsonl")
+    for file in bench.files("*.jsonl"):
+        name, cases = f"{file.parent.name}/{file.stem}", rows(file)
         vault = bench.planted(name, (note for case in cases for note in case["notes"].items()))
         found = notes_of(vault.lint(select=["contradiction"]))
         conflicts = [case for case in cases if case["label"] == "conflict"]
         near = [case for case in cases if case["label"] != "conflict"]
         hits = [sum(len(paths & case["notes"].keys()) > 1 for paths in found) == 1 for case in conflicts]
         quiet = [all(paths.isdisjoint(case["notes"]) for paths in found) for case in near]
-        bench.report(f"everyday, {name}: conflicts found", conflicts, hits)
-        bench.report(f"everyday, {name}: near misses left alone", near, quiet)
+        bench.report(f"{name}: conflicts found", conflicts, hits)
+        bench.report(f"{name}: near misses left alone", near, quiet)
+
+
+def consistent_vaults(bench: Bench) -> dict[str, Vault]:
+    files = bench.files("consistent-*.json")
+    return {
+        file.stem: bench.planted(file.stem, json.loads(file.read_text("utf-8")).items()) for file in files
+    }
+
+
+def consistent(bench: Bench) -> None:
+    """Vaults that are dense with facts and never disagree, so that every finding is false."""
+    for name, vault in consistent_vaults(bench).items():
+        print(f"{name}: {len(vault.lint(select=['contradiction']))} false findings")
+
+
+def excerpts(bench: Bench) -> list[dict]:
+    """WikiContradict as cases, each passage in a note whose name says nothing of its subject."""
+    return [
+        {
+            "id": pair["id"],
+            "label": "conflict",
+            "notes": {f"Reading/Excerpt {pair['id']}{s}.md": pair[s] for s in "ab"},
+        }
+        for pair in bench.labelled("wikicontradict")
+    ]
+
+
+def opposes(finding: Finding, first: str, second: str) -> bool:
+    """Whether it quotes both notes, and in different words."""
+    quotes = [{place.quote for place in finding.quoted if place.path == path} for path in (first, second)]
+    return all(quotes) and len(quotes[0] | quotes[1]) > 1
 
 
 def wikipedia(bench: Bench) -> None:
-    """All pairs are planted, each passage in a note whose name says nothing of its subject."""
-    everything = bench.labelled("wikicontradict")
-    paths = {case["id"]: [f"Reading/Excerpt {case['id']}{side}.md" for side in "ab"] for case in everything}
-    notes = (
-        (path, case[side]) for case in everything for path, side in zip(paths[case["id"]], "ab", strict=True)
-    )
-    vault, cases = bench.planted("wikipedia", notes), bench.half(everything)
+    """All pairs are planted, whichever half is counted."""
+    everything = excerpts(bench)
+    vault = bench.planted("wikipedia", (note for case in everything for note in case["notes"].items()))
+    cases = bench.half(everything)
+    are_copies = [len(set(case["notes"].values())) == 1 for case in cases]
     for rule in ("contradiction", "possible-contradiction"):
-        found = notes_of(vault.lint(select=[rule], limit=200))
-        hits = [any(group.issuperset(paths[case["id"]]) for group in found) for case in cases]
+        found = vault.lint(select=[rule], limit=200)
+        hits = [any(opposes(finding, *case["notes"]) for finding in found) for case in cases]
         bench.report(f"WikiContradict, as {rule}", cases, hits)
-    print(f"WikiContradict, pairs of identical passages: {sum(case['a'] == case['b'] for case in cases)}")
+        copies = sum(hit and is_copy for hit, is_copy in zip(hits, are_copies, strict=True))
+        print(f"  of the {sum(are_copies)} pairs whose two passages are the same text: {copies}")
 
 
 def pairs(bench: Bench) -> None:
@@ -160,7 +195,7 @@ def speed(bench: Bench) -> None:
 
 
 def main() -> None:
-    sets = {run.__name__: run for run in (everyday, wikipedia, pairs, untouched, speed)}
+    sets = {run.__name__: run for run in (everyday, consistent, wikipedia, pairs, untouched, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", choices=("tune", "test", "all"), default="test")

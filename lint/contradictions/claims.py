@@ -1,23 +1,17 @@
 """A note's claims: each assertion, with each thing that it may be about."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from indexer.model import Note
 from indexer.paths import folder_of, name_of
-from lint.contradictions import lexicon
-from lint.contradictions.common import CATEGORIES, PLAIN_HEADINGS
-from lint.contradictions.model import Attribute, Claim, Value, Words
-from lint.contradictions.parsing import day_in, field_assertions, sentence_assertions
-from lint.contradictions.parts import Assertion
-from lint.contradictions.reading import Statement, statements_of, unmarked
-from lint.contradictions.subjects import Naming, Subject, Subjects
-from lint.contradictions.vocabulary import (
+from lint.contradictions.cues.reading import cued_assertions
+from lint.contradictions.cues.sifting import has_cue
+from lint.contradictions.english import lexicon
+from lint.contradictions.english.common import CATEGORIES, PLAIN_HEADINGS
+from lint.contradictions.english.vocabulary import (
     CATEGORY_CONCEPTS,
-    CATEGORY_STEMS,
     concepts,
     is_specific,
     name_stems,
@@ -25,21 +19,33 @@ from lint.contradictions.vocabulary import (
     word_of,
     words_in,
 )
+from lint.contradictions.grammar.parsing import (
+    day_in,
+    field_assertions,
+    is_worth_parsing,
+    sentence_assertions,
+)
+from lint.contradictions.grammar.parts import Assertion
+from lint.contradictions.keys import Keyed, keys_of
+from lint.contradictions.model import Attribute, Claim, Value, Words
+from lint.contradictions.names import Naming
+from lint.contradictions.reading import Statement, statements_of, unmarked
+from lint.contradictions.series import without_overtaken, without_series
+from lint.contradictions.spotting import with_names_marked
+from lint.contradictions.subjects import Subject, Subjects
 
 _JOURNAL = re.compile(r"(?i)\b(?:journal|daily|diary|log|meeting|minutes|standup|episodic|session)s?\b")
+_SHORT_VALUE = 5  # words
+_PERIODIC = re.compile(r"\d{4}-(?:W\d\d|Q[1-4]|[01]\d)$")
 _CIRCUMSTANCES = ("env", "environment", "platform", "os", "region", "year", "period", "quarter", "season")
 _KINDS = CATEGORIES | {"people", "person", "client"}
 _scopes_in = lru_cache(maxsize=2_000)(scopes_in)
 
 
-class Keyed(NamedTuple):
-    claim: Claim
-    keys: frozenset[str]  # two claims can conflict only if they share one
-
-
 def claims_of(note: Note, naming: Naming, *, is_daily: bool = False) -> list[Keyed]:
     reader = _Reader(note, naming, is_daily)
-    return _without_series([keyed for statement in statements_of(note) for keyed in reader.read(statement)])
+    claims = [keyed for statement in statements_of(note) for keyed in reader.read(statement)]
+    return without_overtaken(without_series(claims))
 
 
 class _Reader:
@@ -53,24 +59,39 @@ class _Reader:
             statement = statement._replace(key=statement.row[0], row=())
         above, assertions = statement.above + statement.row[:1], None
         if statement.form != "sentence":
-            assertions = field_assertions(statement.key, statement.text, statement.form == "property")
+            assertions = _field_assertions(statement)
             if assertions is None or (assertions and day_in(statement.key)):
                 above += (statement.key,)
         statement = statement._replace(above=above) if above != statement.above else statement
         if self._paragraph and self._paragraph[0].block != statement.block:
             self._paragraph = []
-        for assertion in sentence_assertions(statement.text) if assertions is None else assertions:
-            for subject in self._subjects.of(assertion, statement, self._paragraph):
+        for assertion in self._sentence_assertions(statement.text) if assertions is None else assertions:
+            if assertion.tense == "past" and " now " in statement.text:
+                continue  # "it was on the 8th, but is now on the 22nd"
+            subjects = self._subjects.of(assertion, statement, self._paragraph)
+            if not any(
+                subject.standing == "own" and (subject.said or assertion.pronoun) for subject in subjects
+            ):
+                subjects = subjects + [Subject(word, "nearby") for word in assertion.nearby]
+            for subject in subjects:
                 if name_stems(subject.label):
                     claim = self._claim(statement, assertion, subject)
-                    yield Keyed(claim, _keys(claim, subject))
+                    yield Keyed(claim, keys_of(claim, subject))
         self._paragraph.append(statement)
+
+    def _sentence_assertions(self, text: str) -> list[Assertion]:
+        if text.rstrip("\"”') ").endswith(("?", "？", ":")):
+            return []
+        is_plain, is_cued = is_worth_parsing(text), has_cue(text)
+        text = with_names_marked(text, self._naming) if is_plain or is_cued else text
+        return (sentence_assertions(text) if is_plain else []) + (cued_assertions(text) if is_cued else [])
 
     def _claim(self, statement: Statement, assertion: Assertion, subject: Subject) -> Claim:
         stems = name_stems(subject.label)
         naming = concepts(words_in(f"{subject.label} {subject.said}"))
         titles = [text for text in map(unmarked, statement.above) if text != self._subjects.name]
         cells = [cell for cell in statement.row[1:] if cell.lower() in lexicon.SCOPES]
+        here = [f"place:{self._note.path}"] if statement.text.endswith(" here.") else []
         days = [day for text in statement.above if (day := day_in(text))]
         return Claim(
             path=self._note.path,
@@ -82,6 +103,7 @@ class _Reader:
             subject_label=subject.label,
             standing=subject.standing,
             is_named=bool(subject.said),
+            is_local=subject.is_local,
             naming=naming,
             words=assertion.words.union(stems, *map(name_stems, subject.tail)),
             attribute=_attribute(assertion, subject, naming),
@@ -89,7 +111,7 @@ class _Reader:
             value=self._value(assertion.value),
             negated=assertion.negated,
             tense=assertion.tense,
-            scope=assertion.scope.union(*map(_scopes_in, (*titles, *cells))),
+            scope=assertion.scope.union(here, *map(_scopes_in, (*titles, *cells))),
             setting=self._setting,
             entry=days[-1] if days else self._entry,
             kin=self._kin_of(subject, statement),
@@ -99,7 +121,7 @@ class _Reader:
         """A name that is a note's alias is that note's name."""
         if value.kind != "name":
             return value
-        name = self._naming(value.unit or value.text, bool(value.unit))
+        name = self._naming(value.unit or value.text, bool(value.unit)) or name_of(value.unit)
         return value._replace(unit="", forms=name_stems(name) if name else value.forms)
 
     @cached_property
@@ -115,7 +137,8 @@ class _Reader:
     @cached_property
     def _entry(self) -> str:
         is_logged = "date" in self._note.properties and _JOURNAL.search(self._kind)
-        return self._note.path if self._is_daily or is_logged or day_in(name_of(self._note.path)) else ""
+        name = name_of(self._note.path)
+        return self._note.path if self._is_daily or is_logged or day_in(name) or _PERIODIC.match(name) else ""
 
     @cached_property
     def _kin(self) -> Words:
@@ -135,46 +158,29 @@ class _Reader:
         return frozenset(kin | {"/"} if subject.is_incidental else kin)
 
 
+def _field_assertions(field: Statement) -> list[Assertion] | None:
+    """None if the value is a sentence of its own."""
+    found = field_assertions(field.key, field.text, field.form == "property")
+    is_short = field.text.count(" ") < _SHORT_VALUE
+    if found is None or day_in(field.key) or "?" in field.text or not (is_short or found):
+        return found
+    return found + cued_assertions(field.text, field.key)
+
+
 def _attribute(assertion: Assertion, subject: Subject, naming: Words) -> Attribute:
     """The assertion's attribute, less the words that name the subject."""
-    core, strict, verbs, details, label = assertion.attribute
+    core, strict, verbs, details, label, facet = assertion.attribute
     # In the note "Heron launch", the key "launch" is still an attribute.
     spoken = concepts(words_in(subject.said)) if subject.said else naming - lexicon.ATTRIBUTES
     narrowed = subject.narrowed.difference(lexicon.IMPLIED.get(assertion.value.family, ()))
+    if assertion.value.kind == "truth":
+        is_bare_switch = assertion.value.unit == "switch" and core | verbs <= spoken  # "the flag is off"
+        verbs = frozenset({"enabl"}) if is_bare_switch else verbs - spoken
     return Attribute(
         core - spoken | narrowed,
         strict - spoken | narrowed - CATEGORY_CONCEPTS,
-        verbs - spoken if assertion.value.kind == "truth" else verbs,
+        verbs,
         frozenset(detail for detail in details if detail.partition(" ")[2] not in naming),
         label,
+        facet,
     )
-
-
-def _keys(claim: Claim, subject: Subject) -> frozenset[str]:
-    """A subject's first and last telling words; the first also with each word after the name."""
-    is_guessed = subject.standing == "guessed"
-    first, *others = [stem for stem in claim.subject if stem not in CATEGORY_STEMS] or claim.subject
-    tail = [
-        stem for word in subject.tail for stem in name_stems(word) if is_guessed or stem not in CATEGORY_STEMS
-    ]
-    anchors = {f"{first} {last}" for last in (*others[-1:], *tail)}
-    tail_adds_nothing = CATEGORY_STEMS.issuperset(tail) or concepts(subject.tail) <= lexicon.ATTRIBUTES
-    if not others and (not is_guessed or tail_adds_nothing or is_specific(subject.label)):
-        anchors.add(first)
-    family = claim.value.family
-    facets = claim.attribute.core | claim.attribute.verbs if family == "truth" else [""]
-    return frozenset(f"{anchor}|{family}|{facet}" for anchor in anchors for facet in facets)
-
-
-def _without_series(claims: list[Keyed]) -> list[Keyed]:
-    """Where one section gives an attribute several values, it is a list, a log or a procedure."""
-
-    def slot(claim: Claim) -> tuple[object, ...]:
-        place = (claim.section, claim.form, claim.topic, claim.scope, claim.entry)
-        return *place, claim.subject, claim.attribute[:4], claim.value.family
-
-    values = defaultdict(set)
-    for claim, _ in claims:
-        if claim.value.kind != "truth" and not claim.negated and claim.tense != "past":
-            values[slot(claim)].add(claim.value.text)
-    return [keyed for keyed in claims if len(values.get(slot(keyed.claim), ())) < 2]

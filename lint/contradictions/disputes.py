@@ -99,11 +99,7 @@ def faults_of(disputes: Iterable[Dispute]) -> Iterable[Fault]:
     for dispute in disputes:
         first, *others = dispute.sides
         newer = dispute.newer
-        age = (
-            f"newer: {newer.path}, {newer.date}"
-            if newer
-            else f"neither is newer: {max(s.date for s in dispute.sides)}"
-        )
+        age = f"newer: {newer.path}, {newer.date}" if newer else "neither is newer"
         related = tuple(Place(side.path, side.line, side.quote) for side in others)
         yield Fault(
             first.path,

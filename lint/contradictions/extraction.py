@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from indexer.model import Note
 from indexer.references import page_names
-from lint.contradictions.claims import Keyed, claims_of
+from lint.contradictions.claims import claims_of
+from lint.contradictions.keys import Keyed
 from lint.contradictions.names import Lookup, Names, hash_of
 from lint.contradictions.tables import pack
 

@@ -1,34 +1,35 @@
 """Whether two claims speak of the same attribute of the same thing, and if so whether they agree."""
 
-import math
 from collections import defaultdict
 
-from lint.contradictions import lexicon
-from lint.contradictions.agreement import compare_values
-from lint.contradictions.model import Claim, Relation, Value, Words
-from lint.contradictions.vocabulary import CATEGORY_CONCEPTS, CATEGORY_STEMS, concepts
+from lint.contradictions.cues.evidence import same_facet
+from lint.contradictions.english import lexicon
+from lint.contradictions.english.vocabulary import CATEGORY_CONCEPTS, CATEGORY_STEMS, concepts
+from lint.contradictions.model import Claim, Relation, Words
+from lint.contradictions.values.agreement import compare_values, ratio_of
 
 _LIMITS = frozenset({"max", "min", "capacity"})
 # Nouns so general that one side may leave them out.
 _GENERAL = CATEGORY_CONCEPTS | concepts(
     ["staff", "user", "file", "item", "request", "customer", "batch", "entry", "object", "data", "guest"]
 )
-_TELLING = lexicon.ATTRIBUTES - {"max"} | concepts(lexicon.QUALIFIERS)
 _LABELS = {
     "date": "date", "time": "time", "weekday": "day", "money": "price", "mass": "weight", "length": "length",
     "duration": "duration", "ip": "address", "phone": "phone", "email": "email", "state": "status",
 }  # fmt: skip
-_TELLING_UNITS = ("data", "percent", "power", "bandwidth", "temperature", "database", "host", "os")
-_FAR = 5  # times
+_FAR = 3  # times: amounts further apart more likely measure two things
 _USUAL = frozenset({"environment:production"})  # what a statement means when it names no circumstance
 
 
 def relation(a: Claim, b: Claim) -> Relation:
-    if not (_same_subject(a, b) and _same_circumstances(a, b)):
+    if not _same_subject(a, b):
+        return "unrelated"
+    a, b = sorted((a, b), key=lambda claim: (claim.value[:2], claim.quote))  # so that order cannot matter
+    if not _same_circumstances(a, b):
         return "unrelated"
     if a.value.kind == "truth" or b.value.kind == "truth":
         return _truths(a, b) if a.value.kind == b.value.kind else "unrelated"
-    if not _same_attribute(a, b):
+    if not (same_facet(a, b) if a.attribute.facet else _same_attribute(a, b)):
         return "unrelated"
     found = compare_values(a.value, b.value, limits=all(_LIMITS & _said(claim) for claim in (a, b)))
     if a.negated or b.negated:
@@ -55,6 +56,13 @@ def _same_subject(a: Claim, b: Claim) -> bool:
         and "guessed" not in (a.standing, b.standing)
     ):
         return True  # a middle name
+    if a.attribute.facet:  # a surname, or "the Orrisgate" for its theatre; not a first name
+        if short == long[-len(short) :] and len(long) - len(short) <= 2:
+            return True
+        if a.attribute.facet in ("birth", "death") and len(short) == 1:
+            return False
+        if len(short) > 1 and short == long[: len(short)] and long[-1] in CATEGORY_STEMS:
+            return True
     return all(stem in y.words or stem in CATEGORY_STEMS for x, y in ((a, b), (b, a)) for stem in x.subject)
 
 
@@ -66,7 +74,8 @@ def _comparable_in_one_note(a: Claim, b: Claim) -> bool:
         or (a.topic != b.topic and a.topic and b.topic)
     ):
         return False
-    return (a.form == "property") != (b.form == "property") or (
+    is_a_step = a.value.unit == "duration" and not (a.is_named or b.is_named)  # of a recipe
+    return ((a.form == "property") != (b.form == "property") and not is_a_step) or (
         a.form == b.form == "sentence" and a.is_named and b.is_named
     )
 
@@ -75,7 +84,7 @@ def _same_circumstances(a: Claim, b: Claim) -> bool:
     if a.entry and b.entry and a.entry != b.entry:
         return False
     if {a.tense, b.tense} == {"past", "present"} and not (
-        a.value.kind == "date" and not (a.attribute.core | b.attribute.core)
+        a.value.kind == "date" and not (a.attribute.core or b.attribute.core or a.attribute.facet)
     ):
         return False
     if not (a.scope or b.scope or (a.setting and b.setting)):
@@ -88,8 +97,8 @@ def _same_circumstances(a: Claim, b: Claim) -> bool:
         elif stated := (first[dimension] & a.scope | second[dimension] & b.scope) - _USUAL:
             recurs = (
                 dimension == "day"
-                and a.value.kind in ("time", "name", "code")
-                and not {"open", "end"} & _said(a)
+                and a.value.kind in ("time", "code")
+                and not {"open", "end"} & {a.attribute.facet, *_said(a)}
             )
             if stated and not recurs:
                 return False
@@ -123,50 +132,29 @@ def _known(claim: Claim) -> Words:
 
 
 def _same_attribute(a: Claim, b: Claim) -> bool:
-    """Each side's words must be among the other's, but for a little that may be wording."""
+    """Each side's nouns must be among the other's. Freer wording is left to the cues."""
     known = _known(a), _known(b)
-    nouns = a.attribute.core - known[1], b.attribute.core - known[0]
-    verbs = a.attribute.verbs - known[1], b.attribute.verbs - known[0]
-    common = _said(a) & known[1] | _said(b) & known[0]
-    shared = common - a.naming - b.naming - _GENERAL
-    spare = (nouns[0] | nouns[1]) - _GENERAL
-    is_narrower = nouns[0] & a.attribute.strict or nouns[1] & b.attribute.strict
-    if is_narrower or all(nouns) or (spare and not _may_be_wording(a, b, spare, shared)):
-        return False
-    if any(verbs) and not _are_paraphrases(a, b, verbs, shared):
-        return False
-    if (spare or (any(verbs) and not shared)) and not _are_near(a.value, b.value):
-        return False
-    if not (common or all(map(_speaks_for_itself, (a, b)))):
+    is_particular = "own" in (a.standing, b.standing) or not (a.is_local or b.is_local)
+    general = frozenset() if a.path == b.path else _GENERAL if is_particular else _GENERAL - CATEGORY_CONCEPTS
+    if any(c.attribute.core - (general - c.attribute.strict) - k for c, k in ((a, known[1]), (b, known[0]))):
         return False
     if "own" not in (a.standing, b.standing) and a.topic - known[1] and b.topic - known[0]:
         return False
-    return not shared.isdisjoint(("birth", "death")) or not _contrast(a, b, known)
+    shared = (_said(a) & known[1] | _said(b) & known[0]) - _GENERAL
+    if not (shared or all(map(_speaks_for_itself, (a, b))) or _said(a) & _said(b)):
+        return False
+    spare = (a.attribute.verbs | _details(a)) - known[1], (b.attribute.verbs | _details(b)) - known[0]
+    spare = spare[0] - general, spare[1] - general
+    return not any(spare) or (not all(spare) and _may_be_wording(a, b, spare[0] | spare[1], shared))
 
 
 def _may_be_wording(a: Claim, b: Claim, spare: Words, shared: Words) -> bool:
-    """Whether a noun that only one side has leaves the attribute as it is."""
-    field, bare = (a, b) if _said(a) else (b, a)
-    is_telling_unit = a.value.family in _TELLING_UNITS or (
-        a.value.kind == "state" and a.value.unit in _TELLING_UNITS
-    )
-    if is_telling_unit and field.form != "sentence" and not _said(bare) and not bare.attribute.details:
-        return (
-            len(spare) == 1 and field.standing == "own" and a.path != b.path
-        )  # "Storage: 5 GB", "you get 8 GB"
-    are_rates = bool(a.value.per and b.value.per) and a.value.family != "money"
-    is_guessed = any(claim.standing == "guessed" and claim.is_named for claim in (a, b))
-    is_anchored = (bool(shared) or are_rates) and not is_guessed and a.path != b.path
-    # A field that counts something needs only that noun: `shards: 6`, "the index is split into 12 shards".
-    is_count = a.value.family == "number" and shared.isdisjoint(lexicon.ATTRIBUTES)
-    most = 2 if is_count and (a.form == "sentence") != (b.form == "sentence") else 1
-    return is_anchored and len(spare) <= most and spare.isdisjoint(_TELLING)
-
-
-def _are_near(a: Value, b: Value) -> bool:
-    """Amounts that are far apart more likely measure two things than misstate one."""
-    sizes = sorted(abs(value.low if math.isfinite(value.low) else value.high) for value in (a, b))
-    return a.kind != "amount" or b.kind != "amount" or sizes[1] <= _FAR * sizes[0]
+    """Whether a verb or a detail that only one side has leaves the attribute as it is."""
+    if a.path == b.path or not spare.isdisjoint(lexicon.PHASES):
+        return False
+    if a.value.kind == "amount":
+        return bool(shared) and a.tense == b.tense == "present" and ratio_of(a.value, b.value) < _FAR
+    return a.value.kind == "state" or (bool(shared) and a.value.kind != "date")
 
 
 def _speaks_for_itself(claim: Claim) -> bool:
@@ -175,33 +163,6 @@ def _speaks_for_itself(claim: Claim) -> bool:
     if value.family == "number":
         return value.kind == "version" or (value.kind == "amount" and "." in "".join(value.forms))
     return value.kind != "name" or (claim.standing == "guessed" and claim.is_named)
-
-
-def _are_paraphrases(a: Claim, b: Claim, verbs: tuple[Words, Words], shared: Words) -> bool:
-    """Whether the verbs that only one side has may be taken to add nothing."""
-    unmatched = verbs[0] | verbs[1]
-    for words, claim, other in ((verbs[0], a, b), (verbs[1], b, a)):
-        if words and claim.tense != "present" and other.tense == "present":
-            return False  # something that happened once, against how things are
-    if all(verbs):
-        return bool(shared) and a.tense == b.tense == "present" and unmatched.isdisjoint(lexicon.PHASES)
-    if shared:
-        return unmatched.isdisjoint(lexicon.PHASES) or (len(shared) > 1 and a.value.kind == "amount")
-    is_firm = "guessed" not in (a.standing, b.standing) and a.tense == b.tense == "present"
-    return is_firm and unmatched.isdisjoint(lexicon.ATTRIBUTES - {"keep"})
-
-
-def _contrast(a: Claim, b: Claim, known: tuple[Words, Words]) -> bool:
-    """As with "… in the hall" against "… in the garden"."""
-    prepositions = [
-        {
-            preposition
-            for preposition, _, concept in (d.partition(" ") for d in claim.attribute.details)
-            if concept not in other
-        }
-        for claim, other in ((a, known[1]), (b, known[0]))
-    ]
-    return bool(prepositions[0] & prepositions[1])
 
 
 def _asserted(claim: Claim) -> Words:

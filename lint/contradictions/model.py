@@ -7,8 +7,9 @@ Relation = Literal["conflict", "agree", "unrelated"]
 Kind = Literal["amount", "date", "time", "weekday", "version", "code", "name", "state", "truth"]
 Form = Literal["property", "field", "row", "sentence"]
 Tense = Literal["present", "past", "event"]  # an event, such as a birth, stays true
-# own: the note that holds the claim; named: a link or a proper name; guessed: a noun phrase or a heading
-Standing = Literal["own", "named", "guessed"]
+# own: the note that holds the claim; named: a link or a proper name; guessed: a noun phrase or a heading;
+# nearby: a word of any name in a long sentence
+Standing = Literal["own", "named", "guessed", "nearby"]
 Words = frozenset[str]
 
 
@@ -40,6 +41,7 @@ class Attribute(NamedTuple):
     verbs: Words  # and whatever else may be paraphrased
     details: Words  # "in the chapel", as "in chapel": they count only when both sides give one
     label: str  # for people
+    facet: str = ""  # what its cue makes it, if it was read by one
 
 
 class Claim(NamedTuple):
@@ -54,6 +56,7 @@ class Claim(NamedTuple):
     subject_label: str
     standing: Standing
     is_named: bool  # the clause itself names the subject
+    is_local: bool  # notes on parallel subjects may each have a thing of that name
     naming: Words  # the concepts of the subject's names
     words: Words  # the stems of the whole clause
     attribute: Attribute

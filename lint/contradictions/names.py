@@ -7,10 +7,12 @@ from zlib import crc32
 from graph.resolve import Resolver
 from indexer.model import NoteInfo
 from indexer.paths import folder_of, name_of
-from lint.contradictions.vocabulary import name_stems
+from lint.contradictions.english.vocabulary import name_stems
 
 # The notes that have a name, given its key.
 Lookup = Callable[[str], Sequence[str] | None]
+# The name of the one note that a link's target (second argument: true) or a phrase means, or "".
+Naming = Callable[[str, bool], str]
 _FILE_NAME, _ALIAS, _FIRST_NAME = range(3)  # a name of a lower rank hides the others
 _PERSON = re.compile(r"(?i)\b(?:people|persons?|contacts?|colleagues?|friends?|family)\b")
 

@@ -29,6 +29,7 @@ _QUERY_TERMS = 10
 _NEIGHBOURS = 4
 _PASSAGE = 6  # statements
 _LINK_BONUS = 3.0  # added to a linked note's BM25 score
+_MOST_PLACES = 6  # shown for one pair of statements
 _REPEAT = 0.6  # each further pair from the same notes or statement counts for this much
 
 
@@ -45,20 +46,25 @@ def possible(context: Context) -> list[Dispute]:
     dismissed = context.dismissed()
     settled = {side[:3] for dispute in found for side in dispute.sides}
     seen = {dispute.id for dispute in found}
-    for pair in _ranked(context) if len(found) < context.limit else ():
-        identity = pair_id(pair.first[2], pair.second[2])
-        if identity not in dismissed and identity not in seen and not settled.issuperset(pair[2:]):
-            seen.add(identity)
-            sides = (
-                Side(*side, date=date_of(context, context.catalog.info(side[0])))
-                for side in (pair.first, pair.second)
-            )
+    for identity, pairs in _by_words(_ranked(context)).items() if len(found) < context.limit else ():
+        best = pairs[0]
+        if identity not in dismissed and identity not in seen and not settled.issuperset(best[2:]):
+            places = list(dict.fromkeys(place for pair in pairs for place in pair[2:]))[:_MOST_PLACES]
+            sides = (Side(*place, date=date_of(context, context.catalog.info(place[0]))) for place in places)
             found.append(
-                Dispute(identity, pair.reason, tuple(sides), False, round(pair.score / (pair.score + 10), 3))
+                Dispute(identity, best.reason, tuple(sides), False, round(best.score / (best.score + 10), 3))
             )
             if len(found) == context.limit:
                 break
     return found[: context.limit]
+
+
+def _by_words(pairs: list[_Pair]) -> dict[str, list[_Pair]]:
+    """Two statements are one finding, however many notes repeat them."""
+    found: dict[str, list[_Pair]] = {}
+    for pair in pairs:
+        found.setdefault(pair_id(pair.first[2], pair.second[2]), []).append(pair)
+    return found
 
 
 def _as_pair(dispute: Dispute) -> Dispute:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from indexer.markers import read_marker
 from indexer.model import Block, Note
 from indexer.plain import plain_text
-from lint.contradictions.common import UNASSERTED_HEADINGS
+from lint.contradictions.english.common import UNASSERTED_HEADINGS
 from lint.contradictions.model import Form
 
 # In a statement's text a link is LINK target SHOWN words END, and inline code is CODE words END.
@@ -22,8 +22,13 @@ _UNSEEN = re.compile(
     r"%%(?:[^%]++|%(?!%))*+(?:%%|\Z)|<!--.*?(?:-->|\Z)|~~[^~]*+~~|\[\d{4}-\d\d-\d\d:\w+\]", re.DOTALL
 )
 _MARKED = re.compile(
-    r"`+([^`\n]++)`+|(?<!!)\[\[([^\[\]|#\n]*+)(#[^\[\]|\n]*+)?(?:\|([^\[\]\n]*+))?\]\]"
+    r"(?<!`)`++([^`\n]++)`++|(?<!!)\[\[([^\[\]|#\n]*+)(#[^\[\]|\n]*+)?(?:\|([^\[\]\n]*+))?\]\]"
     r"|(?<!!)\[([^\[\]\n]++)\]\(<?([^():<>\n]+?)\.md(?:#[^()\n]*+)?>?\)"
+)
+# A work's title in italics: several words, the first and the last with capitals.
+_PLAIN = f"[^*_ .!?{LINK}-{CODE}]"
+_TITLE = re.compile(
+    rf"(?<![\w*])([*_])(?:__)?([A-Z]{_PLAIN}*+(?: {_PLAIN}++){{0,10}} \(?[A-Z\d]{_PLAIN}*+)(?:__)?\1(?!\*)"
 )
 _MARKUP = re.compile(r"[\[`*_<=^#~%\\]")
 _ADDRESS = re.compile(r"\]\(\w++:[^()]*+\)")
@@ -125,7 +130,10 @@ def marked(markdown: str) -> str:
 def _marked(text: str) -> str:
     if not _MARKUP.search(text):
         return " ".join(text.split())
-    return plain_text(_MARKED.sub(_mark, text.replace("\\|", "|"))).replace("\\", "")
+    text = _MARKED.sub(_mark, text.replace("\\|", "|"))
+    return plain_text(_TITLE.sub(rf"{CODE}\2{END}", text) if "*" in text or "_" in text else text).replace(
+        "\\", ""
+    )
 
 
 def _mark(match: re.Match[str]) -> str:
@@ -142,9 +150,9 @@ def _is_unasserted(title: str) -> bool:
     return _UNASSERTED.match(title) is not None
 
 
-def _blanked(text: str) -> str:
-    """The text with its links and code filled in, so that their punctuation does not count."""
-    return _INSIDE.sub(lambda match: "X" * (len(match[0]) - 1) + "x", text) if END in text else text
+def blanked(text: str, filler: str = "Xx") -> str:
+    """The text with its links and code filled in, so that their words and punctuation do not count."""
+    return _INSIDE.sub(lambda match: filler.ljust(len(match[0]), filler[-1]), text) if END in text else text
 
 
 class _Body:
@@ -246,9 +254,11 @@ class _Body:
             if remark := _REMARK.match(sentence):
                 sentence = sentence[remark.end() :]
             inline = _INLINE_FIELD.findall(sentence) if "::" in sentence else []
+            named = _INLINE_FIELD.sub("", sentence).strip() if inline else ""
+            under = (*above, named) if _INSIDE.fullmatch(named) else above  # "[[Lease]] (ends:: May)"
             for key, value in inline or [_field(sentence) or ("", sentence)]:
                 form: Form = "field" if key else "sentence"
-                yield Statement(line, form, value, quote, key, (), above, self._section, block.line)
+                yield Statement(line, form, value, quote, key, (), under, self._section, block.line)
 
     def _row(self, block: Block, raw: str) -> Iterator[Statement]:
         cells = re.split(r"(?<!\\)\|", raw.strip(" \t>").removeprefix("|").removesuffix("|"))
@@ -263,7 +273,7 @@ class _Body:
 
 
 def _sentence_ends(text: str) -> list[int]:
-    ends = _SENTENCE_END.finditer(_blanked(text))
+    ends = _SENTENCE_END.finditer(blanked(text))
     return [
         end.end() for end in ends if not _ABBREVIATION.search(text, max(0, end.start() - 8), end.start() + 1)
     ]
@@ -271,7 +281,7 @@ def _sentence_ends(text: str) -> list[int]:
 
 @lru_cache(maxsize=1_000)
 def _field(text: str) -> tuple[str, str] | None:
-    match = _FIELD.match(_blanked(text)) if _SEPARATOR.search(text) else None
+    match = _FIELD.match(blanked(text)) if _SEPARATOR.search(text) else None
     if not match or match[1].count(" ") >= (_KEY_WORDS if text[match.end(1)] != " " else _KEY_WORDS // 2):
         return None
     return text[: match.end(1)].strip(), text[match.start(2) :]

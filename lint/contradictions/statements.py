@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from indexer.parse import parse_note
-from lint.contradictions.claims import Keyed, claims_of
+from lint.contradictions.claims import claims_of
+from lint.contradictions.keys import Keyed
 from lint.contradictions.matching import difference, relation
 from lint.contradictions.model import Verdict
 

@@ -1,20 +1,13 @@
 """What a statement may be about: something it names, else its note, or something its headings name."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from indexer.model import Note
 from indexer.paths import name_of
-from lint.contradictions import lexicon
-from lint.contradictions.common import CATEGORIES, PLAIN_HEADINGS
-from lint.contradictions.model import Standing, Words
-from lint.contradictions.parsing import day_in, subject_of, title_tokens
-from lint.contradictions.parts import Assertion
-from lint.contradictions.phrases import Mention, mentions_among
-from lint.contradictions.reading import Statement, unmarked
-from lint.contradictions.units import ORDINALS
-from lint.contradictions.vocabulary import (
+from lint.contradictions.english import lexicon
+from lint.contradictions.english.common import CATEGORIES, PLAIN_HEADINGS
+from lint.contradictions.english.vocabulary import (
     CATEGORY_STEMS,
     concepts,
     is_specific,
@@ -22,9 +15,14 @@ from lint.contradictions.vocabulary import (
     word_of,
     words_in,
 )
+from lint.contradictions.grammar.parsing import day_in, subject_of, title_tokens
+from lint.contradictions.grammar.parts import Assertion
+from lint.contradictions.grammar.phrases import Mention, mentions_among
+from lint.contradictions.model import Standing, Words
+from lint.contradictions.names import Naming
+from lint.contradictions.reading import Statement, unmarked
+from lint.contradictions.values.units import ORDINALS
 
-# The name of the one note that a link's target (second argument: true) or a phrase means, or "".
-Naming = Callable[[str, bool], str]
 _MOST_READINGS = 3
 _LONGEST_TITLE = 8  # tokens; a longer heading is a sentence
 _FURTHEST_ANTECEDENT = 4  # sentences
@@ -124,7 +122,11 @@ class Subjects:
         return found
 
     def _longest_note_name(self, mention: Mention) -> list[Subject]:
-        for length in range(len(mention.tail), -1 if mention.is_name else 0, -1):
+        word = word_of(mention.text.lower())
+        may_stand_alone = mention.is_name or (
+            mention.is_subject and not (mention.in_key or word.ending or word.concept in lexicon.ATTRIBUTES)
+        )
+        for length in range(len(mention.tail), -1 if may_stand_alone else 0, -1):
             phrase = " ".join((mention.text, *mention.tail[:length]))
             if name := self._naming(phrase, False):
                 return [self._note_named(name, phrase, mention.tail[length:])]
@@ -157,7 +159,7 @@ class Subjects:
     @cached_property
     def _named_by_note(self) -> list[Subject]:
         """The "Heron DB" of "Heron DB runbook"."""
-        if self._is_daily or " " not in self.name:
+        if self._is_daily or " " not in name_of(self._note.path):
             return []
         stems = name_stems(self.name)
         found = [subject for subject in self._named_by(self.name) if name_stems(subject.label) != stems]

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from indexer.model import Note
 from indexer.search.analysis import Analyzer
 from indexer.search.english import STOP_WORDS
-from lint.contradictions import lexicon
-from lint.contradictions.agreement import compare_values
-from lint.contradictions.common import VERBS
+from lint.contradictions.english import lexicon
+from lint.contradictions.english.common import VERBS
+from lint.contradictions.english.vocabulary import concepts, is_specific, scopes_in, words_in
 from lint.contradictions.model import Value, Words
 from lint.contradictions.reading import Statement
-from lint.contradictions.values import as_year, find_values
-from lint.contradictions.vocabulary import concepts, is_specific, scopes_in, words_in
+from lint.contradictions.values.agreement import compare_values
+from lint.contradictions.values.finding import as_year, find_values
 
 _DENIAL = re.compile(r"(?i)n['’]t\b|\b(?:not|no|never|cannot|without|only|exclusively)\b")
 _ADVICE = re.compile(r"(?i)\b(?:you|your|if|please|let's|example|e\.g|should|might|could)\b")

@@ -1,8 +1,8 @@
 """Read the notes that changed, and compare again only the claims that share a key with theirs."""
 
+import json
 import sqlite3
 from array import array
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, combinations, groupby, product
@@ -35,7 +35,7 @@ def update(db: sqlite3.Connection, context: Context, stamps: dict[str, str]) -> 
         _add(db, note, stamps[note.path])
         keys.update(*(row.keys for row in note.rows))
     db.executemany("DELETE FROM conflicts WHERE key = ?", [(key,) for key in keys])
-    for key in keys:
+    for key in _contested(db, keys):
         for a, b in _conflicts_under(db, key):
             db.execute("INSERT INTO conflicts VALUES (?, ?, ?, ?)", (key, difference(a, b), pack(a), pack(b)))
 
@@ -125,15 +125,34 @@ def _claims_under(db: sqlite3.Connection, key: str) -> list[Claim]:
     return [unpack(blob) for (blob,) in db.execute(query, (key, MOST_PER_KEY))]
 
 
+def _contested(db: sqlite3.Connection, keys: set[str]) -> list[str]:
+    """Those of the keys that several claims have; for a truth, at least one denial and one that affirms."""
+    query = """
+        SELECT key FROM keys WHERE key IN (SELECT value FROM json_each(?)) GROUP BY key
+        HAVING count(*) > 1 AND (instr(key, '|truth|') = 0 OR min(negated) < max(negated))
+    """
+    return [key for (key,) in db.execute(query, [json.dumps(list(keys))])]
+
+
 def _conflicts_under(db: sqlite3.Connection, key: str) -> Iterator[tuple[Claim, Claim]]:
-    count, denials = db.execute("SELECT count(*), total(negated) FROM keys WHERE key = ?", [key]).fetchone()
-    is_truth = "|truth|" in key
-    if count < 2 or (is_truth and denials in (0, count)):
-        return
-    claims = list(enumerate(_claims_under(db, key)))
-    denied, affirmed = ([pair for pair in claims if pair[1].negated == wanted] for wanted in (True, False))
-    partners: Counter[int] = Counter()
-    for (first, a), (second, b) in product(denied, affirmed) if is_truth else combinations(claims, 2):
+    claims = _claims_under(db, key)
+    partners = [0] * len(claims)
+    for first, second in _pairs(claims):
+        a, b = claims[first], claims[second]
         if min(partners[first], partners[second]) < _MOST_PARTNERS and relation(a, b) == "conflict":
-            partners.update((first, second))
+            partners[first] += 1
+            partners[second] += 1
             yield a, b
+
+
+def _pairs(claims: list[Claim]) -> Iterator[tuple[int, int]]:
+    """Not two truths on one side, nor two notes that each speak of themselves, as a template's copies do."""
+    groups: dict[object, list[int]] = {}
+    for index, claim in enumerate(claims):
+        group = claim.negated if claim.value.kind == "truth" else claim.standing == "own"
+        groups.setdefault(group, []).append(index)
+    yield from product(groups.get(True, ()), groups.get(False, ()))
+    if claims[0].value.kind != "truth":
+        yield from combinations(groups.get(False, ()), 2)
+        for _, same_note in groupby(groups.get(True, ()), lambda index: claims[index].path):
+            yield from combinations(same_note, 2)

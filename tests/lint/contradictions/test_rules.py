@@ -11,6 +11,7 @@ from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
 from vault_kit import Vault, contradictions
 from vault_kit.changes.changeset import Changeset
 
+CASES = REPOSITORY / "benchmarks" / "data" / "conflicts" / "tune"
 HERON = "---\nport: 5432\nupdated: 2026-01-05\n---\nThe shop's database.\n"
 RUNBOOK = "---\nupdated: 2026-03-01\n---\nOpen the tunnel.\n[[Heron DB]] listens on port 3306.\n"
 PAIR = {"Heron DB.md": HERON, "Runbook.md": RUNBOOK}
@@ -155,15 +156,15 @@ def test_possible_pairs_are_ranked_limited_and_can_be_dismissed(make_vault):
     root = make_vault(
         {
             **PAIR,
-            "Liqueur.md": "Chartreuse is known only to the three monks who prepare the herbal mixture.",
-            "Abbey.md": "Chartreuse is produced from a herbal mixture prepared by two monks.",
+            "Fort.md": "The Marfa barracks, with their painted ballroom, were built in 1920.",
+            "Dances.md": "Officers danced in the painted ballroom of the Marfa barracks from 1911.",
             "Bread.md": "Sourdough needs a long, cold rise.",
         }
     )
     findings = found(root, "possible-contradiction")
     assert [sorted(path for path, _ in sides) for sides in places(findings)] == [
         list(PAIR),
-        ["Abbey.md", "Liqueur.md"],
+        ["Dances.md", "Fort.md"],
     ]
     assert found(root, "possible-contradiction", limit=1) == findings[:1]
     assert "possible-contradiction" not in {finding.rule for finding in Vault(root).lint()}
@@ -178,9 +179,38 @@ def test_the_sample_vault_has_its_two():
     ]
 
 
-@pytest.mark.parametrize(("name", "most_missed", "most_false"), [("tune", 0, 0), ("dev", 46, 2)])
+def test_a_possible_pair_names_every_note_that_repeats_it(make_vault):
+    built = "The Marfa barracks, with their painted ballroom, were built in 1920."
+    used = "Officers danced in the painted ballroom of the Marfa barracks from 1911."
+    root = make_vault({"A.md": built, "B.md": used, "Copy.md": built})
+    [sides] = places(found(root, "possible-contradiction"))
+    assert sorted(sides) == [("A.md", 1), ("B.md", 1), ("Copy.md", 1)]
+
+
+def test_only_the_last_dated_entry_of_a_note_speaks(make_vault):
+    log = "## 2024-06-01\nThistle's batch size is 50.\n\n## 2025-09-10\nThistle's batch size is 200.\n"
+    assert found(make_vault({"Notes.md": log, "Thistle.md": "Batch size: 200"})) == []
+    stale = make_vault({"Notes.md": log, "Thistle.md": "Batch size: 50"}, "stale")
+    assert places(found(stale)) == [[("Notes.md", 5), ("Thistle.md", 1)]]
+
+
+def test_a_note_is_known_by_its_name_in_small_letters(make_vault):
+    files = {
+        "Claims uploader.md": "max size:: 25 MB",
+        "Help.md": "The max size for the claims uploader is 1 GB.",
+    }
+    assert places(found(make_vault(files))) == [[("Claims uploader.md", 1), ("Help.md", 1)]]
+
+
+@pytest.mark.parametrize(("name", "most_false"), [("home", 2), ("team", 0)])
+def test_a_vault_that_is_dense_with_compatible_facts_is_quiet(make_vault, name, most_false):
+    findings = found(make_vault(json.loads((CASES / f"consistent-{name}.json").read_text("utf-8"))))
+    assert len(findings) <= most_false, [finding.message for finding in findings]
+
+
+@pytest.mark.parametrize(("name", "most_missed", "most_false"), [("everyday-1", 0, 0), ("everyday-2", 23, 2)])
 def test_the_cases_that_were_tuned_on_still_pass(make_vault, name, most_missed, most_false):
-    lines = (REPOSITORY / "benchmarks" / "data" / f"conflicts_{name}.jsonl").read_text("utf-8").splitlines()
+    lines = (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()
     cases = [json.loads(line) for line in lines]
     root = make_vault({path: text for case in cases for path, text in case["notes"].items()})
     flagged = {path for sides in places(found(root)) for path, _ in sides}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lint.contradictions import lexicon
+from lint.contradictions.english import lexicon
 from lint.contradictions.statements import compare_statements
 
 CONFLICTS = [
@@ -26,6 +26,30 @@ CONFLICTS = [
     ("Bandwidth: 1 Gbps", "It does 500 Mbps"),
     ("I prefer tabs", "I prefer spaces"),
     ("Backups run twice a week", "Backups run daily"),
+    ("Ann Lee lives at 14 Cask Lane", "Ann Lee lives at 82 Weir Road"),
+    ("Release: Q2 2026", "The release is in Q4 2026"),
+    ("Timezone: UTC+9", "The time zone is UTC-5"),
+    ("Region: eu-west-1", "It is hosted in us-east-2"),
+    ("License: MIT", "It is licensed under GPL-3.0"),
+    ("Colour: white", "It is dark blue"),
+    ("Rent: £1,150 pcm", "The rent is £1,250 a month"),
+    ("Departure: 07:40", "It leaves at ten past eight"),
+    ("Unit rate: 24p", "The unit rate is 31p"),
+    ("vegan:: false", "It is vegan"),
+    ("Entry to Tidemill Museum is free", "Entry to Tidemill Museum costs £12"),
+    ("Mentor: Hugh Davenant", "She is mentored by Lola Mbatha"),
+    ("Role: product designer", "She is our data engineer"),
+    ("Norrland employs 120 people", "With a staff of 300, Norrland is well inside our range"),
+    ("Puffin listens on port 22", "Once the tunnel is up, connect to Puffin on port 2222"),
+    ("Ilse Varnay (1902–1977) was a soprano", "Varnay, who sang for twenty seasons, died in 1979"),
+    (
+        "The Ansley Bridge was built in 1894",
+        "You then cross the Ansley Bridge, constructed in 1911 from iron",
+    ),
+    (
+        "Chartreuse is known at any time only to the three monks who prepare the herbal mixture",
+        "The liqueurs are made from the herbal mixture prepared by two monks at Grande Chartreuse",
+    ),
     ("Größe: 12 m", "Größe: 15 m"),
     ("端口: 5432", "端口: 3306"),
 ]
@@ -44,6 +68,9 @@ AGREEMENTS = [
     ("Owner: Dr. Robert Sayer", "It is owned by Bob Sayer"),
     ("Depth: 112 m", "It is more than 100 metres deep"),
     ("Login is disabled", "Login is not enabled"),
+    ("Colour: grey", "The colour is gray"),
+    ("Release: Q2 2026", "The release is on 3 May 2026"),
+    ("Developer: Matthew Meyers", "Developed by: mgmeyers"),
 ]
 UNRELATED = [
     ("Alder listens on port 80", "Birch listens on port 90"),
@@ -58,6 +85,15 @@ UNRELATED = [
     ("Ann Lee lives in Italy", "Ann Lee lives in Turin"),
     ("Ann Lee is 41 years old", "Ann Lee's car is 12 years old"),
     ("It costs $4", "It costs €5"),
+    ("Ann Lee lives at 14 Cask Lane", "Ann Lee lives in Leeds"),
+    ("The fee is £1,000 before VAT", "The fee is £1,200 including VAT"),
+    ("Word limit: 12,000", "I've written 7,400 words"),
+    ("Oven: 100°C", "Never bake it at 180°C"),
+    ("In a fan oven, bake Parkin at 140°C", "Bake Parkin at 160°C"),
+    ("Phase 1 of Teal costs $10,000", "Phase 2 of Teal costs $25,000"),
+    ("Ilse Varnay (1902–1977) was a soprano", "Varnay's mother, who taught her, died in 1960"),
+    ("The Ansley Bridge was built in 1894", "The Ansley Bridge, long a landmark, was demolished in 1911"),
+    ("Kelder is an album by Coil, released in 1992", "Windlass is an album by Coil, released in 1995"),
     ("", ""),
 ]
 
@@ -83,6 +119,7 @@ def test_no_text_conflicts_with_nothing(text):
 def test_word_salad_never_fails_and_is_symmetric():
     pieces = (
         "Ann Lee [[Kiln]] [[|]] `` `x` 's 0 1 5 2027 3.1 ½ 1/2 -4 $5 9:30 pm May 31st 1990-2050 v2 kg % hour "
+        "died founded by who whose third Q2 free makes "
         'GB ( ) , ; : - — | \n # > " every once twice times a half and no not born un non- port price ² ٣ İ'
     )
     words = [*pieces.split(" "), *sorted(lexicon.AUXILIARIES | lexicon.PREPOSITIONS | lexicon.SINGLE)]

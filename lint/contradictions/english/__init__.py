@@ -1,0 +1,1 @@
+"""Word lists, and what they tell of one word."""

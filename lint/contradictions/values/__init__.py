@@ -1,0 +1,1 @@
+"""Amounts, dates, times, versions and codes: finding them in text, and whether two agree."""
