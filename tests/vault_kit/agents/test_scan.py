@@ -1,11 +1,13 @@
 import datetime
+import errno
 import json
 import os
 import shutil
 
 import pytest
 
-from tests.support import snapshot, vk, vk_json, write_files
+from indexer import cache_folder
+from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from tests.vault_kit.agents.logs import (
     claude_chat,
     claude_line,
@@ -300,3 +302,20 @@ def test_a_part_of_an_unknown_sort_is_counted(vault, home):
     }
     write_files(home / ".local/share/opencode/storage", {name: json.dumps(o) for name, o in files.items()})
     assert scanned(vault).skipped == {"unknown record": 1}
+
+
+def test_a_scan_and_a_hook_work_where_the_cache_is_read_only(vault, home, tmp_path, monkeypatch):
+    prepare = cache_folder._prepare
+
+    def read_only(folder):
+        if folder.startswith(os.environ["VK_CACHE_DIR"]):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        prepare(folder)
+
+    monkeypatch.setattr(cache_folder, "_prepare", read_only)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    claude_chat(home, "s1", "hi", "hello")
+    vk_in_process(vault.root, "agents", "scan")
+    vk_in_process(vault.root, "hook", "subagent", "--agent", "claude", stdin='{"session_id": "s1"}')
+    spare = next(tmp_path.glob("vault-kit-*/*"))
+    assert (spare / "scan.json").exists() and list(spare.glob("hooks-*/*.subagents"))

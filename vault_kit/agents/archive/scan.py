@@ -119,7 +119,7 @@ def _scanning(
 ) -> Iterator["_Scanner"]:
     exclusions = Exclusions(vault.config)
     setup = repr((lanes.lane(vault.config, "", "conversations"), vars(exclusions)))
-    with open_cursors(vault.cache.folder, setup) as cursors:
+    with open_cursors(vault.cache.writable_folder(), setup) as cursors:
         scanner = _Scanner(vault, cursors, Batches(vault, apply), exclusions, days, ended)
         try:
             yield scanner

@@ -25,6 +25,7 @@ class Scratch:
     def __init__(self, vault: Vault, call: Call) -> None:
         name = digest_of(f"{call.agent.name} {call.text('session_id')}".encode(errors="replace"))
         self._call = call
+        vault.cache.writable_folder()  # a read-only cache moves first
         self._subagents = _folder(vault) / f"{name}.subagents"
         self._compaction = _folder(vault) / f"{name}.compaction"
 
