@@ -36,7 +36,7 @@ from lint.contradictions.subjects import Subject, Subjects
 
 _JOURNAL = re.compile(r"(?i)\b(?:journal|daily|diary|log|meeting|minutes|standup|episodic|session)s?\b")
 _SHORT_VALUE = 5  # words
-_PERIODIC = re.compile(r"\d{4}-(?:W\d\d|Q[1-4]|[01]\d)$")
+_PERIODIC = re.compile(r"(?<!\d)\d{4}-(?:W\d\d|Q[1-4]|[01]\d$)")
 _CIRCUMSTANCES = ("env", "environment", "platform", "os", "region", "year", "period", "quarter", "season")
 _KINDS = CATEGORIES | {"people", "person", "client"}
 _scopes_in = lru_cache(maxsize=2_000)(scopes_in)
@@ -91,7 +91,8 @@ class _Reader:
         naming = concepts(words_in(f"{subject.label} {subject.said}"))
         titles = [text for text in map(unmarked, statement.above) if text != self._subjects.name]
         cells = [cell for cell in statement.row[1:] if cell.lower() in lexicon.SCOPES]
-        here = [f"place:{self._note.path}"] if statement.text.endswith(" here.") else []
+        is_priced_here = assertion.value.family == "money" and statement.text.endswith(" here.")
+        here = [f"place:{self._note.path}"] if is_priced_here else []
         days = [day for text in statement.above if (day := day_in(text))]
         return Claim(
             path=self._note.path,
@@ -138,7 +139,9 @@ class _Reader:
     def _entry(self) -> str:
         is_logged = "date" in self._note.properties and _JOURNAL.search(self._kind)
         name = name_of(self._note.path)
-        return self._note.path if self._is_daily or is_logged or day_in(name) or _PERIODIC.match(name) else ""
+        return (
+            self._note.path if self._is_daily or is_logged or day_in(name) or _PERIODIC.search(name) else ""
+        )
 
     @cached_property
     def _kin(self) -> Words:

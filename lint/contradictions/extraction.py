@@ -42,6 +42,8 @@ def is_retired(note: Note) -> bool:
     properties = {re.sub("[- ]", "_", key.lower()): value for key, value in note.properties.items()}
     if any(properties.get(key) for key in ("superseded_by", "replaced_by", "superseded", "archived")):
         return True
+    if any(properties.get(key) is True for key in ("deprecated", "obsolete", "outdated")):
+        return True
     if properties.get("type") == "contradiction":  # it quotes both sides of one that is known
         return True
     labels = (label.lower() for label in (str(properties.get("status")), *note.tags))

@@ -94,7 +94,7 @@ def _same_circumstances(a: Claim, b: Claim) -> bool:
         if first[dimension] and second[dimension]:
             if first[dimension].isdisjoint(second[dimension]):
                 return False
-        elif stated := (first[dimension] & a.scope | second[dimension] & b.scope) - _USUAL:
+        elif stated := _unmet(first[dimension] & a.scope, b) | _unmet(second[dimension] & b.scope, a):
             recurs = (
                 dimension == "day"
                 and a.value.kind in ("time", "code")
@@ -103,6 +103,16 @@ def _same_circumstances(a: Claim, b: Claim) -> bool:
             if stated and not recurs:
                 return False
     return True
+
+
+def _unmet(scopes: set[str], other: Claim) -> set[str]:
+    """Those that the other claim neither takes for granted nor mentions: "In terms of area", "by area"."""
+    known = _details(other)
+    return {
+        scope
+        for scope in scopes - _USUAL
+        if not known.issuperset(scope.partition("condition:")[2].split() or [scope])
+    }
 
 
 def _by_dimension(claim: Claim) -> defaultdict[str, set[str]]:

@@ -1,5 +1,7 @@
 """Whether, when and where a cued value is said to hold."""
 
+from itertools import takewhile
+
 from lint.contradictions.cues.facets import DUE, LASTING, UNCUED
 from lint.contradictions.cues.found import Found
 from lint.contradictions.cues.sentence import Sentence
@@ -43,6 +45,12 @@ def scope_of(sentence: Sentence, found: Found) -> Words:
         return frozenset(name for name in scope if name.startswith(("platform:", "region:")))
     if conditions := _conditions(opening):
         scope.add(f"condition:{conditions}")
+    subject = (
+        sentence.tokens[at].value for at in sentence.subject_of(sentence.around(found.at)) if at != found.at
+    )
+    scope.update(
+        f"condition:{one.text.lower()}" for one in subject if one and one.kind == "amount" and one.low != 1
+    )
     if value.per:  # "$9 a month, billed annually"
         periods = {PERIODS[token.lower] for token in sentence.tokens if token.lower in PERIODS}
         scope.update(f"condition:{period}" for period in periods - {value.per})
@@ -52,8 +60,7 @@ def scope_of(sentence: Sentence, found: Found) -> Words:
 
 def _conditions(opening: list[Token]) -> str:
     """As in "In a fan oven, …", but not "In Kelpie, …"."""
-    if any(token.kind == "name" for token in opening):
-        return ""
+    opening = list(takewhile(lambda token: token.kind != "name", opening))
     amounts = [token.text for token in opening if token.value and token.value.kind == "amount"]
     return " ".join([*sorted(concepts_of(opening)), *amounts])
 

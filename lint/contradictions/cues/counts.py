@@ -71,12 +71,13 @@ def _labelled(sentence: Sentence, index: int, value: Value, counted: int | None)
 def _cued(sentence: Sentence, index: int, value: Value, counted: int | None) -> Found | None:
     if sentence.word_at(index - 1) in ("makes", "yields"):
         return Found(value, index, "serving", "yield", (index - 1, *sentence.words_from(index + 1)))
-    is_vague = counted is None or sentence.tokens[counted].word.among(_PEOPLE)
+    is_vague = counted is None or index == sentence.key_length or sentence.tokens[counted].word.among(_PEOPLE)
     if is_vague and (cue := nearest_cue(sentence, index, "number", other_than=counted)):
         found = _named_by(sentence, cue.at, index, value, sentence.modifiers_of(cue.at))
         return found if counted is None else found._replace(cues=(cue.at, counted))
     if counted is not None:
-        narrowing = (*range(index + 1, counted), *sentence.complement_of(counted))
+        doing = [counted + 1] if sentence.word_at(counted + 1).endswith("ing") else []  # "4 people working"
+        narrowing = (*range(index + 1, counted), *sentence.complement_of(counted), *doing)
         return _named_by(sentence, counted, index, value, narrowing)
     noun = _naming_noun(sentence, index)
     return None if noun is None else _named_by(sentence, noun, index, value, sentence.modifiers_of(noun))

@@ -35,9 +35,9 @@ _CUES = {
     "duration": """
         timeout idle, keep retain retention store delete purge, interval every frequency cadence, notice,
         trial, warranty guarantee, cook bake roast oven simmer boil fry, prep prepare preparation, prove
-        proof rise, rest, chill, marinate, soak, steep brew, dry, age old aged, holiday vacation, battery,
-        expire expiry ttl valid lifetime, length last long duration runtime term, ago, delay wait, charge,
-        sentence, lease, probation
+        proof rise, rest, chill, marinate marinade, soak, steep brew, dry, age old aged, holiday vacation,
+        battery, expire expiry ttl valid lifetime, length last long duration runtime term, ago, delay wait,
+        charge, sentence, lease, probation
     """,
     "length": """
         length long distance cover span, height tall high elevation altitude summit, width wide, depth deep
@@ -83,7 +83,7 @@ _KIN = """
     start found, start open, start launch, start join, start depart, start commission, start happen, end
     close, end deadline, end expire, close deadline, expire deadline, expire keep, expire timeout, price
     rent, price salary, price allowance, price worth, capacity max, lead manager, lead chair, lead owner,
-    cook length, presenter supplier, region location
+    cook length, keep length, presenter supplier, region location
 """
 KIN = frozenset(frozenset(pair.split()) for pair in _KIN.split(","))
 # With no subject to go by, only these count as one facet.

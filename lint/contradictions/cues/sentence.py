@@ -172,6 +172,8 @@ class Sentence:
             token = self.tokens[verb]
             if token.lower in lexicon.AUXILIARIES:
                 return "past" if token.lower in ("was", "were", "had", "did") else "present"
+            if token.lower == "cost" and verb and self.tokens[verb - 1].word.ending != "s":
+                return "past"  # or it would be "costs"
             if token.word.ending != "past" or self.word_at(verb - 1) in ("get", "gets"):
                 return "present"
             if self.subject_of(other) or other.joiner in ("which", "who"):

@@ -123,7 +123,7 @@ LIGHT = word_set("""
     contain consist comprise offer provide feature equal call name named mark marked fall occur boast add
     spec specification detail info information fine good new latest installed access visibility change
     move raise increase reduce lower drop bump upgrade switch extend push grow become version thing
-    whose whom when sole one-off away guarantee expose bind bound connect point
+    whose whom when tell sole one-off away guarantee expose bind bound connect point
 """)
 # The concepts that a value of each family implies.
 _IMPLIED = """
@@ -131,8 +131,8 @@ _IMPLIED = """
     capacity volume, temperature temperature, speed speed, area area, power power draw output, time start
     meet interval night morning evening afternoon, weekday meet interval week night morning evening
     afternoon, bandwidth speed bandwidth, ip ip location host, phone phone contact, email email contact,
-    calorie calorie energy, percent price, number length batch, timezone timezone, region region location
-    host, url url
+    calorie calorie energy, percent price, pressure pressur, number length batch, timezone timezone, region
+    region location host, url url
 """
 IMPLIED = {family: frozenset(words) for family, *words in map(str.split, _IMPLIED.split(","))}
 # Attributes that hold one name at a time.

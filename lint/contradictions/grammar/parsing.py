@@ -85,6 +85,7 @@ def is_worth_parsing(text: str) -> bool:
 
 def spelled_out(key: str, text: str) -> tuple[str, str]:
     """`Weight (kg): 4` is a weight of 4 kg, and `When` is a date."""
+    key = re.sub(r"(?<=\w) free$", "-free", key.replace("_", " "))
     if re.fullmatch(r"\d+m", text) and word_of(key.lower().rpartition(" ")[2]).among(_TIMED):
         return key, f"{text[:-1]} minutes"
     if text.replace(".", "").replace(",", "").isdecimal():

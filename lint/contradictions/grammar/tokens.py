@@ -125,7 +125,7 @@ def _words(text: str) -> Iterator[Token]:
             yield Token("mark", piece, piece)
         elif piece.lower() in ("e.g", "i.e", "2fa"):
             yield word_token(piece.replace(".", ""))
-        elif piece.lower().startswith("non-") and piece[4:].isalpha():
+        elif piece.lower().removeprefix("non-").removesuffix("-free").isalpha():
             yield word_token(piece)
         elif piece.replace("-", "").isalpha():
             yield from map(word_token, piece.split("-"))

@@ -155,12 +155,13 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Value | None]]] 
         (rf"(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?::\d\d)?(?![\d:]){_ZONE}", _time),
         (
             r"(?i)(once|twice|(\w+) times) (?:an? |per |every |each )?"
-            r"(hour|da[yi]|week|fortnight|month|year)(?:ly)?\b",
+            r"(hour|da[yi]|week|fortnight|month|quarter|year)(?:ly)?\b",
             _frequency,
         ),
         (r"(?i)noon|midday", lambda match: Value("time", match[0], forms=("720",))),
         (r"(?i)midnight", lambda match: Value("time", match[0], forms=("0",))),
         (rf"((?:half|quarter|five|ten|twenty) past|quarter to)? ?{_HOUR}\b(?(1)| o['’]clock)", _spoken_time),
+        (r"^(?:Mon|Tues?|Wed|Thu(?:rs)?|Fri|Sat|Sun)$", _weekdays),
         (rf"{_WEEKDAY}(?:(?:, | and | or | to | through | ?[-–/&] ?){_WEEKDAY})*", _weekdays),
         (
             rf"(?:v\d+(?:\.\d+)*|\d+\.\d+(?:\.\d+)+|\d+(?:\.\d+)?(?=\.x))(?:\.x)?(?:-(?:rc|beta|alpha)[\d.]*\d)?{_END}",

@@ -31,6 +31,7 @@ _UNITS = {
     "power": "1 w watt, 1000 kw kilowatt, 1e6 mw megawatt, 745.7 hp horsepower",
     "energy": "1 wh, 1000 kwh, 1e6 mwh",
     "charge": "1 mah, 1000 ah",
+    "pressure": "1 kpa, 6.895 psi",
     "voltage": "1 v volt, 1000 kv",
     "frequency": "1 hz, 1e3 khz, 1e6 mhz, 1e9 ghz",
     "calorie": "1 kcal calorie",

@@ -59,6 +59,7 @@ def test_a_note_can_contradict_its_own_properties(make_vault):
         {"Templates/New.md": CLAIM},
         {"Old.md": f"---\nstatus: superseded\n---\n{CLAIM}"},
         {"Old.md": CLAIM, "New.md": "---\nsupersedes: Old.md\n---\n"},
+        {"Old.md": f"---\ndeprecated: true\n---\n{CLAIM}"},
         {"Known.md": f"---\ntype: contradiction\n---\n{CLAIM}"},
         {"Report.md": f"---\nvk-generated: lint-report\n---\n{CLAIM}"},
         {"Block.md": f"<!-- vault-kit:begin x v1 -->\n\n{CLAIM}\n<!-- vault-kit:end x -->\n"},
