@@ -133,12 +133,16 @@ class World:
                 check(False, str(error))
             check(not (left := _differing(self.files(), self.before)), f"undo left other {left}")
 
-    def undo_all(self, command: Command) -> None:
+    def new_changes(self, command: Command) -> list[str]:
+        """Their ids, newest first."""
         root = self.folder / command.vault
-        recover(root)
-        for entry, _ in history(root):
-            if int(entry.id) > (self._last_change if root == self.vault else 0):
-                undo(root, entry.id)
+        last = self._last_change if root == self.vault else 0
+        return [entry.id for entry, _ in history(root) if int(entry.id) > last]
+
+    def undo_all(self, command: Command) -> None:
+        recover(root := self.folder / command.vault)
+        for id in self.new_changes(command):
+            undo(root, id)
 
     def outcome(self, command: Command, run: Run) -> Outcome:
         return Outcome(run.code, _masked(self.files()) | self._repository(command))

@@ -90,7 +90,7 @@ class Disks:
                     run = world.vk(command)
                 event = f"with {free} {unit} free"
                 refused = self.refused(command, run, event, "no space", "out of diskspace", "disk is full")
-                if "Nothing was changed" in run.err:
+                if "change was not made" in run.err and not world.new_changes(command):
                     self.lab.check(world.files() == world.before, f"vk {command.line}, {event}: it wrote")
                 world.verify(command, event)
                 tally["refused" if refused else "done"] += 1

@@ -165,7 +165,7 @@ class Journal:
         except OSError:
             raise VaultError(f"{cause}. {entry.notice()}") from None
         if isinstance(error, OSError):
-            raise VaultError(f"{cause}. Nothing was changed; put that right and run it again.") from None
+            raise VaultError(f"{cause}. This change was not made; put that right and run it again.") from None
 
     def _set_progress(self, done: int) -> None:
         # A size needs no free block, so this still works on a full disk.
