@@ -17,6 +17,7 @@ from benchmarks.stress._world import World
 
 _UNSHARE = ["unshare", "--mount", "--map-root-user", "--propagation", "private"]
 _ROOMY = "size=64m,nr_inodes=20k"
+_NO_ROOM = ("no space", "out of diskspace", "disk is full", "couldn't write")  # git may say no more than that
 _READERS = [Command("search hive"), Command("links Home"), Command("lint"), Command("status")]
 
 
@@ -89,7 +90,7 @@ class Disks:
                 with leaving(world.folder, unit, free):
                     run = world.vk(command)
                 event = f"with {free} {unit} free"
-                refused = self.refused(command, run, event, "no space", "out of diskspace", "disk is full")
+                refused = self.refused(command, run, event, *_NO_ROOM)
                 if "change was not made" in run.err and not world.new_changes(command):
                     self.lab.check(world.files() == world.before, f"vk {command.line}, {event}: it wrote")
                 world.verify(command, event)
