@@ -60,7 +60,8 @@ STEPS = [
     Step("lint --ignore contradictions", title="lint, first, without contradictions"),
     Step("lint --select contradiction", title="lint, first, contradictions alone"),
     Step("lint"),
-    Step("lint --select possible-contradiction"),
+    # The copies contradict each other, and a list that sure findings fill is never ranked.
+    Step("lint --select possible-contradiction --limit 5000"),
     Step("lint --fix --allow '**'"),
     Step("lint --report --format sarif"),
     Step(f"move {NOTE} 'Slip box' --allow '**'"),
