@@ -25,7 +25,7 @@ from lint.contradictions.store import conflicts_in
 from vault_kit import Vault
 from vault_kit.linting import context_of
 
-NEAR_MISS = 3.0  # a false finding costs this many missed ones
+NEAR_MISS = 2.0  # a false finding costs this many missed ones
 PARSED = 0.3  # a conflict that the grammar finds anyway
 QUIET_VAULT = 150.0  # all the pairs of one vault together, at most
 PENALTY = 1.5  # on the squares of the weights

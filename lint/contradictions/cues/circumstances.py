@@ -49,7 +49,9 @@ def scope_of(sentence: Sentence, found: Found) -> Words:
         sentence.tokens[at].value for at in sentence.subject_of(sentence.around(found.at)) if at != found.at
     )
     scope.update(
-        f"condition:{one.text.lower()}" for one in subject if one and one.kind == "amount" and one.low != 1
+        f"condition:{one.text.lower()}"
+        for one in subject
+        if one and one.kind == "amount" and one.low != one.scale
     )
     if value.per:  # "$9 a month, billed annually"
         periods = {PERIODS[token.lower] for token in sentence.tokens if token.lower in PERIODS}

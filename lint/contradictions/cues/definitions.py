@@ -26,7 +26,7 @@ def definitions_in(sentence: Sentence) -> Iterator[Found]:
 
 
 def _field(sentence: Sentence) -> Found | None:
-    if not sentence.key_length or len(sentence.stretches) > 1:
+    if not sentence.key_length or not all(part.is_aside for part in sentence.stretches[1:]):
         return None
     return _valued(sentence, sentence.key_length - 1, _short_value(sentence, sentence.key_length))
 
@@ -78,7 +78,9 @@ def _valued(sentence: Sentence, noun: int, value: range) -> Found | None:
         noun -= 1  # "network name", "meeting point"
     token = sentence.tokens[noun]
     word = word_of(token.lower or token.text.lower())
-    is_many = word.ending == "s" or (word.among(_MANY) and word.concept not in lexicon.SINGLE)
+    is_many = (word.ending == "s" and word.concept != "location") or (
+        word.among(_MANY) and word.concept not in lexicon.SINGLE
+    )
     facet = facet_in(ROLES, word) or facet_in(PLACES, word) or word.concept
     if not value or is_many or token.is_sure or not facet:
         return None

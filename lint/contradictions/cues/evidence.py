@@ -14,31 +14,33 @@ from lint.contradictions.values.agreement import ratio_of
 
 Signs = dict[str, float]
 WEIGHTS: Signs = {
-    "the same words": 1.3,
+    "the same words": 1.0,
+    "shared words": 0.9,
     "a verb that the other lacks": 0.8,
-    "shared words": 0.8,
+    "one only says more": 0.8,
     "a field": 0.7,
+    "the same cue": 0.7,
     "echoed words": 0.6,
-    "the same cue": 0.6,
-    "a pair": -0.2,
-    "another subject in its own note": -0.2,
-    "headings that the other lacks": -0.3,
-    "echo: names that the other lacks": -0.4,
-    "words that the other lacks, on both sides": -0.4,
-    "an echo": -0.5,
-    "both are narrowed": -0.6,
-    "narrowing words": -0.6,
-    "a count, a sum or a time": -0.7,
-    "both are past": -1.0,
-    "names that the other lacks": -1.2,
+    "another subject in its own note": -0.1,
+    "words that the other lacks, on both sides": -0.1,
+    "like cues": -0.2,
+    "a pair": -0.4,
+    "an echo": -0.4,
+    "headings that the other lacks": -0.4,
+    "narrowing words": -0.4,
+    "echo: names that the other lacks": -0.5,
+    "a count, a sum or a time": -0.6,
+    "both are narrowed": -0.9,
+    "both are past": -0.9,
     "a journal entry": -1.4,
     "far apart": -1.5,
     "twice as large": -1.5,
+    "names that the other lacks": -1.6,
+    "echo: far apart": -1.8,
     "a date with no cue": -2.1,
-    "echo: far apart": -2.1,
+    "an event that may recur": -2.1,
+    "echo: may recur": -2.1,
     "in one note": -2.1,
-    "echo: may recur": -2.2,
-    "an event that may recur": -2.3,
 }
 _QUALIFIERS = concepts(lexicon.QUALIFIERS)
 _ROOT = 5  # letters that two words of one root share: "auditor" and "audited"
@@ -89,6 +91,8 @@ def _match(a: Claim, b: Claim) -> str:
     usual = {USUAL.get(a.value.family, UNCUED) if facet == UNCUED else facet for facet in facets}
     if len(usual) == 1 or frozenset(usual) in KIN:
         return "like cues"
+    if a.value.kind == "amount" and (a.attribute.facet in _near(b) or b.attribute.facet in _near(a)):
+        return "crossed cues"  # "Quorum: 5", "a quorum of 7 members"
     is_open = UNCUED in facets and a.value.kind not in ("time", "weekday")
     is_open = is_open and not any(is_repeatable(f) or f in ("birth", "death") for f in facets)
     return "one cue" if is_open else ""
@@ -101,6 +105,7 @@ def _facet_signs(a: Claim, b: Claim, match: str, first: _Unmatched, second: _Unm
     return {
         "a pair": 1,
         "the same cue": match == "same cue",
+        "like cues": match == "like cues",
         "an event that may recur": is_repeatable(facet),
         "a date with no cue": family == "date" and UNCUED in (facet, b.attribute.facet),
         "a count, a sum or a time": family in ("number", "money", "time", "weekday"),
@@ -113,6 +118,7 @@ def _word_signs(a: Claim, b: Claim, first: _Unmatched, second: _Unmatched) -> Si
     both = _near(a) & _known(b) | _near(b) & _known(a)
     return {
         "the same words": not (first.words or second.words),
+        "one only says more": not (first.subject or second.subject or (first.words and second.words)),
         "shared words": min(len(both - a.naming - b.naming - CATEGORY_CONCEPTS), 3),
         "narrowing words": min(len(first.subject | second.subject), 4),
         "both are narrowed": bool(first.subject and second.subject),

@@ -72,6 +72,7 @@ def _is_a_bound(sentence: Sentence, index: int) -> bool:
     first, second, before, after = (sentence.word_at(index + step) for step in (-3, -2, -1, 1))
     return (
         before in ("before", "after", "between", "since", *_DASHES)
+        or (first, second, before) == ("the", "end", "of")
         or after in _DASHES
         or (before == "by" and sentence.tense_of(sentence.around(index)) == "past")
         or (before, after) == ("from", "to")
@@ -99,7 +100,10 @@ def _is_an_aside(sentence: Sentence, index: int, value: Value) -> bool:
     words = [token.word for token in sentence.of(stretch)]
     return (
         (stretch.is_aside and any(token.value for token in sentence.tokens[index - 2 : index - 1]))
-        or (value.unit == "duration" and (before == "in" or after in ("before", "after", "later")))
+        or (
+            value.unit == "duration"
+            and (before == "in" or (after in ("before", "after", "later") and before != "for"))
+        )
         or any(word.stem == "support" for word in words)
         or (before in ("from", "by") and any(word.among(lexicon.CHANGES) for word in words))
     )

@@ -37,7 +37,7 @@ def _stands_alone(sentence: Sentence, name: int) -> bool:
 
 def _holder(sentence: Sentence, cue: int, role: str) -> int | None:
     token = sentence.tokens[cue]
-    if token.text.endswith((" to", " by", " at", " for")):  # "reports to"
+    if token.text.endswith((" to", " by", " at", " for", " on", " with")):  # "reports to"
         return _name_after(sentence, cue + 1)
     if token.word.ending == "past":
         agents = ("by", *_AGENTS.get(role, ()))

@@ -17,8 +17,9 @@ from lint.contradictions.english.vocabulary import name_stems, word_of, words_in
 from lint.contradictions.grammar.parsing import spelled_out
 from lint.contradictions.grammar.parts import Assertion, concepts_of
 from lint.contradictions.grammar.phrases import Mention, mentions_among
-from lint.contradictions.grammar.tokens import tokens_of
+from lint.contradictions.grammar.tokens import Token, tokens_of, word_token
 from lint.contradictions.model import Attribute, Words
+from lint.contradictions.values.units import unit_of
 
 _MOST_VALUES = 10  # a sentence with more is a row of data
 _LONG = 10  # tokens
@@ -29,7 +30,7 @@ _EARLIEST = ("first", "original", "early", "late")  # they do not make a birth o
 @lru_cache(maxsize=2_000)
 def cued_assertions(text: str, key: str = "") -> list[Assertion]:
     key, text = spelled_out(key, text)
-    keys = [token for token in tokens_of(key, is_title=True) if token.kind != "mark"] if key else []
+    keys = _key_tokens(key)
     tokens = keys + tokens_of(text)
     if sum(token.kind == "value" for token in tokens) > _MOST_VALUES:
         return []
@@ -37,6 +38,12 @@ def cued_assertions(text: str, key: str = "") -> list[Assertion]:
     found = (*figures_in(sentence), *holders_in(sentence), *definitions_in(sentence))
     distinct = {(one.at, one.facet): one for one in found}
     return [_assertion(sentence, one) for one in distinct.values() if holds(sentence, one)]
+
+
+def _key_tokens(key: str) -> list[Token]:
+    """The capital of "Term:" makes no name, and "Nights:" only gives the unit."""
+    tokens = (t for t in tokens_of(key, is_title=True) if t.kind != "mark" and not unit_of(t.text))
+    return [word_token(t.text) if t.kind == "name" and not t.is_sure else t for t in tokens]
 
 
 def _assertion(sentence: Sentence, found: Found) -> Assertion:
@@ -73,7 +80,7 @@ def _attribute(sentence: Sentence, found: Found, topic: Topic) -> Attribute:
     def said(indexes: Iterable[int]) -> Words:
         return concepts_of(tokens[index] for index in indexes)
 
-    details = {f"{token.kind} {concept}" for token in tokens for concept in token.concepts}
+    details = {f"{'name' if t.is_sure else 'word'} {concept}" for t in tokens for concept in t.concepts}
     details.update(f"narrowing {concept}" for concept in said(found.narrowing))
     core = said((near - verbs | strict) - idle)
     return Attribute(

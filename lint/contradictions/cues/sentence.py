@@ -185,7 +185,9 @@ def _stretches(tokens: list[Token]) -> list[Stretch]:
     found, start, joiner, depth = [], 0, "", 0
     closes = any(token.lower == ")" for token in tokens)
     for index, token in enumerate(tokens):
-        if token.lower in _BREAKS and (token.lower != "that" or (index and tokens[index - 1].is_content)):
+        if token.lower in _BREAKS and (
+            token.lower != "that" or (index and tokens[index - 1].lower not in lexicon.PREPOSITIONS)
+        ):
             if start < index:
                 found.append(Stretch(start, index, joiner, depth > 0))
             start, joiner = index + 1, token.lower

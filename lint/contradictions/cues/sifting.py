@@ -6,13 +6,15 @@ from functools import lru_cache
 from lint.contradictions.cues.facets import PLACES, ROLES
 from lint.contradictions.english import lexicon
 from lint.contradictions.english.vocabulary import word_of
-from lint.contradictions.grammar.parsing import words_of
+from lint.contradictions.grammar.parsing import is_blurb, words_of
 from lint.contradictions.reading import END
 from lint.contradictions.values.finding import find_values
 from lint.contradictions.values.units import NUMBERS, ORDINALS
 
 _SPELLED = frozenset().union(NUMBERS, ORDINALS, lexicon.word_set("free hour day week month year dozen half"))
-_ROLES = frozenset().union(ROLES, PLACES, lexicon.JOBS, lexicon.word_set("report work run native grow marry"))
+_ROLES = frozenset().union(
+    ROLES, PLACES, lexicon.JOBS, lexicon.word_set("place report work run native grow marry")
+)
 _DEFINITION = re.compile(
     r"(?:['’]s|\b(?i:the|our|its|his|her|whose)) [^.,;]{3,60} is(?: \S+){1,3}(?:[,;]|$)|made of"
 )
@@ -23,8 +25,8 @@ def has_cue(text: str) -> bool:
     words = words_of(text)
     if any(map(_may_be_a_value, words)):
         return True
-    if not words or ((first := word_of(words[0].lower())).is_verb and first.ending != "past"):
-        return False  # a command or a blurb
+    if not words or is_blurb(text):
+        return False
     has_name = END in text or any(word[0].isupper() for word in words[1:]) or words[-1] in lexicon.JOBS
     return (has_name and any(map(_is_role, words))) or (" is " in text and bool(_DEFINITION.search(text)))
 

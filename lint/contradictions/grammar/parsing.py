@@ -74,13 +74,18 @@ def is_worth_parsing(text: str) -> bool:
     words = words_of(text)
     if len(words) < 2 or _ROLE_PHRASE.search(text) or any(map(_is_value_or_denial, words)):
         return len(words) > 1
-    first = word_of(words[0].lower())
-    is_blurb = first.is_verb and first.ending != "past" and not lexicon.AUXILIARIES.intersection(words)
+    is_terse = is_blurb(text) and lexicon.AUXILIARIES.isdisjoint(words)
     if any(map(_is_cue, words)):
-        return len(words) <= (_SHORT_SENTENCE if is_blurb else 2 * _SHORT_SENTENCE)
-    return len(words) <= (_SHORT_VALUE + 1 if is_blurb else _SHORT_SENTENCE) and any(
+        return len(words) <= (_SHORT_SENTENCE if is_terse else 2 * _SHORT_SENTENCE)
+    return len(words) <= (_SHORT_VALUE + 1 if is_terse else _SHORT_SENTENCE) and any(
         map(_may_be_finite, words)
     )
+
+
+def is_blurb(text: str) -> bool:
+    """Whether it opens with a verb, as a command or a description does: "Adds a button"."""
+    first = word_of(text.partition(" ")[0].lower())
+    return first.is_verb and first.ending != "past"
 
 
 def spelled_out(key: str, text: str) -> tuple[str, str]:

@@ -130,7 +130,7 @@ def _unit(text: str, end: int, symbol: str | None) -> tuple[str, float, int]:
         CURRENCIES.get(word[:-1]) if word.endswith("s") and word != "gbps" else None
     ):
         return currency, 1.0, match.end(1)
-    if word == "p" and match[0] == "p" and not symbol:
+    if word == "p" and match.start(1) == end and not symbol:
         return "GBP", 0.01, match.end(1)
     if symbol:
         return CURRENCIES.get(symbol.lower(), symbol), 1.0, end

@@ -209,7 +209,7 @@ def test_a_vault_that_is_dense_with_compatible_facts_is_quiet(make_vault, name, 
     assert len(findings) <= most_false, [finding.message for finding in findings]
 
 
-@pytest.mark.parametrize(("name", "most_missed", "most_false"), [("everyday-1", 0, 0), ("everyday-2", 23, 2)])
+@pytest.mark.parametrize(("name", "most_missed", "most_false"), [("everyday-1", 0, 0), ("everyday-2", 17, 2)])
 def test_the_cases_that_were_tuned_on_still_pass(make_vault, name, most_missed, most_false):
     lines = (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()
     cases = [json.loads(line) for line in lines]
