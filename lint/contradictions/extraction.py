@@ -1,7 +1,9 @@
 """Notes to rows of claims. This touches no file, so it can run in a worker process."""
 
+import marshal
 import re
 from array import array
+from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.model import Note
@@ -34,7 +36,7 @@ class Extracted(NamedTuple):
 
 class Batch(NamedTuple):
     notes: list[tuple[Note, bool]]  # with whether each is a daily note
-    lookup: Lookup
+    names: Lookup | bytes  # or every name with its notes, marshalled, which a worker unpacks only once
 
 
 def is_retired(note: Note) -> bool:
@@ -57,10 +59,17 @@ def live_claims(note: Note, names: Names, is_daily: bool) -> list[Keyed]:
     return claims
 
 
+@lru_cache(maxsize=1)
+def _unpacked(names: bytes) -> Lookup:
+    table: dict[str, list[str]] = marshal.loads(names)
+    return table.get
+
+
 def extract(batch: Batch) -> list[Extracted]:
     found = []
+    lookup = _unpacked(batch.names) if isinstance(batch.names, bytes) else batch.names
     for note, is_daily in batch.notes:
-        names = Names(batch.lookup, note.path)
+        names = Names(lookup, note.path)
         claims = live_claims(note, names, is_daily)
         rows = [Row(pack(claim), bool(claim.entry), claim.negated, keys) for claim, keys in claims]
         asked = array("I", map(hash_of, names.asked)).tobytes()

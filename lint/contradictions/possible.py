@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from tantivy import Occur, Query
@@ -26,6 +26,7 @@ from lint.contradictions.tension import Sentence, sentence_of, weigh
 
 _KIND = f"possible-{FORMAT}"
 _QUERY_TERMS = 10
+_QUERY_NOTES = 1_000  # that have any of those terms, at most
 _NEIGHBOURS = 4
 _PASSAGE = 6  # statements
 _LINK_BONUS = 3.0  # added to a linked note's BM25 score
@@ -109,6 +110,7 @@ class _Search:
         self._ids = context.catalog.ids()
         self._paths = {number: path for path, number in self._ids.items()}
         self._size = max(len(self._ids), 50)
+        self._count = cache(self._index.notes.count)
         self._weight = cache(self._weight_of)
         self._sentences = cache(self._sentences_of)
 
@@ -132,12 +134,10 @@ class _Search:
 
     def _nearest(self, path: str, terms: frozenset[str], linked: list[int]) -> list[tuple[str, int, int]]:
         passages = self._index.passages
-        rarest = sorted(
-            (term for term in terms if self._weight(term)), key=lambda term: (-self._weight(term), term)
-        )
+        rarest = self._rarest(terms)
         if len(rarest) < 2:
             return []
-        words = Query.boolean_query([(Occur.Should, passages.term(term)) for term in rarest[:_QUERY_TERMS]])
+        words = Query.boolean_query([(Occur.Should, passages.term(term)) for term in rarest])
         clauses = [(Occur.Must, words), (Occur.MustNot, passages.among([self._ids[path]]))]
         if linked:
             clauses.append((Occur.Should, Query.const_score_query(passages.among(linked), _LINK_BONUS)))
@@ -145,9 +145,15 @@ class _Search:
         found = [(self._paths.get(note, ""), line, end) for _, note, line, end in rows]
         return [place for place in found if place[0] in self._stamps][:_NEIGHBOURS]
 
+    def _rarest(self, terms: frozenset[str]) -> list[str]:
+        """As many as fit a fixed number of notes, so that a query costs no more in a larger vault."""
+        counted = sorted((count, term) for term in terms if (count := self._count(term)) > 1)[:_QUERY_TERMS]
+        totals = accumulate(count for count, _ in counted)
+        return [term for (_, term), total in zip(counted, totals, strict=True) if total <= _QUERY_NOTES]
+
     def _weight_of(self, term: str) -> float:
         """From 1, for a term that only two notes have, towards 0. A term of one note ties it to none."""
-        having = self._index.notes.count(term)
+        having = self._count(term)
         return math.log(1 + self._size / having) / math.log(1 + self._size / 2) if having > 1 else 0.0
 
     def _sentences_of(self, path: str) -> list[Sentence]:

@@ -1,6 +1,7 @@
 """Read the notes that changed, and compare again only the claims that share a key with theirs."""
 
 import json
+import marshal
 import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator
@@ -57,7 +58,7 @@ def _extracted(
 ) -> Iterator[Extracted]:
     is_bulk = len(paths) >= _WORTH_WORKERS
     lookup = (
-        _names(db.execute("SELECT name, rank, path FROM names ORDER BY 1, 2, 3")).get
+        marshal.dumps(_names(db.execute("SELECT name, rank, path FROM names ORDER BY 1, 2, 3")))
         if is_bulk
         else _lookup(db)
     )
