@@ -12,7 +12,7 @@ from zlib import crc32
 from lint.contradictions.model import Attribute, Claim, Value
 
 T = TypeVar("T")
-FORMAT = 14  # raise it with any change to what a note's claims are, or to which of them conflict
+FORMAT = 15  # raise it with any change to what a note's claims are, or to which of them conflict
 _WAIT = 120  # seconds, for another process that is reading the vault for the first time
 _SCHEMA = """
 PRAGMA synchronous = OFF;

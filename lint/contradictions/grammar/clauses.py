@@ -342,13 +342,8 @@ def _continuation(piece: list[Token], joiner: str, last: Clause) -> list[Clause]
 
 
 def _aside(anchor: list[Token], aside: list[Token], found: list[Clause]) -> list[Clause]:
-    """What stands in brackets: a life's dates, a clause about the name before it, or a circumstance."""
+    """What stands in brackets: a clause about the name before it, or a circumstance."""
     subject = last_phrase(anchor)
-    if subject and subject[0].kind == "name" and (life := _life(aside)):
-        verbs = (word_token("born"), word_token("died"))
-        return [
-            Clause(subject, [verb], [word_token("in"), date]) for verb, date in zip(verbs, life, strict=True)
-        ]
     if (
         subject
         and subject[0].kind == "name"
@@ -364,20 +359,3 @@ def _aside(anchor: list[Token], aside: list[Token], found: list[Clause]) -> list
                 if t.lower in lexicon.SCOPES or t.lower in lexicon.FORMERLY or (t.value and as_year(t.value))
             ]
     return []
-
-
-def _life(aside: list[Token]) -> tuple[Token, Token] | None:
-    """The "(1777–1838)" after a name."""
-    last = aside[-1].value if aside else None
-    if last and last.kind == "amount" and not last.unit and 1000 < last.low < last.high - 18 < 2100:
-        years = (
-            last._replace(text=f"{year:.0f}", forms=(f"{year:.0f}",), slack=0)
-            for year in (last.low, last.high)
-        )
-        born, died = (Token("value", year.text, value=year) for year in years)
-        return born, died
-    if last and last.kind == "date" and len(aside) >= 3 and aside[-2] is _TO and (first := aside[-3].value):
-        years_given = [form[:4] for value in (as_year(first) or first, last) for form in value.forms[:1]]
-        if all(year.isdigit() for year in years_given) and int(years_given[-1]) - int(years_given[0]) > 18:
-            return aside[-3], aside[-1]
-    return None
