@@ -11,12 +11,21 @@ from unittest import mock
 
 import pytest
 
+from indexer.observer import Observer
 from vault_kit import cli
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("VAULT_KIT_SHARED", REPOSITORY.parent / "shared"))
 SAMPLE = REPOSITORY / "sample_vault"
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+class Warnings(Observer):
+    def __init__(self):
+        self.messages = []
+
+    def warn(self, message):
+        self.messages.append(message)
 
 
 def write_files(root, files):

@@ -12,22 +12,13 @@ import pytest
 from indexer import reading
 from indexer.catalog import CatalogWriter
 from indexer.errors import VaultError
-from indexer.observer import Observer
-from tests.support import REPOSITORY, snapshot, vk, vk_in_process, write_files
+from tests.support import REPOSITORY, Warnings, snapshot, vk, vk_in_process, write_files
 from tests.vault_kit.agents.devices import Device, bare_repository, commit_all, git
 from tests.vault_kit.agents.logs import new_vault
 from tests.vault_kit.wiki.bench import HERON, Bench, patch
 from vault_kit import Vault
 
 LAYOUT = {"vault-kit.toml": 'layout = "default"\n'}
-
-
-class Warnings(Observer):
-    def __init__(self):
-        self.messages = []
-
-    def warn(self, message):
-        self.messages.append(message)
 
 
 def found(vault, query):

@@ -31,7 +31,7 @@ def relation(a: Claim, b: Claim) -> Relation:
         return _truths(a, b) if a.value.kind == b.value.kind else "unrelated"
     if not (same_facet(a, b) if a.attribute.facet else _same_attribute(a, b)):
         return "unrelated"
-    found = compare_values(a.value, b.value, limits=all(_LIMITS & _said(claim) for claim in (a, b)))
+    found = compare_values(a.value, b.value, limits=all(_LIMITS & claim.attribute.said for claim in (a, b)))
     if a.negated or b.negated:
         return "unrelated" if found != "agree" else "agree" if a.negated == b.negated else "conflict"
     return found
@@ -98,7 +98,7 @@ def _same_circumstances(a: Claim, b: Claim) -> bool:
             recurs = (
                 dimension == "day"
                 and a.value.kind in ("time", "code")
-                and not {"open", "end"} & {a.attribute.facet, *_said(a)}
+                and not {"open", "end"} & {a.attribute.facet, *a.attribute.said}
             )
             if stated and not recurs:
                 return False
@@ -107,7 +107,7 @@ def _same_circumstances(a: Claim, b: Claim) -> bool:
 
 def _unmet(scopes: set[str], other: Claim) -> set[str]:
     """Those that the other claim neither takes for granted nor mentions: "In terms of area", "by area"."""
-    known = _details(other)
+    known = other.attribute.detailed()
     return {
         scope
         for scope in scopes - _USUAL
@@ -127,17 +127,9 @@ def _by_dimension(claim: Claim) -> defaultdict[str, set[str]]:
     return found
 
 
-def _said(claim: Claim) -> Words:
-    return claim.attribute.core | claim.attribute.verbs
-
-
-def _details(claim: Claim) -> Words:
-    return frozenset(detail.partition(" ")[2] for detail in claim.attribute.details)
-
-
 def _known(claim: Claim) -> Words:
     """Everything in or around the claim that the other's words may refer to."""
-    words = _said(claim) | _details(claim) | claim.topic
+    words = claim.attribute.said | claim.attribute.detailed() | claim.topic
     return words.union(claim.naming, *(lexicon.COVERS.get(word, ()) for word in words))
 
 
@@ -150,10 +142,13 @@ def _same_attribute(a: Claim, b: Claim) -> bool:
         return False
     if "own" not in (a.standing, b.standing) and a.topic - known[1] and b.topic - known[0]:
         return False
-    shared = (_said(a) & known[1] | _said(b) & known[0]) - _GENERAL
-    if not (shared or all(map(_speaks_for_itself, (a, b))) or _said(a) & _said(b)):
+    shared = (a.attribute.said & known[1] | b.attribute.said & known[0]) - _GENERAL
+    if not (shared or all(map(_speaks_for_itself, (a, b))) or a.attribute.said & b.attribute.said):
         return False
-    spare = (a.attribute.verbs | _details(a)) - known[1], (b.attribute.verbs | _details(b)) - known[0]
+    spare = (
+        (a.attribute.verbs | a.attribute.detailed()) - known[1],
+        (b.attribute.verbs | b.attribute.detailed()) - known[0],
+    )
     spare = spare[0] - general, spare[1] - general
     return not any(spare) or (not all(spare) and _may_be_wording(a, b, spare[0] | spare[1], shared))
 
@@ -186,12 +181,12 @@ def _truths(a: Claim, b: Claim) -> Relation:
         return "unrelated"  # what is supported may be switched off
     ignored = a.naming | b.naming
     if a.negated == b.negated:
-        first, second = ((_asserted(claim) | _details(claim)) - ignored for claim in (a, b))
+        first, second = ((_asserted(claim) | claim.attribute.detailed()) - ignored for claim in (a, b))
         return "agree" if first and first == second else "unrelated"
     denial, other = (a, b) if a.negated else (b, a)
     denied, said = _asserted(denial) - ignored, _asserted(other) - ignored
-    denied |= _details(denial) - ignored - CATEGORY_CONCEPTS
-    if not denied or not denied <= said | _details(other) | other.topic:
+    denied |= denial.attribute.detailed() - ignored - CATEGORY_CONCEPTS
+    if not denied or not denied <= said | other.attribute.detailed() | other.topic:
         return "unrelated"
     more = said - denied - CATEGORY_CONCEPTS
     are_descriptions = a.value.forms and b.value.forms and more <= other.attribute.verbs  # "is not a café"

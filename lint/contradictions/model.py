@@ -43,6 +43,14 @@ class Attribute(NamedTuple):
     label: str  # for people
     facet: str = ""  # what its cue makes it, if it was read by one
 
+    @property
+    def said(self) -> Words:
+        return self.core | self.verbs
+
+    def detailed(self, kind: str = "") -> Words:
+        """The concepts of the details, or of those of one kind."""
+        return frozenset(detail.partition(" ")[2] for detail in self.details if detail.startswith(kind))
+
 
 class Claim(NamedTuple):
     """One reading of a statement: a subject, an attribute and a value."""

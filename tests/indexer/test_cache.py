@@ -14,16 +14,8 @@ from indexer import cache_folder, limits, reading, scan
 from indexer.derived import Derived
 from indexer.errors import VaultError
 from indexer.observer import Observer
-from tests.support import REPOSITORY, snapshot, vk, vk_json
+from tests.support import REPOSITORY, Warnings, snapshot, vk, vk_json
 from vault_kit import Vault
-
-
-class Warnings(Observer):
-    def __init__(self):
-        self.messages = []
-
-    def warn(self, message):
-        self.messages.append(message)
 
 
 def found(vault, query):

@@ -6,10 +6,9 @@ from lint.contradictions.cues.facets import DUE, LASTING, UNCUED
 from lint.contradictions.cues.found import Found
 from lint.contradictions.cues.sentence import Sentence
 from lint.contradictions.english.vocabulary import scopes_named
-from lint.contradictions.grammar.parts import WHEN, concepts_of
+from lint.contradictions.grammar.parts import WHEN, billing_periods, concepts_of
 from lint.contradictions.grammar.tokens import Token
 from lint.contradictions.model import Tense, Value, Words
-from lint.contradictions.values.units import PERIODS
 
 
 def is_lasting(found: Found) -> bool:
@@ -53,9 +52,7 @@ def scope_of(sentence: Sentence, found: Found) -> Words:
         for one in subject
         if one and one.kind == "amount" and one.low != one.scale
     )
-    if value.per:  # "$9 a month, billed annually"
-        periods = {PERIODS[token.lower] for token in sentence.tokens if token.lower in PERIODS}
-        scope.update(f"condition:{period}" for period in periods - {value.per})
+    scope |= billing_periods(value, sentence.tokens)
     others = (token.value for token in (*beside, *opening) if token.value and token.value.text != value.text)
     return frozenset(scope.union(*(_told_by(other, value) for other in others)))
 

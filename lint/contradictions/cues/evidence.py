@@ -91,7 +91,9 @@ def _match(a: Claim, b: Claim) -> str:
     usual = {USUAL.get(a.value.family, UNCUED) if facet == UNCUED else facet for facet in facets}
     if len(usual) == 1 or frozenset(usual) in KIN:
         return "like cues"
-    if a.value.kind == "amount" and (a.attribute.facet in _near(b) or b.attribute.facet in _near(a)):
+    if a.value.kind == "amount" and (
+        a.attribute.facet in b.attribute.said or b.attribute.facet in a.attribute.said
+    ):
         return "crossed cues"  # "Quorum: 5", "a quorum of 7 members"
     is_open = UNCUED in facets and a.value.kind not in ("time", "weekday")
     is_open = is_open and not any(is_repeatable(f) or f in ("birth", "death") for f in facets)
@@ -115,7 +117,7 @@ def _facet_signs(a: Claim, b: Claim, match: str, first: _Unmatched, second: _Unm
 
 
 def _word_signs(a: Claim, b: Claim, first: _Unmatched, second: _Unmatched) -> Signs:
-    both = _near(a) & _known(b) | _near(b) & _known(a)
+    both = a.attribute.said & _known(b) | b.attribute.said & _known(a)
     return {
         "the same words": not (first.words or second.words),
         "one only says more": not (first.subject or second.subject or (first.words and second.words)),
@@ -144,7 +146,7 @@ def _setting_signs(a: Claim, b: Claim) -> Signs:
 
 def _echo_signs(a: Claim, b: Claim, first: _Unmatched, second: _Unmatched) -> Signs:
     """With no subject to go by, the two sentences must have much else in common."""
-    both = _everything(a) & _everything(b) - concepts(words_in(a.attribute.label))
+    both = a.attribute.detailed() & b.attribute.detailed() - concepts(words_in(a.attribute.label))
     return {
         "an echo": 1,
         "echoed words": min(len(both), 5),
@@ -154,17 +156,9 @@ def _echo_signs(a: Claim, b: Claim, first: _Unmatched, second: _Unmatched) -> Si
     }
 
 
-def _everything(claim: Claim, kind: str = "") -> Words:
-    return frozenset(d.partition(" ")[2] for d in claim.attribute.details if d.startswith(kind))
-
-
-def _near(claim: Claim) -> Words:
-    return claim.attribute.core | claim.attribute.verbs
-
-
 def _known(claim: Claim) -> Words:
     """Everything in or around the claim that the other's words may refer to."""
-    words = _everything(claim) | claim.topic | claim.naming | {claim.attribute.facet}
+    words = claim.attribute.detailed() | claim.topic | claim.naming | {claim.attribute.facet}
     return words.union(*(lexicon.COVERS.get(word, ()) for word in words))
 
 
@@ -177,8 +171,8 @@ def _unmatched(claim: Claim, other: Claim) -> _Unmatched:
         strict,
         core - strict,
         verbs,
-        core & _everything(claim, "name"),
-        core & _everything(claim, "narrowing"),
+        core & claim.attribute.detailed("name"),
+        core & claim.attribute.detailed("narrowing"),
     )
 
 

@@ -11,7 +11,6 @@ from lint.contradictions.english import lexicon
 from lint.contradictions.model import Value
 from lint.contradictions.values.units import ANY_CURRENCY, PERIODS
 
-_DASHES = ("–", "-", "—")
 _PARTIAL = lexicon.word_set("another further additional other remaining last next each per than extra top")
 _LIFE = range(19, 111)  # years
 _LONGEST_BRACKET = 14  # tokens
@@ -48,7 +47,7 @@ def _life(sentence: Sentence, index: int, value: Value) -> list[Found]:
     first = sentence.tokens[index - 2].value
     if value.kind == "amount" and not value.unit and 999 < value.low < value.high < 2100:
         ends = [Value("date", f"{year:.0f}", forms=(f"{year:.0f}-?-?",)) for year in (value.low, value.high)]
-    elif first and first.kind == value.kind == "date" and sentence.word_at(index - 1) in _DASHES:
+    elif first and first.kind == value.kind == "date" and sentence.word_at(index - 1) in lexicon.DASHES:
         ends = [first, value]
     else:
         return []
@@ -71,9 +70,9 @@ def _is_beside_the_point(sentence: Sentence, index: int, value: Value) -> bool:
 def _is_a_bound(sentence: Sentence, index: int) -> bool:
     first, second, before, after = (sentence.word_at(index + step) for step in (-3, -2, -1, 1))
     return (
-        before in ("before", "after", "between", "since", *_DASHES)
+        before in ("before", "after", "between", "since", *lexicon.DASHES)
         or (first, second, before) == ("the", "end", "of")
-        or after in _DASHES
+        or after in lexicon.DASHES
         or (before == "by" and sentence.tense_of(sentence.around(index)) == "past")
         or (before, after) == ("from", "to")
         or (second, before) == ("as", "of")

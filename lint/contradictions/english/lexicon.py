@@ -10,6 +10,7 @@ def groups_of(text: str) -> dict[str, str]:
     return {word: words[0] for words in map(str.split, text.split(",")) for word in words}
 
 
+DASHES = ("-", "–", "—")
 DETERMINERS = word_set("a an the this that these those my our your his her its their each every any all some")
 PRONOUNS = word_set("it he she they i we you there them him us me everyone everybody")
 COPULAS = word_set("is are am was were be been being remains remain stays")

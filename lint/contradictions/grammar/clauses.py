@@ -8,8 +8,7 @@ from lint.contradictions.english import lexicon
 from lint.contradictions.grammar.tokens import Token, word_token
 from lint.contradictions.values.finding import as_year
 
-_DASHES = ("-", "–", "—")
-_BREAKS = lexicon.JOINERS | {",", ";", ":", "or", *_DASHES}
+_BREAKS = lexicon.JOINERS | {",", ";", ":", "or", *lexicon.DASHES}
 _FRESH_STARTS = (";", "but", "because")  # a hedge does not reach past these
 _BEFORE_NOUNS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | {"'s", "no"}
 _REMINDERS = frozenset({"remember", "note", "forget", "confirm", "fyi", "reminder", "nb", "turns"})
@@ -155,7 +154,7 @@ def _with_ranges(tokens: list[Token]) -> list[Token]:
         if is_between and token.lower in ("→", "->"):
             found.pop()
         else:
-            found.append(_TO if is_between and token.lower in _DASHES else token)
+            found.append(_TO if is_between and token.lower in lexicon.DASHES else token)
     return found
 
 

@@ -49,6 +49,12 @@ def concepts_of(tokens: Iterable[Token]) -> Words:
     )
 
 
+def billing_periods(value: Value, tokens: list[Token]) -> set[str]:
+    """The condition of a rate such as "$9 a month, billed annually"."""
+    periods = {PERIODS[token.lower] for token in tokens if token.lower in PERIODS} if value.per else set()
+    return {f"condition:{period}" for period in periods - {value.per}}
+
+
 def tokens_in(phrases: Iterable[Phrase]) -> list[Token]:
     return [token for phrase in phrases for token in phrase.tokens]
 
@@ -168,9 +174,7 @@ class Parts:
     def _scope(self, value: Value) -> Words:
         """A date, a day or a version beside another value says when that holds."""
         scope = set(scope_of(self.clause))
-        if value.per:  # "$9 a month, billed annually"
-            periods = {PERIODS[token.lower] for token in self.clause.tokens if token.lower in PERIODS}
-            scope.update(f"condition:{period}" for period in periods - {value.per})
+        scope |= billing_periods(value, self.clause.tokens)
         if tense_of(self.clause) == "event" and (
             value.kind in ("name", "state", "truth") or self.action in lexicon.ONCE
         ):
