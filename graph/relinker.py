@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 
 from graph.resolver import Resolver
-from indexer.edit import can_spell
 from indexer.markdown import Link
 from indexer.paths import folder_of, is_markdown, without_md
 
@@ -79,7 +78,7 @@ class Relinker:
         if still_right and after.resolve(link.path, home) == target:
             return None
         spellings = self._spellings(link, home, target, is_relative, len(after.namesakes(target)) == 1)
-        return next((s for s in spellings if can_spell(link, s) and after.resolve(s, home) == target), None)
+        return next((s for s in spellings if link.can_spell(s) and after.resolve(s, home) == target), None)
 
     def _spellings(
         self, link: Link, home: str, target: str, is_relative: bool, is_unique: bool

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from indexer.language import STOP_WORDS, Memo, classes
-from indexer.markdown import Note, is_drawing, prose_of
+from indexer.markdown import Note
 from indexer.paths import is_markdown, name_of
 from lint.context import Context
 
@@ -75,7 +75,7 @@ def near_duplicates(context: Context) -> list[Copy]:
         return []
     templated = _templated_lines(context, sketches)
     notes = {note.path: note for note in context.catalog.notes(set(chain.from_iterable(candidates)))}
-    own = {path: _word_pairs(_words(_without(prose_of(note), templated))) for path, note in notes.items()}
+    own = {path: _word_pairs(_words(_without(note.prose(), templated))) for path, note in notes.items()}
     whole = Memo[str, set[int]](lambda path: _word_pairs(_words(notes[path].body())))
     return [
         Copy(a, b, overlap, _are_named_apart(notes[a], notes[b]))
@@ -119,7 +119,7 @@ def alike(context: Context, is_of_use: Callable[[str, str], bool]) -> list[Alike
 
     index, templated = context.text_index(), _templated_lines(context, sketches)
     notes = context.catalog.notes(set(chain.from_iterable(candidates)))
-    prose = {note.path: _without(prose_of(note, _READ), templated) for note in notes}
+    prose = {note.path: _without(note.prose(_READ), templated) for note in notes}
     found = []
     for a, b in candidates:
         first, second = (
@@ -146,7 +146,7 @@ def _sketches(context: Context) -> dict[str, Sketch]:
     paths = [
         path
         for path, info in context.infos.items()
-        if is_markdown(path) and context.is_tended(path) and not is_drawing(info.properties)
+        if is_markdown(path) and context.is_tended(path) and not info.is_drawing
     ]
     if not any(map(context.is_wanted, paths)):
         return {}
@@ -155,7 +155,7 @@ def _sketches(context: Context) -> dict[str, Sketch]:
 
 
 def _sketch(note: Note) -> tuple[int, bytes, bytes, bytes] | None:
-    prose = prose_of(note)
+    prose = note.prose()
     words = _words(prose[:_SKETCHED])
     pairs = _word_pairs(words)
     if len(pairs) < _FEWEST_PAIRS:
@@ -179,7 +179,7 @@ def _templated_lines(context: Context, sketches: Mapping[str, Sketch]) -> set[in
     lines = {context.infos[path].digest: sketch.lines for path, sketch in sketches.items()}
     counts = Counter(_unpacked(b"".join(lines.values())))
     templates = filter(context.roles.is_template, context.infos)
-    written = context.facts("lines-1", lambda note: set(_line_hashes(prose_of(note))), templates)
+    written = context.facts("lines-1", lambda note: set(_line_hashes(note.prose())), templates)
     return {line for line, count in counts.items() if count > _TEMPLATED}.union(*written.values())
 
 

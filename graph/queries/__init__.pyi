@@ -1,7 +1,5 @@
 from .dataview.values import plain_key as plain_key
 from .embedded import Query as Query
-from .embedded import block_query as block_query
-from .embedded import inline_query as inline_query
 from .embedded import may_hold_query as may_hold_query
 from .embedded import queries_in as queries_in
 from .engines import Language as Language
@@ -10,13 +8,12 @@ from .engines import NameSpan as NameSpan
 from .errors import QueryFailure as QueryFailure
 from .results import Cell as Cell
 from .results import DurationCell as DurationCell
-from .results import Group as Group
 from .results import LinkCell as LinkCell
 from .results import Result as Result
+from .results import RowGroup as RowGroup
 from .results import Shown as Shown
 from .results import TaskCell as TaskCell
 from .results import json_of as json_of
-from .results import link_name as link_name
 from .results import text_of as text_of
 from .runner import Answer as Answer
 from .runner import answer as answer

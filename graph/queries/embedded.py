@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from graph.queries.engines import Language
-from indexer.markdown import PROSE_KINDS, Block, Note
+from indexer.markdown import Block, Note
 
 # file: a text that stands alone, such as a `.base` file or what was typed.
 Form = Literal["block", "inline", "embed", "file"]
@@ -31,6 +31,19 @@ class Query(NamedTuple):
     margins: tuple[int, ...] = ()  # for each line of `text`, the characters before it in the file
     view: str = ""
     is_javascript: bool = False
+
+    @classmethod
+    def of_block(cls, code: str, name: str, path: str) -> "Query | None":
+        """The query that a code block is, if the name after its fence says so."""
+        language = _LANGUAGES.get(name)
+        return cls(language, code, "block", path, is_javascript=name == "dataviewjs") if language else None
+
+    @classmethod
+    def of_inline(cls, code: str, path: str) -> "Query | None":
+        """The query that inline code is, if it starts as one."""
+        if sign := re.match(_INLINE, code):
+            return cls("dataview", code[sign.end() :].rstrip(), "inline", path, is_javascript=bool(sign[1]))
+        return None
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and column in the file of an offset into `text`."""
@@ -67,22 +80,9 @@ def queries_in(note: Note) -> list[Query]:
         in_list = block.kind == "item" or (in_list and lines[block.line - 1][:1] in " \t>")
         if block.kind == "code" and (in_list or not is_indented):
             found += _fenced(note.path, lines, block)
-        elif block.kind in PROSE_KINDS:
+        elif block.is_prose:
             found += _inline(note.path, lines, block)
     return sorted(found, key=lambda query: (query.line, query.column))
-
-
-def block_query(code: str, name: str, path: str) -> Query | None:
-    """The query that a code block is, if the name after its fence says so."""
-    language = _LANGUAGES.get(name)
-    return Query(language, code, "block", path, is_javascript=name == "dataviewjs") if language else None
-
-
-def inline_query(code: str, path: str) -> Query | None:
-    """The query that inline code is, if it starts as one."""
-    if sign := re.match(_INLINE, code):
-        return Query("dataview", code[sign.end() :].rstrip(), "inline", path, is_javascript=bool(sign[1]))
-    return None
 
 
 def _fenced(path: str, lines: list[str], block: Block) -> Iterator[Query]:

@@ -20,6 +20,11 @@ class LinkCell(NamedTuple):
     embed: bool = False
     resolved: bool = True
 
+    def label(self) -> str:
+        """What a reader sees of it."""
+        name = name_of(self.path) if self.resolved else self.path
+        return self.display or " > ".join(filter(None, (name, self.subpath)))
+
 
 class DurationCell(NamedTuple):
     seconds: float
@@ -41,7 +46,7 @@ class Shown(NamedTuple):
     text: str
 
 
-class Group(NamedTuple):
+class RowGroup(NamedTuple):
     keys: list[Cell]  # one for each level of grouping, outermost first
     rows: list[list[Cell]]
     summaries: Sequence[tuple[str, str, Cell]] = ()
@@ -56,7 +61,7 @@ class Result(NamedTuple):
     type: ResultType
     columns: list[str]  # empty, except for a table
     rows: list[list[Cell]]
-    groups: Sequence[Group] = ()
+    groups: Sequence[RowGroup] = ()
     summaries: Sequence[tuple[str, str, Cell]] = ()  # the column, the summary's name and its value
     view: str = ""  # the one that ran
     views: Sequence[str] = ()  # all that the query has
@@ -88,13 +93,7 @@ def json_of(cell: Cell) -> Any:
     return cell
 
 
-def link_name(link: LinkCell) -> str:
-    """What a reader sees of a link."""
-    name = name_of(link.path) if link.resolved else link.path
-    return link.display or " > ".join(filter(None, (name, link.subpath)))
-
-
-def text_of(cell: Cell, link: Callable[[LinkCell], str] = link_name) -> str:
+def text_of(cell: Cell, link: Callable[[LinkCell], str] = LinkCell.label) -> str:
     """A cell as people read it. Null is blank, and a date at midnight has no time."""
     match cell:
         case None:

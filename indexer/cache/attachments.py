@@ -13,7 +13,7 @@ from indexer.cache.jobs import FileRead, read_bytes
 from indexer.cache.seal import CacheSetup, stamp_of
 from indexer.errors import UnreadableError
 from indexer.extras import MissingExtraError
-from indexer.files import Reader, Stamp, digest_of, is_installed, kind_of, page_of
+from indexer.files import ReaderProcess, Stamp, digest_of, kind_of, page_of
 from indexer.markdown import Problem, empty_note, parse_note
 from indexer.messages import abridged, counted
 from indexer.search import prepare
@@ -30,7 +30,7 @@ _WARNINGS = 5
 
 def read_waiting(setup: CacheSetup, files: Mapping[str, str], seconds: float | None) -> Iterator[Batch]:
     """Read these files, by vault path, small ones first. What is in no batch is tried again another time."""
-    lacking = {kind for kind in set(map(kind_of, files)) if not is_installed(kind)}
+    lacking = {kind for kind in set(map(kind_of, files)) if not kind.is_installed}
     if lacking and not seconds:
         names = [path for path in files if kind_of(path) in lacking]
         setup.observer.warn(str(MissingExtraError(f"Reading {abridged(names, 3)}", "ingest")))
@@ -40,7 +40,7 @@ def read_waiting(setup: CacheSetup, files: Mapping[str, str], seconds: float | N
     started = saved = time.monotonic()
     batch: Batch = {}
     faults = []
-    with Reader() as reader:
+    with ReaderProcess() as reader:
         for path in paths if seconds else setup.observer.track(paths, len(paths), "Reading attachments"):
             left = seconds and started + seconds - time.monotonic()
             if left is not None and left <= 0:
@@ -97,7 +97,7 @@ def _stored(setup: CacheSetup, path: str, digest: str) -> str | None:
     return zlib.decompress(found[key]).decode() if found else None
 
 
-def _read(setup: CacheSetup, reader: Reader, path: str, file: str, seconds: float | None) -> FileRead:
+def _read(setup: CacheSetup, reader: ReaderProcess, path: str, file: str, seconds: float | None) -> FileRead:
     digest = ""
     try:
         digest = digest_of(data := read_bytes(file, _MOST_BYTES))

@@ -24,7 +24,6 @@ from indexer.cache.seal import (
 from indexer.errors import DamagedCacheError, panics_as_damage
 from indexer.files import (
     EVICTED,
-    NOT_DOWNLOADED,
     Scan,
     Stamp,
     is_conflict_copy,
@@ -43,6 +42,7 @@ if TYPE_CHECKING:
 _GENERATION = "index-"
 _BULK = 300
 _WARNINGS = 5
+_NOT_DOWNLOADED = "it is not downloaded from iCloud"
 # A file can change again without a new stamp while the clock that stamped it has not ticked.
 _TICK_NS, _COARSE_TICK_NS = 30_000_000, 2_100_000_000
 _UNSETTLED: Stamp = (-1, 0, 0, 0)
@@ -201,7 +201,7 @@ class _Update:
                     self._store(catalog, reading._replace(skipped=""))
                 read = self._setup.observer.track(read_all(jobs, self._setup.workers), len(jobs), "Indexing")
                 evicted = filter(is_searched_note, sorted(self._evicted))
-                for reading in chain(read, (FileRead(path, failure=NOT_DOWNLOADED) for path in evicted)):
+                for reading in chain(read, (FileRead(path, failure=_NOT_DOWNLOADED) for path in evicted)):
                     if reading.failure and reading.path not in self._evicted and self._is_gone(reading.path):
                         self._vanished.append(reading.path)
                         self._remove(catalog, reading.path)

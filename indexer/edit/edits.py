@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from indexer.edit.line_ends import carry_over, narrowed
+from indexer.edit.line_ends import carry_over, line_end_of, narrowed
 from indexer.errors import VaultError
-from indexer.files import line_end_of, line_starts, readable
+from indexer.files import line_starts, readable
 
 
 class EditError(VaultError):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from indexer.files import line_end_of, readable
+from indexer.files import readable
 
 
 def as_lines(text: str, line_end: str) -> str:
@@ -59,3 +59,15 @@ def _shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
     most = min(len(old), len(new))
     head = next((n for n in range(most) if old[n] != new[n]), most)
     return head, next((n for n in range(most - head) if old[~n] != new[~n]), most - head)
+
+
+def line_end_of(text: str) -> str:
+    """The line end that the text uses first."""
+    match = re.search(r"\r\n|\r|\n", text)
+    return match.group() if match else "\n"
+
+
+def appendix(text: str, lines: str, header: str = "") -> tuple[str, str]:
+    """What to write after `text`: a missing line break, or an empty file's header; and then the lines."""
+    line_end = line_end_of(text)
+    return line_break_needed(text) if text else as_lines(header, line_end), as_lines(lines, line_end)

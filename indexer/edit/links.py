@@ -3,22 +3,22 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote
 
 from indexer.edit.edits import EditError, Replace
-from indexer.edit.yaml_editor import inline
+from indexer.edit.yaml_editor import inline_yaml
 from indexer.files import Positions, line_starts
 from indexer.markdown import (
     REFERENCE_KEYS,
     Link,
     Note,
+    Places,
     Scalar,
     after_characters,
     is_address,
     page_names,
     parse_note,
-    property_scalars,
 )
 from indexer.paths import is_canvas
 
@@ -27,45 +27,38 @@ _Span = tuple[int, int, str]  # a stretch of the text, and what takes its place
 _Part = Callable[[Link, str], _Span]  # `_path_span` or `_subpath_span`
 
 
-def all_links(path: str, text: str) -> list[Link]:
-    """A note's links, and then the pages that `related` and its like name without brackets."""
-    note = parse_note(path, text)
-    return note.links + [link for link, _ in _bare_names(note)]
+class NoteLinks:
+    """The links of a note or a Canvas, whose `text` has LF line ends. Raises UnreadableError past a limit."""
 
+    def __init__(self, path: str, text: str) -> None:
+        self._note, self._text = parse_note(path, text), text
 
-def retarget(path: str, text: str, choose: Choose) -> list[Replace]:
-    """The edits that give each of `all_links` the path chosen for it. `text` has LF line ends."""
-    note, positions = parse_note(path, text), Positions(text)
-    if is_canvas(path):
-        spans = list(_canvas_spans(note, text, choose, _path_span))
-    else:
-        bare = ((scalar, choose(link)) for link, scalar in _bare_names(note))
-        spans = list(_note_spans(note, choose, _path_span))
-        spans += [_scalar_span(note.text, scalar, new) for scalar, new in bare if new is not None]
-    return [Replace(*positions.at(start), text[start:end], new) for start, end, new in spans]
+    def all(self) -> list[Link]:
+        """Its links, and then the pages that `related` and its like name without brackets."""
+        return self._note.links + [link for link, _ in _bare_names(self._note)]
 
+    def retarget(self, choose: Choose) -> list[Replace]:
+        """The edits that give each of `all` the path chosen for it."""
+        bare = ((scalar, choose(link)) for link, scalar in _bare_names(self._note))
+        renamed = (_scalar_span(self._note.text, scalar, new) for scalar, new in bare if new is not None)
+        return self._edits([*self._spans(choose, _path_span), *renamed])
 
-def reanchor(path: str, text: str, choose: Choose) -> list[Replace]:
-    """As `retarget`, for the heading or block after the `#` of links that have one."""
-    note, positions = parse_note(path, text), Positions(text)
-    if is_canvas(path):
-        spans = _canvas_spans(note, text, choose, _subpath_span)
-    else:
-        spans = _note_spans(note, choose, _subpath_span)
-    return [Replace(*positions.at(start), text[start:end], new) for start, end, new in spans]
+    def reanchor(self, choose: Choose) -> list[Replace]:
+        """As `retarget`, for the heading or block after the `#` of links that have one."""
+        return self._edits(self._spans(choose, _subpath_span))
 
+    def _spans(self, choose: Choose, part: _Part) -> Iterator[_Span]:
+        if is_canvas(self._note.path):
+            return _canvas_spans(self._note, self._text, choose, part)
+        return _note_spans(self._note, choose, part)
 
-def can_spell(link: Link, path: str) -> bool:
-    """Whether a link of this syntax can hold the path."""
-    if link.syntax == "card":
-        return True
-    if link.syntax == "markdown":
-        return "#" not in path and (":" not in path or path.startswith(("./", "../")))
-    return not re.search(r"[#|]|\[\[|\]\]|\]$|^\[", path)
+    def _edits(self, spans: Iterable[_Span]) -> list[Replace]:
+        positions = Positions(self._text)
+        return [Replace(*positions.at(start), self._text[start:end], new) for start, end, new in spans]
 
 
 def _note_spans(note: Note, choose: Choose, part: _Part) -> Iterator[_Span]:
-    starts, scalars = line_starts(note.text), property_scalars(note)
+    starts, scalars = line_starts(note.text), Places(note).of_values()
     scalar_starts = [scalar.start for scalar in scalars]
     for link in note.links:
         if (path := choose(link)) is None:
@@ -76,7 +69,7 @@ def _note_spans(note: Note, choose: Choose, part: _Part) -> Iterator[_Span]:
         if link.kind != "property":
             yield at + start, at + end, written
         elif link.syntax == "unquoted":
-            yield at, at + len(link.raw), raw if inline(path, in_flow=True) == path else inline(raw)
+            yield at, at + len(link.raw), raw if inline_yaml(path, in_flow=True) == path else inline_yaml(raw)
         else:
             holder = scalars[bisect_right(scalar_starts, at) - 1]
             if holder.start <= at < holder.end and holder.text == link.raw:
@@ -123,7 +116,7 @@ def _scalar_span(text: str, scalar: Scalar, value: str) -> _Span:
     written = text[scalar.start : scalar.end].rstrip()
     mark = written[-1] if written[-1] in "'\"" and written != scalar.text else ""
     start = scalar.start + (written.index(mark) if mark else 0)  # after any anchor
-    return start, scalar.start + len(written), inline(value, in_flow=True, quote=mark)
+    return start, scalar.start + len(written), inline_yaml(value, in_flow=True, quote=mark)
 
 
 def _bare_names(note: Note) -> Iterator[tuple[Link, Scalar]]:
@@ -131,7 +124,7 @@ def _bare_names(note: Note) -> Iterator[tuple[Link, Scalar]]:
     positions = Positions(note.text)
     unquoted = (link for link in note.links if link.syntax == "unquoted")
     in_links = {(link.line, link.column + step) for link in unquoted for step in range(1, len(link.raw))}
-    for scalar in property_scalars(note) if named else ():
+    for scalar in Places(note).of_values() if named else ():
         name = scalar.text
         line, column = positions.at(scalar.start)
         if name in named.get(scalar.key, ()) and (line, column) not in in_links and not is_address(name):

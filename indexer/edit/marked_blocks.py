@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from indexer.edit.edits import EditError
-from indexer.edit.line_ends import as_lines, carry_over, line_break_needed, split_lines
+from indexer.edit.line_ends import as_lines, carry_over, line_break_needed, line_end_of, split_lines
 from indexer.errors import UnreadableError
-from indexer.files import line_end_of, readable
-from indexer.markdown import begin_marker, end_marker, is_newer, marked_stretches, read_marker
+from indexer.files import readable
+from indexer.markdown import Marker, marked_stretches
 
 
 def read_block(text: str, name: str) -> str | None:
@@ -29,14 +29,14 @@ def with_block(text: str, name: str, content: str) -> str:
     """`text` with the block filled, or added at its end."""
     lines = split_lines(readable(text))
     body = as_lines(content, "\n")
-    if any(read_marker(line) for line in split_lines(body)):
+    if any(Marker.read(line) for line in split_lines(body)):
         body = body.replace("<!-- vault-kit:", "&lt;!-- vault-kit:")
     if found := _find_block(lines, name):
-        if is_newer(lines[found[0]]):
+        if (begin := Marker.read(lines[found[0]])) and begin.is_newer:
             raise EditError(f"its '{name}' block was written by a newer vault-kit. Upgrade to change it")
         return carry_over(text, "".join([*lines[: found[0] + 1], body, *lines[found[1] :]]))
     gap = "\n" if lines and lines[-1].strip() else ""
-    block = f"{_missing_fence(text)}{gap}{begin_marker(name)}\n{body}{end_marker(name)}\n"
+    block = f"{_missing_fence(text)}{gap}{Marker('begin', name)}\n{body}{Marker('end', name)}\n"
     return text + line_break_needed(text) + as_lines(block, line_end_of(text))
 
 
@@ -47,7 +47,7 @@ def _missing_fence(text: str) -> str:
     """
     if not any(opener in text for opener in ("```", "~~~", "<")):
         return ""
-    from indexer.markdown import parse_note
+    from indexer.markdown import parse_note  # most blocks are added without the parser
 
     try:
         note = parse_note("", f"{text}\n\nafter")
@@ -61,7 +61,7 @@ def _missing_fence(text: str) -> str:
 
 
 def _find_block(lines: list[str], name: str) -> tuple[int, int] | None:
-    markers = [(index, kind) for index, (kind, found) in _markers(lines) if found == name]
+    markers = [(index, marker.edge) for index, marker in _markers(lines) if marker.name == name]
     if not markers:
         return None
     if [kind for _, kind in markers] != ["begin", "end"]:
@@ -72,16 +72,16 @@ def _find_block(lines: list[str], name: str) -> tuple[int, int] | None:
     return markers[0][0], markers[1][0]
 
 
-def _markers(lines: list[str]) -> Iterator[tuple[int, tuple[str, str]]]:
+def _markers(lines: list[str]) -> Iterator[tuple[int, Marker]]:
     """The marker lines, leaving out those that a closed code fence shows as an example."""
     fence, inside = "", False
-    fenced: list[tuple[int, tuple[str, str]]] = []
+    fenced: list[tuple[int, Marker]] = []
     for index, line in enumerate(lines):
-        if "<!--" in line and not line.startswith(("    ", "\t")) and (marker := read_marker(line)):
+        if "<!--" in line and not line.startswith(("    ", "\t")) and (marker := Marker.read(line)):
             if fence:
                 fenced.append((index, marker))
             else:
-                inside = marker[0] == "begin"
+                inside = marker.edge == "begin"
                 yield index, marker
         elif not inside and (match := re.match(r" {0,3}(`{3,}+(?!.*`)|~{3,}+)(.*)", line)):
             if not fence:

@@ -9,7 +9,7 @@ from typing import Any
 from indexer.edit.edits import AddToList, EditError, PropertyEdit, RemoveFromList, SetProperty
 from indexer.edit.yaml_editor import ABSENT, as_json_value, attempts, entry, identity
 from indexer.errors import UnreadableError
-from indexer.markdown import Properties, read_properties, split_frontmatter
+from indexer.markdown import read_properties, split_frontmatter
 
 
 def render_properties(values: Mapping[str, object]) -> str:
@@ -26,16 +26,16 @@ def with_properties(text: str, values: Mapping[str, object]) -> str:
     return text
 
 
-def properties_of(text: str) -> dict[str, Any]:
-    try:
-        return read_properties(text).values
-    except UnreadableError:
-        return {}
-
-
 def edit_property(text: str, edit: PropertyEdit, *more: PropertyEdit) -> str:
     """`text` (LF) with the edits to one key made. Like Obsidian, it takes `Tags` and `tags` for one."""
-    before = _read(text)
+    try:
+        return _edited(text, edit, more)
+    except UnreadableError as error:
+        raise EditError(str(error)) from None
+
+
+def _edited(text: str, edit: PropertyEdit, more: Sequence[PropertyEdit]) -> str:
+    before = read_properties(text)
     if before.invalid:
         raise EditError(f"line {before.invalid.line}: {before.invalid.message}. Repair them first")
     alike = (key for key in before.values if key.lower() == edit.key.lower())
@@ -53,7 +53,7 @@ def edit_property(text: str, edit: PropertyEdit, *more: PropertyEdit) -> str:
     expected = identity({k: v for k, v in {**before.values, key: new}.items() if v is not ABSENT})
     for source in attempts(text[place.start : place.end], key, old, new, afresh=is_unquoted):
         result = text[: place.start] + source + text[place.end :]
-        after = _read(result)
+        after = read_properties(result)
         if (
             not after.invalid
             and identity(after.values) == expected
@@ -64,13 +64,6 @@ def edit_property(text: str, edit: PropertyEdit, *more: PropertyEdit) -> str:
         f"'{key}' would not read back as it was set, or other properties would change with it "
         "(YAML anchors and tags do that); edit it by hand"
     )
-
-
-def _read(text: str) -> Properties:
-    try:
-        return read_properties(text)
-    except UnreadableError as error:
-        raise EditError(str(error)) from None
 
 
 def _wanted(old: Any, edits: Sequence[PropertyEdit]) -> Any:

@@ -43,13 +43,13 @@ def as_json_value(value: object) -> Any:
     raise EditError(f"{value!r} cannot be the value of a property")
 
 
-def inline(value: Any, *, in_flow: bool = False, quote: str = "") -> str:
+def inline_yaml(value: Any, *, in_flow: bool = False, quote: str = "") -> str:
     """A JSON value on one line. `quote` is the mark that its neighbours use, and is kept where it can be."""
     if isinstance(value, list):
-        items = ", ".join(inline(item, in_flow=True, quote=quote) for item in value)
+        items = ", ".join(inline_yaml(item, in_flow=True, quote=quote) for item in value)
         return f"[ {items} ]" if items.startswith("[") else f"[{items}]"  # [[x]] would be taken for a link
     if isinstance(value, dict):
-        pairs = ([inline(part, in_flow=True, quote=quote) for part in pair] for pair in value.items())
+        pairs = ([inline_yaml(part, in_flow=True, quote=quote) for part in pair] for pair in value.items())
         return f"{{{', '.join(map(': '.join, pairs))}}}"
     if not isinstance(value, str):
         return re.sub(r"^(-?\d)e", r"\1.0e", json.dumps(value))  # YAML 1.1 takes 1e-07 for text
@@ -68,18 +68,18 @@ def after_colon(value: Any, indent: str = "") -> str:
         return "".join(f"\n{deeper}-{after_dash(item, deeper)}" for item in value)
     if value and isinstance(value, dict):
         return "".join(f"\n{entry(key, item, deeper)}" for key, item in value.items())
-    return "" if value is None else f" {inline(value)}"
+    return "" if value is None else f" {inline_yaml(value)}"
 
 
 def after_dash(value: Any, indent: str, quote: str = "") -> str:
     """What follows the `-` of a list item at this indent."""
     if value and isinstance(value, dict):
         return " " + after_colon(value, indent).lstrip()
-    return f" {inline(value, quote=quote)}"
+    return f" {inline_yaml(value, quote=quote)}"
 
 
 def entry(key: str, value: Any, indent: str = "") -> str:
-    return f"{indent}{inline(key)}:{after_colon(value, indent)}"
+    return f"{indent}{inline_yaml(key)}:{after_colon(value, indent)}"
 
 
 ABSENT: Any = object()  # the value of a key that is not there
@@ -146,7 +146,7 @@ def _ends_in_text_block(span: _Span) -> bool:
 
 
 def _as_json(value: Any) -> str:
-    return inline(value, quote='"')
+    return inline_yaml(value, quote='"')
 
 
 def _replaced(source: str, name: _Span, value: _Span, old: Any, new: Any, in_flow: bool) -> str:
@@ -156,7 +156,7 @@ def _replaced(source: str, name: _Span, value: _Span, old: Any, new: Any, in_flo
     in_place = value.end > value.start and value.style not in ("-", ":", "|", ">")
     if in_place and new is not None and not is_block:
         quote = value.style if value.style in ("'", '"') else ""
-        return source[: value.start] + inline(new, quote=quote) + source[value.end :]
+        return source[: value.start] + inline_yaml(new, quote=quote) + source[value.end :]
     indent, written = _indent(source, name.start), source[value.start : value.end]
     text = after_colon(new, indent)
     if isinstance(new, list) and identity(new[:1]) == identity([old]) and in_place and "\n" not in written:
@@ -194,7 +194,7 @@ def _with_items(source: str, holder: _Span, old: list[Any], new: list[Any]) -> s
     quote = quotes.pop() if quotes in ({"'"}, {'"'}) else ""
     in_flow, more = holder.style == "[", new[len(old) :]
     if in_flow:
-        source = _extended(source, holder, [inline(item, in_flow=True, quote=quote) for item in more])
+        source = _extended(source, holder, [inline_yaml(item, in_flow=True, quote=quote) for item in more])
     else:
         indent, at = _indent(source, holder.start), _line_end(source, holder.end)
         lines = "".join(f"\n{indent}-{after_dash(item, indent, quote)}" for item in more)
@@ -203,7 +203,7 @@ def _with_items(source: str, holder: _Span, old: list[Any], new: list[Any]) -> s
     for item, was, wanted in zip(holder.parts, old, new, strict=False):
         if identity(was) != identity(wanted):
             gap = " " * (item.start == item.end)
-            pieces += [source[done : item.start], gap, inline(wanted, in_flow=in_flow, quote=quote)]
+            pieces += [source[done : item.start], gap, inline_yaml(wanted, in_flow=in_flow, quote=quote)]
             done = item.end
     return "".join([*pieces, source[done:]])
 

@@ -1,8 +1,5 @@
 from .extraction import extract_text as extract_text
-from .extraction import is_installed as is_installed
-from .extractors.source import FORMATS as FORMATS
-from .kinds import has_extractor as has_extractor
-from .kinds import is_editable as is_editable
+from .extractors.source import SOURCE_FORMATS as SOURCE_FORMATS
 from .kinds import is_image as is_image
 from .kinds import is_node as is_node
 from .kinds import is_searched_attachment as is_searched_attachment
@@ -15,13 +12,12 @@ from .obsidian_settings import ignore_filters as ignore_filters
 from .obsidian_settings import read_json as read_json
 from .obsidian_settings import read_settings as read_settings
 from .obsidian_settings import settings_folder as settings_folder
-from .reader import Reader as Reader
+from .reader import ReaderProcess as ReaderProcess
 from .scanner import EVICTED as EVICTED
 from .scanner import Scan as Scan
 from .scanner import Stamp as Stamp
 from .scanner import scan as scan
 from .scanner import unread_files as unread_files
-from .sync_names import NOT_DOWNLOADED as NOT_DOWNLOADED
 from .sync_names import evicted_name as evicted_name
 from .sync_names import is_conflict_copy as is_conflict_copy
 from .sync_names import original_of as original_of
@@ -29,10 +25,8 @@ from .sync_names import placeholder_of as placeholder_of
 from .text import Decoded as Decoded
 from .text import GuessWarning as GuessWarning
 from .text import Positions as Positions
-from .text import announced as announced
 from .text import decode as decode
 from .text import digest_of as digest_of
 from .text import file_text as file_text
-from .text import line_end_of as line_end_of
 from .text import line_starts as line_starts
 from .text import readable as readable

@@ -1,13 +1,12 @@
 """The text of a file of any kind: tell what its bytes are, and call that kind's extractor."""
 
 import re
-from importlib.util import find_spec
 from pathlib import PurePosixPath
 
 from indexer.errors import UnreadableError
 from indexer.extras import MissingExtraError
 from indexer.files.extractors.source import Extracted, RawFile, check_length
-from indexer.files.kinds import KINDS, SUBTITLES, TEXT, WEB_PAGE, FileKind, has_extractor, kind_of
+from indexer.files.kinds import KINDS, SUBTITLES, TEXT, WEB_PAGE, FileKind, kind_of
 
 
 def extract_text(
@@ -26,18 +25,14 @@ def extract_text(
     """
     source = RawFile(data, PurePosixPath(name).stem, charset, encoding, address, ocr)
     kind = _kind(data, name, media_type)
-    if not kind.extractor or (kind is TEXT and not has_extractor(name)):  # nothing says, as on stdin
+    if not kind.extractor or (kind is TEXT and not kind_of(name).extractor):  # nothing says, as on stdin
         kind = _kind_of_text(source.decoded().text)
-    if not is_installed(kind):
+    if not kind.is_installed:
         raise MissingExtraError(f"Reading {kind.name} files", "ingest")
     assert kind.extractor
     found = kind.extractor(source)
     check_length(len(found.text))
     return found
-
-
-def is_installed(kind: FileKind) -> bool:
-    return all(map(find_spec, kind.needs))
 
 
 def _kind(data: bytes, name: str, media_type: str) -> FileKind:

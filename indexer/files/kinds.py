@@ -22,6 +22,12 @@ class FileKind(NamedTuple):
     opening: bytes = b""  # what every such file starts with, whatever its name
     needs: tuple[str, ...] = ()  # the modules of the `ingest` extra that its extractor imports
 
+    @property
+    def is_installed(self) -> bool:
+        from importlib.util import find_spec
+
+        return all(map(find_spec, self.needs))
+
 
 def _module(name: str) -> Extractor:
     """The `extract` of a module in extractors/, which is imported only when there is a file to read."""
@@ -84,16 +90,8 @@ def page_of(path: str, heading: str) -> int | None:
     return int(number) if kind_of(path) is PDF and number.isdecimal() else None
 
 
-def is_editable(path: str) -> bool:
-    return kind_of(path).is_editable
-
-
 def is_node(path: str) -> bool:
     return kind_of(path).is_node
-
-
-def has_extractor(path: str) -> bool:
-    return kind_of(path).extractor is not None
 
 
 def searched_suffixes() -> str:

@@ -16,7 +16,7 @@ _OCR_SECONDS = 3600.0
 _SERVE = "from indexer.files.reader import _serve; _serve()"
 
 
-class Reader:
+class ReaderProcess:
     """The process starts with the first file, and again after one that ended it."""
 
     def __init__(self) -> None:

@@ -8,7 +8,6 @@ _CONFLICT_MARK = (
     r"|conflict(?:ed)? (?:on )?\d{4}-?\d\d-?\d\d[\d .:_T-]*|SFConflict [^()/]*)\)"
     r"|\.sync-conflict-\d{8}-\d{6}(?:-\w+)?|_conflict-\d{8}-\d{6}|\.conflict\d+(?=\.|\Z)"
 )
-NOT_DOWNLOADED = "it is not downloaded from iCloud"
 
 
 def original_of(path: str) -> str:

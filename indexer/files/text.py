@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from indexer.errors import UnreadableError
 
-_LINE_END = r"\r\n|\r|\n"
 _MARK = "\ufeff"
 _WORD = "[A-Za-z\x80-\U0010ffff]+"
 
@@ -39,6 +38,12 @@ class Decoded(NamedTuple):
     def warning(self, name: object) -> str:
         """Empty unless the encoding is a guess."""
         return f"{name} {self.remark}. Save it as UTF-8." if self.is_guess else ""
+
+    def announced(self, name: object) -> "Decoded":
+        """Itself, after a GuessWarning if its encoding is a guess."""
+        if self.is_guess:
+            warnings.warn(self.warning(name), GuessWarning, stacklevel=1)
+        return self
 
     def encode(self, text: str) -> bytes:
         """`text` in this file's encoding. Raises UnicodeEncodeError where that lacks a character."""
@@ -82,13 +87,7 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
 
 def file_text(data: bytes, name: object, encoding: str = "") -> str:
     """The `readable` text of the file called `name`, with a GuessWarning if its encoding was guessed."""
-    return readable(announced(decode(data, encoding), name).text)
-
-
-def announced(source: Decoded, name: object) -> Decoded:
-    if source.is_guess:
-        warnings.warn(source.warning(name), GuessWarning, stacklevel=1)
-    return source
+    return readable(decode(data, encoding).announced(name).text)
 
 
 def _guessed(data: bytes) -> str:
@@ -132,13 +131,7 @@ def readable(text: str) -> str:
 
 def line_starts(text: str) -> list[int]:
     """The offset of each line, so that line L, column C (both from 1) is at `starts[L - 1] + C - 1`."""
-    return [0, *(match.end() for match in re.finditer(_LINE_END, text))]
-
-
-def line_end_of(text: str) -> str:
-    """The line end that the text uses first."""
-    match = re.search(_LINE_END, text)
-    return match.group() if match else "\n"
+    return [0, *(match.end() for match in re.finditer(r"\r\n|\r|\n", text))]
 
 
 class Positions:

@@ -77,11 +77,6 @@ def element(tag: str, attributes: dict[str, Any], inside: str | None = None) -> 
     return f"<{tag}{listed}>" + ("" if inside is None else f"{inside}</{tag}>")
 
 
-def link_label(link: Link) -> str:
-    parts = (link.path, *link.subpath.split("#"))
-    return link.display or " › ".join(part for part in parts if part.strip())
-
-
 def _is_one_embed(inline: Token) -> bool:
     children = inline.children or []
     return len(children) == 1 and children[0].type == "wikilink" and children[0].meta["link"].kind == "embed"
@@ -91,7 +86,7 @@ def _wikilink(token: Token, linker: Linker) -> str:
     link: Link = token.meta["link"]
     if link.kind == "embed":
         return linker.embed(link)
-    return element("a", linker.link_attributes(link), html.escape(link_label(link)))
+    return element("a", linker.link_attributes(link), html.escape(link.label))
 
 
 def _link_open(token: Token, linker: Linker) -> str:

@@ -3,40 +3,37 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Literal, NamedTuple
 
 # A note with this property was written whole by vault-kit; its value says what it is ("lint-report").
 GENERATED_PROPERTY = "vk-generated"
 _VERSION = 1
-_MARKER = r"<!-- vault-kit:(begin|end) ([\w-]+)(?: [^\n>]*)? -->"
+_MARKER = r"<!-- vault-kit:(begin|end) ([\w-]+)( [^\n>]*)? -->"
 
 
-def is_newer(begin: str) -> bool:
-    """Whether a begin marker has a later version than this program writes."""
-    version = re.search(r" v([0-9]{1,9}) ", begin.split(maxsplit=2)[-1])
-    return version is not None and int(version[1]) > _VERSION
+class Marker(NamedTuple):
+    """The HTML comment that opens or closes a generated block. `str` gives its line."""
+
+    edge: Literal["begin", "end"]
+    name: str
+    is_newer: bool = False  # it bears a later version than this program writes
+
+    @classmethod
+    def read(cls, line: str) -> "Marker | None":
+        """None unless the line is a marker and nothing else."""
+        if not (match := re.fullmatch(_MARKER, line.strip())):
+            return None
+        version = re.search(r" v([0-9]{1,9})(?: |$)", match[3] or "")
+        is_newer = version is not None and int(version[1]) > _VERSION
+        return cls("begin" if match[1] == "begin" else "end", match[2], is_newer)
+
+    def __str__(self) -> str:
+        version = f" v{_VERSION}" if self.edge == "begin" else ""
+        return f"<!-- vault-kit:{self.edge} {self.name}{version} -->"
 
 
-def begin_marker(name: str) -> str:
-    return f"<!-- vault-kit:begin {name} v{_VERSION} -->"
-
-
-def end_marker(name: str) -> str:
-    return f"<!-- vault-kit:end {name} -->"
-
-
-def is_generated(properties: dict[str, Any]) -> bool:
-    return bool(properties.get(GENERATED_PROPERTY))
-
-
-def read_marker(line: str) -> tuple[str, str] | None:
-    """("begin" or "end", the block's name) when the line is a marker and nothing else."""
-    match = re.fullmatch(_MARKER, line.strip())
-    return (match[1], match[2]) if match else None
-
-
-def marked_stretches(markers: Iterable[tuple[int, tuple[str, str]]]) -> Iterator[tuple[int, int]]:
+def marked_stretches(markers: Iterable[tuple[int, Marker]]) -> Iterator[tuple[int, int]]:
     """The lines of each begin marker and of its end, given every marker with its line. Blocks do not nest."""
     for (begin, opening), (end, closing) in pairwise(markers):
-        if opening[0] == "begin" and closing == ("end", opening[1]):
+        if (opening.edge, closing.edge) == ("begin", "end") and opening.name == closing.name:
             yield begin, end

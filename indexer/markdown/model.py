@@ -1,14 +1,18 @@
 """What is known about a note. Lines and columns count from 1; columns are in code points."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from indexer.markdown.markers import GENERATED_PROPERTY, Marker, marked_stretches
+from indexer.markdown.plain import is_description, only_prose, stated_summary
 from indexer.paths import name_of
 
 LinkKind = Literal["link", "embed", "property"]
 LinkSyntax = Literal["wiki", "markdown", "card", "unquoted"]
 BlockKind = Literal["paragraph", "heading", "item", "row", "header", "code", "math", "html", "comment"]
 PROSE_KINDS = ("paragraph", "item", "heading", "header", "row")  # the blocks that can hold links and tags
+_DRAWING_PROPERTY = "excalidraw-plugin"
 FieldPlace = Literal["note", "item", "task", "code", "sign"]
 ProblemKind = Literal["invalid-frontmatter", "legacy-property", "not-utf8", "unreadable-file"]
 
@@ -28,6 +32,25 @@ class Link(NamedTuple):
     commented: bool = False  # inside %% %%: an edge in Obsidian, but never reported
     generated: bool = False  # inside a block that vault-kit wrote: never counts as inbound
 
+    @property
+    def target(self) -> str:
+        """The path with any subpath."""
+        return f"{self.path}#{self.subpath}" if self.subpath else self.path
+
+    @property
+    def label(self) -> str:
+        """What a reader sees of it."""
+        parts = (self.path, *self.subpath.split("#"))
+        return self.display or " › ".join(part for part in parts if part.strip())
+
+    def can_spell(self, path: str) -> bool:
+        """Whether a link of this syntax can hold the path."""
+        if self.syntax == "card":
+            return True
+        if self.syntax == "markdown":
+            return "#" not in path and (":" not in path or path.startswith(("./", "../")))
+        return not re.search(r"[#|]|\[\[|\]\]|\]$|^\[", path)
+
 
 class Heading(NamedTuple):
     level: int
@@ -46,6 +69,10 @@ class Block(NamedTuple):
     line: int
     end: int
     quoted: bool = False  # inside a quote or a callout
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in PROSE_KINDS
 
 
 class Task(NamedTuple):
@@ -107,6 +134,19 @@ class NoteInfo(NamedTuple):
     modified: float  # seconds since the epoch
     digest: str  # of the file's bytes; keys the facts derived from them
 
+    @property
+    def description(self) -> str:
+        """The summary, unless that is only a task, a field or an address."""
+        return self.summary if stated_summary(self.properties) or is_description(self.summary) else ""
+
+    @property
+    def is_generated(self) -> bool:
+        return bool(self.properties.get(GENERATED_PROPERTY))
+
+    @property
+    def is_drawing(self) -> bool:
+        return _DRAWING_PROPERTY in self.properties
+
 
 class Note(NamedTuple):
     """A parsed note or Canvas file.
@@ -132,6 +172,15 @@ class Note(NamedTuple):
     problems: list[Problem]
     fields: Sequence[Field] = ()
 
+    @property
+    def is_generated(self) -> bool:
+        """Whether vault-kit wrote all of it."""
+        return bool(self.properties.get(GENERATED_PROPERTY))
+
+    @property
+    def is_drawing(self) -> bool:
+        return _DRAWING_PROPERTY in self.properties
+
     def lines(self) -> list[str]:
         """The file's lines: line N is at index N - 1."""
         return self.text.split("\n")
@@ -140,6 +189,28 @@ class Note(NamedTuple):
         """The text after the properties."""
         parts = self.text.split("\n", self.body_line - 1)
         return parts[-1] if len(parts) == self.body_line else ""
+
+    def generated_lines(self) -> set[int]:
+        """The lines of the blocks that vault-kit wrote, with their markers."""
+        if "<!-- vault-kit:" not in self.text:
+            return set()
+        lines = self.lines()
+        html = ((b.line, lines[b.line - 1]) for b in self.blocks if b.kind == "html" and b.line <= len(lines))
+        markers = [(n, marker) for n, line in html if (marker := Marker.read(line[line.find("<") :]))]
+        return {line for begin, end in marked_stretches(markers) for line in range(begin, end + 1)}
+
+    def prose(self, limit: int | None = None) -> str:
+        """The paragraphs, headings, lists and tables that a person wrote; with `limit`, that many characters.
+
+        Properties, code and all that `only_prose` cuts are left out. So are a drawing's data and a board's
+        settings, which are comments.
+        """
+        lines, generated = self.lines(), self.generated_lines()
+        kept: list[str] = []
+        for kind, line, end, _ in self.blocks:
+            if kind in PROSE_KINDS and line not in generated:
+                kept += lines[line - 1 : end]
+        return only_prose("\n".join(kept)[:limit])
 
     def sections(self) -> list[Section]:
         """The body, cut at every heading. A note has at least one section, which may be empty."""

@@ -9,7 +9,7 @@ from indexer.files import Positions, readable
 from indexer.markdown import inline, limits
 from indexer.markdown.canvas import parse_canvas
 from indexer.markdown.fields import inline_fields
-from indexer.markdown.markers import marked_stretches, read_marker
+from indexer.markdown.markers import Marker, marked_stretches
 from indexer.markdown.model import PROSE_KINDS, Block, Heading, Link, Note, Task
 from indexer.markdown.plain import found_summary, stated_summary
 from indexer.markdown.properties import Properties, no_properties, read_properties
@@ -74,7 +74,7 @@ def _once_each(tags: Iterable[str]) -> list[str]:
 def _generated_lines(source: str, found: list[Leaf]) -> set[int]:
     """The lines that stand between a pair of vault-kit's markers."""
     html = (leaf for leaf in found if leaf.kind == "html")
-    markers = [(leaf.line, marker) for leaf in html if (marker := read_marker(source[leaf.start : leaf.end]))]
+    markers = [(leaf.line, marker) for leaf in html if (marker := Marker.read(source[leaf.start : leaf.end]))]
     return {line for begin, end in marked_stretches(markers) for line in range(begin, end)}
 
 

@@ -6,8 +6,6 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from indexer.markdown.model import PROSE_KINDS, Note
-
 if TYPE_CHECKING:
     from indexer.markdown.simple_blocks import Leaf
 
@@ -120,7 +118,6 @@ def found_summary(source: str, leaves: Iterable["Leaf"]) -> str:
     return first_sentence(plain_text(fallbacks[0])) if fallbacks else ""
 
 
-_GENERATED = r"(?s)<!-- vault-kit:begin ([\w-]+).*?<!-- vault-kit:end \1 -->"
 # What is cut from a block. Each pattern runs only if the text holds its sign.
 _CUTS = (
     ("%%", COMMENT),
@@ -137,25 +134,9 @@ _CUTS = (
 )
 
 
-def prose_of(note: Note, limit: int | None = None) -> str:
-    """The paragraphs, headings, lists and tables, line by line; with `limit`, that many characters.
-
-    Properties, fields, code, queries, maths, HTML, comments, embeds, addresses, a template's placeholders and
-    what vault-kit generated are left out. So are a drawing's data and a board's settings, which are comments.
-    """
-    lines = note.lines()
-    if "<!-- vault-kit:" in note.text:
-        lines = re.sub(_GENERATED, lambda block: "\n" * block[0].count("\n"), note.text).split("\n")
-    kept: list[str] = []
-    for kind, line, end, _ in note.blocks:
-        if kind in PROSE_KINDS:
-            kept += lines[line - 1 : end]
-    text = "\n".join(kept)[:limit]
+def only_prose(text: str) -> str:
+    """Markdown without its fields, queries, maths, HTML, comments, embeds, addresses and placeholders."""
     for sign, pattern in _CUTS:
         if sign in text:
             text = re.sub(pattern, " ", text)
     return text
-
-
-def is_drawing(properties: dict[str, object]) -> bool:
-    return "excalidraw-plugin" in properties

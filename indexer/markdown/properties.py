@@ -11,7 +11,7 @@ from indexer.errors import UnreadableError
 from indexer.files import Positions
 from indexer.markdown import yaml_reader
 from indexer.markdown.inline import TAG, whole_link
-from indexer.markdown.model import Link, Note, Problem
+from indexer.markdown.model import Link, Problem
 from indexer.markdown.references import REFERENCE_KEYS
 
 # Obsidian's fences: the first opens the file and stands alone, and the second is any line that starts so.
@@ -77,15 +77,6 @@ def read_properties(text: str) -> Properties:
     if not isinstance(document.value, dict):
         return no_properties(place.body if document.value is None else 0)
     return _Reader(source, document, positions).read(place.body)
-
-
-def property_scalars(note: Note) -> list[yaml_reader.Scalar]:
-    """The values among the note's properties, with their offsets in its text."""
-    place = split_frontmatter(note.text)
-    if place is None or not note.properties:
-        return []
-    scalars = yaml_reader.load(note.text[place.start : place.end]).scalars
-    return [s._replace(start=s.start + place.start, end=s.end + place.start) for s in scalars]
 
 
 def _advice(line: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Set
 from typing import NamedTuple
 
-from indexer.markdown import Note, prose_of, stated_summary
+from indexer.markdown import Note, stated_summary
 from indexer.search.adjustments import with_priors
 from indexer.search.analysis import chunks
 from indexer.search.corpus import Corpus
@@ -88,8 +88,6 @@ def similar_notes(corpus: Corpus, note: Note, left_out: Set[str], limit: int) ->
 def _telling_terms(index: TextIndex, note: Note) -> Terms:
     about = " ".join([*names_of(note), *note.tags])
     linked = " ".join(link.path for link in note.links if link.kind == "property")  # a film's genre and cast
-    telling = gist(
-        index, f"{about} {about} {linked} {stated_summary(note.properties)} {prose_of(note, _READ)}"
-    )
+    telling = gist(index, f"{about} {about} {linked} {stated_summary(note.properties)} {note.prose(_READ)}")
     concepts = [Concept(term, {term: each.frequency}, [(term,)], []) for term, each in telling.items()]
     return Terms(concepts, [], [])

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from indexer.errors import DamagedCacheError
 from indexer.files import is_node
-from indexer.markdown import Block, Field, Heading, Link, Note, NoteInfo, Problem, Task, is_generated
+from indexer.markdown import Block, Field, Heading, Link, Note, NoteInfo, Problem, Task
 from indexer.paths import link_key, name_of, normalise
 
 T = TypeVar("T", bound=tuple[Any, ...])
@@ -71,7 +71,7 @@ def row_of(note: Note, digest: str) -> Row:
     return Row(
         is_node(note.path),
         digest,
-        is_generated(note.properties),
+        note.is_generated,
         marshal.dumps(plain(note.problems)) if note.problems else None,
         marshal.dumps((note.title, note.summary, note.properties, note.aliases, note.tags)),
         marshal.dumps(plain(note.links)),

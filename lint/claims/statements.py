@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.language import sentence_ends
-from indexer.markdown import Block, Note, plain_text, read_marker
+from indexer.markdown import Block, Marker, Note, plain_text
 from lint.claims.english.common import UNASSERTED_HEADINGS
 from lint.claims.model import Form
 
@@ -176,8 +176,8 @@ class _Body:
         headings = {heading.line: heading for heading in self._note.headings}
         is_generated = False
         for block in self._note.blocks:
-            if block.kind == "html" and (marker := read_marker(self._lines[block.line - 1])):
-                is_generated = marker[0] == "begin"
+            if block.kind == "html" and (marker := Marker.read(self._lines[block.line - 1])):
+                is_generated = marker.edge == "begin"
             elif heading := headings.get(block.line):
                 text = heading.text[:LONGEST_SENTENCE]
                 self._headings = [above for above in self._headings if above.depth < heading.level]

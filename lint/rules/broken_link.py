@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from graph import Edge
-from indexer.edit import Replace, can_spell
+from indexer.edit import Replace
 from indexer.markdown import Link
 from indexer.paths import folder_of, is_markdown, link_key, name_of
 from lint.context import Context
@@ -166,7 +166,7 @@ def _relinked(context: Context, edge: Edge, target: str) -> Fix | None:
     elif link.syntax == "markdown" and is_markdown(target):
         name = f"{name.removesuffix('.md')}.md"
     fix = Fix(edge.source, f"point '{link.path}' at {name}", (), Relink(link.line, link.column, name))
-    return fix if can_spell(link, name) else None
+    return fix if link.can_spell(name) else None
 
 
 class _Source(NamedTuple):

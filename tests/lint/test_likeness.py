@@ -3,7 +3,6 @@ import random
 import pytest
 
 from indexer.markdown.parser import parse_note
-from indexer.markdown.plain import prose_of
 from lint.suggestions import suggest
 from vault_kit.checks.runner import context_of
 from vault_kit.vault import Vault
@@ -42,9 +41,9 @@ def suggested(root, kind):
     ],
 )
 def test_prose_is_what_a_note_says(machinery):
-    prose = prose_of(
+    prose = (
         parse_note("a.md", f"---\nkey: value\n---\n# Bees\n\n{machinery}\n\nThey cost $5 or $6.")
-    )
+    ).prose()
     assert prose.split() == ["#", "Bees", "They", "cost", "$5", "or", "$6."]
 
 

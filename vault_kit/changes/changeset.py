@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from indexer.edit import as_lines, carry_over
 from indexer.errors import UnreadableError, VaultError
 from indexer.files import decode, digest_of, is_conflict_copy, kind_of, readable
-from indexer.markdown import GENERATED_PROPERTY, is_generated
+from indexer.markdown import GENERATED_PROPERTY, split_note
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, normalise
 from vault_kit.changes.draft import Act, Draft, decoded, encoded, not_downloaded
 from vault_kit.changes.errors import ConflictError
@@ -74,9 +74,8 @@ class Changeset:
 
     def properties(self, path: str) -> dict[str, Any]:
         """Empty when the note is missing or its YAML is invalid."""
-        from indexer.edit import properties_of
 
-        return properties_of(self.read(path) or "")
+        return split_note(self.read(path) or "").properties
 
     def changed_paths(self) -> list[str]:
         written = [node.path for node, draft in self.drafts.items() if draft.changed]
@@ -97,7 +96,7 @@ class Changeset:
             return True
         if GENERATED_PROPERTY.encode() not in data.replace(b"\0", b""):
             return False
-        return not is_markdown(path) or is_generated(self.properties(path))
+        return not is_markdown(path) or bool(self.properties(path).get(GENERATED_PROPERTY))
 
     def new_path(self, folder: str, title: str, suffix: str = ".md") -> str:
         """A legal path whose name no file in the vault has, so that it takes no link from another."""

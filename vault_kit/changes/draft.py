@@ -4,9 +4,9 @@ import os
 import stat
 from typing import Literal
 
-from indexer.edit import as_lines, line_break_needed
+from indexer.edit import appendix
 from indexer.errors import UnreadableError, VaultError
-from indexer.files import Decoded, announced, decode, line_end_of, placeholder_of
+from indexer.files import Decoded, decode, placeholder_of
 from vault_kit.system import read_or_none
 
 # What an operation does to a file, as far as zones care. `zones.py` says who may do which, and where.
@@ -53,10 +53,9 @@ class Draft:
     def addition(self, path: str, data: bytes | None) -> tuple[bytes, bytes]:
         """What to write after `data`: the header or a missing line break, and then the appended lines."""
         source = decoded(path, data or b"")
-        line_end = line_end_of(source.text)
-        lead = line_break_needed(source.text) if source.text else as_lines(self.header, line_end)
+        lead, lines = appendix(source.text, "".join(self.appended), self.header)
         end = Decoded("", source.encoding, is_guess=source.is_guess)
-        return encoded(path, end, lead), encoded(path, end, as_lines("".join(self.appended), line_end))
+        return encoded(path, end, lead), encoded(path, end, lines)
 
 
 def read_file(location: str) -> bytes | None:
@@ -80,7 +79,7 @@ def not_downloaded(path: str) -> VaultError:
 
 def decoded(path: str, data: bytes) -> Decoded:
     try:
-        return announced(decode(data), path)
+        return decode(data).announced(path)
     except UnreadableError as error:
         raise VaultError(f"cannot read {path} as text: {error}") from None
 

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from indexer.files import is_editable
+from indexer.files import kind_of
 from indexer.paths import is_inside, normalise
 from vault_kit.hooks.call import Objection
 from vault_kit.hooks.shell import Effects, effects_of
@@ -82,7 +82,7 @@ def _objection(vault: Snapshot, path: str) -> Objection | None:
             "`vk wiki ingest`, or change a note that cites it.",
         )
     guard = config.get(HooksSettings).guard
-    if zone == "human" and (guard == "all" or (guard == "notes" and is_editable(path))):
+    if zone == "human" and (guard == "all" or (guard == "notes" and kind_of(path).is_editable)):
         return Objection("ask", f"{path or 'the vault'} is in the human zone: it is the person's own.")
     return None
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from indexer.edit import Edit, RemoveProperty, SetProperty, apply_edits
 from indexer.errors import VaultError
 from indexer.language import split_sentences
-from indexer.markdown import read_properties
+from indexer.markdown import split_note
 from indexer.paths import is_inside, is_markdown, link_key, name_of
 from vault_kit.changes import Changeset, Ledger, prose
 from vault_kit.memory import journal, pages
@@ -135,7 +135,7 @@ class Forgetting:
 
     def _cut_note(self, path: str, into: list[Mention]) -> None:
         text = read_quietly(self._changes, path)
-        start = read_properties(text).body
+        start = len(text) - len(split_note(text).body)
         rows, first = text[start:].split("\n"), text.count("\n", 0, start) + 1
         facts = {m.line for m in self._found if m.path == path and m.form == "fact"}
         kept, end = list[str](), 0

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary, proxy
 
 from indexer.errors import VaultError
 from indexer.language import parse_date
-from indexer.markdown import NoteInfo, is_generated
+from indexer.markdown import NoteInfo
 from indexer.paths import is_markdown, link_key, name_of
 from vault_kit.changes import Changeset, Claims, Ledger
 from vault_kit.memory.facts import is_pointer, read_facts
@@ -211,7 +211,7 @@ class Store:
             role, typed = self.folders.role_of(info.path), "memory_type" in info.properties
             if not (typed or self.folders.is_home(info.path)):
                 continue
-            if role == "evidence" or not is_markdown(info.path) or is_generated(info.properties):
+            if role == "evidence" or not is_markdown(info.path) or info.is_generated:
                 continue
             if role == "queue":
                 if typed and name_of(info.path) not in self.folded:

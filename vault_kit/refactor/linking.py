@@ -9,7 +9,7 @@ from indexer.edit import Replace, apply_edits
 from indexer.errors import VaultError
 from indexer.files import read_settings
 from indexer.language import STOP_WORDS
-from indexer.markdown import NameFinder, Note, is_drawing, parse_note
+from indexer.markdown import NameFinder, Note, parse_note
 from indexer.paths import is_markdown, name_of
 from vault_kit.changes import Changeset
 from vault_kit.snapshot import Snapshot
@@ -83,7 +83,7 @@ def plan_links(vault: Snapshot, changes: Changeset, within: str = "", to: str = 
         ]
     digests = vault.catalog.digests(paths)
     for note in vault.catalog.notes(paths):
-        edits = [] if is_drawing(note.properties) else list(_edits(vault, linker, finder, note, to))
+        edits = [] if note.is_drawing else list(_edits(vault, linker, finder, note, to))
         if not edits:
             continue
         if len(parse_note(note.path, apply_edits(note.text, edits)).links) != len(note.links) + len(edits):

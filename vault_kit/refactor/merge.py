@@ -5,9 +5,14 @@ from collections.abc import Container, Iterator
 from itertools import count
 
 from graph import Outline, fold_heading, heading_link_text
-from indexer.edit import AddToList, Edit, Replace, SetProperty, apply_edits, carry_over, properties_of
+from indexer.edit import AddToList, Edit, Replace, SetProperty, apply_edits, carry_over
 from indexer.errors import VaultError
-from indexer.markdown import PROSE_KINDS, Note, is_drawing, is_generated, parse_note, split_frontmatter
+from indexer.markdown import (
+    Note,
+    parse_note,
+    split_frontmatter,
+    split_note,
+)
 from indexer.paths import is_markdown, link_key, name_of
 from vault_kit.changes import Changeset, decoded, encoded
 from vault_kit.refactor.headings import follow_headings, retitling
@@ -65,9 +70,9 @@ def _obstacle(rewriter: Rewriter, path: str) -> str:
     note = _note(rewriter, path)
     if invalid := next((problem for problem in note.problems if problem.is_damage), None):
         return f"line {invalid.line}: {invalid.message}. Repair them first."
-    if is_generated(note.properties):
+    if note.is_generated:
         return "vault-kit generates it, and would write it again"
-    return "it is a drawing" if is_drawing(note.properties) else ""
+    return "it is a drawing" if note.is_drawing else ""
 
 
 def _part_places(rewriter: Rewriter, source: Note, target: Note) -> None:
@@ -113,7 +118,7 @@ def _block_edits(source: Note, target: Note) -> Iterator[Replace]:
 
 
 def _footnotes(note: Note) -> list[tuple[int, int, str]]:
-    verbatim = {n for b in note.blocks if b.kind not in PROSE_KINDS for n in range(b.line, b.end + 1)}
+    verbatim = {n for b in note.blocks if not b.is_prose for n in range(b.line, b.end + 1)}
     prose = (
         pair for pair in enumerate(note.lines(), 1) if pair[0] >= note.body_line and pair[0] not in verbatim
     )
@@ -171,12 +176,12 @@ def _with_properties(source: Note, target: Note) -> tuple[str, list[str]]:
     """The target's text with the properties of both, and the keys whose values could not be joined."""
     text, clashes = target.text, []
     for key, value in source.properties.items():
-        now = properties_of(text)
+        now = split_note(text).properties
         own = key if key in now else next((other for other in now if other.lower() == key.lower()), key)
         both = joined(key, now.get(own), value)
         if both is CLASH or (key.lower() in _OWN_PROPERTIES and both != now.get(own)):
             clashes.append(key)
-        elif own in now or properties_of(copied := _added(text, _lines_of(source, key))) != {
+        elif own in now or split_note(copied := _added(text, _lines_of(source, key))).properties != {
             **now,
             key: value,
         }:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from graph import Relinker, Resolver
-from indexer.edit import Replace, all_links, apply_edits, retarget
+from indexer.edit import NoteLinks, Replace, apply_edits
 from indexer.errors import UnreadableError, VaultError
 from indexer.files import is_node, settings_folder
 from indexer.markdown import REFERENCE_KEYS, Link, lookalike_links, page_names
@@ -104,7 +104,7 @@ def follow_files(rewriter: Rewriter, moves: Mapping[str, str], moved: Mapping[st
     ]
     for source, text in rewriter.texts(_sources(vault, relinker, moved)):
         try:
-            links = all_links(source, text)
+            links = NoteLinks(source, text).all()
         except UnreadableError:
             continue
         changing = [link for link in links if _would_change(relinker, link, source)]
@@ -235,8 +235,8 @@ def _would_change(relinker: Relinker, link: Link, source: str) -> bool:
 
 def _checked_edits(relinker: Relinker, source: str, text: str, links: Iterable[Link]) -> list[Replace]:
     """The note is parsed again as it would be saved, and each link must reach what it did."""
-    edits = retarget(source, text, lambda link: relinker.new_path(link, source))
-    results = iter(all_links(source, apply_edits(text, edits)))
+    edits = NoteLinks(source, text).retarget(lambda link: relinker.new_path(link, source))
+    results = iter(NoteLinks(source, apply_edits(text, edits)).all())
     for old in links:
         new = next(results, None)
         if new is None or new.subpath != old.subpath or not relinker.reaches(old, new.path, source):

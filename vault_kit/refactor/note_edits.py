@@ -9,20 +9,15 @@ from typing import Any, Literal
 from graph import Outline, fold_heading, locate
 from graph.queries import TASKS_SETTINGS, ticked
 from indexer.edit import (
-    Passage,
+    NotePart,
     RemoveProperty,
     Replace,
     SetProperty,
     addition,
-    block_replacement,
-    exact_replacements,
-    insertion,
-    properties_of,
-    section_replacement,
 )
 from indexer.errors import VaultError
 from indexer.files import read_settings, readable
-from indexer.markdown import Note, parse_note, whole_link
+from indexer.markdown import Note, parse_note, split_note, whole_link
 from indexer.messages import abridged
 from indexer.paths import is_markdown
 from vault_kit.changes import Changeset
@@ -50,7 +45,7 @@ class NoteEditor:
             if end == "append" and not self._part:
                 self._changes.append(self._note.path, addition(self._note, text), output=output)
                 return
-            edit = insertion(self._note, self._passage, text, at_start=end == "prepend")
+            edit = self._passage.insertion(text, at_start=end == "prepend")
         self._make([edit])
 
     def replace_part(self, text: str) -> None:
@@ -63,13 +58,15 @@ class NoteEditor:
             if (top[0].level, fold_heading(top[0].text)) == (own.level, fold_heading(own.text)):
                 text = _trimmed(text.partition("\n")[2])
         with self._naming():
-            edit = (block_replacement if is_block else section_replacement)(self._note, self._passage, text)
+            edit = (
+                self._passage.block_replacement(text) if is_block else self._passage.section_replacement(text)
+            )
         self._make([edit])
 
     def replace(self, old: str, new: str, *, every: bool = False) -> None:
         passage = self._passage if self._part else self._passage._replace(first=1)
         with self._naming():
-            edits = exact_replacements(self._note, passage, readable(old), readable(new), every=every)
+            edits = passage.exact_replacements(readable(old), readable(new), every=every)
         self._make(edits)
 
     def tick(self, line: int, status: str, today: datetime.date) -> None:
@@ -145,7 +142,7 @@ def _value(key: str, text: str, kind: object, old: object) -> Any:
     if not text:
         return [] if is_list else None
     if text[0] in "[\"'" and not text.startswith("[[") and not whole_link(text) and "\n" not in text:
-        read = properties_of(f"---\nvalue: {text}\n---\n").get("value")
+        read = split_note(f"---\nvalue: {text}\n---\n").properties.get("value")
         if text[-1] in "]\"'" and read is not None:
             return [read] if is_list and not isinstance(read, list) else read
     if key == "tags":
@@ -161,19 +158,19 @@ def _value(key: str, text: str, kind: object, old: object) -> Any:
     return {"true": True, "false": False}.get(text, text)
 
 
-def _passage(note: Note, part: str) -> Passage:
+def _passage(note: Note, part: str) -> NotePart:
     end = note.text.count("\n") + 1
     if not part:
-        return Passage(note.body_line, end)
+        return NotePart(note, note.body_line, end)
     if part.startswith("^"):
         if not (span := locate(note, part)):
             has = abridged([f"^{name}" for name in note.block_ids], 10) or "none"
             raise VaultError(f"{note.path} has no block '{part}'. Its blocks are: {has}")
-        return Passage(*span)
+        return NotePart(note, *span)
     heading = meant_heading(note, part)
     first = next((block.end for block in note.blocks if block.line == heading.line), heading.line) + 1
     following = (h.line - 1 for h in note.headings if h.line > heading.line and h.level <= heading.level)
-    return Passage(first, next(following, end))
+    return NotePart(note, first, next(following, end))
 
 
 def _trimmed(text: str) -> str:

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from graph.queries import plain_key
-from indexer.edit import Edit, RemoveProperty, SetProperty, inline, properties_of
+from indexer.edit import Edit, RemoveProperty, SetProperty, inline_yaml
 from indexer.errors import VaultError
-from indexer.markdown import Note, field_places, key_places, parse_note
+from indexer.markdown import Note, Places, parse_note, split_note
 from indexer.messages import abridged
 from indexer.paths import is_markdown, normalise
 from vault_kit.changes import Changeset
@@ -81,10 +81,10 @@ def _rename_fields(rewriter: Rewriter, note: Note, old: str, new: str) -> int:
 
     if not named(note, old):
         return 0
-    spans = [(start, end, new) for _, start, end in field_places(note, old)]
+    spans = [(start, end, new) for _, start, end in Places(note).of_field(old)]
     count = rewriter.replace(note.path, note.text, spans)
     after = parse_note(note.path, rewriter.read(note.path))
-    if count and len(field_places(after, new)) < len(spans):
+    if count and len(Places(after).of_field(new)) < len(spans):
         raise VaultError(
             f"'{new}' cannot be the name of an inline field, as in {note.path}. Nothing was changed; "
             "use letters, digits, spaces, _ and -."
@@ -110,11 +110,15 @@ def _rename_key(rewriter: Rewriter, note: Note, old: str, new: str) -> int | Non
         edits: list[Edit] = [*map(RemoveProperty, others), SetProperty(kept, value)]
         rewriter.edit(note.path, edits)
     note = parse_note(note.path, rewriter.read(note.path))
-    for key, start, end in key_places(note):
+    for key, start, end in Places(note).of_keys():
         if key == kept:
             quote = note.text[start] if note.text[start] in "'\"" else ""
-            rewriter.replace(note.path, note.text, [(start, end, inline(new, in_flow=True, quote=quote))])
-    if list(properties_of(rewriter.read(note.path))) != [new if k == kept else k for k in note.properties]:
+            rewriter.replace(
+                note.path, note.text, [(start, end, inline_yaml(new, in_flow=True, quote=quote))]
+            )
+    if list(split_note(rewriter.read(note.path)).properties) != [
+        new if k == kept else k for k in note.properties
+    ]:
         raise VaultError(f"cannot rename '{kept}' in {note.path}: it would not read back. Edit it by hand.")
     return 1
 

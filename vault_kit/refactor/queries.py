@@ -17,7 +17,7 @@ from graph.queries import (
 )
 from indexer.errors import UnreadableError
 from indexer.files import line_starts
-from indexer.markdown import Note, name_pattern, parse_note, property_scalars
+from indexer.markdown import Note, Places, name_pattern, parse_note
 from indexer.paths import is_canvas, normalise
 from vault_kit.refactor.rewriter import Rewriter, Span, is_base, line_at, spliced
 
@@ -191,7 +191,7 @@ class _File:
 
 
 def _tasks_defaults(note: Note) -> Iterator[Query]:
-    for scalar in property_scalars(note) if _TASKS_DEFAULTS in note.properties else ():
+    for scalar in Places(note).of_values() if _TASKS_DEFAULTS in note.properties else ():
         head, _, lines = note.text[scalar.start : scalar.end].partition("\n")
         if scalar.key == _TASKS_DEFAULTS and head.startswith("|"):
             yield Query("tasks", lines, "block", note.path, line_at(note.text, scalar.start))

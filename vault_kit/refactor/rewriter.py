@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indexer.edit import Edit, Replace
 from indexer.errors import UnreadableError, VaultError
-from indexer.files import Positions, is_conflict_copy, is_editable, is_node
+from indexer.files import Positions, is_conflict_copy, is_node, kind_of
 from indexer.markdown import Note, parse_note
 from indexer.messages import counted
 from vault_kit.changes import Changeset
@@ -60,8 +60,9 @@ class Rewriter:
     def texts(self, suspects: Iterable[str]) -> Iterator[tuple[str, str]]:
         """These files as they now read, with the notes that the catalog cannot vouch for."""
         # A conflict copy is not in the index, but may yet be the version to keep.
-        unknown = filter(is_editable, self.pending.union(filter(is_conflict_copy, self.paths)))
-        wanted = {path for path in suspects if is_editable(path) or is_base(path)} & self.paths
+        changed = self.pending.union(filter(is_conflict_copy, self.paths))
+        unknown = (path for path in changed if kind_of(path).is_editable)
+        wanted = {path for path in suspects if kind_of(path).is_editable or is_base(path)} & self.paths
         for path in sorted(wanted.union(unknown) - self.symlinks.keys() - self.vault.graph.unread):
             try:
                 yield path, self.read(path)

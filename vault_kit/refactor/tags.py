@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 
-from indexer.edit import SetProperty, inline
+from indexer.edit import SetProperty, inline_yaml
 from indexer.errors import VaultError
-from indexer.markdown import Note, is_tag, parse_note, tag_places
+from indexer.markdown import Note, Places, is_tag, parse_note
 from indexer.paths import is_canvas, normalise
 from vault_kit.changes import Changeset
 from vault_kit.refactor.headings import follow_headings
@@ -70,12 +70,12 @@ class _TagRenaming(Renaming):
 
 
 def _spans(note: Note, text: str, renaming: _TagRenaming) -> Iterator[Span]:
-    for tag, start, end in tag_places(note, text, renaming.among(note.tags)):
+    for tag, start, end in Places(note).of_tags(text, renaming.among(note.tags)):
         if (new := renaming.of(tag)) != tag:
             if is_canvas(note.path):
                 new = json.dumps(new, ensure_ascii=False)[1:-1]
             elif text[start - 1] not in "#'\"" and text[end : end + 1] not in "'\"":
-                new = inline(new, in_flow=True)  # YAML would take `true` or `1e3` for another type
+                new = inline_yaml(new, in_flow=True)  # YAML would take `true` or `1e3` for another type
             yield start, end, new
 
 

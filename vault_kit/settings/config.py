@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 from indexer.errors import VaultError
-from indexer.files import announced, decode, readable
+from indexer.files import decode, readable
 from indexer.paths import folder_of, glob_matcher, is_inside, is_markdown, normalise
 from vault_kit.settings import environment
 from vault_kit.settings.built_in import layout_name, over_built_in_schemas, over_preset
@@ -55,7 +55,7 @@ class Config:
     def load(cls, root: str | os.PathLike[str]) -> "Config":
         try:
             with open(os.path.join(root, CONFIG_NAME), "rb") as file:
-                source = announced(decode(file.read()), CONFIG_NAME)
+                source = decode(file.read()).announced(CONFIG_NAME)
         except FileNotFoundError:
             return cls()
         except (OSError, VaultError) as error:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from indexer.files import read_settings
+from indexer.markdown import Marker
 from indexer.paths import folder_of, glob_matcher, is_inside, name_of
 from indexer.store import Catalog
 from vault_kit.settings import Config
@@ -73,10 +74,11 @@ class Conventions:
 
     @cached_property
     def _index_notes(self) -> set[str]:
-        from indexer.markdown import begin_marker
 
         indexes = self._catalog.texts(self._catalog.files_named(name_of(INDEX_NAME)))
-        return {path for path, text in indexes if not folder_of(path) or begin_marker("index") in text}
+        return {
+            path for path, text in indexes if not folder_of(path) or str(Marker("begin", "index")) in text
+        }
 
     @cached_property
     def _daily_folder(self) -> str:

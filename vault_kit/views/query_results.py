@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from graph.queries import (
     Answer,
     Cell,
-    Group,
     LinkCell,
     QueryFailure,
     Result,
+    RowGroup,
     Shown,
     TaskCell,
     json_of,
@@ -37,7 +37,7 @@ class QueryResult(NamedTuple):
 
 
 def plain_result(result: Result) -> QueryResult:
-    def summaries(of: Result | Group) -> list[dict[str, Any]]:
+    def summaries(of: Result | RowGroup) -> list[dict[str, Any]]:
         return [{"column": column, "name": name, "value": json_of(v)} for column, name, v in of.summaries]
 
     groups = [
@@ -85,7 +85,7 @@ class TextWriter:
     """Lays a result out for a terminal."""
 
     def lines(self, result: Result) -> Iterator[str]:
-        for number, group in enumerate(result.groups or [Group([], result.rows)]):
+        for number, group in enumerate(result.groups or [RowGroup([], result.rows)]):
             if number:
                 yield ""
             if group.keys:

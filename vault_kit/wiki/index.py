@@ -8,7 +8,7 @@ from graph import rank
 from indexer.edit import read_block
 from indexer.errors import VaultError
 from indexer.language import fold
-from indexer.markdown import NoteInfo, is_description, is_drawing, stated_summary
+from indexer.markdown import NoteInfo
 from indexer.paths import is_inside, is_markdown, name_of
 from vault_kit.changes import Changeset, inline
 from vault_kit.settings import require_publisher
@@ -58,7 +58,7 @@ def build_index(vault: "Snapshot", folder: str | None = None, limit: int | None 
         for page in covered
         if page.lower() != path.lower()
         and config.zone(page) != "evidence"
-        and not is_drawing(infos[page].properties)
+        and not infos[page].is_drawing
         and not any(test(page) for test in left_out)
     ]
     withheld = vault.privacy.withheld(pages, path)
@@ -126,7 +126,7 @@ def _folder(vault: "Snapshot", named: str | None, notes: list[str]) -> str:
 
 def _summary(vault: "Snapshot", info: NoteInfo) -> str:
     """A page's summary or else its title; "" if neither says more than the file's name."""
-    summary = info.summary if stated_summary(info.properties) or is_description(info.summary) else ""
+    summary = info.description
     if summary.endswith(")") and vault.config.is_wiki_page(info.path):
         summary = _without_citation(vault, info.path, summary)
     name = _letters(name_of(info.path))

@@ -8,12 +8,11 @@ from indexer.edit import (
     EditError,
     RemoveProperty,
     apply_edits,
-    properties_of,
     render_properties,
     with_properties,
 )
 from indexer.files import digest_of
-from indexer.markdown import GENERATED_PROPERTY, parse_note
+from indexer.markdown import GENERATED_PROPERTY, parse_note, split_note
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import legal_name, one_line, redact
 from vault_kit.review import Candidate, Run, Skipped, parts
@@ -92,7 +91,7 @@ def source_page(wiki: Wiki, path: str, material: Material) -> WikiPage:
 
 def _attributed(text: str, attribution: dict[str, Any]) -> str:
     """The source's own properties stay, and win."""
-    own = properties_of(text)
+    own = split_note(text).properties
     missing = {key: value for key, value in attribution.items() if value and key not in own}
     try:
         if GENERATED_PROPERTY in own:  # it would hide the source from search

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote, urlsplit
 
 from indexer.errors import UnreadableError, VaultError
-from indexer.files import FORMATS, has_extractor, is_conflict_copy, is_image
+from indexer.files import SOURCE_FORMATS, is_conflict_copy, is_image, kind_of
 from indexer.messages import counted
 from indexer.paths import is_inside, is_markdown, normalise
 from vault_kit.snapshot import UnknownNoteError, privacy, vault_path_of
@@ -138,7 +138,9 @@ def _from_folder(vault: Snapshot, folder: Path, encoding: str) -> list[Material]
     files: list[str] = []
     for place, folders, names in os.walk(folder):
         folders[:] = sorted(n for n in folders if n[0] != "." and Path(place, n).resolve() != vault.root)
-        wanted = (name for name in sorted(names) if not name.startswith((".", "~$")) and has_extractor(name))
+        wanted = (
+            name for name in sorted(names) if not name.startswith((".", "~$")) and kind_of(name).extractor
+        )
         files += filter(os.path.isfile, (os.path.join(place, name) for name in wanted))
         if len(files) > MAX_FILES and sum(not is_image(file) for file in files) > MAX_FILES:
             break
@@ -158,7 +160,7 @@ def _failed(name: str, error: VaultError) -> Material:
 def _some(vault: Snapshot, files: list[str], folder: str) -> list[str]:
     """Beside documents, images are taken to be their illustrations."""
     if not files:
-        raise VaultError(f"{folder} has no file to ingest. A source is {FORMATS}.")
+        raise VaultError(f"{folder} has no file to ingest. A source is {SOURCE_FORMATS}.")
     if (documents := [file for file in files if not is_image(file)]) and documents != files:
         images = counted(len(files) - len(documents), "image")
         vault.observer.warn(f"left out {images} in {folder}. Name an image to ingest it.")
@@ -171,7 +173,7 @@ def _some(vault: Snapshot, files: list[str], folder: str) -> list[str]:
 
 
 def _is_source(vault: Snapshot, path: str) -> bool:
-    return has_extractor(path) and not is_left_out(vault, path)
+    return kind_of(path).extractor is not None and not is_left_out(vault, path)
 
 
 def is_left_out(vault: Snapshot, path: str) -> bool:

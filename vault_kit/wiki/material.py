@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from indexer.files import Reader, digest_of, extract_text, is_image
+from indexer.files import ReaderProcess, digest_of, extract_text, is_image
 from indexer.markdown import Note, parse_note, plain_text
 from indexer.paths import normalise
 from vault_kit.changes import one_line, redact, without_private
@@ -45,7 +45,7 @@ def extract(data: bytes, name: str, **options: str) -> Material:
     The options are those of `extract_text`.
     """
     if b"%PDF" in data[:1024]:
-        with Reader() as reader:
+        with ReaderProcess() as reader:
             found = reader.extract(data, name, None, **options)
     else:
         found = extract_text(data, name, **options)

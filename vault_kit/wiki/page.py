@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from graph import fold_heading
-from indexer.edit import AddToList, Edit, RemoveProperty, SetProperty, apply_edits, properties_of
-from indexer.markdown import Note, page_names, parse_note
+from indexer.edit import AddToList, Edit, RemoveProperty, SetProperty, apply_edits
+from indexer.markdown import Note, page_names, parse_note, split_note
 from indexer.paths import name_of
 from vault_kit.wiki.statements import LINE_START, MARKER, PageStatement, cells_of, read_statements, unlinked
 
@@ -55,7 +55,7 @@ class WikiPage:
         self.path = path
         self.text = self._before = text
         self.is_new = is_new  # made in this run
-        self.properties: dict[str, Any] = properties_of(text)
+        self.properties: dict[str, Any] = split_note(text).properties
         self.settable: Collection[str] | None = None  # in an adopted wiki, the only properties to write
         self.order: Sequence[str] = ()  # and the usual order of its headings
 
@@ -108,7 +108,7 @@ class WikiPage:
 
     def edit(self, *edits: Edit) -> None:
         self.text = apply_edits(self.text, edits)
-        self.properties = properties_of(self.text)
+        self.properties = split_note(self.text).properties
 
     def replace(self, old: PageStatement, new: PageStatement) -> None:
         """Put a lead in the place of another, or give a statement its new citation."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from indexer.files import has_extractor, is_conflict_copy, is_image
+from indexer.files import is_conflict_copy, is_image, kind_of
 from indexer.messages import counted
 from indexer.paths import is_inside
 from vault_kit.changes import inline
@@ -63,12 +63,12 @@ def _ingest_unprocessed(run: Run) -> None:
         for path in run.vault.catalog.paths()
         if raw and is_inside(path, raw) and not is_conflict_copy(path)
     )
-    dropped = [path for path in files if has_extractor(path) and path not in wiki.register]
+    dropped = [path for path in files if kind_of(path).extractor and path not in wiki.register]
     # An image that a note shows is no source of its own.
     dropped = [path for path in dropped if not (is_image(path) and run.vault.graph.backlinks(path))]
     rows = wiki.register.items()
     waiting = [p for p, row in rows if not row.processed and row.type not in (CLUSTER, MEMORY, ORIGINAL)]
-    readable = (path for path in [*waiting, *dropped] if has_extractor(path))
+    readable = (path for path in [*waiting, *dropped] if kind_of(path).extractor)
     materials = (load_tolerantly(run.vault, path) for path in readable if not run.vault.is_hidden(path))
     ingest(run, [material for material in materials if not has_processed_marker(material.text)])
     if run.reviewer.name != "rules":  # what `rules` only quoted has been waiting for this

@@ -21,7 +21,7 @@ from graph.queries.bases.values import Date, Value, cell_of, is_empty
 from graph.queries.engines import NameSpan
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import check_rows
-from graph.queries.results import Cell, Group, LinkCell, Result, Shown
+from graph.queries.results import Cell, LinkCell, Result, RowGroup, Shown
 from graph.queries.source import RowSource
 
 _FILE_TITLES = {
@@ -113,7 +113,7 @@ class _Table:
             paths = [path for members in grouped.values() for path in members]
         rows = {path: [self._cell(name, path) for name in view.columns] for path in paths}
         groups = [
-            Group(
+            RowGroup(
                 [self._cell(view.group.property, members[0])],
                 [rows[path] for path in members],
                 self._summaries(members),

@@ -51,7 +51,7 @@ class Files:
         """`target` is a link's text, with or without its brackets."""
         if target.startswith(("[[", "![[")) and target.endswith("]]"):
             written = markdown.wikilink(target)
-            target, display = _target(written), display or written.display
+            target, display = written.target, display or written.display
         name = normalise(target.partition("#")[0].strip())
         key = (name, folder_of(origin) if name else origin)
         if key not in self._resolved:
@@ -111,8 +111,8 @@ class Files:
             edges = self.source.outgoing(path) if is_markdown(path) else []
             self._links[path, embeds] = [
                 Link(
-                    _target(link),
-                    link.display or _target(link).replace("#", " > ").removeprefix(" > "),
+                    link.target,
+                    link.display or link.target.replace("#", " > ").removeprefix(" > "),
                     target,
                 )
                 for _, target, link in sorted(edges, key=lambda edge: edge.link.kind == "embed")
@@ -151,7 +151,3 @@ class Files:
             case "properties":
                 return {key: self.property(path, key) for key in self.keys(path)}
         raise Mismatch(f'Cannot find "{name}" on type File')
-
-
-def _target(link: markdown.Link) -> str:
-    return f"{link.path}#{link.subpath}" if link.subpath else link.path

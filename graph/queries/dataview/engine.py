@@ -16,7 +16,7 @@ from graph.queries.dataview.values import Layered, Value, is_true, order, type_o
 from graph.queries.engines import NameSpan
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import check_depth, check_rows
-from graph.queries.results import Cell, DurationCell, Group, LinkCell, Result, Shown, TaskCell
+from graph.queries.results import Cell, DurationCell, LinkCell, Result, RowGroup, Shown, TaskCell
 from graph.queries.source import RowSource
 from indexer.paths import is_markdown
 
@@ -175,7 +175,7 @@ def _tasks(entries: list[_Entry], context: Context) -> Result:
     for keys, members in _grouped(entries, []):
         listed = {id(entry.id) for entry in members}
         rows = [[_task(entry.id, listed, entry.data.get("visual"))] for entry in members]
-        groups.append(Group(_cell(keys, context), rows))
+        groups.append(RowGroup(_cell(keys, context), rows))
     rows = [row for group in groups for row in group.rows]
     return Result("task", [], rows, [group for group in groups if group.keys], paths=_paths(entries))
 

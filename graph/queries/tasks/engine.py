@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from graph.queries.engines import NameSpan
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import Budget, check_depth, check_rows
-from graph.queries.results import Group, Result, Shown, TaskCell
+from graph.queries.results import Result, RowGroup, Shown, TaskCell
 from graph.queries.source import RowSource
 from graph.queries.tasks.fields import GROUPS, SORTS, USUAL_ORDER, Grouper, Key, Task, by_tag, tasks_of
 from graph.queries.tasks.filters import Filters, Test
@@ -77,7 +77,7 @@ def run(text: str, source: RowSource, view: str = "") -> Result:
         check_rows(count := count + len(members))
         cells = {task[:2]: TaskCell(*task[:2], task.line.text, task.line.status.symbol) for task in members}
         shown.update(cells)  # a task with two tags is in two groups, and is one row
-        groups += [Group(keys, [[cell] for cell in cells.values()])] if keys and members else []
+        groups += [RowGroup(keys, [[cell] for cell in cells.values()])] if keys and members else []
     paths = list(dict.fromkeys(path for path, _ in shown))
     return Result("task", [], [[cell] for cell in shown.values()], groups, paths=paths)
 

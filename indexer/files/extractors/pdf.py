@@ -1,4 +1,4 @@
-"""A PDF's text, with a heading for each page. PDFium is for one thread, and may crash: see `Reader`."""
+"""A PDF's text, with a heading for each page. PDFium is for one thread, and may crash: see reader.py."""
 
 import re
 import unicodedata

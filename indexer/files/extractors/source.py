@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from zipfile import ZipFile
 
 MAX_CHARACTERS = 2_000_000
-FORMATS = "Markdown, text, HTML, PDF, docx, epub, subtitles or an image"
+SOURCE_FORMATS = "Markdown, text, HTML, PDF, docx, epub, subtitles or an image"
 _MOST_UNPACKED = 200 * 2**20
 # What would make a heading, a link or a tag of plain words, or hide the lines after them.
 _MARKUP = (
@@ -57,7 +57,7 @@ class RawFile(NamedTuple):
         try:
             return decode(self.data, self.encoding or self._stated_encoding(is_html))
         except UnreadableError as error:
-            raise UnreadableError(f"{error}. A source is {FORMATS}") from None
+            raise UnreadableError(f"{error}. A source is {SOURCE_FORMATS}") from None
 
     def doubt(self, decoded: Decoded) -> str:
         """Empty if the encoding is certain."""

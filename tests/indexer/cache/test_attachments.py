@@ -6,7 +6,7 @@ import pytest
 from indexer.edit.edits import SetProperty
 from indexer.errors import VaultError
 from indexer.files import reader
-from indexer.files.reader import Reader
+from indexer.files.reader import ReaderProcess
 from tests.documents import docx, epub, pdf
 from tests.support import vk_in_process
 from vault_kit import Vault
@@ -59,7 +59,7 @@ def test_every_kind_is_found_and_none_is_a_note(make_vault):
 
 def test_content_is_extracted_once(root, monkeypatch):
     Vault(root).read_attachments()
-    monkeypatch.delattr(Reader, "extract")
+    monkeypatch.delattr(ReaderProcess, "extract")
     (root / "paper.pdf").rename(root / "moved.pdf")
     assert found(root, "bees") == ["Hives.md", "moved.pdf"]
     vk_in_process(root, "index", "--rebuild")
@@ -98,7 +98,7 @@ module.extract_text = extract_text
 def test_a_file_is_read_once_its_extra_is_installed(make_vault, monkeypatch):
     root = make_vault({"a.docx": docx("The quokka sleeps.")})
     with monkeypatch.context() as patch:
-        patch.setattr("indexer.files.extraction.find_spec", lambda _: None)
+        patch.setattr("importlib.util.find_spec", lambda _: None)
         assert "a.docx needs the 'ingest' extra" in vk_in_process(root, "index").stderr
     assert Vault(root).read_attachments() == 1
     assert found(root, "quokka") == ["a.docx"]

@@ -16,10 +16,10 @@ from indexer.edit.edits import (
     SetProperty,
     apply_edits,
 )
-from indexer.edit.line_ends import as_lines, carry_over, line_break_needed
+from indexer.edit.line_ends import as_lines, carry_over, line_break_needed, line_end_of
 from indexer.edit.marked_blocks import read_block
 from indexer.edit.properties import render_properties
-from indexer.files.text import Positions, line_end_of, readable
+from indexer.files.text import Positions, readable
 from indexer.markdown.parser import parse_note
 from indexer.markdown.properties import read_properties
 

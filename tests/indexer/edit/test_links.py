@@ -1,12 +1,14 @@
 import pytest
 
 from indexer.edit.edits import apply_edits
-from indexer.edit.links import retarget
+from indexer.edit.links import NoteLinks
 from indexer.files.text import readable
 
 
 def moved(path, text, new):
-    return apply_edits(text, retarget(path, readable(text), lambda link: new if "b" in link.path else None))
+    return apply_edits(
+        text, NoteLinks(path, readable(text)).retarget(lambda link: new if "b" in link.path else None)
+    )
 
 
 @pytest.mark.parametrize(

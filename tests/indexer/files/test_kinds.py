@@ -1,6 +1,6 @@
 import pytest
 
-from indexer.files.kinds import is_editable, is_node, is_searched_note
+from indexer.files.kinds import is_node, is_searched_note, kind_of
 
 
 @pytest.mark.parametrize(
@@ -15,4 +15,4 @@ from indexer.files.kinds import is_editable, is_node, is_searched_note
     ],
 )
 def test_what_a_path_is(path, expected):
-    assert (is_searched_note(path), is_editable(path), is_node(path)) == expected
+    assert (is_searched_note(path), kind_of(path).is_editable, is_node(path)) == expected

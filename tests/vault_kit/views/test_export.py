@@ -13,7 +13,7 @@ import pytest
 
 from graph.formats import format_names, render
 from indexer.errors import VaultError
-from indexer.markdown.markers import begin_marker, end_marker
+from indexer.markdown.markers import Marker
 from tests.support import REPOSITORY, snapshot, vk, vk_in_process
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.views.graph_selection import Selection, select
@@ -23,7 +23,7 @@ ODD = {f"n{n}.md": f"---\ntitle: '{title}'\n---\n[[n{n + 1}]]" for n, title in e
 HIVES = {
     "Hives/Lime.md": '---\ntype: "[[Hive]]"\ntags: bees\n---\n[[Queens]] [[Queens#Age]] [[Lime]] ![[m.png]]',
     "Queens.md": "Marked blue. [[Feeding]] [[Unwritten]] #bees #Guide",
-    "Feeding.md": f"Syrup. [[Smoker]]\n\n{begin_marker('x')}\n[[Lime]]\n{end_marker('x')}\n",
+    "Feeding.md": f"Syrup. [[Smoker]]\n\n{Marker('begin', 'x')}\n[[Lime]]\n{Marker('end', 'x')}\n",
     "Smoker.md": "Cool blue smoke.",
     "Report.md": "---\nvk-generated: lint-report\n---\n[[Lime]]",
     "Private/Diary.md": "[[Smoker]]",

@@ -1,6 +1,6 @@
 """A vault with a wiki, and short ways to work it."""
 
-from indexer.edit.properties import properties_of
+from indexer.markdown.properties import split_note
 from tests.support import snapshot, write_files
 from vault_kit import Vault
 from vault_kit.review import agent_reviewer, pending
@@ -58,7 +58,7 @@ class Bench:
         self.write({path: self.read(path).replace(old, new)})
 
     def properties(self, path):
-        return properties_of(self.read(path))
+        return split_note(self.read(path)).properties
 
     def files(self):
         return snapshot(self.root)

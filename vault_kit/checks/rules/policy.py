@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from indexer.markdown import Note, read_marker
+from indexer.markdown import Note
 from indexer.paths import name_of
 from lint.findings import Fault, Place
 from lint.rule import rule
@@ -41,12 +41,8 @@ def _prose(note: Note) -> Iterator[tuple[int, str]]:
     prose = {
         n for b in note.blocks if b.kind in ("paragraph", "item", "row") for n in range(b.line, b.end + 1)
     }
-    generated = False
-    for number, line in enumerate(note.lines(), 1):
-        if marker := read_marker(line):
-            generated = marker[0] == "begin"
-        elif number in prose and not generated:
-            yield number, line
+    lines = note.lines()
+    return ((number, lines[number - 1]) for number in sorted(prose - note.generated_lines()))
 
 
 @rule("prompt-too-long", "policy", "warning", layout=True)

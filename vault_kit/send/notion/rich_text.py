@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from indexer.markdown import Link, link_label, markdown_link
+from indexer.markdown import Link, markdown_link
 from vault_kit.send import units
 
 Json = dict[str, Any]
@@ -67,7 +67,7 @@ def _spans(tokens: Iterable[Token], addresses: Addresses) -> Iterator[TextRun]:
 
 def _label(link: Link) -> str:
     is_size = link.kind == "embed" and re.fullmatch(r"\d+(?:x\d+)?", link.display)
-    return link.path if is_size else link_label(link)
+    return link.path if is_size else link.label
 
 
 def _words(token: Token) -> str:

@@ -21,9 +21,6 @@ from graph.queries import (
     RowSource,
     Shown,
     answer,
-    block_query,
-    inline_query,
-    link_name,
     views_of,
 )
 from indexer.errors import UnreadableError, VaultError
@@ -32,7 +29,6 @@ from indexer.markdown import (
     Note,
     definitions_for,
     element,
-    link_label,
     markdown_link,
     render,
     render_inline,
@@ -150,7 +146,7 @@ class _Linker:
     def embed(self, link: Link) -> str:
         target = self._page.site.resolve(link.path, self._source)
         named = link._replace(subpath="") if link.subpath.startswith("^") else link  # an id tells nothing
-        return self._embedded(target, link.subpath, link.display, link_label(named))
+        return self._embedded(target, link.subpath, link.display, named.label)
 
     def _embedded(self, target: str | None, subpath: str, display: str, label: str) -> str:
         page, attributes, label = (
@@ -255,11 +251,11 @@ class _Linker:
             return diagram_html(code)
         if language == "query" and not self._page.is_late:
             return self._search(code.strip())
-        query = None if self._in_result else block_query(code, language, self._source)
+        query = None if self._in_result else Query.of_block(code, language, self._source)
         return self._query(query) if query else code_html(code, language)
 
     def code(self, code: str) -> str:
-        query = None if self._in_result else inline_query(code, self._source)
+        query = None if self._in_result else Query.of_inline(code, self._source)
         outcome = self._page.outcome(query) if query else None
         is_meant = query and not query.may_be_plain_code
         if query and isinstance(outcome, Shown) and (is_meant or outcome.value is not None):
@@ -301,8 +297,8 @@ class _Linker:
             target = cell.path if cell.resolved and cell.path in page.site.files else None
             if cell.embed:
                 inner = _Linker(page, self._trail, in_result=True)
-                return inner._embedded(target, cell.subpath, cell.display, link_name(cell))
-            return element("a", self._attributes(target, cell.subpath), html.escape(link_name(cell)))
+                return inner._embedded(target, cell.subpath, cell.display, cell.label())
+            return element("a", self._attributes(target, cell.subpath), html.escape(cell.label()))
 
         def words(text: str, source: str) -> str:
             """Dataview and Tasks show text as Markdown, and Bases as it is."""
@@ -317,7 +313,7 @@ class _Linker:
     def plain(self, text: str) -> str:
         """Text as it is, unless all of it is a link."""
         if link := whole_link(text):
-            return element("a", self.link_attributes(link), html.escape(link_label(link)))
+            return element("a", self.link_attributes(link), html.escape(link.label))
         web = _WEB_LINK.fullmatch(text)
         return _external(web[2] or text, web[1] or text) if web else html.escape(text)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from graph.queries import Cell, DurationCell, Group, LinkCell, Result, Shown, TaskCell, text_of
+from graph.queries import Cell, DurationCell, LinkCell, Result, RowGroup, Shown, TaskCell, text_of
 from indexer.markdown import element
 from indexer.messages import counted
 from indexer.paths import name_of
@@ -56,7 +56,7 @@ class ResultWriter:
         if not result.rows:
             return remark("No results.")
         room = limit = max(self.choices.integer("rows"), _ROWS)
-        groups, parts = result.groups or [Group([], result.rows)], []
+        groups, parts = result.groups or [RowGroup([], result.rows)], []
         for group in groups:
             if room > 0:
                 parts.append(self._group(result, group._replace(rows=self._sorted(group.rows)[:room])))
@@ -88,7 +88,7 @@ class ResultWriter:
                 return "<br>".join(f"{html.escape(str(key))}: {self.cell(v)}" for key, v in cell.items())
         return html.escape(text_of(cell))
 
-    def _group(self, result: Result, group: Group) -> str:
+    def _group(self, result: Result, group: RowGroup) -> str:
         title = " › ".join(self.cell(key) or "None" for key in group.keys)
         title += element("small", {}, self._summaries(group.summaries)) * bool(title)
         if result.type != "table":

@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from indexer.edit import SetBlock, apply_edits, read_block
-from indexer.markdown import begin_marker, end_marker
+from indexer.markdown import Marker
 from vault_kit.agents import Hook, Hooks, Mcp
 from vault_kit.settings import MemorySettings, environment
 from vault_kit.setup.agents.documents import Key, SettingsDocument, SettingsError, split_ending
@@ -121,7 +121,7 @@ def _without_block(text: str, name: str) -> str:
     if read_block(text, name) is None:
         return text
     text = apply_edits(text, [SetBlock(name, "")])
-    before, found, after = text.rpartition(f"{begin_marker(name)}\n{end_marker(name)}")
+    before, found, after = text.rpartition(f"{Marker('begin', name)}\n{Marker('end', name)}")
     if not found:
         raise SettingsError(f"the markers of its '{name}' block have been edited")
     return (before[:-1] if before.endswith("\n\n") else before) + after.removeprefix("\n")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from indexer.edit import EditError, carry_over
 from indexer.errors import UnreadableError, VaultError
-from indexer.files import announced, decode, readable
+from indexer.files import decode, readable
 from vault_kit.agents import Agent, all_agents
 from vault_kit.setup.agents import entries
 from vault_kit.setup.agents.documents import SettingsDocument, SettingsError
@@ -99,7 +99,7 @@ def _change(steps: list[FileStep]) -> SettingsChange:
     file = steps[0].file
     before = read_or_none(file)
     try:
-        decoded = announced(decode(before or b""), file)
+        decoded = decode(before or b"").announced(file)
         text, effective = readable(decoded.text), list[FileStep]()
         for step in steps:
             if (edited := step.edit(text)) != text:

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from indexer.edit import properties_of
 from indexer.files import digest_of, is_image
-from indexer.markdown import page_names
+from indexer.markdown import page_names, split_note
 from indexer.messages import counted
 from indexer.paths import name_of
 from vault_kit.changes import inline
@@ -61,7 +60,7 @@ class ImageKind(Kind[Described]):
 
 def image_of(wiki: Wiki, path: str) -> str:
     """The image that the note at `path` was filed for, if any."""
-    names = page_names(properties_of(wiki.changeset.read(path) or "").get("original"))
+    names = page_names(split_note(wiki.changeset.read(path) or "").properties.get("original"))
     return next((wiki.resolve(name, path) or "" for name in names if is_image(name)), "")
 
 
@@ -77,7 +76,9 @@ def request_descriptions(wiki: Wiki, images: dict[str, str]) -> set[str]:
         run.note(f"{counted(len(images), 'image')} filed without a description: {ways}")
     elif images:
         texts = {path: run.changeset.read(path) or "" for path in images}
-        titles = {path: str(properties_of(texts[path]).get("title") or name_of(path)) for path in images}
+        titles = {
+            path: str(split_note(texts[path]).properties.get("title") or name_of(path)) for path in images
+        }
         candidates = [
             Candidate(digest_of(path.encode())[:6], titles[path], texts[path], path, data={"image": image})
             for path, image in images.items()
