@@ -24,8 +24,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vault_kit.changes import prose
 from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.prose import inline, one_line
 from vault_kit.changes.vault_door import apply_to
 from vault_kit.memory.addition import add
 from vault_kit.memory.evidence import Document, Evidence, Source, statements
@@ -64,7 +64,7 @@ def turns_of(conversation: dict[str, Any]) -> Iterator[Turn]:
             ).date()
             path = f"Sources/chat/conversations/device/{day} {key}.md"
             for turn in turns:
-                yield Turn(turn["dia_id"], day, path, prose.one_line(f"{turn['speaker']}: {turn['text']}"))
+                yield Turn(turn["dia_id"], day, path, one_line(f"{turn['speaker']}: {turn['text']}"))
 
 
 def remember(root: Path, turns: list[Turn], way: str) -> Snapshot:
@@ -81,7 +81,7 @@ def remember(root: Path, turns: list[Turn], way: str) -> Snapshot:
             sessions[turn.path].append(turn)
         with writing(vault, "benchmark") as changes:
             for path, held in sessions.items():
-                changes.create(path, "\n\n".join(prose.inline(turn.text) for turn in held) + "\n")
+                changes.create(path, "\n\n".join(inline(turn.text) for turn in held) + "\n")
         documents = [Document(path, "1", said_in(held).__iter__) for path, held in sessions.items()]
         run = Run(vault, "benchmark", "rules")
         run.phases(sync_phases([Source("conversations", lambda *_: documents)]))
@@ -92,9 +92,7 @@ def remember(root: Path, turns: list[Turn], way: str) -> Snapshot:
 
 def said_in(turns: list[Turn]) -> list[Evidence]:
     return [
-        Evidence(text, turn.day, speaker="user")
-        for turn in turns
-        for text in statements(prose.inline(turn.text))
+        Evidence(text, turn.day, speaker="user") for turn in turns for text in statements(inline(turn.text))
     ]
 
 

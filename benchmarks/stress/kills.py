@@ -13,7 +13,7 @@ from benchmarks.stress._freshness import stale_answers
 from benchmarks.stress._lab import Lab
 from benchmarks.stress._strace import Point, interrupted, points_of, require_strace
 from benchmarks.stress._world import World
-from vault_kit.changes.history import pending
+from vault_kit.changes.history import interrupted_change
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.system.installation import vk_arguments
 
@@ -62,7 +62,7 @@ class Killer:
     def _judge(self, command: Command, event: str) -> None:
         world = self.world
         root, files = world.folder / command.vault, world.files()
-        if pending(root):
+        if interrupted_change(root):
             self.landed["with a change half written"] += 1
             status = world.vk(Command("status", command.vault))
             self.lab.check("interrupted" in status.out, f"vk {command.line}, {event}: vk status is silent")

@@ -11,7 +11,7 @@ from indexer.errors import VaultError
 from tests.support import snapshot, vk_in_process
 from vault_kit.devices.jobs import read_job
 from vault_kit.send.outbox import Outbox
-from vault_kit.settings.device import config_folder, read_settings
+from vault_kit.settings.device import config_folder, device_settings
 
 SAMPLES = Path(__file__).with_name("v1")
 DAY = next(SAMPLES.glob("vault/Daily/*.md")).stem
@@ -73,7 +73,7 @@ def test_a_sync_takes_in_what_is_queued_and_nothing_twice(root):
 
 
 def test_the_devices_own_files_are_read(root):
-    assert read_settings()["role"] == "publisher"
+    assert device_settings()["role"] == "publisher"
     assert read_job(config_folder() / "schedule/dream.json").command[:2] == ["memory", "dream"]
     assert [record["id"] for record in Outbox(root, "todoist").read().values()] == ["6X7rM8997g3RQmvh"]
 
@@ -114,7 +114,7 @@ def test_a_newer_file_is_named_and_left_alone(root, monkeypatch, pattern, comman
 def test_the_devices_newer_files_are_refused(root):
     job = config_folder() / "schedule/dream.json"
     readers = {
-        config_folder() / "config.toml": read_settings,
+        config_folder() / "config.toml": device_settings,
         job: lambda: read_job(job),
         root / ".vault-kit/desk/sent-todoist.jsonl": Outbox(root, "todoist").read,
     }

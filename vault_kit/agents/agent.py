@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from vault_kit.agents.conversation import ChatStore, Conversation
 from vault_kit.agents.wiring import Wiring
-from vault_kit.settings import environment
+from vault_kit.settings import environment_setting
 
 NoteKind = Literal["memory", "plan", "state", "journal", "topic"]
 
@@ -84,7 +84,7 @@ class Agent(ABC):
 
 def located(setting: str, default: Path) -> Path:
     """The path that the environment gives a setting, else the default."""
-    value = environment.read(setting)
+    value = environment_setting(setting)
     return Path(value) if value else default
 
 

@@ -11,7 +11,7 @@ from vault_kit.agents.handoff import Handoff
 from vault_kit.agents.known import all_agents
 from vault_kit.agents.privacy import portable
 from vault_kit.agents.skills.routes import skills_index_path
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, inline
 from vault_kit.devices import SHARED_AGENT, page_path
 from vault_kit.memory import Store, brief, places, write_pages
 from vault_kit.review import cut, estimate
@@ -102,7 +102,7 @@ def orientation(vault: Snapshot, changeset: Changeset, agent: Agent | None) -> s
 
 def handed_over(vault: Snapshot, left: Handoff, author: Agent, successor: Agent) -> str:
     """What the successor needs in order to go on."""
-    summary = prose.inline(left.summary)
+    summary = inline(left.summary)
     context = cut(left.context.strip().removeprefix(f"{summary}\n\n"), _HANDOFF_TOKENS)
     parts = [
         f"# Handoff from {author.title} to {successor.title}",

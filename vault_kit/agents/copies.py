@@ -16,10 +16,10 @@ from vault_kit.agents.known import all_agents
 from vault_kit.agents.markup import as_markdown, as_property
 from vault_kit.agents.privacy import Exclusions, cleaned, portable
 from vault_kit.agents.records import read_note, string, table
-from vault_kit.changes import Changeset, Ledger, blanked, legal_name, prose, without_private
+from vault_kit.changes import Changeset, Ledger, blanked, blockquote, inline, legal_name, without_private
 from vault_kit.devices import SHARED_AGENT, knowledge_folder, lane_folder, lane_notes
 from vault_kit.memory import FORMAT, identity
-from vault_kit.settings import GitSettings, Lane, environment, is_contributor
+from vault_kit.settings import GitSettings, Lane, environment_setting, is_contributor
 from vault_kit.snapshot import Snapshot, left_out, vault_path_of
 
 KEPT_DAYS = 30  # time enough for a review to cite a copy
@@ -71,7 +71,7 @@ class Copier:
         return copied
 
     def _rule_files(self) -> Iterator[tuple[str, Path, str]]:
-        roots = [Path(root) for root in environment.read("device.project_roots") or ()]
+        roots = [Path(root) for root in environment_setting("device.project_roots") or ()]
         for agent in all_agents():
             for file in agent.rule_files():
                 top = agent.home() if file.is_relative_to(agent.home()) else file.parent.parent
@@ -81,7 +81,7 @@ class Copier:
                     yield from (
                         (agent.name, root / name, f"{root.name} {name}") for name in agent.project_rules
                     )
-        for file in map(Path, environment.read("device.knowledge_files") or ()):
+        for file in map(Path, environment_setting("device.knowledge_files") or ()):
             yield SHARED_AGENT, file, f"{file.parent.name} {file.name}"
 
     def _note(self, agent: Agent, note: AgentNote) -> bool:
@@ -115,7 +115,7 @@ class Copier:
             "stage": f"S{memory.stage}",
             "origin": f"{_hint(memory.file)}:{memory.first_line}-{memory.last_line}",
         }
-        body = f"{prose.inline(cleaned(memory.text), 1000)}\n\n## Evidence\n\n{prose.quote(cleaned(lines))}\n"
+        body = f"{inline(cleaned(memory.text), 1000)}\n\n## Evidence\n\n{blockquote(cleaned(lines))}\n"
         return self._copy(memory.file, f"{folder}/{agent.name} distilled {id}.md", properties, body)
 
     def _copy(

@@ -13,7 +13,7 @@ from vault_kit.agents.agent import Agent
 from vault_kit.agents.markup import as_markdown, as_property
 from vault_kit.agents.privacy import cleaned
 from vault_kit.agents.records import read_note, string
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, inline, one_line, unescape
 from vault_kit.devices import GitError, Repository, lane_folder, lane_notes
 from vault_kit.memory import FORMAT, project_of, require_known
 from vault_kit.snapshot import Snapshot, left_out, vault_path_of
@@ -54,7 +54,7 @@ def store_handoff(
     name = f"{vault.today} {agent.name} handoff {digest_of(original.encode())[:8]}.md"
     path = f"{lane_folder(vault.config, agent.name, 'handoffs')}/{vault.today}/{name}"
     if not changeset.exists(path):
-        summary = _summary(note.body) or prose.one_line(original, _SUMMARY_CHARS)
+        summary = _summary(note.body) or one_line(original, _SUMMARY_CHARS)
         properties = {
             "title": as_property(note.heading or summary),
             "type": "handoff",
@@ -66,7 +66,7 @@ def store_handoff(
             "format": FORMAT,
         }
         top = render_properties({key: value for key, value in properties.items() if value})
-        body = f"{_SUMMARY}\n\n{prose.inline(summary)}\n\n{_CONTEXT}\n\n{as_markdown(original)}\n"
+        body = f"{_SUMMARY}\n\n{inline(summary)}\n\n{_CONTEXT}\n\n{as_markdown(original)}\n"
         changeset.create(path, top + body)
     return read(changeset, path)
 
@@ -76,7 +76,7 @@ def read(changeset: Changeset, path: str) -> Handoff:
     note = split_note(changeset.read(path) or "")
     require_known(path, note.properties)
     first, _, context = note.body.partition(f"\n{_CONTEXT}\n")
-    summary = prose.unescape(_summary(first))
+    summary = unescape(_summary(first))
     agent, project, title, created = (
         string(note.properties.get(key)) for key in ("agent", "project", "title", "created")
     )
@@ -103,7 +103,7 @@ def _summary(body: str) -> str:
             lines = list(takewhile(lambda line: not line.heading_level, lines[start:]))
             break
     words = " ".join(line.text for line in lines if not line.heading_level)
-    return prose.one_line(words[: 4 * _SUMMARY_CHARS], _SUMMARY_CHARS)
+    return one_line(words[: 4 * _SUMMARY_CHARS], _SUMMARY_CHARS)
 
 
 def _quotable(vault: Snapshot, changeset: Changeset, agent: Agent, project: Path) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from vault_kit.changes import prose
+from vault_kit.changes import fenced, one_line, text_block
 
 _FENCE = re.compile(r"(?m)^( *)(`{3,})([\w+#-]*)[ \t]*$")
 # A code span in which nothing needed an escape. Dataview runs one that starts with "=".
@@ -26,7 +26,7 @@ def as_markdown(text: str, *, headings: bool = False) -> str:
             if indent := len(opening[1]):  # from a list item; at the margin, it is code whatever came before
                 code = re.sub(rf"(?m)^ {{1,{indent}}}", "", code)
             parts.append(_escaped(text[position : opening.start()], headings))
-            parts.append(prose.fenced(code, language))
+            parts.append(fenced(code, language))
             position, opening = fence.end(), None
     parts.append(_escaped(text[position:], headings))
     return "\n\n".join(part for part in parts if part.strip())
@@ -34,11 +34,11 @@ def as_markdown(text: str, *, headings: bool = False) -> str:
 
 def as_property(text: str, limit: int = 80) -> str:
     """One line for a property or a link's label, where a backslash escapes nothing."""
-    return prose.one_line(re.sub(r"[\[\]|`<>]|%%", " ", text[: limit * 8]), limit)
+    return one_line(re.sub(r"[\[\]|`<>]|%%", " ", text[: limit * 8]), limit)
 
 
 def _escaped(text: str, headings: bool) -> str:
-    text = prose.block(text)
+    text = text_block(text)
     if "`" in text:
         text = "`".join(_HARMLESS_CODE.split(text))
     return re.sub(r"(?m)^\\(?=#{1,6} \S)", "", text) if headings else text

@@ -8,7 +8,7 @@ from pathlib import Path
 from indexer.errors import VaultError
 from indexer.files import readable
 from vault_kit.changes import redact, take_private
-from vault_kit.settings import SETTINGS_NAME, AgentsSettings, Config, config_folder, read_settings
+from vault_kit.settings import AgentsSettings, Config, device_file, device_settings
 
 _NAME = r"[\w@+-]+(?:\.[\w@+-]+)*"
 _NOT_IN_A_PATH = (
@@ -98,7 +98,7 @@ class Exclusions:
 
 
 def _own(key: str) -> list[str]:
-    settings = read_settings().get("agents", {})
+    settings = device_settings().get("agents", {})
     names = settings.get(key, []) if isinstance(settings, dict) else None
     names = [names] if isinstance(names, str) else names
     known = ("exclude_projects", "exclude_conversations")
@@ -107,7 +107,7 @@ def _own(key: str) -> list[str]:
         or not all(isinstance(n, str) for n in names)
         or set(settings) - set(known)
     ):
-        where = config_folder() / SETTINGS_NAME
+        where = device_file()
         raise VaultError(f"{where}: [agents] takes only {' and '.join(known)}, each a list of text")
     return names
 

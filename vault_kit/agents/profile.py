@@ -9,7 +9,7 @@ from indexer.markdown import is_address, split_note
 from indexer.paths import name_of
 from vault_kit.agents.known import all_agents
 from vault_kit.agents.records import string
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, inline
 from vault_kit.devices import lane_notes, page_path
 from vault_kit.memory import Forgotten, Memory, Outdated, Store, places, statements, vocabulary
 from vault_kit.snapshot import Snapshot, left_out
@@ -85,7 +85,7 @@ def line(claim: ProfileClaim, links: int) -> str:
         name = name_of(path)
         return places.link(path, "memory" if " " in name and name[:30] in claim.text else name)
 
-    return f"- {prose.inline(claim.text, 240)} — {', '.join(map(link, claim.evidence[:links]))}"
+    return f"- {inline(claim.text, 240)} — {', '.join(map(link, claim.evidence[:links]))}"
 
 
 def _explicit(vault: Snapshot, changeset: Changeset) -> Iterator[ProfileClaim]:

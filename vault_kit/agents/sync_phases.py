@@ -16,7 +16,7 @@ from vault_kit.agents.archive.transcript import read_turns
 from vault_kit.agents.copies import Copier, clean_up
 from vault_kit.agents.known import all_agents
 from vault_kit.agents.records import string
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, unescape
 from vault_kit.devices import Announce, GitError, Synced, Syncer, fold_in, lane_notes
 from vault_kit.memory import Discretion, Document, Evidence, Source, require_known, stage_number, statements
 from vault_kit.review import Phase, Run
@@ -118,7 +118,7 @@ def _facts(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidenc
 
 def _distilled(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:
     stage, body = stage_number(note.properties.get("stage")), note.body.strip()
-    text = prose.unescape(body.partition("\n")[0])
+    text = unescape(body.partition("\n")[0])
     yield Evidence(text, speaker=_NOTE_TAKER, stage=stage, curated=stage > 1, body=body, **_origin(note))
 
 

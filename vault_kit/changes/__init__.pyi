@@ -1,4 +1,3 @@
-from . import prose as prose
 from .applied import Applied as Applied
 from .applied import tally as tally
 from .changeset import Changeset as Changeset
@@ -11,7 +10,7 @@ from .errors import ConflictError as ConflictError
 from .history import Recorded as Recorded
 from .history import Report as Report
 from .history import history as history
-from .history import pending as pending
+from .history import interrupted_change as interrupted_change
 from .journal import PRIVATE as PRIVATE
 from .journal import BusyError as BusyError
 from .journal import FileChange as FileChange
@@ -28,10 +27,12 @@ from .private_text import PLACEHOLDER as PLACEHOLDER
 from .private_text import blanked as blanked
 from .private_text import take_private as take_private
 from .private_text import without_private as without_private
+from .prose import blockquote as blockquote
 from .prose import cell as cell
 from .prose import fenced as fenced
 from .prose import inline as inline
 from .prose import one_line as one_line
+from .prose import text_block as text_block
 from .prose import unescape as unescape
 from .purge import copies_of as copies_of
 from .purge import purge as purge

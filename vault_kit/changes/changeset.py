@@ -17,7 +17,7 @@ from vault_kit.changes.draft import Act, Draft, decoded, encoded, not_downloaded
 from vault_kit.changes.errors import ConflictError
 from vault_kit.changes.names import legal_name
 from vault_kit.changes.redaction import redact
-from vault_kit.changes.tree import Node, Tree, fold, split_path
+from vault_kit.changes.tree import Tree, TreeNode, fold, split_path
 
 if TYPE_CHECKING:  # loaded by the first edit: `vk capture` only appends, and must be quick
     from indexer.edit import Edit
@@ -49,8 +49,8 @@ class Changeset:
         self.warnings: list[str] = []  # shown with the prompt, and with the outcome
         self.tree = Tree(self.root)
         self.relocations: list[Relocation] = []
-        self.drafts: dict[Node, Draft] = {}
-        self.claimed: set[Node] = set()
+        self.drafts: dict[TreeNode, Draft] = {}
+        self.claimed: set[TreeNode] = set()
         self._reserved: set[str] = set()
 
     # Reading
@@ -257,7 +257,7 @@ class Changeset:
             return True
         return "<!-- vault-kit:" in old and outside_blocks(old) == outside_blocks(new)
 
-    def _relocate(self, node: Node, target: str | None, act: Act, purge: bool = False) -> None:
+    def _relocate(self, node: TreeNode, target: str | None, act: Act, purge: bool = False) -> None:
         if node.is_evicted:
             raise not_downloaded(node.path)
         files = list(self.tree.files(node)) or [node]
@@ -281,21 +281,21 @@ class Changeset:
         if node.origin is not None and (target is None or node.path != source):
             self.relocations.append(Relocation(source, target and node.path, act, leaving, arriving, purge))
 
-    def _existing(self, path: str) -> Node:
+    def _existing(self, path: str) -> TreeNode:
         node = self.tree.find(path)
         if node is None or node is self.tree.top:
             raise VaultError(f"there is no file or folder '{path}' in the vault")
         return node
 
-    def _node(self, path: str) -> Node:
+    def _node(self, path: str) -> TreeNode:
         node = self.tree.find(path)
         if node is None:
-            node = Node("", None, None, is_folder=False)
+            node = TreeNode("", None, None, is_folder=False)
             self.tree.place(node, path)
             self._reserved.add(link_key(node.path))
         return node
 
-    def _draft(self, node: Node) -> Draft:
+    def _draft(self, node: TreeNode) -> Draft:
         if node.is_folder:
             raise VaultError(f"{node.path or 'the vault'} is a folder, not a file")
         if node not in self.drafts:

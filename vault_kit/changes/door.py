@@ -17,7 +17,7 @@ from vault_kit.changes.errors import ConflictError
 from vault_kit.changes.journal import PRIVATE, Journal, JournalEntry, delete, has_pending, vault_lock
 from vault_kit.changes.ledger import Claims
 from vault_kit.changes.steps import DiskStep
-from vault_kit.changes.tree import Node, Tree
+from vault_kit.changes.tree import Tree, TreeNode
 from vault_kit.changes.zones import needing_permission, refusal
 from vault_kit.settings import Config
 
@@ -158,7 +158,7 @@ def _plan(changeset: Changeset, trash_path: Callable[[str], str]) -> list[DiskSt
     return steps
 
 
-def _write_step(root: str, node: Node, draft: Draft, rival: Node | None) -> DiskStep:
+def _write_step(root: str, node: TreeNode, draft: Draft, rival: TreeNode | None) -> DiskStep:
     """`rival` is a file that someone else has made meanwhile, at the path of a new one."""
     path, origin = (rival.path, rival.path) if rival else (node.path, node.origin)
     current = read_file(os.path.join(root, origin)) if origin else None

@@ -39,7 +39,7 @@ def recorded(root: str | os.PathLike[str]) -> Iterator[Recorded]:
         yield Recorded(entry, undone.get(entry.id))
 
 
-def pending(root: str | os.PathLike[str]) -> JournalEntry | None:
+def interrupted_change(root: str | os.PathLike[str]) -> JournalEntry | None:
     """The changeset that was interrupted and is not yet rolled back. One that is still running is not."""
     if not has_pending(root):
         return None

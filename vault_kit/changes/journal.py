@@ -19,7 +19,15 @@ from indexer.errors import NewerFormatError, VaultError
 from indexer.store import folder_lock
 from vault_kit.changes.steps import DiskStep, is_written, phases, remove_empty, revert_phase, run_phase
 from vault_kit.settings import device_id
-from vault_kit.system import atomic_files as files
+from vault_kit.system import (
+    discard,
+    read_or_none,
+    replace_file,
+    stage_file,
+    sync_folder,
+    write_atomically,
+    write_new,
+)
 
 PRIVATE = ".vault-kit"
 VERSION = 1
@@ -58,17 +66,17 @@ class JournalEntry(NamedTuple):
         )
 
 
-def private_folder(root: files.AnyPath) -> Path:
+def private_folder(root: str | os.PathLike[str]) -> Path:
     """`.vault-kit`, made if need be, with a .gitignore that keeps it out of git."""
     folder = Path(root, PRIVATE)
     if not (folder / ".gitignore").exists():
         folder.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
-            files.write_new(folder / ".gitignore", b"*\n")
+            write_new(folder / ".gitignore", b"*\n")
     return folder
 
 
-def device_folder(root: files.AnyPath, create: bool = True) -> Path:
+def device_folder(root: str | os.PathLike[str], create: bool = True) -> Path:
     """`.vault-kit/DEVICE`. Cloud sync may copy it to other devices, which leave it alone."""
     folder = Path(root, PRIVATE, device_id())
     if create:
@@ -80,7 +88,7 @@ def device_folder(root: files.AnyPath, create: bool = True) -> Path:
 class Journal:
     """The methods that write need the vault's lock."""
 
-    def __init__(self, root: files.AnyPath) -> None:
+    def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = os.path.realpath(root)
         self.folder = device_folder(self.root, create=False)
         self._pending = self.folder / "pending"
@@ -121,11 +129,11 @@ class Journal:
                 if done:
                     self._set_progress(done)
                 run_phase(self.root, phase, self._tag(entry))
-            files.replace(self._pending, self.folder / "journal" / entry.id)
+            replace_file(self._pending, self.folder / "journal" / entry.id)
         except BaseException as error:
             self._abandon(entry, error)
             raise
-        files.sync_folder(self.folder / "journal")
+        sync_folder(self.folder / "journal")
         with suppress(OSError):
             self._prune(entry.id)
 
@@ -150,7 +158,7 @@ class Journal:
                 self._trash_written(entry, phase)
             for step in revert_phase(self.root, phase, self._tag(entry)):
                 rescued.append(self.trash_path(entry.id, step.path))
-                files.write_atomically(os.path.join(self.root, rescued[-1]), step.saved)
+                write_atomically(os.path.join(self.root, rescued[-1]), step.saved)
             if phase[0].kind != "move":
                 remove_empty(self.root, entry.folders)  # before a move carries them off
         remove_empty(self.root, entry.folders)
@@ -159,27 +167,25 @@ class Journal:
 
     def _trash_written(self, entry: JournalEntry, phase: Sequence[DiskStep]) -> None:
         for step in phase:
-            data = None if step.kind == "move" else files.read_or_none(os.path.join(self.root, step.path))
+            data = None if step.kind == "move" else read_or_none(os.path.join(self.root, step.path))
             if data and is_written(step, data):
-                files.write_atomically(
-                    os.path.join(self.root, self.rolled_back_path(entry.id), step.path), data
-                )
+                write_atomically(os.path.join(self.root, self.rolled_back_path(entry.id), step.path), data)
 
     def _begin(self, entry: JournalEntry, steps: Sequence[DiskStep]) -> None:
         (device_folder(self.root) / "journal").mkdir(exist_ok=True)
-        files.discard(self._progress)
+        discard(self._progress)
         described = [{**step._asdict(), "saved": len(step.saved), "data": None} for step in steps]
         lines = [{"version": VERSION, **entry._asdict()}, [_without_blanks(step) for step in described]]
         staged = self.folder / "pending.tmp"
-        files.discard(staged)
+        discard(staged)
         try:
-            files.stage(
+            stage_file(
                 staged, *(f"{json.dumps(line)}\n".encode() for line in lines), *(s.saved for s in steps)
             )
-            files.replace(staged, self._pending)
+            replace_file(staged, self._pending)
         finally:
-            files.discard(staged)
-        files.sync_folder(self.folder)
+            discard(staged)
+        sync_folder(self.folder)
 
     def _abandon(self, entry: JournalEntry, error: BaseException) -> None:
         cause = str(error)
@@ -212,7 +218,7 @@ class Journal:
                 delete(path)
 
 
-def has_pending(root: files.AnyPath) -> bool:
+def has_pending(root: str | os.PathLike[str]) -> bool:
     """A vault that was never written in is told at once, without making a device id."""
     return os.path.isdir(os.path.join(root, PRIVATE)) and Journal(root).pending() is not None
 
@@ -220,7 +226,7 @@ def has_pending(root: files.AnyPath) -> bool:
 def blank_entry(path: Path) -> None:
     """Keep its id, time and command, and nothing of what it changed."""
     entry = _read(path, with_steps=False)[0]._replace(files=[], folders=[])
-    files.write_atomically(path, f"{json.dumps({'version': VERSION, **entry._asdict()})}\n[]\n".encode())
+    write_atomically(path, f"{json.dumps({'version': VERSION, **entry._asdict()})}\n[]\n".encode())
 
 
 def delete(path: Path) -> None:

@@ -34,13 +34,13 @@ def cell(text: str, limit: int | None = None) -> str:
     return inline(text, limit).replace("|", "\\|")
 
 
-def block(text: str) -> str:
+def text_block(text: str) -> str:
     """Plain text that keeps its lines."""
     return _escaped(_shown(text).strip("\n"))
 
 
-def quote(text: str) -> str:
-    return "\n".join(f"> {line}".rstrip() for line in block(text).split("\n"))
+def blockquote(text: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in text_block(text).split("\n"))
 
 
 def fenced(text: str, language: str = "") -> str:
@@ -51,7 +51,7 @@ def fenced(text: str, language: str = "") -> str:
 
 
 def unescape(text: str) -> str:
-    """What was given to `inline`, `cell` or `block`."""
+    """What was given to `inline`, `cell` or `text_block`."""
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
 
 

@@ -5,6 +5,7 @@ Taking a step back looks at the disk first, so it is safe whether the step ran w
 
 import errno
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal, NamedTuple
@@ -12,7 +13,16 @@ from typing import Literal, NamedTuple
 from indexer.errors import VaultError
 from indexer.files import digest_of
 from vault_kit.changes.errors import ConflictError
-from vault_kit.system import atomic_files
+from vault_kit.system import (
+    discard,
+    publish_file,
+    read_or_none,
+    replace_file,
+    set_mode,
+    stage_file,
+    sync_folder,
+    write_new,
+)
 
 
 class DiskStep(NamedTuple):
@@ -42,20 +52,20 @@ def run_phase(root: str, phase: Sequence[DiskStep], tag: str) -> None:
     for step, (real, staged) in zip(phase, places, strict=True):
         if step.kind == "replace":
             with _still_there(step.path):
-                atomic_files.stage(staged, step.data, like=real, mode=step.mode)
+                stage_file(staged, step.data, like=real, mode=step.mode)
         elif step.kind == "create" or step.offset is None:
             os.makedirs(os.path.dirname(real), exist_ok=True)
-            atomic_files.stage(staged, step.data or step.saved, mode=step.mode)
+            stage_file(staged, step.data or step.saved, mode=step.mode)
     for step, (real, staged) in zip(phase, places, strict=True):
         with _still_there(step.path):
             _write(step, real, staged)
     for folder in {os.path.dirname(real) for real, _ in places}:
-        atomic_files.sync_folder(folder)
+        sync_folder(folder)
     for step, (_, staged) in zip(phase, places, strict=True):
         if step.kind == "replace":
-            if atomic_files.read_or_none(_set_aside(staged)) not in (None, step.saved):
+            if read_or_none(_set_aside(staged)) not in (None, step.saved):
                 raise ConflictError(step.path)
-            atomic_files.discard(_set_aside(staged))
+            discard(_set_aside(staged))
 
 
 def revert_phase(root: str, phase: Sequence[DiskStep], tag: str) -> list[DiskStep]:
@@ -66,10 +76,10 @@ def revert_phase(root: str, phase: Sequence[DiskStep], tag: str) -> list[DiskSte
         return []
     places = _places(root, phase, tag)
     for _, staged in places:
-        atomic_files.discard(staged)
+        discard(staged)
     edited = [step for step, place in zip(phase, places, strict=True) if not _revert_write(step, *place)]
     for _, staged in places:
-        atomic_files.discard(_set_aside(staged))
+        discard(_set_aside(staged))
     return edited
 
 
@@ -102,18 +112,18 @@ def _places(root: str, phase: Sequence[DiskStep], tag: str) -> list[tuple[str, s
 
 def _write(step: DiskStep, real: str, staged: str) -> None:
     if step.kind == "replace":
-        if atomic_files.read_or_none(real) != step.saved:  # editors ignore our lock
+        if read_or_none(real) != step.saved:  # editors ignore our lock
             raise ConflictError(step.path)
-        atomic_files.replace_keeping(staged, real, _set_aside(staged))
+        _replace_keeping(staged, real, _set_aside(staged))
     elif step.kind == "append" and step.offset is not None:
-        atomic_files.set_mode(real, step.mode)
+        set_mode(real, step.mode)
         with open(os.open(real, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)), "ab") as file:
             file.write(step.saved)
             file.flush()
             os.fsync(file.fileno())
     else:
         try:
-            atomic_files.publish(staged, real)
+            publish_file(staged, real)
         except FileExistsError:
             raise ConflictError(step.path) from None
 
@@ -124,17 +134,17 @@ def _set_aside(staged: str) -> str:
 
 
 def _revert_write(step: DiskStep, real: str, staged: str) -> bool:
-    current = atomic_files.read_or_none(real)
+    current = read_or_none(real)
     if current is None:
         return step.kind != "replace"
     if step.kind == "replace":
         if not is_written(step, current):
             return current == step.saved
         if os.path.exists(_set_aside(staged)):  # the very file, with whatever was saved in it meanwhile
-            atomic_files.replace(_set_aside(staged), real)
+            replace_file(_set_aside(staged), real)
         else:
-            atomic_files.stage(staged, step.saved, like=real)
-            atomic_files.replace(staged, real)
+            stage_file(staged, step.saved, like=real)
+            replace_file(staged, real)
     elif step.offset is not None:
         if is_written(step, current):
             os.truncate(real, step.offset)
@@ -152,19 +162,44 @@ def _move(root: str, source: str, target: str) -> None:
         raise ConflictError(target)
     os.makedirs(os.path.dirname(new), exist_ok=True)
     try:
-        atomic_files.replace(old, new)
+        replace_file(old, new)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
         if os.path.isdir(old):
             raise VaultError(f"cannot move the folder {source} to another disk. Move its files.") from None
         with open(old, "rb") as file:
-            atomic_files.write_new(new, file.read(), like=old)
+            write_new(new, file.read(), like=old)
         os.unlink(old)
-    atomic_files.sync_folder(os.path.dirname(new))
+    sync_folder(os.path.dirname(new))
 
 
 def _is_listed(root: str, path: str) -> bool:
     """Whether the file is there under exactly this name."""
     folder, name = os.path.split(os.path.join(root, path))
     return os.path.lexists(os.path.join(folder, name)) and name in os.listdir(folder)
+
+
+def _replace_keeping(source: str, target: str, kept: str) -> None:
+    """Replace `target`, and leave at `kept` the very file that was displaced, even one just renamed there.
+
+    Where the disk cannot exchange two names, `kept` is a hard link made the moment before, if it has those.
+    """
+    replace_file(source, kept)
+    if not _exchange(kept, target):
+        replace_file(kept, source)
+        with suppress(OSError):
+            os.link(target, kept)
+        replace_file(source, target)
+
+
+def _exchange(one: str, other: str) -> bool:
+    if sys.platform not in ("linux", "darwin"):
+        return False
+    import ctypes
+
+    system, first, second = ctypes.CDLL(None), os.fsencode(one), os.fsencode(other)
+    here, swap = -100, 2  # AT_FDCWD; RENAME_EXCHANGE on Linux and RENAME_SWAP on macOS
+    if hasattr(system, "renameat2"):
+        return bool(system.renameat2(here, first, here, second, swap) == 0)
+    return hasattr(system, "renamex_np") and system.renamex_np(first, second, swap) == 0

@@ -37,18 +37,18 @@ def split_path(path: str) -> list[str]:
     return names
 
 
-class Node:
+class TreeNode:
     """A file or folder. `origin` is where it lies on the disk now; None when it is yet to be made."""
 
     __slots__ = ("children", "is_evicted", "is_folder", "name", "origin", "parent")
 
-    def __init__(self, name: str, parent: "Node | None", origin: str | None, is_folder: bool) -> None:
+    def __init__(self, name: str, parent: "TreeNode | None", origin: str | None, is_folder: bool) -> None:
         self.name = name
         self.parent = parent
         self.origin = origin
         self.is_folder = is_folder
         self.is_evicted = False  # iCloud has left only a placeholder: the name is taken, the bytes are away
-        self.children: dict[str, list[Node]] | None = None  # by folded name
+        self.children: dict[str, list[TreeNode]] | None = None  # by folded name
 
     @property
     def path(self) -> str:
@@ -60,22 +60,22 @@ class Node:
 class Tree:
     def __init__(self, root: str) -> None:
         self.root = root
-        self.top = Node("", None, "", is_folder=True)
+        self.top = TreeNode("", None, "", is_folder=True)
         self.new_folders: list[str] = []
         self.verbatim = False  # an undo gives back names as they were, legal everywhere or not
 
-    def find(self, path: str) -> Node | None:
-        node: Node | None = self.top
+    def find(self, path: str) -> TreeNode | None:
+        node: TreeNode | None = self.top
         for name in split_path(path):
             node = self.child(node, name) if node else None
         return node
 
-    def child(self, folder: Node, name: str) -> Node | None:
+    def child(self, folder: TreeNode, name: str) -> TreeNode | None:
         alike = self._children(folder).get(fold(name), [])
         spelled = [node for node in alike if normalise(node.name) == normalise(name)] or alike
         return next((node for node in spelled if node.name == name), spelled[0] if spelled else None)
 
-    def place(self, node: Node, path: str) -> None:
+    def place(self, node: TreeNode, path: str) -> None:
         """Put a new or detached node at a free path, making the folders that lead there."""
         *folders, last = split_path(path)
         parent = self.top
@@ -86,22 +86,22 @@ class Tree:
             if found is None:
                 if not self.verbatim and (fault := name_fault(name)):
                     raise VaultError(f"cannot write {path}: {fault}. Choose another name.")
-                found = node if index == len(folders) else Node(name, None, None, is_folder=True)
+                found = node if index == len(folders) else TreeNode(name, None, None, is_folder=True)
                 found.name = name if self.verbatim else normalise(name)
                 self.attach(found, parent)
                 if found is not node:
                     self.new_folders.append(found.path)
             parent = found
 
-    def attach(self, node: Node, parent: Node) -> None:
+    def attach(self, node: TreeNode, parent: TreeNode) -> None:
         node.parent = parent
         self._children(parent).setdefault(fold(node.name), []).append(node)
 
-    def detach(self, node: Node) -> None:
+    def detach(self, node: TreeNode) -> None:
         if node.parent:
             self._children(node.parent)[fold(node.name)].remove(node)
 
-    def files(self, node: Node, hidden: bool = False) -> Iterator[Node]:
+    def files(self, node: TreeNode, hidden: bool = False) -> Iterator[TreeNode]:
         """The node itself if it is a file, else the files below it. A linked folder is entered once."""
         seen, waiting = set(), [node]
         while waiting:
@@ -115,7 +115,7 @@ class Tree:
                 below = (child for alike in self._children(node).values() for child in alike)
                 waiting += [child for child in below if hidden or not child.name.startswith(".")]
 
-    def real_path(self, node: Node) -> str:
+    def real_path(self, node: TreeNode) -> str:
         """Where the bytes are or will be, with every symbolic link followed."""
         rest: list[str] = []
         while node.origin is None and node.parent:
@@ -123,18 +123,18 @@ class Tree:
             node = node.parent
         return os.path.join(os.path.realpath(os.path.join(self.root, node.origin or "")), *rest)
 
-    def _children(self, folder: Node) -> dict[str, list[Node]]:
+    def _children(self, folder: TreeNode) -> dict[str, list[TreeNode]]:
         if folder.children is None:
-            children: dict[str, list[Node]] = {}
+            children: dict[str, list[TreeNode]] = {}
             if folder.is_folder and folder.origin is not None:
                 prefix = f"{folder.origin}/" if folder.origin else ""
                 entries = _entries(os.path.join(self.root, folder.origin))
                 for entry in entries:
-                    node = Node(entry.name, folder, prefix + entry.name, _is_folder(entry))
+                    node = TreeNode(entry.name, folder, prefix + entry.name, _is_folder(entry))
                     children.setdefault(fold(entry.name), []).append(node)
                 for name in filter(None, (evicted_name(entry.name) for entry in entries)):
                     if fold(name) not in children:
-                        node = Node(name, folder, prefix + name, is_folder=False)
+                        node = TreeNode(name, folder, prefix + name, is_folder=False)
                         node.is_evicted = True
                         children[fold(name)] = [node]
             folder.children = children

@@ -10,7 +10,7 @@ from indexer.paths import is_inside, normalise
 from vault_kit.changes.applied import Applied
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import commit, preview, recover
-from vault_kit.changes.history import is_report, pending, recorded
+from vault_kit.changes.history import interrupted_change, is_report, recorded
 from vault_kit.changes.journal import JOURNAL_DAYS, PRIVATE, Journal, JournalEntry, vault_lock
 from vault_kit.changes.steps import DiskStep, remove_empty
 
@@ -27,7 +27,7 @@ def undo(root: str | os.PathLike[str], id: str | None = None, *, dry_run: bool =
     If one was interrupted, that is the newest, and rolling it back is all that is done.
     """
     with vault_lock(root):
-        interrupted = pending(root)
+        interrupted = interrupted_change(root)
         if interrupted and dry_run:
             raise VaultError(interrupted.notice())
         warnings = recover(root)

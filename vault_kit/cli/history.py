@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 @click.option("--files", is_flag=True, help="List every file of each change.")
 def command(session: Session, limit: int, files: bool) -> None:
     """List what vault-kit changed in this vault from this device, newest first."""
-    from vault_kit.changes import history, pending
+    from vault_kit.changes import history, interrupted_change
     from vault_kit.cli._writing import root_without_settings
 
     root = root_without_settings(session)
     records = history(root, limit)
-    if interrupted := pending(root):
+    if interrupted := interrupted_change(root):
         session.note(f"warning: {interrupted.notice()}")
     changes = [
         {**{k: v for k, v in entry._asdict().items() if k != "folders"}, "undone_by": undone_by}

@@ -45,7 +45,7 @@ def command(
     """
     from vault_kit.changes import Changeset
     from vault_kit.cli._writing import write
-    from vault_kit.settings import config_folder, read_settings, save_settings
+    from vault_kit.settings import config_folder, device_settings, save_settings
     from vault_kit.setup.layout import LayoutSetup, reviewer_settings
 
     def ask(question: str) -> bool | None:
@@ -53,7 +53,7 @@ def command(
 
     if model and not reviewer:
         raise click.UsageError("--model needs --reviewer")
-    has_reviewer = "reviewer" in read_settings()
+    has_reviewer = "reviewer" in device_settings()
     settings: dict[str, Any] = {"role": role} if role else {}
     if reviewer:
         settings["reviewer"] = reviewer_settings(reviewer, model)

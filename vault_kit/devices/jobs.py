@@ -7,6 +7,7 @@ import datetime
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from indexer.errors import VaultError
 from indexer.files import decode
 from indexer.store import cache_folder
 from vault_kit.settings import config_folder
-from vault_kit.system import for_sh, read_or_none, vk_arguments, write_atomically
+from vault_kit.system import read_or_none, vk_arguments, write_atomically
 
 VERSION = 1
 JOB_NAMES = ("dream", "scan", "git-sync")
@@ -68,7 +69,7 @@ def strays() -> list[str]:
     gone = sorted({job.vault for _, job in all_jobs() if not os.path.isdir(job.vault)})
     removal = "vk setup schedule --remove --vault"
     return [
-        f"Timers are set for {vault}, which is not there: `{removal} {for_sh([vault])}`" for vault in gone
+        f"Timers are set for {vault}, which is not there: `{removal} {shlex.quote(vault)}`" for vault in gone
     ]
 
 

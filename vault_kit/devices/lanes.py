@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vault_kit.changes import Changeset
 from vault_kit.memory import OWN_AGENT
-from vault_kit.settings import Config, Lane, below, device_id, is_contributor
+from vault_kit.settings import Config, Lane, device_id, is_contributor
 
 SHARED_AGENT = "shared"  # stands for the agent, where a file is no one agent's
 
@@ -37,5 +37,5 @@ def lane_notes(config: Config, changeset: Changeset, agent: str, name: Lane) -> 
 
 def is_agent_copy(config: Config, path: str) -> bool:
     """Whether the file lies in a lane of copies that may be cleaned up."""
-    names = below(config.paths.sources, path)
-    return len(names) > 3 and names[0] != OWN_AGENT and names[1] in ("daily", "evidence")
+    lane = config.lane_of(path)
+    return lane is not None and lane[0] != OWN_AGENT and lane[1] in ("daily", "evidence")

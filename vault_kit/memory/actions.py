@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graph.queries import PRIORITY_SIGNS, read_task
 from indexer.language import WEEKDAYS, normalised, parse_date
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, inline, one_line, unescape
 from vault_kit.memory import places
 from vault_kit.memory.facts import items
 from vault_kit.memory.model import identity
@@ -49,7 +49,7 @@ def _actions(vault: "Snapshot", changes: Changeset) -> list[Action]:
     for line, tick, written in items(changes.read(path) or ""):
         source = re.search(r"\s*\(\[\[([^\[\]|#]+)[^\[\]]*\]\]\)", written)
         task = read_task(tick, written.replace(source[0], "") if source else written, anywhere=True)
-        text = prose.one_line(prose.unescape(task.description))
+        text = one_line(unescape(task.description))
         if tick and text:
             id, priority = task.block_id or identity(text), PRIORITIES.get(task.priority)
             done = not tick.isspace()
@@ -71,7 +71,7 @@ def add_action(
     if any(not a.done and a.due == due and normalised(a.text) == normalised(text) for a in held):
         return
     parts = [
-        prose.inline(text),
+        inline(text),
         f"({places.link(source)})",
         _SIGNS.get(priority or 0),
         due and f"📅 {due}",

@@ -10,7 +10,7 @@ from indexer.edit import AddToList, RemoveProperty
 from indexer.errors import VaultError
 from indexer.language import end_of_period, normalised
 from indexer.markdown import is_address
-from vault_kit.changes import PLACEHOLDER, Changeset, prose, redact
+from vault_kit.changes import PLACEHOLDER, Changeset, blockquote, inline, one_line, redact, text_block
 from vault_kit.memory import notes, places, queue, topics
 from vault_kit.memory.comparison import Match, nearest, rivals_of
 from vault_kit.memory.model import KINDS, PERMANENT, TYPES, Memory, NewMemory, Outcome
@@ -75,7 +75,7 @@ def checked(store: Store, new: NewMemory) -> NewMemory:
         raise VaultError(f"'{new.lifetime}' is not a lifetime. Use one such as 2w, 6m or 1y, or none.")
     title, topic, tags = (redact(words)[0] for words in (new.title, new.topic, "\n".join(new.tags)))
     new = new._replace(text=text, title=title, topic=topic, tags=tuple(tags.splitlines()))
-    return new._replace(project=prose.one_line(new.project, 80))
+    return new._replace(project=one_line(new.project, 80))
 
 
 def plan(store: Store, new: NewMemory, way: Route | None = None) -> tuple[Route, Match | None]:
@@ -109,9 +109,7 @@ def plan(store: Store, new: NewMemory, way: Route | None = None) -> tuple[Route,
         if memory.type != "episodic" or way.type == "episodic"  # an episode does not stand in for a lesson
         if memory.bears_on(new.project or new.origin) and (memory.form != "queued" or is_contributor())
     )
-    return way, nearest(
-        prose.one_line(new.text, notes.LONGEST_SUMMARY), known, is_event=way.type == "episodic"
-    )
+    return way, nearest(one_line(new.text, notes.LONGEST_SUMMARY), known, is_event=way.type == "episodic")
 
 
 def place(
@@ -270,12 +268,10 @@ def merge(store: Store, old: Memory, new: NewMemory, *, reword: bool, is_chosen:
         values |= dict.fromkeys(("stage", "start_stage"), f"S{max(new.stage or PERMANENT, old.stage)}")
     history = ""
     if reword and not store.is_edited(old):
-        values["summary"] = notes.as_text(prose.one_line(new.text, notes.LONGEST_SUMMARY))
-        history = f"now “{prose.inline(new.text)}”; was “{prose.inline(old.text)}”"
-    elif prose.inline(new.text) not in prose.one_line(store.changes.read(old.path) or ""):
-        history = (
-            f"also said: {prose.inline(new.text)}" if normalised(new.text) != normalised(old.text) else ""
-        )
+        values["summary"] = notes.as_text(one_line(new.text, notes.LONGEST_SUMMARY))
+        history = f"now “{inline(new.text)}”; was “{inline(old.text)}”"
+    elif inline(new.text) not in one_line(store.changes.read(old.path) or ""):
+        history = f"also said: {inline(new.text)}" if normalised(new.text) != normalised(old.text) else ""
     if new.body and new.body not in (text := store.changes.read(old.path) or ""):
         store.changes.rewrite(old.path, notes.with_lines(text, f"Update of {store.today}", [new.body]))
     notes.change(store, old, values, *notes.add_sources(store, old, new.sources), history=history)
@@ -289,7 +285,7 @@ def _create(store: Store, new: NewMemory, way: Route) -> Memory:
 
 
 def _supersede(store: Store, new: NewMemory, way: Route, match: Match) -> Outcome:
-    old, text = match.memory, prose.one_line(new.text)
+    old, text = match.memory, one_line(new.text)
     waiting = next(
         (m for m in store.current() if m.text == text and m != old and m.bears_on(new.project)), None
     )
@@ -313,9 +309,9 @@ def _conflict(store: Store, new: NewMemory, way: Route, match: Match) -> Outcome
         reason = f"it conflicts with “{old.text}” in {old.path} ({match.difference}). Both are kept"
         return Outcome("conflict", added.path, added.text, reason, added.id)
     other = notes.short(store, old)
-    warning = f"> [!warning] Conflicts with {places.link(other)}\n{prose.quote(old.text)}"
+    warning = f"> [!warning] Conflicts with {places.link(other)}\n{blockquote(old.text)}"
     flagged = new._replace(
-        body=f"{new.body or prose.block(new.text)}\n\n{warning}",
+        body=f"{new.body or text_block(new.text)}\n\n{warning}",
         rivals=(old.id, *new.rivals),
         extra={**new.extra, "status": "tentative"},
     )

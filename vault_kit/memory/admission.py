@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from vault_kit.changes import Ledger, prose
+from vault_kit.changes import Ledger, inline, one_line
 from vault_kit.memory import addition, episodes, notes, places, state, threads
 from vault_kit.memory import vocabulary as said
 from vault_kit.memory.evidence import Evidence
@@ -38,11 +38,11 @@ def admit(run: "Run", pack: "Pack", judged: Judged) -> None:
         if item.origin == "memory":
             placed[item.id] = item.data["id"]
         elif verdict.is_dropped:
-            reason = prose.one_line(verdict.reason, 40)
+            reason = one_line(verdict.reason, 40)
             run.count("dropped" if item.is_work else f"discarded as {reason}")
             if item.is_work:
-                run.note(f"dropped “{prose.one_line(item.text, 80)}”: {verdict.reason}")
-            results[item.id] = f"dropped: {prose.inline(verdict.reason)}"
+                run.note(f"dropped “{one_line(item.text, 80)}”: {verdict.reason}")
+            results[item.id] = f"dropped: {inline(verdict.reason)}"
         elif item.is_work and verdict.is_episodic and not verdict.replaced:
             results[item.id] = "promoted: episodic"
         elif filed := threads.file_capture(run, item, verdict):
@@ -117,10 +117,10 @@ def as_memory(store: Store, item: Item, verdict: Verdict, source: str) -> tuple[
         stage = stage or (1 if way.type == "episodic" and not way.lifetime else PERMANENT)
     strong = [word for word in verdict.strong_keywords if not is_generic(word, store.settings)]
     extra = {
-        "keywords": [notes.as_text(prose.one_line(word, 60)) for word in verdict.keywords[:20]],
+        "keywords": [notes.as_text(one_line(word, 60)) for word in verdict.keywords[:20]],
         "strong_keywords": [notes.as_text(word) for word in strong[:20]],
         "quality_score": verdict.quality_score,
-        "quote": notes.as_text(prose.one_line(item.text, 300)) if verdict.summary else "",
+        "quote": notes.as_text(one_line(item.text, 300)) if verdict.summary else "",
         "version": 1 if item.is_work else 0,
         "reuse": verdict.reuse,
     }
@@ -189,5 +189,5 @@ def _record(run: "Run", store: Store, item: Item, verdict: Verdict, memory: str)
         record |= {"memory": memory, "said": identity(item.text)} if memory else {}
         # A reviewer's reason may quote the candidate.
         if not (item.path and run.vault.privacy.lost(item.path, f"{ledger(store).folder}/")):
-            record["reason"] = prose.one_line(verdict.reason)
+            record["reason"] = one_line(verdict.reason)
         ledger(store).add(run.changeset, record)

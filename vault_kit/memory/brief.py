@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from indexer.errors import VaultError
 from indexer.markdown import is_address, visible_lines
 from indexer.paths import link_key, name_of
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, inline, one_line, unescape
 from vault_kit.memory import places, reminders, shortlist, state
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory, identity
@@ -113,7 +113,7 @@ def brief(
     inbox = [line for line in inbox if sight.sees(" ".join([line.text, *line.tags]))]
     order: list[Memory] = []
     memories = _Section("Memories", _lines(store, ranked, rivals, full, order) if store else [], 0.4)
-    captured = dict.fromkeys(f"- {prose.inline(line.text, 160)}" for line in reversed(inbox))
+    captured = dict.fromkeys(f"- {inline(line.text, 160)}" for line in reversed(inbox))
     is_at_home = (
         Path(scope.folder).resolve().is_relative_to(vault.root) if scope.folder else not scope.project
     )
@@ -178,7 +178,7 @@ def _reversed(entries: list[Entry], listed: shortlist.Shortlist) -> list[Entry]:
     held = {(m.project, id) for m in store.current() if m not in older for id in _ids(m)} if gone else set()
 
     def is_among(entry: Entry, statements: set[tuple[str, str]]) -> bool:
-        text = prose.unescape(entry.text)
+        text = unescape(entry.text)
         ids = (identity(text), identity(f"{entry.label}: {text}"))
         return any(id in ids and (is_general(p) or same_project(p, entry.project)) for p, id in statements)
 
@@ -203,7 +203,7 @@ def _ranked(store: Store, scope: Scope, min_stage: int) -> list[Memory]:
 
 def _without(entries: list[Entry], memories: list[Memory], rivals: shortlist.Rivals) -> list[Memory]:
     """What stands in the state need not be said twice, unless its date has to be seen beside another's."""
-    said = {prose.unescape(entry.text) for entry in entries}
+    said = {unescape(entry.text) for entry in entries}
     return [
         m
         for m in memories
@@ -231,10 +231,10 @@ def _line(store: Store, memory: Memory, longest: int | None, is_disputed: bool) 
     flags = [memory.lesson or memory.kind, "" if is_general(memory.project) else memory.project]
     flags += [str(memory.stated)]
     flags += ["disputed"] if is_disputed else ["tentative"] if memory.status == "tentative" else []
-    label = prose.inline(", ".join(filter(None, flags)).replace("_", " "))
+    label = inline(", ".join(filter(None, flags)).replace("_", " "))
     source = next((f"from {_link(store, name)}" for name in memory.sources), "")
     is_whole = memory.form == "fact" or (memory.title in memory.text and memory.type != "episodic")
-    text, own = prose.inline(memory.text, longest), f"in {_link(store, memory.path)}"
+    text, own = inline(memory.text, longest), f"in {_link(store, memory.path)}"
     if source and is_whole and longest and len(memory.text) <= longest:
         own = ""
     elif memory.form == "note" and name_of(memory.path).endswith(memory.text.rstrip(".。")):
@@ -251,7 +251,7 @@ def _link(store: Store, name: str) -> str:
 
 def _owner(line: str) -> str:
     found = re.match(_LEFT_OFF, line)
-    return prose.unescape(found[1]) if found else ""
+    return unescape(found[1]) if found else ""
 
 
 def _written(text: str, is_seen: Callable[[str], bool]) -> list[str]:
@@ -261,7 +261,7 @@ def _written(text: str, is_seen: Callable[[str], bool]) -> list[str]:
         if line.heading_level > 1:
             heading = [f"**{line.text.lstrip('# ')}**"]
         elif not line.heading_level and is_seen(line.text):
-            shown += [*heading, line.text if len(line.text) <= 1000 else prose.one_line(line.text, 1000)]
+            shown += [*heading, line.text if len(line.text) <= 1000 else one_line(line.text, 1000)]
             heading = []
     return shown
 

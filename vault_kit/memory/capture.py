@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
-from vault_kit.changes import Changeset, prose, redact
+from vault_kit.changes import Changeset, inline, redact
 from vault_kit.memory import queue
 from vault_kit.settings import is_contributor
 
@@ -31,7 +31,7 @@ def capture(
         raise VaultError(f"a capture holds at most {LONGEST:,} characters. Use `vk capture --file` for more.")
     text, secrets = redact(text)  # before its lines are joined: a private key is known by them
     changes.redactions += secrets
-    if not (words := prose.inline(text)):
+    if not (words := inline(text)):
         raise VaultError('there is nothing to capture. Give some text, as in: vk capture "try uv for builds"')
     if type and not re.fullmatch(r"[\w-]{1,30}", type):
         raise VaultError(f"the type cannot be '{type}'. Use one word, such as decision, semantic or idea.")

@@ -10,7 +10,7 @@ from indexer.edit import RemoveProperty
 from indexer.errors import VaultError
 from indexer.markdown import parse_note
 from indexer.paths import is_inside, link_key, name_of
-from vault_kit.changes import prose
+from vault_kit.changes import inline
 from vault_kit.memory import hot_tier, notes, pages, places, reminders, topics
 from vault_kit.memory.evidence import Source
 from vault_kit.memory.model import Memory
@@ -111,7 +111,7 @@ def summarise_episodes(run: "Run") -> None:
                 listed[path] = {link_key(link.path) for link in links}
         if link_key(episode.path) not in listed[weekly] and places.is_linkable(episode.path):
             line = f"- {episode.created} {places.link(notes.short(store, episode))}"
-            told = "" if episode.is_told_by_name else f" — {prose.inline(episode.text, 300)}"
+            told = "" if episode.is_told_by_name else f" — {inline(episode.text, 300)}"
             lines[weekly].append(line + told)
             lines[monthly].append(f"{line} (in {places.link(weekly)})")
             run.count("summarised")

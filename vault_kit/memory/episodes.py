@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from vault_kit.changes import prose
+from vault_kit.changes import inline, one_line, text_block
 from vault_kit.memory import notes, places
 from vault_kit.memory.comparison import Match
 from vault_kit.memory.inbox import read_inbox
@@ -29,7 +29,7 @@ def write_episode(run: "Run", store: Store, pack: "Pack", judged: Judged) -> Mem
     if not told:
         return None
     sections = {
-        heading: [f"- {prose.inline(v.summary or c.text)}" for c, v in told if v.dead_end == is_dead_end]
+        heading: [f"- {inline(v.summary or c.text)}" for c, v in told if v.dead_end == is_dead_end]
         for heading, is_dead_end in (("What Happened", False), ("Dead Ends", True))
     }
     if existing := store.find(pack.context["episode"]):
@@ -77,22 +77,22 @@ def update_page(
 def _update(store: Store, page: Memory, new: NewMemory, why: str) -> Outcome:
     """The page says the new thing, and its history keeps the old one."""
     text = store.changes.read(page.path) or ""
-    old = f"\n{prose.block(page.text)}\n"
+    old = f"\n{text_block(page.text)}\n"
     if old in text and not store.is_edited(page):
-        store.changes.rewrite(page.path, text.replace(old, f"\n{prose.block(new.text)}\n", 1))
+        store.changes.rewrite(page.path, text.replace(old, f"\n{text_block(new.text)}\n", 1))
     else:
         store.changes.rewrite(
-            page.path, notes.with_lines(text, f"Update of {store.today}", [prose.block(new.text)])
+            page.path, notes.with_lines(text, f"Update of {store.today}", [text_block(new.text)])
         )
     before = page.properties.get("version")
     version = (before if isinstance(before, int) else 1) + 1
-    summary = notes.as_text(prose.one_line(new.text, notes.LONGEST_SUMMARY))
+    summary = notes.as_text(one_line(new.text, notes.LONGEST_SUMMARY))
     values = {**new.extra, "summary": summary, "version": version, "updated": store.today, "stage": "S4"}
     values |= {"start_stage": "S4"} if page.harvested else {}
     values |= {"stated": store.today} if page.harvested or page.get("stated") else {}
     if not store.is_edited(page):
         values["strong_keywords"] = notes.properties_of(store, new, Route("note", ""))["strong_keywords"]
-    history = f"version {version}, since {prose.inline(why)}. It said: {prose.inline(page.text)}"
+    history = f"version {version}, since {inline(why)}. It said: {inline(page.text)}"
     notes.change(store, page, values, *notes.add_sources(store, page, new.sources), history=history)
     return Outcome("updated", page.path, summary, why, page.id)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.language import split_sentences
-from vault_kit.changes import Changeset, prose, without_private
+from vault_kit.changes import Changeset, one_line, unescape, without_private
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
@@ -57,9 +57,9 @@ def statements(markdown: str) -> list[str]:
     """The list items and sentences of a text, without its properties, headings, code and tables."""
     found = []
     for is_item, text in _units(without_private(markdown)):
-        text = prose.one_line(re.sub(_BOLD, r"\1", text))
+        text = one_line(re.sub(_BOLD, r"\1", text))
         whole = is_item and len(text) <= LONGEST
-        found += [prose.unescape(part) for part in ([text] if whole else _thoughts(text)) if part]
+        found += [unescape(part) for part in ([text] if whole else _thoughts(text)) if part]
     return found
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from indexer.markdown import visible_lines
 from indexer.paths import name_of
-from vault_kit.changes import prose
+from vault_kit.changes import inline, unescape
 from vault_kit.memory.model import Memory, day_in, identity
 from vault_kit.memory.projects import SHARED_TOPICS
 
@@ -47,7 +47,7 @@ def read_facts(
         written, block = _split_block_id(written)
         marks = dict(_MARK.findall(written)) if "d 2" in written else {}
         rest = _MARK.sub("", written) if marks else written
-        labels = {key: prose.unescape(value) for key, value in _LABEL.findall(rest)} if ": " in rest else {}
+        labels = {key: unescape(value) for key, value in _LABEL.findall(rest)} if ": " in rest else {}
         rest = _LABEL.sub("", rest) if labels else rest
         stamp = _STAMP.search(rest, len(rest[: max(rest.find("["), 0)].rstrip()))
         rest = (rest[: stamp.start()] + rest[stamp.end() :] if stamp else rest).strip()
@@ -55,7 +55,7 @@ def read_facts(
         rest = rest[: sources.start()] if sources else rest
         struck = rest.startswith("~~") and rest.endswith("~~")
         rest = rest[2:-2] if struck else rest
-        words = " ".join((prose.unescape(rest) if "\\" in rest else rest).split())
+        words = " ".join((unescape(rest) if "\\" in rest else rest).split())
         day = day_in(stamp[1]) if stamp else None
         properties = {
             "topic": topic,
@@ -80,16 +80,14 @@ def read_facts(
 
 def fact_line(text: str, day: datetime.date, lifetime: str, links: Sequence[str]) -> str:
     sources = f" ({', '.join(links)})" if links else ""
-    return f"- {prose.inline(text).replace('~~', '~ ~')}{sources} [{day}{':' + lifetime if lifetime else ''}]"
+    return f"- {inline(text).replace('~~', '~ ~')}{sources} [{day}{':' + lifetime if lifetime else ''}]"
 
 
 def labelled(line: str, labels: Mapping[str, str]) -> str:
     """The line with `[project: heron]` and the like at its end. An empty value removes that label."""
     line, block = _split_block_id(line)
     line = _LABEL.sub(lambda found: "" if found[1] in labels else found[0], line).rstrip()
-    return (
-        line + "".join(f" [{key}: {prose.inline(value)}]" for key, value in labels.items() if value) + block
-    )
+    return line + "".join(f" [{key}: {inline(value)}]" for key, value in labels.items() if value) + block
 
 
 def struck_out(line: str, day: datetime.date) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from indexer.language import end_of_period, parse_date
 from indexer.markdown import page_names
 from indexer.paths import is_markdown, name_of
-from vault_kit.changes import prose
+from vault_kit.changes import inline
 from vault_kit.memory.evidence import Evidence, statements
 from vault_kit.memory.filters import sift
 from vault_kit.memory.model import Memory
@@ -44,7 +44,7 @@ def _topics(store: Store) -> Iterator[Material]:
     for path in sorted(store.topics):
         facts = [f for f in store.files[path] if store.is_live(f) and _lasts(f) and f not in disputed]
         if facts:
-            text = "".join(f"- {prose.inline(fact.text)}\n" for fact in facts)
+            text = "".join(f"- {inline(fact.text)}\n" for fact in facts)
             yield Material(name_of(path), text, path=path, type="memory")
 
 
@@ -66,7 +66,7 @@ def _digests(store: Store) -> Iterator[Material]:
             properties = store.changes.properties(path)
             names = page_names([properties.get("sources"), properties.get("source")])
             origin = next((store.vault.graph.resolve(name, path) or name for name in names), "")
-            text = "".join(f"- {prose.inline(line)}\n" for line in lasting)
+            text = "".join(f"- {inline(line)}\n" for line in lasting)
             yield Material(name_of(path), text, path=path, type="memory", origin=origin)
 
 

@@ -11,7 +11,7 @@ from indexer.errors import VaultError
 from indexer.language import split_sentences
 from indexer.markdown import split_note
 from indexer.paths import is_inside, is_markdown, link_key, name_of
-from vault_kit.changes import Changeset, Ledger, prose
+from vault_kit.changes import Changeset, Ledger, one_line, unescape
 from vault_kit.memory import journal, pages
 from vault_kit.memory.confidential import TURN
 from vault_kit.memory.facts import extent
@@ -146,7 +146,7 @@ class Forgetting:
                 kept.append(row)
                 continue
             if index + first not in facts and path not in self._vault.catalog.generated():
-                into.append(Mention(path, index + first, prose.one_line(prose.unescape(row), 200)))
+                into.append(Mention(path, index + first, one_line(unescape(row), 200)))
             if index + first in facts or row.startswith(("- ", "* ", "|", "Source: ")):
                 end = extent(rows, index + 1)
             else:

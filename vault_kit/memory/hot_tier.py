@@ -4,7 +4,7 @@ import datetime
 from typing import TYPE_CHECKING
 
 from indexer.markdown import parse_note
-from vault_kit.changes import prose
+from vault_kit.changes import inline
 from vault_kit.memory import router, state, topics
 from vault_kit.memory.facts import is_pointer
 from vault_kit.memory.routes import GENERAL
@@ -101,9 +101,7 @@ def _shed(run: "Run", store: Store) -> bool:
 def _remove(store: Store, numbers: list[int]) -> int:
     if numbers:
         path, lines = store.config.paths.router, _text(store).split("\n")
-        kept = [
-            f"- {store.today}: {prose.inline(lines[number - 1].lstrip('-*+ '))}" for number in sorted(numbers)
-        ]
+        kept = [f"- {store.today}: {inline(lines[number - 1].lstrip('-*+ '))}" for number in sorted(numbers)]
         archive = f"{store.config.require('archive')}/Router archive.md"
         store.changes.append(archive, "\n".join(kept), header="# Router archive\n\n")
         store.changes.rewrite(path, "\n".join(line for n, line in enumerate(lines, 1) if n not in numbers))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indexer.language import parse_date
 from indexer.markdown import visible_lines, without_comments
-from vault_kit.changes import prose
+from vault_kit.changes import one_line, unescape
 from vault_kit.memory.facts import extent
 from vault_kit.memory.model import identity
 
@@ -34,7 +34,7 @@ def read_inbox(text: str) -> list[Captured]:
             end = extent(lines, number)
             written = " ".join([match[3], *(more.strip() for more in lines[number:end])])
             trailing = re.search(r"(?:\s#[\w/-]+){1,50}$", written[-2000:])
-            words = prose.one_line(prose.unescape(written.removesuffix(trailing[0]) if trailing else written))
+            words = one_line(unescape(written.removesuffix(trailing[0]) if trailing else written))
             tags = tuple(trailing[0].replace("#", "").split()) if trailing else ()
             if any(map(str.isalnum, words)):
                 found.append(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from indexer.language import parse_date
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, inline
 from vault_kit.memory import places, queue
 from vault_kit.settings import Config, is_contributor
 
@@ -32,7 +32,7 @@ def todays_path(vault: "Snapshot") -> str:
 
 
 def line(label: str, project: str, text: str) -> str:
-    return f"- {label}{f' ({prose.inline(project)})' if project else ''}: {text}"
+    return f"- {label}{f' ({inline(project)})' if project else ''}: {text}"
 
 
 def write(vault: "Snapshot", changes: Changeset, entries: Iterable[tuple[str, str, str]]) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from indexer.edit import render_properties
 from indexer.errors import VaultError
 from indexer.markdown import parse_note
-from vault_kit.changes import prose, redact, slug
+from vault_kit.changes import inline, one_line, redact, slug
 from vault_kit.memory import journal, notes, pages, reminders
 from vault_kit.memory.evidence import statements
 from vault_kit.memory.inbox import read_inbox
@@ -47,7 +47,7 @@ def learn(run: "Run", work: Work) -> None:
     inbox = store.config.require("inbox")
     occasions = Occasions(run.vault, run.changeset)
     told = [("summary", text) for text in statements(redact(work.summary)[0])]
-    told += [("dead end", prose.one_line(redact(text)[0])) for text in work.dead_ends if text.strip()]
+    told += [("dead end", one_line(redact(text)[0])) for text in work.dead_ends if text.strip()]
     candidates = [
         Candidate(
             item.id,
@@ -73,7 +73,7 @@ def learn(run: "Run", work: Work) -> None:
     episode = identity(" ".join([str(store.today), work.project, *about]))
     context = {
         "title": redact(work.title)[0],
-        "project": prose.one_line(work.project, 80),
+        "project": one_line(work.project, 80),
         "episode": episode,
     }
     with run.phase("learn"):
@@ -114,7 +114,7 @@ def _write_skill(store: Store, memory: Memory) -> str:
     if history := notes.section(rows, notes.HISTORY):
         del rows[history[0] - 1 : history[1]]
     body = "\n".join(row for row in rows if not re.match(r"(?:Source|Index): \[\[", row)).strip("\n")
-    header = render_properties({"name": name, "description": prose.one_line(memory.text, 1000)})
+    header = render_properties({"name": name, "description": one_line(memory.text, 1000)})
     store.changes.write_setting(path, redact(f"{header}\n{body}\n")[0])
     notes.change(store, memory, {"skill_ref": path})
     return path
@@ -123,17 +123,17 @@ def _write_skill(store: Store, memory: Memory) -> str:
 def _left_off(store: Store, work: Work, summary: list[str]) -> int:
     """Other projects' lines in the section stay, and what a person wrote there goes to the journal."""
     path = store.config.paths.seed
-    steps = [prose.inline(step, 400) for step in work.next_steps if step.strip()]
+    steps = [inline(step, 400) for step in work.next_steps if step.strip()]
     noted = store.changes.read(journal.todays_path(store.vault)) or ""
     fresh = [("Action", work.project, step) for step in steps]
     journal.write(store.vault, store.changes, [e for e in fresh if journal.line(*e) not in noted.split("\n")])
     held = State(store.changes.read(store.config.paths.session_state)).entries(work.project)
-    said = [f"Last: {prose.inline(work.title or summary[0], 200)}"] if work.title or summary else []
+    said = [f"Last: {inline(work.title or summary[0], 200)}"] if work.title or summary else []
     said += [f"Next: {step}" for step in steps]
     said += [f"{e.label}: {e.text}" for e in held if e.section in ("task", "actions", "blockers")]
     if not (path and said):
         return 0
-    owner = f"({prose.inline(work.project, 80)}) " if work.project else ""
+    owner = f"({inline(work.project, 80)}) " if work.project else ""
     lines = [f"- {owner}{store.today} {line}" for line in said[:8]]
     before = store.changes.read(path)
     rows = (before or "# Seed\n").rstrip("\n").split("\n")

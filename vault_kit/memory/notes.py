@@ -9,7 +9,7 @@ from indexer.edit import AddToList, Edit, SetProperty
 from indexer.language import STOP_WORDS
 from indexer.markdown import first_sentence
 from indexer.paths import name_of, without_md
-from vault_kit.changes import legal_name, prose, slug
+from vault_kit.changes import fenced, inline, legal_name, one_line, slug, text_block
 from vault_kit.memory import places
 from vault_kit.memory.cards import index_line
 from vault_kit.memory.keywords import strong_keywords
@@ -32,7 +32,7 @@ def create_note(store: Store, new: NewMemory, route: Route) -> Memory:
     complete(store.config, path, properties, new.date or store.today)
     links = [f"Source: {places.link(source)}" for source in new.sources]
     links += filter(None, [index_line(store.changes, store.config, naming)])
-    parts = [heading_for(title, new.body or new.text), new.body or prose.block(new.text), "\n".join(links)]
+    parts = [heading_for(title, new.body or new.text), new.body or text_block(new.text), "\n".join(links)]
     store.changes.create(path, "\n\n".join(filter(None, parts)) + "\n", properties, output=True)
     store.changes.claim(path)
     store.reload(path, created=True)
@@ -40,7 +40,7 @@ def create_note(store: Store, new: NewMemory, route: Route) -> Memory:
 
 
 def properties_of(store: Store, new: NewMemory, route: Route) -> dict[str, object]:
-    summary = as_text(prose.one_line(new.text, LONGEST_SUMMARY))
+    summary = as_text(one_line(new.text, LONGEST_SUMMARY))
     optional = {
         "kind": route.kind,
         "lesson_type": route.lesson,
@@ -81,12 +81,12 @@ def home(config: Config, memory_type: str, kind: str = "") -> str:
 
 
 def title_of(new: NewMemory) -> str:
-    return prose.one_line(new.title, 120) or title_from(new.text)
+    return one_line(new.title, 120) or title_from(new.text)
 
 
 def title_from(text: str) -> str:
     """Its first sentence or, if that is long, as many whole clauses or words as fit."""
-    sentence = first_sentence(prose.one_line(text[:1000]), 1000).rstrip(".。")
+    sentence = first_sentence(one_line(text[:1000]), 1000).rstrip(".。")
     if len(sentence) <= _LONGEST_TITLE:
         return sentence
     clauses = [found.start() for found in re.finditer(_CLAUSE_END, sentence[: _LONGEST_TITLE + 10])]
@@ -100,7 +100,7 @@ def title_from(text: str) -> str:
 
 def heading_for(title: str, text: str) -> str:
     """None where the text opens with those words: Obsidian already shows the name above it."""
-    return "" if prose.one_line(text[:1000]).startswith(title) else f"# {prose.inline(title)}"
+    return "" if one_line(text[:1000]).startswith(title) else f"# {inline(title)}"
 
 
 def tags_of(new: NewMemory, route: Route) -> list[str]:
@@ -153,7 +153,7 @@ def supersede(store: Store, old: Memory, by: str, text: str) -> None:
         "superseded_by": places.reference(store.config, by),
         "updated": store.today,
     }
-    change(store, old, values, history=f"superseded by {places.link(by)}: {prose.inline(text, 200)}")
+    change(store, old, values, history=f"superseded by {places.link(by)}: {inline(text, 200)}")
 
 
 def short(store: Store, memory: Memory) -> str:
@@ -202,13 +202,13 @@ def as_body(markdown: str) -> str:
     from indexer.markdown import parse_note
 
     note = parse_note("note.md", markdown)
-    rows = [prose.block(row) for row in note.lines()]
+    rows = [text_block(row) for row in note.lines()]
     for heading in note.headings:
-        rows[heading.line - 1] = f"{'#' * max(heading.level, 2)} {prose.inline(heading.text)}"
+        rows[heading.line - 1] = f"{'#' * max(heading.level, 2)} {inline(heading.text)}"
     for block in reversed(note.blocks):
         if block.kind == "code":
             code = [
                 row for row in note.lines()[block.line - 1 : block.end] if not re.match(r"\s*(```|~~~)", row)
             ]
-            rows[block.line - 1 : block.end] = [prose.fenced("\n".join(code))]
+            rows[block.line - 1 : block.end] = [fenced("\n".join(code))]
     return "\n".join(rows[note.body_line - 1 :]).strip("\n")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from indexer.language import normalised
 from indexer.paths import is_markdown
-from vault_kit.changes import Claims, Ledger, prose
+from vault_kit.changes import Claims, Ledger, unescape
 from vault_kit.memory.model import Memory, identity
 from vault_kit.memory.store import Store, read_quietly
 
@@ -58,7 +58,7 @@ def retire(run: "Run") -> None:
         before = read_quietly(run.changeset, path)
         text = re.sub(
             r"(?m)^- (?!~~)(.+)$",
-            lambda line: f"- ~~{line[1]}~~" if outdated.holds(prose.unescape(line[1])) else line[0],
+            lambda line: f"- ~~{line[1]}~~" if outdated.holds(unescape(line[1])) else line[0],
             before,
         )
         if text != before and claims.holds(run.changeset.read_bytes(path)):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from indexer.edit import read_block
 from indexer.markdown import is_address
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, name_of
-from vault_kit.changes import prose
+from vault_kit.changes import cell, inline
 from vault_kit.memory import places
 from vault_kit.memory.model import PERMANENT, TYPES, Memory
 from vault_kit.memory.store import Store, read_quietly
@@ -152,7 +152,7 @@ class _Pages:
             ("By status", [memory.status for memory in self._memories]),
             ("By agent", [memory.agent for memory in current if memory.agent]),
         ):
-            rows = [f"| {prose.cell(value)} | {count} |" for value, count in sorted(Counter(values).items())]
+            rows = [f"| {cell(value)} | {count} |" for value, count in sorted(Counter(values).items())]
             yield from self._section(title, rows and [f"| | {self._say('memories')} |", "|---|--:|", *rows])
 
     def _directory(self) -> Iterator[str]:
@@ -173,10 +173,10 @@ class _Pages:
         )
 
     def _section(self, title: str, lines: list[str]) -> list[str]:
-        return ["", f"## {prose.inline(self._say(title))}", "", *lines] if lines else []
+        return ["", f"## {inline(self._say(title))}", "", *lines] if lines else []
 
     def _line(self, memory: Memory) -> str:
-        told = "" if memory.is_told_by_name else f" — {prose.inline(memory.text, 120)}"
+        told = "" if memory.is_told_by_name else f" — {inline(memory.text, 120)}"
         return f"- {self._link(memory.path)}{told}"
 
     def _source(self, memory: Memory) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from indexer.markdown import is_address
 from indexer.paths import without_md
-from vault_kit.changes import prose
+from vault_kit.changes import inline
 from vault_kit.settings import Config
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def is_linkable(source: str) -> bool:
 def link(source: str, label: str = "") -> str:
     """A link by the whole path, which no later file of the same name can take."""
     if not is_linkable(source):
-        return prose.inline(source)
+        return inline(source)
     if is_address(source):
         return f"<{source if ':' in source else 'https://' + source}>"
     return f"[[{without_md(source)}|{label}]]" if label else f"[[{without_md(source)}]]"

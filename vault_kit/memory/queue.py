@@ -3,7 +3,7 @@
 import datetime
 from typing import TYPE_CHECKING
 
-from vault_kit.changes import prose
+from vault_kit.changes import one_line, text_block
 from vault_kit.memory import places
 from vault_kit.memory.versions import FORMAT
 from vault_kit.settings import Config, Lane, device_id
@@ -37,6 +37,6 @@ def add_memory(store: "Store", new: "NewMemory", route: "Route") -> "Outcome":
     # The number keeps a day's memories in order, since a later one may supersede an earlier.
     number = sum(str(store.today) in path for path in store.changes.files(folder)) + 1
     path = store.changes.new_path(folder, f"{device} {store.today} {number:03} {id}")
-    store.changes.create(path, prose.block(new.text) + "\n", properties)
+    store.changes.create(path, text_block(new.text) + "\n", properties)
     store.reload(path)
-    return Outcome("queued", path, prose.one_line(new.text), "the publisher's next sync files it", id)
+    return Outcome("queued", path, one_line(new.text), "the publisher's next sync files it", id)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from indexer.errors import VaultError
 from indexer.markdown import is_address, split_note
 from indexer.paths import name_of
-from vault_kit.changes import Ledger, prose
+from vault_kit.changes import Ledger, unescape
 from vault_kit.memory import addition, places, queue
 from vault_kit.memory.capture import HEADER
 from vault_kit.memory.forgotten import Forgotten
@@ -64,7 +64,7 @@ def _as_new(store: Store, memory: Memory) -> NewMemory:
     sources = (
         name if is_address(name) else store.vault.graph.resolve(name, memory.path) for name in memory.sources
     )
-    return NewMemory(prose.unescape(split_note(text).body))._replace(
+    return NewMemory(unescape(split_note(text).body))._replace(
         tags=tuple(map(str, given.get("tags") or ())),
         sources=(*filter(None, sources), memory.path),
         date=memory.created,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from indexer.language import MONTHS, fold, parse_date
 from indexer.markdown import is_address
 from indexer.paths import folder_of, name_of
-from vault_kit.changes import Changeset, prose
+from vault_kit.changes import Changeset, inline, one_line, unescape
 from vault_kit.memory import journal, places, shortlist
 from vault_kit.memory.confidential import withheld_lines
 from vault_kit.memory.evidence import without_markup
@@ -201,7 +201,7 @@ class Lookup:
                 score = (
                     _RECORD * _STATUS.get(status, 1) * (own + around + query.date_score(day)) / (1 + _BEFORE)
                 )
-                place = ("", passage.path, number, name_of(passage.path), prose.one_line(row, 600))
+                place = ("", passage.path, number, name_of(passage.path), one_line(row, 600))
                 yield Recalled(*place, "evidence", "", status, round(score, 4), "", "", [], 0, project, day)
 
     @cached_property
@@ -245,7 +245,7 @@ def recall(
         group = lookup.results([(score, memory)])
         own = [(result.path, result.line) for result in group].index((memory.path, memory.line))
         found.append(group[own]._replace(later=group[:own]))
-    shown = {prose.one_line(words) for result in found for words in (result.text, result.evidence)}
+    shown = {one_line(words) for result in found for words in (result.text, result.evidence)}
     found += [line for line in lookup.records() if not any(s and s.rstrip("…") in line.text for s in shown)]
     return sorted(found, key=lambda result: -result.score)[:limit]
 
@@ -285,12 +285,10 @@ def lines(results: Sequence[Recalled]) -> list[str]:
     """The results as Markdown, for a person or an agent."""
     shown = []
     for result in results:
-        about = ", ".join(
-            [*map(prose.inline, result.labels), f"id {result.id}" if result.id else result.type]
-        )
-        shown.append(f"- {prose.inline(result.text, 400)} ({about}; {places.link(result.path)})")
+        about = ", ".join([*map(inline, result.labels), f"id {result.id}" if result.id else result.type])
+        shown.append(f"- {inline(result.text, 400)} ({about}; {places.link(result.path)})")
         if result.source:
-            preview = f": {prose.inline(result.preview)}" if result.preview else ""
+            preview = f": {inline(result.preview)}" if result.preview else ""
             shown.append(f"  - from {places.link(result.source)}{preview}")
     return shown
 
@@ -345,12 +343,12 @@ def _evidence(store: Store, memory: Memory) -> tuple[str, str]:
             words = memory.get("quote") or memory.text
             line = next((line for line in said if words in line), "") or _most_like(words, said)
             start = max(line.find(words), 0) if len(line) > PREVIEW else 0
-            return path, prose.one_line(line[start:], PREVIEW)
+            return path, one_line(line[start:], PREVIEW)
     return "", ""
 
 
 def _bare(line: str) -> str:
-    return prose.unescape(without_markup(line)).strip()
+    return unescape(without_markup(line)).strip()
 
 
 def _most_like(words: str, lines: list[str]) -> str:

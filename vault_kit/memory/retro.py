@@ -9,7 +9,7 @@ from indexer.errors import VaultError
 from indexer.language import parse_date
 from indexer.markdown import Note, page_names, parse_note, plain_text
 from indexer.paths import name_of
-from vault_kit.changes import blanked, legal_name, prose, redact
+from vault_kit.changes import blanked, legal_name, redact, text_block
 from vault_kit.memory import places, threads
 from vault_kit.memory.braindumps import Piece, marked_blocks, pieces
 from vault_kit.memory.capture import capture
@@ -62,7 +62,7 @@ def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
         path = next((p for p in run.changeset.files(folder) if id in name_of(p)), "")
         if not path:
             path = f"{folder}/{device_id()}/{vault.today} {legal_name(name)} {id}.md"
-            run.changeset.create(path, prose.block(redact(text)[0]) + "\n")  # escapes would hide some
+            run.changeset.create(path, text_block(redact(text)[0]) + "\n")  # escapes would hide some
     _route(run, list(_candidates(path, parse_date(name_of(path)) or vault.today, found)))
 
 

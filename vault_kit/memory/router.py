@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from indexer.markdown import visible_lines
 from indexer.paths import folder_of, name_of
-from vault_kit.changes import prose
+from vault_kit.changes import inline
 from vault_kit.memory import state
 from vault_kit.memory.store import Store
 
@@ -39,8 +39,8 @@ def point_to(store: Store, topic_file: str) -> None:
     text = store.changes.read(path) or "# Memory\n"
     target = re.sub(r"[ ()%]", lambda c: quote(c[0]), posixpath.relpath(topic_file, folder_of(path) or "."))
     topic = store.topics[topic_file]
-    about = _DESCRIPTIONS.get(topic, f"facts about {prose.inline(topic)}")
-    line = f"- [{prose.inline(name_of(topic_file))}]({target}) — {about}"
+    about = _DESCRIPTIONS.get(topic, f"facts about {inline(topic)}")
+    line = f"- [{inline(name_of(topic_file))}]({target}) — {about}"
     gap = "" if entries(text) or text.endswith("\n\n") else "\n"
     has_room = not cap or len(f"{text}{gap}".splitlines()) < cap
     if has_room and f"({target})" not in text and not is_rule(line):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
 from indexer.language import normalised
-from vault_kit.changes import Changeset, Ledger, prose, redact
+from vault_kit.changes import Changeset, Ledger, inline, one_line, redact, unescape
 from vault_kit.memory import journal
 from vault_kit.memory.model import Memory
 from vault_kit.memory.occasions import Occasions, record_occasion
@@ -35,7 +35,7 @@ def update(
     done: Sequence[str] = (),
 ) -> None:
     """Add lines to sections. A task replaces the project's last; `done` removes the lines it names."""
-    project = prose.one_line(project, 80)
+    project = one_line(project, 80)
     path = vault.config.require("session_state")
     state = State(changes.read(path))
     for words in done:
@@ -50,7 +50,7 @@ def update(
         for line in lines:
             if all((entry.section, entry.text) != (section, line) for entry in state.entries(project)):
                 state.add(section, project, line)
-                record_occasion(vault, changes, prose.unescape(line), project)
+                record_occasion(vault, changes, unescape(line), project)
     _fit(vault, changes, state)
     changes.rewrite(path, state.text)
 
@@ -92,7 +92,7 @@ def as_memories(vault: "Snapshot", changes: Changeset) -> list[Memory]:
         return []
     found, occasions = [], Occasions(vault, changes)
     for entry in State(changes.read(path)).entries():
-        text, given = prose.unescape(entry.text), {"project": entry.project, "state": entry.label}
+        text, given = unescape(entry.text), {"project": entry.project, "state": entry.label}
         day = occasions.day_of(text, entry.project, vault.today) or datetime.date.min
         found.append(
             Memory(entry.id, "fact", path, entry.row, "", text, "semantic", "active", day, day, given)
@@ -131,17 +131,17 @@ def _line(vault: "Snapshot", changes: Changeset, section: str, project: str, tex
         raise VaultError(f"a line of the state holds at most {LONGEST:,} characters. Note only what matters.")
     text, secrets = redact(text)
     changes.redactions += secrets
-    line = prose.inline(text, LONGEST_LINE)
-    if line != prose.inline(text):
-        journal.write(vault, changes, [(journal.LABELS[section], project, prose.inline(text))])
+    line = inline(text, LONGEST_LINE)
+    if line != inline(text):
+        journal.write(vault, changes, [(journal.LABELS[section], project, inline(text))])
     return line
 
 
 def _finish(vault: "Snapshot", changes: Changeset, state: State, project: str, words: str) -> None:
     """Without a project, a line of none is meant, or failing that a line of any."""
-    holding = [e for e in state.entries() if normalised(words) in normalised(prose.unescape(e.text))]
+    holding = [e for e in state.entries() if normalised(words) in normalised(unescape(e.text))]
     found = [e for e in holding if same_project(e.project, project)] or ([] if project else holding)
-    found = [e for e in found if normalised(words) == normalised(prose.unescape(e.text))] or found
+    found = [e for e in found if normalised(words) == normalised(unescape(e.text))] or found
     if len(found) != 1:
         problem = f"{len(found)} lines of the state hold" if found else "no line of the state holds"
         raise VaultError(

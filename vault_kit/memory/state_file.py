@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from indexer.markdown import VisibleLine, visible_lines
-from vault_kit.changes import prose
+from vault_kit.changes import inline, one_line, unescape
 from vault_kit.memory import journal
 from vault_kit.memory.model import identity
 from vault_kit.memory.projects import same_project
@@ -52,7 +52,7 @@ class State:
         for row, section, owner, line in self._walk():
             if section is None or line.heading_level or line.kind == "code":
                 continue
-            text = prose.one_line(_BULLET.sub("", line.text))
+            text = one_line(_BULLET.sub("", line.text))
             if (project is None or same_project(owner, project)) and not _EMPTY.fullmatch(text):
                 found.append(Entry(section, owner, text, row))
         return found
@@ -68,7 +68,7 @@ class State:
         if own and is_placeholder and self.rows[last].strip("-_* "):
             self.rows[last] = f"- {text}"  # in place of a template's "None"
             return
-        heading = [] if own else ["", f"### {prose.inline(project)}"]
+        heading = [] if own else ["", f"### {inline(project)}"]
         gap = [""] if heading or self.rows[last].startswith("#") else []
         after = [""] if self.rows[last + 1 : last + 2] not in ([], [""]) else []
         self.rows[last + 1 : last + 1] = [*heading, *gap, f"- {text}", *after]
@@ -101,5 +101,5 @@ class State:
             if line.heading_level == 2:
                 section, project = names.get(re.sub(r"[^a-z ]", "", title.lower()).strip(), ""), ""
             elif line.heading_level == 3:
-                project = prose.unescape(title)
+                project = unescape(title)
             yield row, section, project, line

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from indexer.language import parse_date
 from indexer.paths import is_markdown, name_of
-from vault_kit.changes import Ledger, prose, slug
+from vault_kit.changes import Ledger, inline, one_line, slug, text_block
 from vault_kit.memory import actions, notes, places
 from vault_kit.memory.braindumps import subject
 from vault_kit.memory.routes import is_rule
@@ -70,9 +70,7 @@ def routed(run: "Run", pieces: list[Item]) -> list[Verdict]:
         same = [record for record in known if _is_same_concern(terms, record)]
         name = next((record["thread_slug"] for record in reversed(same) if record.get("thread_slug")), "")
         if not name and (other := next((r for r in same if r.get("source_date") != day), None)):
-            name = prose.one_line(
-                " ".join(dict.fromkeys(w for t, w in terms.items() if t in other["terms"])), 60
-            )
+            name = one_line(" ".join(dict.fromkeys(w for t, w in terms.items() if t in other["terms"])), 60)
         for record in same if name else ():
             if record.get("piece") in verdicts and not record["thread_slug"]:
                 record["thread_slug"] = name
@@ -184,7 +182,7 @@ def _add_action(run: "Run", item: Item, verdict: Verdict) -> str:
 
 def _add_note(run: "Run", item: Item, verdict: Verdict) -> str:
     config = run.vault.config
-    title = prose.one_line(verdict.title, 120) or notes.title_from(item.text)
+    title = one_line(verdict.title, 120) or notes.title_from(item.text)
     path = run.changeset.new_path(config.require("captures"), title)
     properties: dict[str, object] = {
         "title": notes.as_text(title),
@@ -195,7 +193,7 @@ def _add_note(run: "Run", item: Item, verdict: Verdict) -> str:
     }
     notes.complete(config, path, properties, run.vault.today)
     links = [f"Source: {places.link(item.path)}", *(f"Related: {link}" for link in _related(run, item))]
-    parts = [notes.heading_for(title, item.text), prose.block(item.text), "\n".join(links)]
+    parts = [notes.heading_for(title, item.text), text_block(item.text), "\n".join(links)]
     run.changeset.create(path, "\n\n".join(filter(None, parts)) + "\n", properties)
     return path
 
@@ -203,7 +201,7 @@ def _add_note(run: "Run", item: Item, verdict: Verdict) -> str:
 def _add_entry(run: "Run", item: Item, verdict: Verdict, paths: dict[str, str], known: list[Record]) -> str:
     name, lines = slug(verdict.thread), []
     if name not in paths:
-        title = prose.one_line(verdict.thread)
+        title = one_line(verdict.thread)
         title = title[0].upper() + title[1:]
         paths[name] = run.changeset.new_path(run.vault.config.require("threads"), f"{title} (thread)")
         properties = {
@@ -212,7 +210,7 @@ def _add_entry(run: "Run", item: Item, verdict: Verdict, paths: dict[str, str], 
             "thread": name,
             "reviewer": run.reviewer.label,
         }
-        run.changeset.create(paths[name], f"# {prose.inline(title)}\n\n", properties)
+        run.changeset.create(paths[name], f"# {inline(title)}\n\n", properties)
         terms = _terms(run, item.text)
         earlier = [r for r in known if r.get("raw_status") == "linked" and _is_same_concern(terms, r)]
         lines = [
@@ -222,7 +220,7 @@ def _add_entry(run: "Run", item: Item, verdict: Verdict, paths: dict[str, str], 
         ]
     links = ", ".join([places.link(item.path), *_related(run, item)])
     run.changeset.append(
-        paths[name], "\n".join([*lines, f"- {item.data['date']}: {prose.inline(item.text)} ({links})"])
+        paths[name], "\n".join([*lines, f"- {item.data['date']}: {inline(item.text)} ({links})"])
     )
     return paths[name]
 

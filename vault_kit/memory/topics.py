@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from indexer.paths import name_of
-from vault_kit.changes import ConflictError, prose, slug
+from vault_kit.changes import ConflictError, inline, slug
 from vault_kit.memory import places, router
 from vault_kit.memory.facts import extent, fact_line, labelled, read_facts, struck_out, without_marks
 from vault_kit.memory.model import Memory, NewMemory
@@ -93,9 +93,7 @@ def file_with_room(store: Store, topic: str, other_than: str = "") -> str:
     path = store.changes.new_path(
         folder, f"{name}-{len(parts) + 1}" if parts else f"{name}-facts" if taken else name
     )
-    store.changes.create(
-        path, f"# {prose.inline(topic)}\n\n", {"topic": store.topics[parts[0]] if parts else name}
-    )
+    store.changes.create(path, f"# {inline(topic)}\n\n", {"topic": store.topics[parts[0]] if parts else name})
     store.reload(path)
     router.point_to(store, path)
     return path
@@ -113,7 +111,7 @@ def _shelve(store: Store, topic: str, lines: list[str]) -> None:
     name = slug(topic or "general")
     path = f"{store.config.require('archive')}/{name}-archive.md"
     if not store.changes.exists(path):
-        store.changes.create(path, f"# {prose.inline(topic or name)}: archived facts\n\n", {"topic": name})
+        store.changes.create(path, f"# {inline(topic or name)}: archived facts\n\n", {"topic": name})
     store.changes.append(path, "\n".join(lines))
     store.reload(path)
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from indexer.errors import NewerFormatError, VaultError
 from vault_kit.changes import PRIVATE, device_folder
-from vault_kit.system import atomic_files
+from vault_kit.system import discard, read_or_none, write_atomically
 
 VERSION = 1
 _FOLDER = "review"
@@ -34,7 +34,7 @@ class PackInfo(NamedTuple):
         return f"vk review prepare {self.id}"
 
 
-def waiting(root: atomic_files.AnyPath) -> list[PackInfo]:
+def waiting(root: str | os.PathLike[str]) -> list[PackInfo]:
     """Oldest first."""
     return [info_of(pack) for pack in stored(root)]
 
@@ -45,18 +45,18 @@ def info_of(pack: Mapping[str, Any]) -> PackInfo:
     )
 
 
-def stored(root: atomic_files.AnyPath) -> list[dict[str, Any]]:
+def stored(root: str | os.PathLike[str]) -> list[dict[str, Any]]:
     """Every usable pack. One that is damaged is left out, so the next run that needs it makes it again."""
     packs = [pack for pack in _each(root) if isinstance(pack, dict) and pack["candidates"]]
     return sorted(packs, key=lambda pack: (pack["created"], pack["id"]))
 
 
-def unreadable(root: atomic_files.AnyPath) -> list[VaultError]:
+def unreadable(root: str | os.PathLike[str]) -> list[VaultError]:
     """Why the packs that `stored` leaves out cannot be used."""
     return [error for error in _each(root) if isinstance(error, VaultError)]
 
 
-def _each(root: atomic_files.AnyPath) -> Iterator[dict[str, Any] | VaultError]:
+def _each(root: str | os.PathLike[str]) -> Iterator[dict[str, Any] | VaultError]:
     for path in _folder(root).glob("*.json") if os.path.isdir(os.path.join(root, PRIVATE)) else ():
         try:
             yield read(root, path.stem)
@@ -65,10 +65,10 @@ def _each(root: atomic_files.AnyPath) -> Iterator[dict[str, Any] | VaultError]:
                 yield error
 
 
-def read(root: atomic_files.AnyPath, id: str) -> dict[str, Any]:
+def read(root: str | os.PathLike[str], id: str) -> dict[str, Any]:
     """A pack, without the candidates whose evidence has gone, as it has after `vk undo`."""
     path = _folder(root) / f"{id}.json"
-    data = atomic_files.read_or_none(path) if _ID.fullmatch(id) else None
+    data = read_or_none(path) if _ID.fullmatch(id) else None
     if data is None:
         raise VaultError(f"no pack '{id}' is waiting. `vk review list` shows those that are.")
     try:
@@ -83,24 +83,22 @@ def read(root: atomic_files.AnyPath, id: str) -> dict[str, Any]:
     return pack
 
 
-def save(root: atomic_files.AnyPath, pack: Mapping[str, Any]) -> None:
+def save(root: str | os.PathLike[str], pack: Mapping[str, Any]) -> None:
     folder = device_folder(root) / _FOLDER
-    atomic_files.write_atomically(
-        folder / f"{pack['id']}.json", json.dumps(pack, ensure_ascii=False).encode()
-    )
-    atomic_files.discard(folder / f"{pack['id']}.done")
+    write_atomically(folder / f"{pack['id']}.json", json.dumps(pack, ensure_ascii=False).encode())
+    discard(folder / f"{pack['id']}.done")
 
 
-def close(root: atomic_files.AnyPath, id: str) -> None:
+def close(root: str | os.PathLike[str], id: str) -> None:
     """Leave an empty marker in the pack's place, so that a second answer is known to be a repeat."""
     folder = device_folder(root) / _FOLDER
-    atomic_files.write_atomically(folder / f"{id}.done", b"")
-    atomic_files.discard(folder / f"{id}.json")
+    write_atomically(folder / f"{id}.done", b"")
+    discard(folder / f"{id}.json")
 
 
-def is_closed(root: atomic_files.AnyPath, id: str) -> bool:
+def is_closed(root: str | os.PathLike[str], id: str) -> bool:
     return bool(_ID.fullmatch(id)) and (_folder(root) / f"{id}.done").exists()
 
 
-def _folder(root: atomic_files.AnyPath) -> Path:
+def _folder(root: str | os.PathLike[str]) -> Path:
     return device_folder(root, create=False) / _FOLDER

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from indexer.errors import VaultError
-from vault_kit.settings import SETTINGS_NAME, config_folder, environment, nearest, read_settings
+from vault_kit.settings import device_file, device_settings, environment_setting, nearest
 
 ReviewerName = Literal["rules", "agent", "llm"]
 NAMES: tuple[ReviewerName, ...] = get_args(ReviewerName)
@@ -97,13 +97,13 @@ class Reviewer(NamedTuple):
 
 def choose_reviewer(name: str | None = None) -> Reviewer:
     """The named reviewer, or this device's: the one it is set to, its model if it has one, or `rules`."""
-    where = config_folder() / SETTINGS_NAME
+    where = device_file()
     try:
-        settings = msgspec.convert(read_settings().get("reviewer", {}), ReviewerSettings)
+        settings = msgspec.convert(device_settings().get("reviewer", {}), ReviewerSettings)
     except msgspec.ValidationError as error:
         raise VaultError(f"[reviewer] in {where} is not right: {error}") from None
     usual = settings.use if settings.use in NAMES else "llm" if settings.has_model else "rules"
-    name = name or environment.read("device.reviewer") or usual
+    name = name or environment_setting("device.reviewer") or usual
     if name not in NAMES:
         raise VaultError(f"there is no reviewer '{name}'; {nearest(name, NAMES)}")
     if name == "llm" and not settings.has_model:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from indexer.messages import counted
 from vault_kit.changes import Applied, Changeset, purge
-from vault_kit.settings import device_id, owner_of
+from vault_kit.settings import device_id
 
 if TYPE_CHECKING:
     from vault_kit.memory import Forgetting
@@ -21,7 +21,7 @@ def erasure_warning(vault: "Snapshot", changes: Changeset, copies: int) -> str:
         if commits
         else "No git commit holds these files."
     )
-    owners = {owner_of(vault.config, path) for path in changes.changed_paths()} - {None, device_id()}
+    owners = {vault.config.owner_of(path) for path in changes.changed_paths()} - {None, device_id()}
     if commits and owners:
         history += " `vk git sync` commits no other device's files, so commit their cuts yourself."
     return (

@@ -4,14 +4,14 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args
 
 from indexer.errors import VaultError
 from indexer.files import decode, readable
 from indexer.paths import folder_of, glob_matcher, is_inside, is_markdown, normalise
-from vault_kit.settings import environment
 from vault_kit.settings.built_in import layout_name, over_built_in_schemas, over_preset
 from vault_kit.settings.conversion import SettingError, convert, located, nearest, toml_hint
+from vault_kit.settings.environment import environment_overrides
 from vault_kit.settings.path_roles import ROOT, expand_roles
 from vault_kit.settings.tables import TABLES, table_class, table_name
 
@@ -25,6 +25,11 @@ CONFIG_NAME = "vault-kit.toml"
 CONFIG_VERSION = 1
 _TOP_KEYS = ("version", "layout", "exclude", "schemas")
 Zone = Literal["human", "machine", "evidence"]
+# The folders of Sources/AGENT/, in each of which every device has one of its own.
+Lane = Literal[
+    "conversations", "conversation-summaries", "handoffs", "daily", "evidence", "memories", "captures",
+    "sources",
+]  # fmt: skip
 T = TypeVar("T")
 
 
@@ -98,7 +103,7 @@ class Config:
             name = table_name(table)
             values = self._values.get(name, {})
             if isinstance(values, dict):
-                values = values | environment.overrides(name)
+                values = values | environment_overrides(name)
             self._tables[table] = self._with_paths(name, convert(values, table, (name,)))
         settings: T = self._tables[table]
         return settings
@@ -194,6 +199,26 @@ class Config:
         """Whether it is a page of the wiki that vault-kit may patch."""
         return self.is_wiki_page(path) and self.zone(path) == "machine"
 
+    def lane_of(self, path: str) -> tuple[str, str, str] | None:
+        """The agent, lane and device of a file in the agents' archive."""
+        names = _below(self.paths.sources, path)
+        return (names[0], names[1], names[2]) if len(names) > 3 and names[1] in get_args(Lane) else None
+
+    def owner_of(self, path: str) -> str | None:
+        """The device whose partition holds the file; None for a file that all devices share."""
+        if lane := self.lane_of(path):
+            return lane[2]
+        if len(names := _below(self.paths.agent_knowledge, path)) > 2:
+            return names[1]
+        if len(names := _below(self.paths.state, path)) == 2 and path.endswith(".jsonl"):
+            return names[1].removesuffix(".jsonl")
+        return None
+
+    def is_shared(self, path: str) -> bool:
+        """Whether the file is the publisher's to write and to commit."""
+        is_local = path.lower() == self.paths.session_state.lower() or "/." in f"/{path}"
+        return self.zone(path) != "human" and not is_local and self.owner_of(path) is None
+
     def raw_type(self, path: str) -> str | None:
         """The kind of raw source that the layout keeps where `path` is."""
         return next((kind for kind, folder in self.folders.raw.items() if is_inside(path, folder)), None)
@@ -232,3 +257,9 @@ class Config:
             ("evidence", glob_matcher(zones.evidence)),
             ("machine", glob_matcher(zones.machine)),
         ]
+
+
+def _below(folder: str, path: str) -> list[str]:
+    """The names that lead from the folder to the path; none if it lies elsewhere."""
+    is_below = folder and path.lower().startswith(f"{folder.lower()}/")
+    return path[len(folder) + 1 :].split("/") if is_below else []

@@ -8,16 +8,16 @@ import os
 import re
 from collections.abc import Iterable, Mapping, MutableMapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, TypeVar
 
 import click
 
 from indexer.errors import NewerFormatError, VaultError
 from indexer.files import file_text
 from indexer.messages import abridged
-from vault_kit.settings import environment
 from vault_kit.settings.config import Config
 from vault_kit.settings.conversion import SettingError, convert
+from vault_kit.settings.environment import environment_setting
 from vault_kit.system import write_atomically, write_new
 
 SETTINGS_NAME = "config.toml"
@@ -54,7 +54,7 @@ def device_id() -> str:
     raise VaultError(f"{path} holds no device id. Write a name in it, or delete it to get a new one.")
 
 
-def read_settings() -> dict[str, Any]:
+def device_settings() -> dict[str, Any]:
     """The user's `config.toml`; empty when there is none."""
     path = config_folder() / SETTINGS_NAME
     if not path.exists():
@@ -80,7 +80,7 @@ def device_file() -> str:
 def device_table(name: str, kind: type[T]) -> T:
     """One table of the user's `config.toml`, checked against a dataclass."""
     try:
-        table: T = convert(read_settings().get(name, {}), kind, (name,))
+        table: T = convert(device_settings().get(name, {}), kind, (name,))
     except SettingError as error:
         raise VaultError(f"{device_file()}: {'.'.join(error.key)} {error}") from None
     return table
@@ -90,7 +90,7 @@ def save_settings(values: Mapping[str, Any]) -> None:
     """Merge `values` into `config.toml`, keeping its comments and other keys. None removes a key."""
     import tomlkit
 
-    read_settings()  # a file that we cannot read is refused, not overwritten
+    device_settings()  # a file that we cannot read is refused, not overwritten
     path = config_folder() / SETTINGS_NAME
     before = _read(path) if path.exists() else ""
     document = tomlkit.parse(before)
@@ -123,20 +123,13 @@ def _as_id(text: str) -> str:
     return re.sub(r"[^\w-]+", "-", text.strip()).strip("-")[:64]
 
 
-# The folders of Sources/AGENT/, in each of which every device has one of its own.
-Lane = Literal[
-    "conversations", "conversation-summaries", "handoffs", "daily", "evidence", "memories", "captures",
-    "sources",
-]  # fmt: skip
-
-
 def is_contributor() -> bool:
     """Whether this device only adds to its own folders, and leaves shared files to the publisher."""
-    publishes = environment.read("device.publish")
+    publishes = environment_setting("device.publish")
     if publishes is not None:
         return not publishes
-    role = read_settings().get("role")
-    return role == "contributor" if role else bool(environment.read("device.contribute"))
+    role = device_settings().get("role")
+    return role == "contributor" if role else bool(environment_setting("device.contribute"))
 
 
 def require_publisher(command: str) -> None:
@@ -147,35 +140,11 @@ def require_publisher(command: str) -> None:
         )
 
 
-def owner_of(config: Config, path: str) -> str | None:
-    """The device whose partition holds the file; None for a file that all devices share."""
-    paths = config.paths
-    if len(names := below(paths.sources, path)) > 3 and names[1] in get_args(Lane):
-        return names[2]
-    if len(names := below(paths.agent_knowledge, path)) > 2:
-        return names[1]
-    if len(names := below(paths.state, path)) == 2 and path.endswith(".jsonl"):
-        return names[1].removesuffix(".jsonl")
-    return None
-
-
-def is_shared(config: Config, path: str) -> bool:
-    """Whether the file is the publisher's to write and to commit."""
-    is_local = path.lower() == config.paths.session_state.lower() or "/." in f"/{path}"
-    return config.zone(path) != "human" and not is_local and owner_of(config, path) is None
-
-
 def stranded(config: Config, paths: Iterable[str]) -> list[str]:
     """A warning, if this device is a contributor and some of these files are the publisher's."""
-    if not is_contributor() or not (shared := [path for path in paths if is_shared(config, path)]):
+    if not is_contributor() or not (shared := [path for path in paths if config.is_shared(path)]):
         return []
     return [
         f"this device is a contributor, so `vk git sync` will not commit {abridged(shared, 3)}. "
         "To share the change, undo it here and make it on the publisher."
     ]
-
-
-def below(folder: str, path: str) -> list[str]:
-    """The names that lead from the folder to the path; none if it lies elsewhere."""
-    is_inside = folder and path.lower().startswith(f"{folder.lower()}/")
-    return path[len(folder) + 1 :].split("/") if is_inside else []

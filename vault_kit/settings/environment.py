@@ -1,7 +1,7 @@
 """The one table of environment variables that are other spellings of a setting.
 
 A variable wins over `vault-kit.toml`. Where a setting is named after a table of that file, `Config` applies
-it; the rest belong to this device, and their users call `read`.
+it; the rest belong to this device, and their users call `environment_setting`.
 """
 
 import os
@@ -53,7 +53,7 @@ def _file(text: str) -> str | None:
 
 
 # The first row of a setting whose variable is set wins, so an agent's own variable comes first.
-VARIABLES: tuple[tuple[str, str, Callable[[str], object]], ...] = (
+SETTING_VARIABLES: tuple[tuple[str, str, Callable[[str], object]], ...] = (
     ("OBSIDIAN_VAULT_PATH", "vault", _path),
     ("MEMORY_ROUTER_MAX_LINES", "caps.router_lines", _count),
     ("MEMORY_TOPIC_MAX_ENTRIES", "caps.topic_facts", _count),
@@ -87,9 +87,9 @@ VARIABLES: tuple[tuple[str, str, Callable[[str], object]], ...] = (
 )
 
 
-def read(setting: str) -> Any:
+def environment_setting(setting: str) -> Any:
     """The value that the environment gives `setting`, or None. An empty variable counts as unset."""
-    for variable, name, parse in VARIABLES:
+    for variable, name, parse in SETTING_VARIABLES:
         if name == setting and (text := os.environ.get(variable, "").strip()):
             try:
                 value = parse(text)
@@ -100,8 +100,12 @@ def read(setting: str) -> Any:
     return None
 
 
-def overrides(table: str) -> dict[str, Any]:
+def environment_overrides(table: str) -> dict[str, Any]:
     """The keys of one table that the environment sets."""
     prefix = f"{table}."
-    values = {name.removeprefix(prefix): read(name) for _, name, _ in VARIABLES if name.startswith(prefix)}
+    values = {
+        name.removeprefix(prefix): environment_setting(name)
+        for _, name, _ in SETTING_VARIABLES
+        if name.startswith(prefix)
+    }
     return {key: value for key, value in values.items() if value is not None}

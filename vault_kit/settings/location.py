@@ -5,8 +5,8 @@ import sys
 
 from indexer.errors import VaultError
 from indexer.files import read_json, settings_folder
-from vault_kit.settings import environment
 from vault_kit.settings.config import CONFIG_NAME
+from vault_kit.settings.environment import environment_setting
 
 
 def find_vault(named: str | None = None) -> str:
@@ -15,7 +15,7 @@ def find_vault(named: str | None = None) -> str:
         named
         or os.environ.get("VK_VAULT")
         or vault_around(os.getcwd())
-        or environment.read("vault")
+        or environment_setting("vault")
         or next(iter(open_vaults()), None)
     )
     if not found:

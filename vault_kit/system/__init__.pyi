@@ -1,10 +1,13 @@
-from . import atomic_files as atomic_files
 from .atomic_files import discard as discard
+from .atomic_files import publish_file as publish_file
 from .atomic_files import read_or_none as read_or_none
+from .atomic_files import replace_file as replace_file
+from .atomic_files import set_mode as set_mode
+from .atomic_files import stage_file as stage_file
+from .atomic_files import sync_folder as sync_folder
 from .atomic_files import write_atomically as write_atomically
 from .atomic_files import write_new as write_new
 from .installation import for_powershell as for_powershell
-from .installation import for_sh as for_sh
 from .installation import restart_in_utf8 as restart_in_utf8
 from .installation import vk_arguments as vk_arguments
 from .json_output import dumps as dumps

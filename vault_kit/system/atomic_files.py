@@ -20,8 +20,8 @@ def write_atomically(path: AnyPath, data: bytes) -> None:
     _remove_abandoned(os.path.dirname(real))
     temporary = _beside(real)
     try:
-        stage(temporary, data, like=real)
-        replace(temporary, real)
+        stage_file(temporary, data, like=real)
+        replace_file(temporary, real)
     finally:
         discard(temporary)
 
@@ -30,13 +30,15 @@ def write_new(path: AnyPath, data: bytes, like: AnyPath | None = None) -> None:
     """Create a file whole, or raise FileExistsError."""
     temporary = _beside(path)
     try:
-        stage(temporary, data, like=like)
-        publish(temporary, path)
+        stage_file(temporary, data, like=like)
+        publish_file(temporary, path)
     finally:
         discard(temporary)
 
 
-def stage(temporary: AnyPath, *chunks: bytes, like: AnyPath | None = None, mode: int | None = None) -> None:
+def stage_file(
+    temporary: AnyPath, *chunks: bytes, like: AnyPath | None = None, mode: int | None = None
+) -> None:
     """Write a file through to the disk, with the mode, owner and attributes of the one it is to replace."""
     with open(temporary, "xb") as file:
         if like is not None and os.path.exists(like):
@@ -53,7 +55,7 @@ def set_mode(path: AnyPath, mode: int | None) -> None:
             os.chmod(path, mode)
 
 
-def publish(temporary: AnyPath, path: AnyPath) -> None:
+def publish_file(temporary: AnyPath, path: AnyPath) -> None:
     """Give a staged file a name that nothing has, or raise FileExistsError."""
     try:
         os.link(temporary, path)
@@ -64,33 +66,8 @@ def publish(temporary: AnyPath, path: AnyPath) -> None:
     discard(temporary)
 
 
-def replace(source: AnyPath, target: AnyPath) -> None:
+def replace_file(source: AnyPath, target: AnyPath) -> None:
     patiently(lambda: os.replace(source, target))
-
-
-def replace_keeping(source: str, target: str, kept: str) -> None:
-    """Replace `target`, and leave at `kept` the very file that was displaced, even one just renamed there.
-
-    Where the disk cannot exchange two names, `kept` is a hard link made the moment before, if it has those.
-    """
-    replace(source, kept)
-    if not _exchange(kept, target):
-        replace(kept, source)
-        with suppress(OSError):
-            os.link(target, kept)
-        replace(source, target)
-
-
-def _exchange(one: str, other: str) -> bool:
-    if sys.platform not in ("linux", "darwin"):
-        return False
-    import ctypes
-
-    system, first, second = ctypes.CDLL(None), os.fsencode(one), os.fsencode(other)
-    here, swap = -100, 2  # AT_FDCWD; RENAME_EXCHANGE on Linux and RENAME_SWAP on macOS
-    if hasattr(system, "renameat2"):
-        return bool(system.renameat2(here, first, here, second, swap) == 0)
-    return hasattr(system, "renamex_np") and system.renamex_np(first, second, swap) == 0
 
 
 def discard(path: AnyPath) -> None:

@@ -1,7 +1,6 @@
 """This installation of vk: how another program starts it."""
 
 import os
-import shlex
 import shutil
 import sys
 import sysconfig
@@ -16,10 +15,6 @@ def vk_arguments() -> list[str]:
             linked = shutil.which("vk")
             return [os.path.abspath(linked) if linked and os.path.samefile(linked, script) else script]
     return [sys.executable, "-m", "vault_kit"]
-
-
-def for_sh(arguments: list[str]) -> str:
-    return shlex.join(arguments)
 
 
 def for_powershell(arguments: list[str]) -> str:

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from indexer.markdown.parser import parse_note
-from vault_kit.changes import prose
 from vault_kit.changes.names import legal_name, name_fault, slug
+from vault_kit.changes.prose import blockquote, cell, fenced, inline, one_line, text_block, unescape
 from vault_kit.changes.redaction import find_secrets, redact
 
 RANDOM = (
@@ -156,16 +156,16 @@ TEXT = st.lists(
 @given(TEXT.map("".join))
 def test_text_stays_text(text):
     page = (
-        f"x\n\n{prose.block(text)}\n\nx\n\n{prose.quote(text)}\n\n- {prose.inline(text)} [[One]]\n\n"
-        f"| h |\n|---|\n| {prose.cell(text)} [[Two]] |\n\n{prose.fenced(text)}\n\n[[Three]]"
+        f"x\n\n{text_block(text)}\n\nx\n\n{blockquote(text)}\n\n- {inline(text)} [[One]]\n\n"
+        f"| h |\n|---|\n| {cell(text)} [[Two]] |\n\n{fenced(text)}\n\n[[Three]]"
     )
     note = parse_note("a.md", page)
     assert [link.raw for link in note.links if not link.commented] == ["[[One]]", "[[Two]]", "[[Three]]"]
     assert (note.tags, note.headings, note.block_ids) == ([], [], {})
     assert not re.search("<b>|<!--|<hr", MarkdownIt().render(page))
-    assert prose.unescape(prose.cell(text)) == prose.one_line(text)
+    assert unescape(cell(text)) == one_line(text)
 
 
 def test_a_long_line_is_cut_at_a_word():
-    assert prose.one_line("Queens  lay\neggs, daily", 18) == "Queens lay eggs…"
-    assert prose.one_line("蜂" * 9, 4) == "蜂蜂蜂…"
+    assert one_line("Queens  lay\neggs, daily", 18) == "Queens lay eggs…"
+    assert one_line("蜂" * 9, 4) == "蜂蜂蜂…"

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 
 from indexer.errors import VaultError
 from tests.support import REPOSITORY, snapshot, write_files
+from vault_kit.changes import steps
 from vault_kit.changes.door import recover, retrying
 from vault_kit.changes.errors import ConflictError
-from vault_kit.changes.history import history, pending
+from vault_kit.changes.history import history, interrupted_change
 from vault_kit.changes.undo import undo
-from vault_kit.system import atomic_files as files
 
 FILES = {
     "wiki/a.md": b"\xef\xbb\xbfa\r\n",
@@ -153,11 +153,11 @@ def test_a_kill_at_any_step_leaves_all_or_nothing(make_vault, change):
         root = make_vault(FILES, f"vault{at}")
         if not killed_at(at, lambda root=root: change(root, everything)):
             break
-        interruptions += pending(root) is not None
+        interruptions += interrupted_change(root) is not None
         killed_at(at % 7, lambda root=root: recover(root))
         change(root, lambda cs: None)
         assert state(root) == (state(whole) if history(root) else before)
-        assert pending(root) is None
+        assert interrupted_change(root) is None
     assert interruptions > 20
 
 
@@ -179,7 +179,7 @@ def test_a_full_disk_at_any_step_leaves_all_or_nothing(make_vault, change, monke
             except VaultError as error:
                 assert "No space left" in str(error)
                 expected, refusals = before, refusals + 1
-        assert state(root) == expected and pending(root) is None
+        assert state(root) == expected and interrupted_change(root) is None
     assert refusals > 20
 
 
@@ -194,7 +194,7 @@ def test_an_edit_made_after_a_kill_survives_the_rollback(make_vault, change, mon
     with monkeypatch.context() as patch:
         patch.setenv("MEMORY_SYNC_DEVICE_ID", "another")
         assert recover(root) == []
-    assert "vk test" in pending(root).notice()
+    assert "vk test" in interrupted_change(root).notice()
     kept = undo(root).warnings[1].rpartition(" ")[2]
     assert (snapshot(root), (root / kept).read_text()) == ({"wiki/a.md": b"new, and mine"}, "old")
 
@@ -202,7 +202,7 @@ def test_an_edit_made_after_a_kill_survives_the_rollback(make_vault, change, mon
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
 @pytest.mark.parametrize("exchanges", [True, False])
 def test_a_save_at_the_very_moment_of_the_replacement_survives(make_vault, change, monkeypatch, exchanges):
-    root, replace = make_vault({"wiki/a.md": "old", "wiki/b.md": "old"}), files.replace_keeping
+    root, replace = make_vault({"wiki/a.md": "old", "wiki/b.md": "old"}), steps._replace_keeping
 
     def save_meanwhile(source, target, kept):
         replace(source, target, kept)
@@ -210,9 +210,9 @@ def test_a_save_at_the_very_moment_of_the_replacement_survives(make_vault, chang
             editor.write(", and mine")
             editor.close()
 
-    monkeypatch.setattr(files, "replace_keeping", save_meanwhile)
+    monkeypatch.setattr(steps, "_replace_keeping", save_meanwhile)
     if not exchanges:
-        monkeypatch.setattr(files, "_exchange", lambda *_: False)
+        monkeypatch.setattr(steps, "_exchange", lambda *_: False)
     with open(root / "wiki/a.md", "a") as editor, pytest.raises(ConflictError):
         change(root, lambda cs: [cs.rewrite(f"wiki/{name}.md", "new") for name in "ab"])
     assert snapshot(root) == {"wiki/a.md": b"old, and mine", "wiki/b.md": b"old"}
@@ -220,13 +220,13 @@ def test_a_save_at_the_very_moment_of_the_replacement_survives(make_vault, chang
 
 @pytest.mark.skipif(sys.platform == "win32", reason="names cannot be exchanged there")
 def test_a_save_by_rename_in_the_last_instant_survives(make_vault, change, monkeypatch):
-    root, exchange = make_vault({"wiki/a.md": "old", "saved": "mine"}), files._exchange
+    root, exchange = make_vault({"wiki/a.md": "old", "saved": "mine"}), steps._exchange
 
     def save_first(one, other):
         os.replace(root / "saved", other)
         return exchange(one, other)
 
-    monkeypatch.setattr(files, "_exchange", save_first)
+    monkeypatch.setattr(steps, "_exchange", save_first)
     with pytest.raises(ConflictError):
         change(root, lambda cs: cs.rewrite("wiki/a.md", "new"))
     assert snapshot(root) == {"wiki/a.md": b"mine"}
@@ -243,7 +243,7 @@ def test_a_restored_pending_of_a_finished_change_rolls_nothing_back(make_vault, 
         entry.unlink()
     after = snapshot(root)
     (entry.parent.parent / "pending").write_bytes(backup)
-    assert (pending(root), recover(root)) == (None, [])
+    assert (interrupted_change(root), recover(root)) == (None, [])
     assert change(root, lambda cs: cs.create("wiki/next.md", "y")).warnings == []
     assert snapshot(root) == {**after, "wiki/next.md": b"y"}
 

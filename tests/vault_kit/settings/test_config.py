@@ -6,9 +6,9 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import REPOSITORY
-from vault_kit.settings import environment
 from vault_kit.settings.built_in import layout_names
 from vault_kit.settings.config import Config
+from vault_kit.settings.environment import SETTING_VARIABLES, environment_setting
 from vault_kit.settings.schemas import Schema
 from vault_kit.settings.tables import TABLES, table_class
 from vault_kit.settings.tables.upkeep import LintSettings
@@ -97,16 +97,16 @@ def test_a_variable_wins_over_the_file_and_a_bad_one_is_named(monkeypatch):
     assert Config.parse("caps.router_lines = 9").caps.router_lines == 20
     monkeypatch.setenv("GIT_PUSH_ENABLED", "maybe")
     with pytest.raises(VaultError, match=r"GIT_PUSH_ENABLED.*true or false"):
-        environment.read("git.push")
+        environment_setting("git.push")
 
 
 def test_an_agents_own_variable_wins(monkeypatch, tmp_path):
     monkeypatch.setenv("OPENCLAW_CONFIG_PATH", str(tmp_path))
-    assert environment.read("openclaw.workspace") is None
+    assert environment_setting("openclaw.workspace") is None
     (tmp_path / "memory").mkdir()
-    assert environment.read("openclaw.workspace") == str(tmp_path)
+    assert environment_setting("openclaw.workspace") == str(tmp_path)
     monkeypatch.setenv("OPENCLAW_WORKSPACE_DIR", "own")
-    assert environment.read("openclaw.workspace") == "own"
+    assert environment_setting("openclaw.workspace") == "own"
 
 
 def test_the_manual_names_every_key_and_variable_and_its_examples_load():
@@ -115,7 +115,7 @@ def test_the_manual_names_every_key_and_variable_and_its_examples_load():
     )
     tables = [Schema, *map(table_class, ("paths", "zones", "folders", "formats", "caps", "lint"))]
     names = [field.name for table in tables for field in fields(table)] + [
-        row[0] for row in environment.VARIABLES
+        row[0] for row in SETTING_VARIABLES
     ]
     assert [name for name in names if not re.search(rf"`{name}`|\b{name} =|\.{name}\]", manual)] == []
     for example in re.findall(r"```toml\n(.*?)```", manual, re.DOTALL):

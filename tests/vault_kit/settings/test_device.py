@@ -4,7 +4,7 @@ import re
 import pytest
 
 from indexer.errors import VaultError
-from vault_kit.settings.device import config_folder, device_id, read_settings, save_settings
+from vault_kit.settings.device import config_folder, device_id, device_settings, save_settings
 
 
 def test_the_id_is_made_once_and_can_be_set(monkeypatch):
@@ -19,7 +19,7 @@ def test_saving_keeps_comments_and_other_keys(encoding):
     path = config_folder() / "config.toml"
     path.write_bytes('# café\r\nrole = "x"\r\n[reviewer]\r\nmodel = "m"\r\n'.encode(encoding))
     save_settings({"role": None, "reviewer": {"command": ["a"]}})
-    assert read_settings() == {"reviewer": {"model": "m", "command": ["a"]}}
+    assert device_settings() == {"reviewer": {"model": "m", "command": ["a"]}}
     assert "# café" in path.read_text("utf-8")
 
 

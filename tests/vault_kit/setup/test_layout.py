@@ -178,7 +178,7 @@ def test_the_commands(tmp_path):
     assert "did you mean 'bank'" in vk(None, "init", root, "--layout", "bnak", expect=2).stderr
     assert not root.parent.exists()
     assert vk_json(None, "init", root, "--reviewer", "rules", "--role", "contributor")["layout"] == "default"
-    assert device.read_settings() == {"role": "contributor", "reviewer": {"use": "rules"}}
+    assert device.device_settings() == {"role": "contributor", "reviewer": {"use": "rules"}}
     assert "reviewer" not in (root / "vault-kit.toml").read_text()
     vk_in_process(root, "init", "--role", "publisher")
     assert vk(root, "new", "concept", "蜂蜜").stdout == "wiki/concepts/蜂蜜.md\n"
@@ -194,7 +194,7 @@ def test_an_installed_model_is_offered_and_never_chosen_unasked(make_vault):
     os.chmod(programs / "ollama", 0o755)
     root, env = make_vault({}), {"PATH": str(programs)}
     assert "--reviewer ollama" in vk(root, "init", "--yes", env=env).stdout
-    assert device.read_settings() == {}
+    assert device.device_settings() == {}
     assert "not on the PATH" in vk(root, "init", "--reviewer", "codex", env=env, expect=2).stderr
     vk(root, "init", "--reviewer", "ollama", env=env)
-    assert device.read_settings() == {"reviewer": {"use": "ollama", "model": "qwen3:8b"}}
+    assert device.device_settings() == {"reviewer": {"use": "ollama", "model": "qwen3:8b"}}

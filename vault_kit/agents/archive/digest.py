@@ -8,7 +8,7 @@ from indexer.files import digest_of
 from vault_kit.agents.archive.batches import Batches
 from vault_kit.agents.archive.transcript import ArchiveEntry, Header
 from vault_kit.agents.markup import as_markdown, as_property
-from vault_kit.changes import Claims, prose
+from vault_kit.changes import Claims, inline
 from vault_kit.devices import lane_folder
 from vault_kit.memory import PREFERENCE, SIGNALS, Discretion, Forgotten, places, statements
 from vault_kit.review import cut
@@ -108,7 +108,7 @@ class Digest:
                 properties |= schema.starting_values(title, date) | properties
         sections = {
             "Asked": _excerpt(self._asked, 100),
-            "Settled": "\n".join(f"- {prose.inline(p, 240)}" for p in dict.fromkeys(self._points[:_POINTS])),
+            "Settled": "\n".join(f"- {inline(p, 240)}" for p in dict.fromkeys(self._points[:_POINTS])),
             "Outcome": _excerpt(self._outcome, 150),
         }
         body = "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items() if text)

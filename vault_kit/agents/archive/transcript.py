@@ -13,7 +13,7 @@ from indexer.errors import NewerFormatError
 from vault_kit.agents.conversation import Conversation, Event, Rewind, Role
 from vault_kit.agents.markup import as_markdown
 from vault_kit.agents.privacy import all_cleaned
-from vault_kit.changes import PLACEHOLDER, prose, redact, without_private
+from vault_kit.changes import PLACEHOLDER, inline, redact, without_private
 from vault_kit.memory import FORMAT, TURN
 
 _SPEAKERS = {"user": "User", "assistant": "Assistant", "task": "Task", "command": "Command"}
@@ -124,7 +124,7 @@ def readable_turns(entries: Iterable[ArchiveEntry], stored: list[ArchiveEntry], 
             blocks.append(f"## {number}. {_SPEAKERS[entry.role]} ({entry.time[11:16]})")
             if tools:
                 used = ", ".join(name + f" ×{count}" * (count > 1) for name, count in tools.items())
-                blocks.append(f"> After tools: {prose.inline(used, 200)}")
+                blocks.append(f"> After tools: {inline(used, 200)}")
                 tools = {}
             blocks.append(as_markdown(entry.text))
     return "".join(f"\n{block}\n" for block in blocks)

@@ -25,7 +25,7 @@ from vault_kit.agents.records import (
     without_spans,
 )
 from vault_kit.agents.wiring import Mcp, Wiring
-from vault_kit.settings import environment
+from vault_kit.settings import environment_setting
 
 _RULES = ("AGENTS.md", "SOUL.md", "USER.md", "IDENTITY.md", "TOOLS.md", "MEMORY.md")
 
@@ -36,7 +36,7 @@ class OpenClaw(Agent):
     project_skills = ()
 
     def home(self) -> Path:
-        user, profile = located("openclaw.user_home", Path.home()), environment.read("openclaw.profile")
+        user, profile = located("openclaw.user_home", Path.home()), environment_setting("openclaw.profile")
         state = user / (f".openclaw-{profile}" if profile not in (None, "default") else ".openclaw")
         is_old = not profile and not state.exists() and (user / ".clawdbot").is_dir()
         return located("openclaw.home", user / ".clawdbot" if is_old else state)
@@ -81,7 +81,7 @@ class OpenClaw(Agent):
         return located("openclaw.config", self.home() / "openclaw.json")
 
     def _workspace(self) -> Path:
-        if chosen := environment.read("openclaw.workspace"):
+        if chosen := environment_setting("openclaw.workspace"):
             return Path(chosen)
         named = string(table(table(self._config().get("agents")).get("defaults")).get("workspace"))
         return self.home() / os.path.expanduser(named or "workspace")

@@ -13,7 +13,7 @@ from vault_kit.agents.agent import Agent
 from vault_kit.agents.privacy import cleaned, portable
 from vault_kit.agents.records import read_note, string, table
 from vault_kit.changes import one_line
-from vault_kit.settings import environment
+from vault_kit.settings import environment_setting
 
 NAME_CHARS = 64
 DESCRIPTION_CHARS = 1024
@@ -36,7 +36,7 @@ class Skill(NamedTuple):
 
 def installed(agents: Iterable[Agent], vault_root: Path) -> list[Skill]:
     """One entry for each skill, however many agents or links lead to it."""
-    projects = [vault_root, *map(Path, environment.read("device.project_roots") or ())]
+    projects = [vault_root, *map(Path, environment_setting("device.project_roots") or ())]
     found: dict[tuple[str, str], Skill] = {}
     for agent in agents:
         folders = [(root / name, "project") for root in projects for name in agent.project_skills]

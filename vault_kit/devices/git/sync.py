@@ -15,11 +15,9 @@ from vault_kit.settings import (
     CONFIG_NAME,
     GitSettings,
     device_id,
-    environment,
+    device_settings,
+    environment_setting,
     is_contributor,
-    is_shared,
-    owner_of,
-    read_settings,
 )
 from vault_kit.snapshot import Private, Snapshot
 from vault_kit.system import read_or_none
@@ -34,7 +32,7 @@ class Share:
         self._device = device_id()
         self.state_file = repository.prefix + vault.config.paths.session_state  # nobody's to commit
         self.publishes = not is_contributor()
-        self._contributes = self.publishes or environment.read("device.contribute") is not False
+        self._contributes = self.publishes or environment_setting("device.contribute") is not False
 
     def vault_path(self, path: str) -> str:
         """Empty for a file of the repository that lies outside the vault."""
@@ -51,7 +49,7 @@ class Share:
         is_hidden = any(not name or name.startswith(".") for name in path.split("/"))
         if entry.is_staged or is_hidden or path.lower() == config.paths.session_state.lower():
             return False
-        if owner := owner_of(config, path):
+        if owner := config.owner_of(path):
             is_cleanup = self.publishes and entry.is_deleted and is_agent_copy(config, path)
             return is_cleanup or (owner == self._device and self._contributes)
         zone = config.zone(path)
@@ -161,7 +159,7 @@ class Syncer:
 
     def _may_push(self, asked: bool | None) -> bool:
         """The vault's own setting is not enough at first: a cloned vault must not send notes away."""
-        chosen = environment.read("git.push") if asked is None else asked
+        chosen = environment_setting("git.push") if asked is None else asked
         if chosen is not None:
             return bool(chosen)
         is_set = self._vault.config.get(GitSettings).push
@@ -174,7 +172,11 @@ class Syncer:
 
     def _warn_of_missing_role(self) -> None:
         """A device without a role publishes, as a lone one should. Two publishers come into conflict."""
-        if not self._share.publishes or read_settings().get("role") or environment.read("device.publish"):
+        if (
+            not self._share.publishes
+            or device_settings().get("role")
+            or environment_setting("device.publish")
+        ):
             return
         subjects = self._repository.text("log", "--no-show-signature", "-100", "--format=%s", check=False)
         if set(re.findall(r"(?m)^Sync ([\w-]+): [\d,]+ files?$", subjects)) - {device_id()}:
@@ -216,7 +218,7 @@ class Syncer:
         own = [entry.path for entry in held if entry.path not in self.synced.excluded]
         self.synced.left = sorted({entry.path for entry in dirty} - set(own) - {self._share.state_file})
         paths = {} if self._share.publishes else {p: self._share.vault_path(p) for p in self.synced.left}
-        self.synced.stranded = [p for p, at in paths.items() if at and is_shared(self._vault.config, at)]
+        self.synced.stranded = [p for p, at in paths.items() if at and self._vault.config.is_shared(at)]
         return own
 
     def _combined(self, head: str | None, ours: str | None, theirs: str | None, files: int) -> str | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from indexer.language import parse_date
-from vault_kit.changes import prose, redact
+from vault_kit.changes import one_line, redact
 from vault_kit.memory import admission, episodes, judgement, pages, state, threads
 from vault_kit.memory.comparison import related
 from vault_kit.memory.keywords import occurs
@@ -116,7 +116,7 @@ def _urgency(memory: Memory) -> tuple[bool, datetime.date]:
 
 def _card(memory: Memory) -> dict[str, str]:
     day = "" if memory.stated == datetime.date.min else str(memory.stated)
-    card = {"id": memory.id, "date": day, "text": redact(prose.one_line(memory.text, 240))[0]}
+    card = {"id": memory.id, "date": day, "text": redact(one_line(memory.text, 240))[0]}
     return card | {key: value for key in ("project", "state") if (value := memory.get(key))}
 
 
@@ -160,7 +160,7 @@ def _check_memory(ground: "Grounding", item: Item, decision: Verdict) -> None:
         ground.prose(field, getattr(decision, field), also="\n".join(known))
     for word in decision.strong_keywords:
         if not occurs(word, "\n".join([item.text, *known])):
-            ground.reject("strong_keywords", f"'{prose.one_line(word, 60)}' is not in the evidence")
+            ground.reject("strong_keywords", f"'{one_line(word, 60)}' is not in the evidence")
 
 
 def _named(ground: "Grounding", store: Store, item: Item, field: str, id: str) -> str:
@@ -175,7 +175,7 @@ def _named(ground: "Grounding", store: Store, item: Item, field: str, id: str) -
         if field == "merge_with":
             ground.target(field, memory.path)
     else:
-        ground.reject(field, f"'{prose.one_line(id, 80)}' is no candidate and no current memory")
+        ground.reject(field, f"'{one_line(id, 80)}' is no candidate and no current memory")
         return ""
     # What holds of the person may be said in one project and corrected in another.
     is_near = is_near or any(said.general for key in (id, item.id) if (said := ground.decisions.get(key)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.errors import VaultError
-from vault_kit.changes import prose
+from vault_kit.changes import inline, one_line
 from vault_kit.send.calendar.gws import Gws, GwsCall, GwsError, GwsProfiles, Json
 from vault_kit.send.calendar.times import Zone, midnight, today_in, zone_named
 from vault_kit.settings import CalendarSettings
@@ -34,12 +34,12 @@ class CalendarEvent(NamedTuple):
         return f"{start}–{end[11:]}" if start[:10] == end[:10] else f"{start} to {end}"
 
     def line(self) -> str:
-        return prose.one_line(f"{self.when}  {self.title}" + (f" ({self.location})" if self.location else ""))
+        return one_line(f"{self.when}  {self.title}" + (f" ({self.location})" if self.location else ""))
 
     def item(self) -> str:
         """As Markdown. Anyone can send an invitation, so its words stay text."""
-        place = f" ({prose.inline(self.location, 80)})" if self.location else ""
-        return f"- {self.when} {prose.inline(self.title, 160)}{place}"
+        place = f" ({inline(self.location, 80)})" if self.location else ""
+        return f"- {self.when} {inline(self.title, 160)}{place}"
 
 
 def event_of(item: Json, calendar: str, zone: Zone) -> CalendarEvent:

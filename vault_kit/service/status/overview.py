@@ -4,7 +4,7 @@ from collections import Counter
 
 from indexer.cache import stamp_files
 from indexer.messages import counted
-from vault_kit.changes import pending
+from vault_kit.changes import interrupted_change
 from vault_kit.checks import lint
 from vault_kit.service.status import Section
 from vault_kit.settings import CONFIG_NAME
@@ -19,7 +19,7 @@ def section(vault: Snapshot) -> Section:
     counts = Counter(part.rule for f in lint(vault, select=_HEALTH_RULES) for part in f.parts or [f])
     broken, orphans, invalid, unreadable = (counts[rule] for rule in _HEALTH_RULES)
     size = sum(size for size, _, _ in stamp_files(vault.cache.folder).values())
-    interrupted = pending(vault.root)
+    interrupted = interrupted_change(vault.root)
     notices = [interrupted.notice()] if interrupted else []
     if invalid:
         notices.append(f"{counted(invalid, 'note')} with invalid properties: `vk lint --select files`")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,10 +13,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from indexer.edit import SetBlock, apply_edits, read_block
 from indexer.markdown import Marker
 from vault_kit.agents import Hook, Hooks, Mcp
-from vault_kit.settings import MemorySettings, environment
+from vault_kit.settings import SETTING_VARIABLES, MemorySettings
 from vault_kit.setup.agents.documents import Key, SettingsDocument, SettingsError, split_ending
 from vault_kit.snapshot import Snapshot
-from vault_kit.system import for_powershell, for_sh, vk_arguments
+from vault_kit.system import for_powershell, vk_arguments
 
 SERVER = "vault-kit"
 # Our handlers carry no mark, since agents refuse unknown keys. Their command line tells them.
@@ -25,7 +26,7 @@ _VARIABLES = (
     "VK_CACHE_DIR",
     "XDG_CONFIG_HOME",
     "XDG_CACHE_HOME",
-    *(name for name, _, _ in environment.VARIABLES if name.startswith("MEMORY_")),
+    *(name for name, _, _ in SETTING_VARIABLES if name.startswith("MEMORY_")),
 )
 
 
@@ -86,10 +87,10 @@ def _our_handlers(document: SettingsDocument, event: str) -> Iterator[Key]:
 def _hook_command(hooks: Hooks, hook: Hook, agent: str, root: Path) -> str:
     words = [*vk_arguments(), "hook", hook.moment, "--agent", agent, "--vault", str(root)]
     if sys.platform != "win32":
-        return for_sh(words)
+        return shlex.join(words)
     words = [word.replace("\\", "/") for word in words]
     is_plain = all(re.fullmatch(r"[\w:/.-]+", word) for word in words)  # then it suits any shell
-    return for_sh(words) if is_plain or hooks.windows_shell == "sh" else for_powershell(words)
+    return shlex.join(words) if is_plain or hooks.windows_shell == "sh" else for_powershell(words)
 
 
 SKILL_FILE = Path("vault-kit", "SKILL.md")
@@ -133,7 +134,7 @@ def _head() -> str:
 
 def _rendered(template: str, vault: Snapshot) -> str:
     words = [*vk_arguments(), "--vault", str(vault.root)]  # an agent's login shell may have another PATH
-    vk = for_sh([word.replace("\\", "/") for word in words] if sys.platform == "win32" else words)
+    vk = shlex.join([word.replace("\\", "/") for word in words] if sys.platform == "win32" else words)
     triggers = vault.config.get(MemorySettings).triggers
     return _environment().get_template(template).render(vk=vk, paths=vault.config.paths, triggers=triggers)
 

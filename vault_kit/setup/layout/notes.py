@@ -9,7 +9,7 @@ from indexer.errors import VaultError
 from indexer.language import parse_date
 from indexer.markdown import is_address, page_names
 from indexer.paths import name_of, without_md
-from vault_kit.changes import Changeset, legal_name, prose, redact
+from vault_kit.changes import Changeset, inline, legal_name, one_line, redact
 from vault_kit.memory import index_line
 from vault_kit.settings import Config, NameFormat, nearest, require_publisher
 from vault_kit.setup.layout.template_loader import render
@@ -56,7 +56,7 @@ def plan_note(
 ) -> str:
     """Add a new note to `changes` and return its path. `given` are properties that the person chose."""
     config.require("machine")
-    title = prose.one_line(redact(title)[0])
+    title = one_line(redact(title)[0])
     if not title:
         raise VaultError('a note needs a title, as in: vk new concept "Swarm control"')
     kind = _known_kind(config, kind)
@@ -70,7 +70,7 @@ def plan_note(
     if name_of(path) != title:
         properties = {"title": title, **properties}
     _complete(config, path, properties, title, today)
-    body = render("notes/body.md.j2", title=prose.inline(title), kind=kind, fallback=start.template)
+    body = render("notes/body.md.j2", title=inline(title), kind=kind, fallback=start.template)
     if "memory_type" in start.properties and start.name_format:
         body += _card_links(changes, config, start.name_format, properties)
     changes.create(path, body, properties, output=True)
@@ -90,7 +90,7 @@ def _card_links(changes: Changeset, config: Config, naming: NameFormat, properti
     if not (index := index_line(changes, config, naming)):
         return ""
     names = page_names(properties["sources"])
-    sources = (prose.inline(name) if is_address(name) else f"[[{without_md(name)}]]" for name in names)
+    sources = (inline(name) if is_address(name) else f"[[{without_md(name)}]]" for name in names)
     return "\n" + "".join(f"Source: {source}\n" for source in sources) + f"{index}\n"
 
 

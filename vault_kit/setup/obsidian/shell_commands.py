@@ -1,5 +1,6 @@
 """Our commands in the settings of the Shell commands plugin (0.23)."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from indexer.files import settings_folder
 from vault_kit.changes import Changeset
 from vault_kit.palette import ACTIONS, Action, Prompt
 from vault_kit.setup.obsidian.settings import editing, list_in
-from vault_kit.system import for_powershell, for_sh, vk_arguments
+from vault_kit.system import for_powershell, vk_arguments
 
 PLUGIN = "obsidian-shellcommands"
 DATA = f"plugins/{PLUGIN}/data.json"
@@ -98,7 +99,7 @@ def _merge(settings: dict[str, Any], key: str, wanted: list[dict[str, Any]]) -> 
 
 
 def _command(name: str, action: Action) -> dict[str, Any]:
-    quote = for_powershell if sys.platform == "win32" else for_sh
+    quote = for_powershell if sys.platform == "win32" else shlex.join
     line = f"{quote(vk_arguments())} obsidian {name} --vault {{{{vault_path}}}}"
     on_save = action.event == "file-content-modified"
     debounce = {"executeEarly": False, "executeLate": True, "cooldownDuration": 3, "prolongCooldown": True}

@@ -1,6 +1,7 @@
 """`vk setup schedule`: which jobs there should be, and how that differs from what there is."""
 
 import os
+import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,10 +10,16 @@ from typing import NamedTuple
 from indexer.errors import VaultError
 from vault_kit.devices import JOB_NAMES, TimerJob, job_file, log_of, parse_times, read_job
 from vault_kit.review import choose_reviewer
-from vault_kit.settings import ScheduleSettings, device, environment, is_contributor
+from vault_kit.settings import (
+    SETTING_VARIABLES,
+    ScheduleSettings,
+    config_folder,
+    environment_setting,
+    is_contributor,
+)
 from vault_kit.setup.timers.schedulers import Cron, Launchd, TaskScheduler, Timers
 from vault_kit.snapshot import Snapshot
-from vault_kit.system import discard, for_sh, read_or_none, vk_arguments, write_atomically
+from vault_kit.system import discard, read_or_none, vk_arguments, write_atomically
 
 OFF = "off"
 SYSTEMS: dict[str, type[Timers]] = {"cron": Cron, "launchd": Launchd, "task-scheduler": TaskScheduler}
@@ -23,7 +30,7 @@ _KEPT = (
     "VK_CONFIG_DIR",
     "VK_CACHE_DIR",
     "XDG_CACHE_HOME",
-    *(row[0] for row in environment.VARIABLES),
+    *(row[0] for row in SETTING_VARIABLES),
 )
 
 
@@ -57,7 +64,7 @@ def system_timers(name: str | None) -> Timers:
 def _reviewer(named: str | None, installed: TimerJob | None) -> str:
     """A timer cannot judge. Unless the person has chosen who does, packs wait for the next agent."""
     reviewer = choose_reviewer(named)
-    is_chosen = named or reviewer.settings.use or environment.read("device.reviewer")
+    is_chosen = named or reviewer.settings.use or environment_setting("device.reviewer")
     if is_chosen or reviewer.name == "llm":
         return reviewer.name
     return "rules" if installed and installed.command[-1:] == ["rules"] else "agent"
@@ -105,7 +112,7 @@ def write_timers(timers: Timers, changes: list[TimerChange]) -> None:
 
 def agent_prompt(vault: Snapshot, dream: TimerJob) -> str:
     """For the scheduler of an agent, which can judge."""
-    vk = for_sh([*vk_arguments(), "--vault", str(vault.root)])
+    vk = shlex.join([*vk_arguments(), "--vault", str(vault.root)])
     return (
         f"Run `{vk} {' '.join(dream.command)}`. Then, while `{vk} review list` shows a pack, judge it as "
         "the Review part of the vault-kit skill says. Use neither --allow nor --yes. Report what changed."
@@ -131,7 +138,7 @@ def _job(vault: Snapshot, name: str, when: str | None, reviewer: str | None) -> 
     if when == OFF:
         return None
     variables = {name: os.environ[name] for name in _KEPT if os.environ.get(name)}
-    variables["VK_CONFIG_DIR"] = str(device.config_folder().absolute())
+    variables["VK_CONFIG_DIR"] = str(config_folder().absolute())
     return TimerJob(
         str(vault.root), parse_times(when).cron, _command(vault, name, reviewer, installed), variables
     )

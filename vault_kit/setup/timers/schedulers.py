@@ -2,6 +2,7 @@
 
 import os
 import plistlib
+import shlex
 import shutil
 import subprocess
 from abc import ABC, abstractmethod
@@ -14,7 +15,7 @@ from indexer.errors import VaultError
 from indexer.files import decode
 from indexer.language import MONTHS
 from vault_kit.devices import CRON_DAYS, Times, timer_command
-from vault_kit.system import discard, for_sh, read_or_none, write_atomically
+from vault_kit.system import discard, read_or_none, write_atomically
 
 
 class Timers(ABC):
@@ -70,11 +71,11 @@ class Cron(Timers):
         return os.fsdecode(b"".join(line for line in _table() if _is_ours(line, job)))
 
     def definition(self, job: Path, times: Times) -> str:
-        command = for_sh(timer_command(job))
+        command = shlex.join(timer_command(job))
         if "\n" in command or "\\%" in command:
             raise VaultError(f"cron cannot spell the path in {command!r}. Set VK_CONFIG_DIR to a plain one.")
         # Cron takes % for a line break. Not every cron drops the backslash, so it stands outside the quotes.
-        words = (r"\%".join(for_sh([part]) for part in word.split("%")) for word in timer_command(job))
+        words = (r"\%".join(shlex.quote(part) for part in word.split("%")) for word in timer_command(job))
         return f"{times.cron} {' '.join(words)} # {job.stem}\n"
 
     def install(self, job: Path, definition: str) -> None:
