@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from vault_kit.contradictions.packs.page import KIND
-from vault_kit.contradictions.page_review import Judging
+from vault_kit.contradictions.page_review import PageReview
 from vault_kit.review.packer import pack_up
 from vault_kit.review.packs import Pack
 from vault_kit.review.quotes import Quotable
@@ -41,7 +41,7 @@ def main() -> None:
         for case in cases:
             shutil.copytree(options.conflicts / case["folder"], root / "planted" / case["folder"])
         run = Run(Snapshot(root), "contradictions", "agent")
-        judging = Judging(run)
+        judging = PageReview(run)
 
         def packs_of(path: str) -> list[Pack]:
             return list(pack_up(run, KIND, list(judging.candidates(path)), (), {}))

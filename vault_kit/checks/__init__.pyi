@@ -2,7 +2,7 @@ from .conflicts.disputes import check_text as check_text
 from .conflicts.disputes import dismiss as dismiss
 from .conflicts.disputes import record_dismissal as record_dismissal
 from .conflicts.excerpts import Excerpt as Excerpt
-from .conflicts.excerpts import Statement as Statement
+from .conflicts.excerpts import ExcerptStatement as ExcerptStatement
 from .conflicts.excerpts import excerpts_of as excerpts_of
 from .conflicts.likelihood import Pair as Pair
 from .conflicts.neighbours import Neighbours as Neighbours

@@ -12,7 +12,7 @@ from vault_kit.cli._reviews import finish, reviewer_option, start
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
-    from vault_kit.wiki import Answer
+    from vault_kit.wiki import CitedAnswer
 
 
 @vk_command(
@@ -55,7 +55,7 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
         session.exit(NO_MATCH)
 
 
-def _text(session: Session, answer: Answer) -> Iterator[str]:
+def _text(session: Session, answer: CitedAnswer) -> Iterator[str]:
     from vault_kit.changes import one_line, unescape
     from vault_kit.wiki import by_zone, cited
 

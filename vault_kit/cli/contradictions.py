@@ -72,12 +72,12 @@ def _judge(
     session: Session, run: "Run", notes: tuple[str, ...], changed: bool, limit: int | None, yes: bool
 ) -> "Cost | None":
     from vault_kit.cli._writing import applied_as_asked
-    from vault_kit.contradictions import AGENT_PAGES, NO_REVIEWER, Judging
+    from vault_kit.contradictions import AGENT_PAGES, NO_REVIEWER, PageReview
 
     if run.reviewer.name == "rules":
         run.note(NO_REVIEWER)
         return None
-    judging = Judging(run, notes, changed=changed)
+    judging = PageReview(run, notes, changed=changed)
     cost = judging.cost(limit)
     if session.dry_run:
         run.note(str(cost))

@@ -45,7 +45,7 @@ def _types(count: "PropertyCount") -> str:
 
 def _report(session: Session, data: object, columns: list[str], rows: list[list[object]]) -> None:
     from graph.queries import Result
-    from vault_kit.views import MarkdownWriter, TextWriter
+    from vault_kit.views import MarkdownWriter, TerminalWriter
 
-    writer = MarkdownWriter(session.snapshot.wikilink) if session.format == "markdown" else TextWriter()
+    writer = MarkdownWriter(session.snapshot.wikilink) if session.format == "markdown" else TerminalWriter()
     session.report(data, lambda: writer.lines(Result("table", columns, rows)) if rows else [])

@@ -74,7 +74,7 @@ def command(
 
 def _lines(session: Session, outcome: "Result | Shown") -> Iterable[str]:
     from graph.queries import Result, Shown
-    from vault_kit.views import MarkdownWriter, TextWriter, result_csv
+    from vault_kit.views import MarkdownWriter, TerminalWriter, result_csv
 
     if session.format == "markdown":
         return MarkdownWriter(session.snapshot.wikilink).outcome(outcome)
@@ -83,7 +83,7 @@ def _lines(session: Session, outcome: "Result | Shown") -> Iterable[str]:
         return filter(None, [result_csv(table).removesuffix("\n")])
     if isinstance(outcome, Shown):
         return map(printable, outcome.text.split("\n"))
-    return TextWriter().lines(outcome) if outcome.rows else []
+    return TerminalWriter().lines(outcome) if outcome.rows else []
 
 
 def _report_note(session: Session, found: "NoteAnswers") -> None:

@@ -31,7 +31,7 @@ class Cost(NamedTuple):
         return f"{counted(self.pages, 'page')} to judge: {size}"
 
 
-class Judging:
+class PageReview:
     """The review of these notes and folders, or of all. With `changed`, of those with unread words only."""
 
     def __init__(self, run: Run, named: Iterable[str] = (), *, changed: bool = False) -> None:

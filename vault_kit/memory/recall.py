@@ -25,7 +25,7 @@ from vault_kit.search import passages
 from vault_kit.settings import Config, MemorySettings
 
 if TYPE_CHECKING:
-    from vault_kit.search import Passage
+    from vault_kit.search import PassageHit
     from vault_kit.snapshot import Snapshot
 
 POOL = 40  # memory notes that the index offers for scoring
@@ -83,9 +83,9 @@ class _Query:
 
     def passages(
         self, paths: list[str], limit: int, per_note: int, unseen: Callable[[set[str]], set[str]]
-    ) -> "list[Passage]":
+    ) -> "list[PassageHit]":
         """`unseen` gives those of some files that belong to other projects."""
-        within, found = set(paths), list["Passage"]()
+        within, found = set(paths), list["PassageHit"]()
         for _ in range(_ROUNDS if paths else 0):
             best = passages(
                 self._vault,

@@ -155,13 +155,13 @@ def _lint_vault(vault: Snapshot, _: str) -> str:
 def _contradictions(vault: Snapshot, note: str) -> str:
     """Without a model, the note's pack waits for an agent."""
     from lint import markdown_report
-    from vault_kit.contradictions import Judging, findings_in
+    from vault_kit.contradictions import PageReview, findings_in
     from vault_kit.review import Run, choose_reviewer
     from vault_kit.service import shared_findings
 
     run = Run(vault, "contradictions", "llm" if choose_reviewer().name == "llm" else "agent")
     path = vault.find(note)
-    Judging(run, [path]).review()
+    PageReview(run, [path]).review()
     outcome = run.finish()
     remarks = [line for phase in outcome.phases for line in phase.notes if line.startswith("skipped")]
     for pack in outcome.pending[:1]:

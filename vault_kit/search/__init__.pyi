@@ -5,5 +5,5 @@ from .queries import passages as passages
 from .queries import search as search
 from .queries import similar as similar
 from .results import Hit as Hit
-from .results import Passage as Passage
+from .results import PassageHit as PassageHit
 from .results import SearchResults as SearchResults

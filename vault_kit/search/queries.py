@@ -8,7 +8,7 @@ from indexer.files import page_of
 from indexer.paths import link_key
 from indexer.search import Ranking, Search, Sort
 from vault_kit.search.corpus import corpus_of
-from vault_kit.search.results import Hit, Passage, SearchResults
+from vault_kit.search.results import Hit, PassageHit, SearchResults
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
@@ -67,10 +67,10 @@ def passages(
     per_note: int = 3,
     mode: str | None = None,
     within: Within = None,
-) -> list[Passage]:
+) -> list[PassageHit]:
     """The best passages for plain text, at most `per_note` from each note."""
     found = Search(corpus_of(vault, mode), question, plain=True, within=within).best_passages(limit, per_note)
-    return [Passage(*passage, zone=vault.config.zone(passage.path)) for passage in found]
+    return [PassageHit(*passage, zone=vault.config.zone(passage.path)) for passage in found]
 
 
 def _results(vault: "Snapshot", query: str, ranking: Ranking) -> SearchResults:

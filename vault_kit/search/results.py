@@ -44,7 +44,7 @@ class SearchResults(NamedTuple):
         return {**self._asdict(), "results": hits}
 
 
-class Passage(NamedTuple):
+class PassageHit(NamedTuple):
     """A section, or a part of a long one: the file's lines from `line` to `end`, as written."""
 
     path: str

@@ -25,7 +25,7 @@ from .properties import value_counts as value_counts
 from .properties import value_text as value_text
 from .query_results import MarkdownWriter as MarkdownWriter
 from .query_results import QueryResult as QueryResult
-from .query_results import TextWriter as TextWriter
+from .query_results import TerminalWriter as TerminalWriter
 from .query_results import answer_json as answer_json
 from .query_results import outcome_json as outcome_json
 from .query_results import plain_result as plain_result

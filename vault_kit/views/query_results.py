@@ -81,7 +81,7 @@ def _tasks(cells: Iterable[Cell]) -> Iterator[TaskCell]:
             yield from _tasks(cell)
 
 
-class TextWriter:
+class TerminalWriter:
     """Lays a result out for a terminal."""
 
     def lines(self, result: Result) -> Iterator[str]:
@@ -134,7 +134,7 @@ def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)
 
 
-class MarkdownWriter(TextWriter):
+class MarkdownWriter(TerminalWriter):
     """Lays a result out for a note. Links stay links, and all other text stays text."""
 
     def __init__(self, wikilink: Wikilink) -> None:

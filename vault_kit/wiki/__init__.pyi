@@ -1,4 +1,4 @@
-from .answers import Answer as Answer
+from .answers import CitedAnswer as CitedAnswer
 from .answers import answer_markdown as answer_markdown
 from .answers import ask as ask
 from .answers import by_zone as by_zone

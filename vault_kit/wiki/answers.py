@@ -34,7 +34,7 @@ class Citation(NamedTuple):
     uri: str
 
 
-class Answer(NamedTuple):
+class CitedAnswer(NamedTuple):
     question: str
     found: bool
     answer: str  # Markdown
@@ -47,7 +47,7 @@ class Answer(NamedTuple):
         return self.reviewer != "rules" or not self.found
 
 
-def ask(vault: Snapshot, question: str, reviewer: str | None = "rules") -> Answer:
+def ask(vault: Snapshot, question: str, reviewer: str | None = "rules") -> CitedAnswer:
     """Only reads. Any reviewer but `llm` gets passages: a calling agent writes its own prose from them."""
     from vault_kit.review import choose_reviewer
 
@@ -67,10 +67,10 @@ def ask(vault: Snapshot, question: str, reviewer: str | None = "rules") -> Answe
     return passages_answer(vault, question, matches)
 
 
-def passages_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) -> Answer:
+def passages_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) -> CitedAnswer:
     citations = [citation_of(vault, match) for match in answering(matches)]
     passages = (f"{inline(citation.text)} {cited(citation)}" for citation in citations)
-    return Answer(question, bool(citations), "\n\n".join(passages) or NOT_FOUND, citations, "rules")
+    return CitedAnswer(question, bool(citations), "\n\n".join(passages) or NOT_FOUND, citations, "rules")
 
 
 def checked(question: str) -> str:
@@ -132,7 +132,7 @@ _ZONES = {
 }
 
 
-def by_zone(answer: Answer) -> dict[str, list[Citation]]:
+def by_zone(answer: CitedAnswer) -> dict[str, list[Citation]]:
     """The citations under their zone's heading, the zone of the best one first."""
     groups: dict[str, list[Citation]] = {}
     for citation in answer.citations:
@@ -140,7 +140,7 @@ def by_zone(answer: Answer) -> dict[str, list[Citation]]:
     return groups
 
 
-def answer_markdown(answer: Answer) -> Iterator[str]:
+def answer_markdown(answer: CitedAnswer) -> Iterator[str]:
     """Line by line."""
     yield f"## {inline(answer.question)}"
     if answer.has_prose:

@@ -35,7 +35,7 @@ def quotation(wiki: Wiki, source: str, quote: str) -> tuple[str, str]:
 def lead(wiki: Wiki, page: WikiPage, basis: Basis, source: str, text: str) -> PageStatement:
     citation = wiki.link(source, "", wiki.title(source)) if source else ""
     words = linked(wiki, page, re.sub(r"^(?:[-*+] +)+", "", text.strip()), code=not basis.by_rules)
-    words = wiki.conventions.lead_label() + re.sub(r"^(\d+(?=[.)] )|(?=\|))", r"\1\\", words)
+    words = wiki.style.lead_label() + re.sub(r"^(\d+(?=[.)] )|(?=\|))", r"\1\\", words)
     return PageStatement(basis, words, "", citation, is_lead=True)
 
 
@@ -44,7 +44,7 @@ def set_lead(wiki: Wiki, page: WikiPage, new: PageStatement) -> None:
     old = page.lead()
     if old is None:
         if not (new.citation and wiki.records.was_written(page, new)) and page.add_lead(
-            new, wiki.conventions.lead_section(page)
+            new, wiki.style.lead_section(page)
         ):
             wiki.records.mark(page, new, written=True)
     elif not old.is_edited:

@@ -11,12 +11,12 @@ from vault_kit.review import Candidate, Quotable
 from vault_kit.wiki import citations
 from vault_kit.wiki.confidence import has_two_independent, reviewed_sources
 from vault_kit.wiki.conflicts import flag, flag_conflicts
-from vault_kit.wiki.conventions import DATED
 from vault_kit.wiki.decisions import Compiled, Patch
 from vault_kit.wiki.page import KEY_POINTS, MENTIONS, WikiPage, stated_confidence
 from vault_kit.wiki.register import RegisterRow
 from vault_kit.wiki.sections import Held, retract, write_section
 from vault_kit.wiki.statements import Basis, PageStatement
+from vault_kit.wiki.style import DATED
 from vault_kit.wiki.workspace import Wiki
 
 _MOST_LINKED = 8
@@ -134,7 +134,7 @@ class _Compilation:
             citations.set_lead(wiki, page, citations.lead(wiki, page, basis, self.source, decision.summary))
         points = [
             (
-                wiki.conventions.points_section(),
+                wiki.style.points_section(),
                 citations.claim(wiki, page, basis, self.source, takeaway.quote, takeaway.text),
             )
             for takeaway in decision.takeaways
@@ -161,16 +161,16 @@ class _Compilation:
         if page.may_set("related"):
             for path in paths:
                 wiki.relate(page, wiki.open(path))
-        elif not wiki.conventions.is_theirs(page):
+        elif not wiki.style.is_theirs(page):
             there = set() if always else wiki.linked_pages(page)
             lines = [f"- {wiki.link(path)}" for path in paths if path not in there]
             if lines := [line for line in lines if line not in page.text.split("\n")]:
-                page.add_lines(wiki.conventions.links_section(page), lines)
+                page.add_lines(wiki.style.links_section(page), lines)
 
     def _fill(self, page: WikiPage, properties: Sequence[str]) -> None:
         """Set the adopted wiki's own properties, where the page has no value yet."""
         for key, _, value in (one_line(item).partition(": ") for item in properties):
-            is_open = key in self.wiki.conventions.keys(page.type) and not DATED.search(key)
+            is_open = key in self.wiki.style.keys(page.type) and not DATED.search(key)
             if is_open and value and key not in (*page.properties, *_COMPUTED):
                 page.set(key, [v.strip() for v in value[1:-1].split(",")] if value[0] == "[" else value)
 
@@ -197,7 +197,7 @@ class _Compilation:
         if self.summary_page and (touched or not old.processed):
             part = f", part {data['part']} of {data['parts']}" if data["parts"] > 1 else ""
             detail = f"{counted(len(touched), 'page')} touched"
-            if wiki.conventions.is_adopted:
+            if wiki.style.is_adopted:
                 detail = f"pages touched: {', '.join(map(wiki.link, touched))}"
             wiki.log("ingest", wiki.link(self.source), detail + part)
             if self._by_rules:

@@ -17,7 +17,7 @@ _OURS = ("reviewer", "aliases", "question", "conflict_id", "supersedes", "supers
 _OURS_BY_TYPE = {SOURCE_PAGE: ("sources", "source_hash"), "contradiction": ("sources", "related", "status")}
 
 
-class Conventions:
+class PageStyle:
     def __init__(self, config: Config, today: datetime.date) -> None:
         self._config, self._today = config, today
         self._learned = config.get(AdoptedSettings)

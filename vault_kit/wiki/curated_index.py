@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _OTHERS = "## Other pages"
 
 
-class Entry(NamedTuple):
+class IndexLine(NamedTuple):
     """An item or a row that links to a page, with whatever is indented below it."""
 
     link: str
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     is_row: bool
 
 
-def entries_of(path: str, text: str) -> list[Entry]:
+def entries_of(path: str, text: str) -> list[IndexLine]:
     note = parse_note(path, text)
     lines = note.lines()
     links = {link.line: link.path for link in reversed(note.links) if link.kind == "link" and link.path}
@@ -37,7 +37,7 @@ def entries_of(path: str, text: str) -> list[Entry]:
             end = block.end
             while end < len(lines) and lines[end][:1].isspace() and lines[end].strip():
                 end += 1
-            entries.append(Entry(links[block.line], block.line, end, section, block.kind == "row"))
+            entries.append(IndexLine(links[block.line], block.line, end, section, block.kind == "row"))
     return entries
 
 
@@ -79,7 +79,7 @@ def rank_lines(vault: "Snapshot", changeset: Changeset, path: str) -> None:
     lines, entries = text.split("\n"), entries_of(path, text)
     targets = {entry: vault.graph.resolve(entry.link, path) or "" for entry in entries}
     inbound = {page.path: page.inbound for page in rank(vault.graph, sorted({*targets.values()} - {""}))}
-    lists: list[list[Entry]] = []
+    lists: list[list[IndexLine]] = []
     for entry in entries:
         if not lists or lists[-1][-1].end + 1 != entry.line:
             lists.append([])

@@ -11,12 +11,12 @@ Words = Annotated[str, Meta(max_length=600)]
 Quote = Annotated[str, Meta(max_length=1000, description="Copied from the evidence, word for word.")]
 
 
-class Section(Struct, kw_only=True, forbid_unknown_fields=True):
+class DraftSection(Struct, kw_only=True, forbid_unknown_fields=True):
     heading: Title
     text: Annotated[str, Meta(max_length=20_000)]  # see `drafts`
 
 
-Sections = Annotated[list[Section], Meta(max_length=12)]
+Sections = Annotated[list[DraftSection], Meta(max_length=12)]
 
 
 class Takeaway(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -24,7 +24,7 @@ class Support(NamedTuple):
     against: str = ""  # the id of the claim that it disagrees with
 
 
-class Claim(NamedTuple):
+class DraftClaim(NamedTuple):
     text: str
     supports: list[Support]
 
@@ -33,21 +33,21 @@ class DraftLine(NamedTuple):
     """Without claims, it is an empty line or the head of a table."""
 
     start: str  # a list's marker, or the whole of a line without claims
-    claims: list[Claim]
+    claims: list[DraftClaim]
     header: str = ""  # of the table that it is a row of
 
 
-class Draft(NamedTuple):
+class ParsedSection(NamedTuple):
     lines: list[DraftLine]
     faults: list[str]
 
     @property
-    def claims(self) -> list[Claim]:
+    def claims(self) -> list[DraftClaim]:
         return [claim for line in self.lines for claim in line.claims]
 
 
-def read_draft(text: str) -> Draft:
-    draft, header = Draft([], []), ""
+def read_draft(text: str) -> ParsedSection:
+    draft, header = ParsedSection([], []), ""
     lines = [line.rstrip() for line in text.strip("\n").splitlines()]
     for line, below in zip(lines, [*lines[1:], ""], strict=False):
         header = header if line.startswith("|") else ""
@@ -74,7 +74,7 @@ def _prose(line: str, faults: list[str]) -> DraftLine:
     claims = []
     for found in _EVIDENCE.finditer(line):
         words = line[done : found.start()].strip()
-        claims.append(Claim(words + found["stop"], _supports(found["all"])))
+        claims.append(DraftClaim(words + found["stop"], _supports(found["all"])))
         faults += [] if words else [f'"{found[0][:60]}" follows no words']
         done = found.end()
     if rest := line[done:].strip():
@@ -90,7 +90,7 @@ def _row(line: str, header: str, faults: list[str]) -> DraftLine:
         faults.append(f'the row "{line[:60]}" has no {{{{quote}}}}')
     if any(cells[width:]):
         faults.append(f'the row "{line[:60]}" has more cells than its header')
-    return DraftLine("", [Claim(" | ".join([*cells, *[""] * width][:width]), supports)], header)
+    return DraftLine("", [DraftClaim(" | ".join([*cells, *[""] * width][:width]), supports)], header)
 
 
 def _supports(text: str) -> list[Support]:

@@ -78,7 +78,7 @@ def _is_readable(run: Run, path: str) -> bool:
 def _merge_duplicates(run: Run) -> None:
     wiki = wiki_of(run)
     pages = [path for path in wiki.infos if wiki.directory.has_subject(path)]
-    pages = [path for path in pages if not wiki.conventions.is_theirs(wiki.open(path))]
+    pages = [path for path in pages if not wiki.style.is_theirs(wiki.open(path))]
     for finding in lint(run.vault, pages, select=["near-duplicate"]) if len(pages) > 1 else ():
         for other in finding.related if finding.severity != "info" else ():  # those may be two things
             if other.path in pages and other.path != finding.path:

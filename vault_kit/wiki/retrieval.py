@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from indexer.markdown import Note
-from vault_kit.search import Passage, best_mode, passages
+from vault_kit.search import PassageHit, best_mode, passages
 from vault_kit.wiki.confidence import Mark, marks_of
 from vault_kit.wiki.evidence import Sentence, sentences_of
 from vault_kit.wiki.page import is_superseded, status_of
@@ -48,7 +48,7 @@ _OF_INSTRUCTIONS = 0.9  # of the question, what a passage of the rules for agent
 
 
 class PassageMatch(NamedTuple):
-    passage: Passage
+    passage: PassageHit
     coverage: float  # 1 is enough for an answer
     line: int
     quote: str  # plain text
@@ -116,7 +116,7 @@ def _side_match(vault: Snapshot, side: Side, dispute: int) -> Iterator[PassageMa
     path, line, quote = side.path, side.line, side.quote
     if note := vault.catalog.note(path):
         heading = next((s.heading for s in note.sections() if s.line <= line <= s.end), "")
-        passage = Passage(path, note.title, heading, line, line, quote, 0, vault.config.zone(path))
+        passage = PassageHit(path, note.title, heading, line, line, quote, 0, vault.config.zone(path))
         written = (
             quote if quote in note.text else "\n".join(note.lines()[line - 1 : line + quote.count("\n")])
         )
@@ -124,7 +124,7 @@ def _side_match(vault: Snapshot, side: Side, dispute: int) -> Iterator[PassageMa
         yield PassageMatch(passage, 0, line, quote, written, quote, marks, 0, in_wiki, frozenset([dispute]))
 
 
-def _defining(vault: Snapshot, question: str, best_score: float) -> Iterator[Passage]:
+def _defining(vault: Snapshot, question: str, best_score: float) -> Iterator[PassageHit]:
     """ "What is X?" is answered by the opening of the note called X, however often others repeat the name."""
     subject = _WHAT_IS.fullmatch(question)
     for note in vault.catalog.notes(vault.catalog.named(subject[1])[:3] if subject else ()):
@@ -133,7 +133,7 @@ def _defining(vault: Snapshot, question: str, best_score: float) -> Iterator[Pas
         if opening and not vault.is_hidden(note.path):
             zone, line = vault.config.zone(note.path), opening.line
             score = best_score * (1 if zone == "evidence" else 2)
-            yield Passage(note.path, note.title, "", line, line, opening.written, score, zone)
+            yield PassageHit(note.path, note.title, "", line, line, opening.written, score, zone)
 
 
 def _may_answer(vault: Snapshot, note: Note) -> bool:
@@ -155,7 +155,7 @@ class _Reader:
         paths = vault.config.paths
         self._instructions = {paths.policy, paths.wiki_schema, paths.system_prompt, *paths.pointers}
 
-    def measure(self, note: Note, passage: Passage, best_score: float) -> PassageMatch | None:
+    def measure(self, note: Note, passage: PassageHit, best_score: float) -> PassageMatch | None:
         sentences = [s for s in sentences_of(note, passage.line, passage.end) if s.text]
         sentences = self._current(note, sentences)
         if not sentences:

@@ -6,7 +6,7 @@ from vault_kit.changes import inline, one_line, redact
 from vault_kit.review import Candidate, Run
 from vault_kit.snapshot import shared_with, wiki_targets
 from vault_kit.wiki import citations
-from vault_kit.wiki.answers import Answer, answering, checked, passages_answer
+from vault_kit.wiki.answers import CitedAnswer, answering, checked, passages_answer
 from vault_kit.wiki.directory import name_key
 from vault_kit.wiki.packs.ask import KIND, Answered, answer_from, candidate_of, shown_to_reviewer
 from vault_kit.wiki.page import WikiPage
@@ -26,7 +26,7 @@ class _Decided(dict[str, Answered]):
         super().__init__()
 
 
-def save_answer(run: Run, question: str) -> Answer:
+def save_answer(run: Run, question: str) -> CitedAnswer:
     """Answer the question, and have the reviewer's answer filed."""
     wiki, question = wiki_of(run), checked(question)
     own, targets = list(filter(None, [_page_of(wiki, question)])), wiki_targets(wiki.config)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from vault_kit.review import Grounding, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.conflicts import flag
-from vault_kit.wiki.decisions import Section
-from vault_kit.wiki.drafts import Claim, DraftLine, read_draft
+from vault_kit.wiki.decisions import DraftSection
+from vault_kit.wiki.drafts import DraftClaim, DraftLine, read_draft
 from vault_kit.wiki.page import WikiPage
 from vault_kit.wiki.statements import MARKER, Basis, PageStatement, cells_of, unlinked, unpadded
 from vault_kit.wiki.workspace import Wiki
@@ -37,7 +37,9 @@ def shown_to_reviewer(page: WikiPage) -> str:
     return unlinked(MARKER.sub(lambda marker: marker[0] if marker[1] in held else "", body)).strip()
 
 
-def check_sections(ground: Grounding, field: str, sections: Sequence[Section], held: Held, also: str) -> None:
+def check_sections(
+    ground: Grounding, field: str, sections: Sequence[DraftSection], held: Held, also: str
+) -> None:
     for number, section in enumerate(sections):
         where = f"{field}[{number}]"
         ground.prose(f"{where}.heading", section.heading, also=also)
@@ -52,7 +54,7 @@ def check_sections(ground: Grounding, field: str, sections: Sequence[Section], h
                 _check_claim(ground, f"{where}.text", claim, held, also)
 
 
-def _check_claim(ground: Grounding, field: str, claim: Claim, held: Held, also: str) -> None:
+def _check_claim(ground: Grounding, field: str, claim: DraftClaim, held: Held, also: str) -> None:
     named = (id for support in claim.supports for id in (support.held, support.against) if id)
     if unknown := [id for id in named if id not in held]:
         ground.reject(field, f"[^{unknown[0]}] marks no claim on this page that may be changed")
@@ -66,7 +68,7 @@ def _check_claim(ground: Grounding, field: str, claim: Claim, held: Held, also: 
 
 
 def write_section(
-    wiki: Wiki, page: WikiPage, source: str, basis: Basis, section: Section, held: Held
+    wiki: Wiki, page: WikiPage, source: str, basis: Basis, section: DraftSection, held: Held
 ) -> None:
     """Add the section's text. It replaces the claims whose markers it has; all else stays."""
     draft = read_draft(section.text)
@@ -126,7 +128,7 @@ class _Writer:
                 lines.append("")
         return lines[:-1] if lines and not lines[-1] else lines
 
-    def _claim(self, claim: Claim, header: str) -> str:
+    def _claim(self, claim: DraftClaim, header: str) -> str:
         wiki, page = self._wiki, self._page
         if header:
             text = "| " + " | ".join(

@@ -17,7 +17,6 @@ from vault_kit.changes import legal_name, one_line
 from vault_kit.review import Run
 from vault_kit.snapshot import wiki_targets
 from vault_kit.wiki.confidence import confidence_of
-from vault_kit.wiki.conventions import Conventions
 from vault_kit.wiki.curated_index import add_missing
 from vault_kit.wiki.directory import SOURCE_PAGE, Directory, PageNames
 from vault_kit.wiki.evidence import SourceText
@@ -26,6 +25,7 @@ from vault_kit.wiki.log import LogEntry, add_to_log, is_persons_log
 from vault_kit.wiki.page import WikiPage, is_superseded, status_of, title_of
 from vault_kit.wiki.records import Records
 from vault_kit.wiki.register import RegisterRow, read_register, with_sources
+from vault_kit.wiki.style import PageStyle
 
 _LONGEST_CHAIN = 20  # of pages that supersede each other
 _HAND_OVER = "`vk init --yes` lets vault-kit write there."
@@ -41,7 +41,7 @@ class Wiki:
         self.vault, self.config, self.changeset = run.vault, run.vault.config, run.changeset
         self.config.require("wiki")
         self.records = Records(run)
-        self.conventions = Conventions(self.config, self.vault.today)
+        self.style = PageStyle(self.config, self.vault.today)
         self._open: dict[str, WikiPage] = {}
         self._created: set[str] = set()
         self._patched: set[str] = set()
@@ -143,7 +143,7 @@ class Wiki:
     def open(self, path: str) -> WikiPage:
         if path not in self._open:
             page = WikiPage(path, self.changeset.read(path) or "", is_new=path in self._created)
-            self._open[path] = self.conventions.restrict(page)
+            self._open[path] = self.style.restrict(page)
         return self._open[path]
 
     def create(self, type: str, title: str) -> WikiPage:
@@ -151,13 +151,11 @@ class Wiki:
         title = one_line(title, 200)
         name = legal_name(title)
         names = [f"{name} (summary)"] if type == SOURCE_PAGE else [name, f"{name} ({type})"]
-        names = [name, *names] if self.conventions.is_adopted else names
+        names = [name, *names] if self.style.is_adopted else names
         path = self.free_path(folders.get(type) or self.config.paths.wiki, names) + ".md"
         if type != SOURCE_PAGE and (namesake := self._persons_pages.get(title)):
             self.run.note(f"{namesake} is yours, so {path} stands beside it. {_HAND_OVER}")
-        page = self.conventions.restrict(
-            WikiPage(path, self.conventions.new_text(path, type, title), is_new=True)
-        )
+        page = self.style.restrict(WikiPage(path, self.style.new_text(path, type, title), is_new=True))
         self.changeset.create(path, page.text)
         self.notice([path])
         self.directory.add(path, page.properties)
@@ -184,7 +182,7 @@ class Wiki:
         return {self.resolve(link.path, page.path) for link in page.note().links}
 
     def mark_stub(self, page: WikiPage, is_stub: bool) -> None:
-        if self.conventions.is_adopted:  # where `status` means something else
+        if self.style.is_adopted:  # where `status` means something else
             return
         if is_stub:
             page.set("status", "stub")
@@ -200,7 +198,7 @@ class Wiki:
         for page in changed:
             if page.has_new_facts:
                 cited = (self.resolve(statement.source, page.path) for statement in page.statements())
-                self.conventions.stamp(page, [self.link(path) for path in dict.fromkeys(cited) if path])
+                self.style.stamp(page, [self.link(path) for path in dict.fromkeys(cited) if path])
             if page.properties.keys() & {"confidence", "reviewer", "superseded_by"}:
                 page.set("confidence", confidence_of(self, page))
             self.changeset.rewrite(page.path, page.text)

@@ -20,7 +20,7 @@ _FIELD = re.compile(r"[^:.,]{1,40}:[:*]* ")
 _MARKER = re.compile(r"^(?:[-*+]|\d+[.)]) ")
 
 
-class Statement(NamedTuple):
+class ExcerptStatement(NamedTuple):
     """A sentence, a field, a property or a table's row."""
 
     line: int
@@ -43,7 +43,7 @@ class Excerpt(NamedTuple):
     path: str
     line: int
     kind: str  # of its block, or "property"
-    statements: tuple[Statement, ...]
+    statements: tuple[ExcerptStatement, ...]
     heading: str = ""
     lead: str = ""  # what it cannot be read without: a row's header, or the item that it is nested in
 
@@ -69,7 +69,9 @@ def excerpts_of(note: Note) -> list[Excerpt]:
     found: list[Excerpt] = []
     starts = sorted(note.property_lines.values())
     for line, following in zip(starts, [*starts[1:], note.body_line - 1], strict=False):
-        found += _excerpts(note.path, "property", [Statement(line, _joined(read(line, following - 1)))])
+        found += _excerpts(
+            note.path, "property", [ExcerptStatement(line, _joined(read(line, following - 1)))]
+        )
     headings = {heading.line: heading.text for heading in note.headings}
     heading = header = ""
     parents: list[tuple[int, str]] = []
@@ -90,16 +92,16 @@ def excerpts_of(note: Note) -> list[Excerpt]:
     return found
 
 
-def _statements(block: Block, lines: list[str]) -> Iterator[Statement]:
+def _statements(block: Block, lines: list[str]) -> Iterator[ExcerptStatement]:
     if block.kind not in ("paragraph", "item"):
-        yield Statement(block.line, _joined(lines))
+        yield ExcerptStatement(block.line, _joined(lines))
         return
-    runs: list[list[Statement]] = []
+    runs: list[list[ExcerptStatement]] = []
     for number, line in enumerate(lines, block.line):
         if text := _joined([line]):
             if not runs or (_FIELD.match(text) and _FIELD.match(runs[-1][0].written)):
                 runs.append([])
-            runs[-1].append(Statement(number, text))
+            runs[-1].append(ExcerptStatement(number, text))
     for run in runs:
         whole = " ".join(line.written for line in run)
         marker = found[0] if (found := _MARKER.match(whole)) else ""  # "1. " ends no sentence
@@ -109,14 +111,14 @@ def _statements(block: Block, lines: list[str]) -> Iterator[Statement]:
             at = whole.find(sentence, at)
             while at >= end + len(run[place].written) + 1:
                 end, place = end + len(run[place].written) + 1, place + 1
-            yield Statement(run[place].line, marker + sentence)
+            yield ExcerptStatement(run[place].line, marker + sentence)
             at, marker = at + len(sentence), ""
 
 
 def _excerpts(
-    path: str, kind: str, statements: list[Statement], heading: str = "", lead: str = ""
+    path: str, kind: str, statements: list[ExcerptStatement], heading: str = "", lead: str = ""
 ) -> Iterator[Excerpt]:
-    group: list[Statement] = []
+    group: list[ExcerptStatement] = []
     size = 0
     for line, written in statements:
         is_long = len(written) > _STATEMENT
@@ -126,7 +128,7 @@ def _excerpts(
             if group and size + len(piece) > _EXCERPT:
                 yield Excerpt(path, group[0].line, kind, tuple(group), heading, lead)
                 group, size = [], 0
-            group.append(Statement(line, piece))
+            group.append(ExcerptStatement(line, piece))
             size += len(piece)
     if group:
         yield Excerpt(path, group[0].line, kind, tuple(group), heading, lead)

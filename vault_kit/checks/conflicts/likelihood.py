@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from vault_kit.checks.conflicts.excerpts import Excerpt, Statement
+from vault_kit.checks.conflicts.excerpts import Excerpt, ExcerptStatement
 
 _PROSE = ("paragraph", "item", "row")  # the kinds of excerpt that are worth reading by themselves
 _RIVALS = 2.0  # how much likelier a pair is whose figures could be two values of one thing
@@ -28,7 +28,7 @@ class Weighed(NamedTuple):
     """A statement, as it is compared."""
 
     excerpt: Excerpt
-    statement: Statement
+    statement: ExcerptStatement
     own: frozenset[str]  # its terms, without figures
     weights: dict[str, float]  # of those and of its setting's
     length: float

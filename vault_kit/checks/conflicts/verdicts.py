@@ -14,10 +14,10 @@ from vault_kit.changes import Changeset, Ledger
 from vault_kit.checks.context import VaultContext, is_retired
 
 if TYPE_CHECKING:
-    from vault_kit.checks.conflicts.excerpts import Excerpt, Statement
+    from vault_kit.checks.conflicts.excerpts import Excerpt, ExcerptStatement
     from vault_kit.snapshot import Snapshot
 
-Quoted = tuple[str, Sequence["Statement"]]  # a side: its note, and the statements that the reviewer quoted
+Quoted = tuple[str, Sequence["ExcerptStatement"]]  # a note, and what the reviewer quoted of it
 
 
 class Compared:
@@ -73,7 +73,7 @@ def confirmed(context: VaultContext) -> list[Dispute]:
     dismissed = context.dismissed() if records else frozenset()
 
     @cache
-    def statements(path: str) -> dict[str, "Statement"]:
+    def statements(path: str) -> dict[str, "ExcerptStatement"]:
         from vault_kit.checks.conflicts.excerpts import excerpts_of
 
         note, info = context.catalog.note(path), context.catalog.info(path)

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from vault_kit.changes import one_line
-from vault_kit.checks import Compared, Excerpt, Statement, excerpts_of, record_conflict
+from vault_kit.checks import Compared, Excerpt, ExcerptStatement, excerpts_of, record_conflict
 from vault_kit.contradictions.sheets import read_sheet
 from vault_kit.review import Candidate, Decision, Grounding, Kind, Pack, Quotable, Run
 from vault_kit.settings import Config
@@ -28,17 +28,17 @@ class Quotation(Struct, forbid_unknown_fields=True):
     quote: Annotated[str, Meta(max_length=1500, description="The sentence or row, word for word.")]
 
 
-class Conflict(Struct, forbid_unknown_fields=True):
+class QuotedConflict(Struct, forbid_unknown_fields=True):
     subject: Annotated[str, Meta(max_length=120, description="What they disagree about, in a few words.")]
     first: Quotation
     second: Quotation
 
 
 class Judged(Decision, kw_only=True, forbid_unknown_fields=True):
-    conflicts: Annotated[list[Conflict], Meta(max_length=50)]
+    conflicts: Annotated[list[QuotedConflict], Meta(max_length=50)]
 
 
-class Page(Kind[Judged]):
+class PageKind(Kind[Judged]):
     name = "contradictions-page"
     decision = Judged
     instructions = INSTRUCTIONS
@@ -101,7 +101,7 @@ def _standing(run: Run, candidate: Candidate) -> tuple[list[Excerpt], list[Excer
     return [e for is_part, e in kept if is_part], [e for is_part, e in kept if not is_part]
 
 
-def _record(run: Run, conflict: Conflict, excerpts: list[Excerpt]) -> None:
+def _record(run: Run, conflict: QuotedConflict, excerpts: list[Excerpt]) -> None:
     sides = [(side.path, _quoted(side, excerpts)) for side in (conflict.first, conflict.second)]
     if not all(said for _, said in sides):
         run.skip(f"“{conflict.subject}”", "its words have changed since the pack was made")
@@ -111,7 +111,7 @@ def _record(run: Run, conflict: Conflict, excerpts: list[Excerpt]) -> None:
     run.note(f"{conflict.subject}: " + " against ".join(f"{path}:{said[0].line}" for path, said in sides))
 
 
-def _quoted(side: Quotation, excerpts: list[Excerpt]) -> tuple[Statement, ...]:
+def _quoted(side: Quotation, excerpts: list[Excerpt]) -> tuple[ExcerptStatement, ...]:
     """The fewest whole statements that hold the quote, so that a verdict is the same however it was cut."""
     holding = [e.statements for e in excerpts if e.path == side.path and side.quote in Quotable(e.text)]
     runs = (
@@ -123,4 +123,4 @@ def _quoted(side: Quotation, excerpts: list[Excerpt]) -> tuple[Statement, ...]:
     return next((run for run in runs if side.quote in Quotable(" ".join(s.written for s in run))), ())
 
 
-KIND = Page()
+KIND = PageKind()

@@ -107,12 +107,12 @@ class WriteTools:
         `cost` is that of all the pages still to judge: tell the person before you go through many.
         """
         from lint import json_report
-        from vault_kit.contradictions import Judging, findings_in
+        from vault_kit.contradictions import PageReview, findings_in
 
         with self._served.vault() as vault:
             require_own_memory(vault)
             run = Run(vault, "contradictions", "agent")
-            judging = Judging(run, notes, changed=changed)
+            judging = PageReview(run, notes, changed=changed)
             judging.review(limit)
             findings = json_report(findings_in(vault, notes))["findings"]
             return _finished(run, cost=judging.cost(), findings=findings)

@@ -20,7 +20,7 @@ from vault_kit.review import (
     estimate,
     unsupported,
 )
-from vault_kit.wiki.answers import NOT_FOUND, Answer, answering, citation_of, cited, with_other_sides
+from vault_kit.wiki.answers import NOT_FOUND, CitedAnswer, answering, citation_of, cited, with_other_sides
 from vault_kit.wiki.decisions import Quote, Title, Words
 from vault_kit.wiki.retrieval import PassageMatch
 
@@ -144,7 +144,7 @@ def passage_texts(candidate: Candidate) -> list[str]:
     return [text.partition("] ")[2] for text in candidate.text.split("\n\n")] if candidate.text else []
 
 
-def prose_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) -> Answer | None:
+def prose_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) -> CitedAnswer | None:
     """The model's answer; None, after a warning, when it gave none that holds."""
     run = Run(vault, "ask", "llm", writes=False)
     if run.reviewer.is_remote:
@@ -159,7 +159,7 @@ def prose_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) ->
     return answer_from(run, question, shown, decision) if decision else None
 
 
-def answer_from(run: Run, question: str, shown: list[PassageMatch], decision: Answered) -> Answer:
+def answer_from(run: Run, question: str, shown: list[PassageMatch], decision: Answered) -> CitedAnswer:
     citations = [citation_of(run.vault, shown[p.passage - 1], one_line(p.quote)) for p in decision.points]
     sentences = (
         f"{inline(p.text or p.quote)} {cited(c)}" for p, c in zip(decision.points, citations, strict=True)
@@ -167,4 +167,4 @@ def answer_from(run: Run, question: str, shown: list[PassageMatch], decision: An
     used = [shown[point.passage - 1] for point in decision.points]
     others = [citation_of(run.vault, side) for side in with_other_sides(used, shown) if side not in used]
     text = " ".join([*sentences, *(f"{inline(side.text)} {cited(side)}" for side in others)])
-    return Answer(question, decision.found, text or NOT_FOUND, citations + others, run.reviewer.label)
+    return CitedAnswer(question, decision.found, text or NOT_FOUND, citations + others, run.reviewer.label)

@@ -10,11 +10,11 @@ from vault_kit.changes import one_line, redact
 from vault_kit.review import Candidate, Grounding, Kind, Pack, Run, cut
 from vault_kit.search import search
 from vault_kit.wiki.compiler import compile_source, page_for
-from vault_kit.wiki.conventions import DATED
 from vault_kit.wiki.decisions import Compiled, Patch, Takeaway
 from vault_kit.wiki.directory import SOURCE_PAGE, name_key
 from vault_kit.wiki.extracts import extracts_of
 from vault_kit.wiki.sections import check_sections, claims_of, shown_to_reviewer
+from vault_kit.wiki.style import DATED
 from vault_kit.wiki.workspace import Wiki, wiki_of
 
 _RELATED = 10
@@ -63,7 +63,7 @@ class IngestKind(Kind[Compiled]):
         named = cut("\n".join(titles), _NAMED_TOKENS).splitlines()
         more = [f"and {len(titles) - len(named)} more"] if len(named) < len(titles) else []
         context: dict[str, Any] = {"pages": "; ".join(named + more), "types": _types(wiki)}
-        if wiki.conventions.is_adopted:
+        if wiki.style.is_adopted:
             context["types_note"] = _FOR_PROPERTIES
         if any("pages" in candidate.data for candidate in candidates):
             context["note"] = _FOR_A_CLUSTER
@@ -129,15 +129,13 @@ class IngestKind(Kind[Compiled]):
 
 def _types(wiki: Wiki) -> str | dict[str, str]:
     """The types of page and, in an adopted wiki, the headings and the properties of each."""
-    types, conventions = [t for t in wiki.config.folders.pages if t not in _OWN_TYPES], wiki.conventions
-    if not conventions.is_adopted:
+    types, style = [t for t in wiki.config.folders.pages if t not in _OWN_TYPES], wiki.style
+    if not style.is_adopted:
         return ", ".join(types)
     described = {}
-    for type in filter(conventions.is_learned, [SOURCE_PAGE, *types]):
-        keys = [
-            k for k in conventions.keys(type) if k not in ("title", "name", "type") and not DATED.search(k)
-        ]
-        described[type] = "; ".join(conventions.sections(type)) + (f" ({', '.join(keys)})" if keys else "")
+    for type in filter(style.is_learned, [SOURCE_PAGE, *types]):
+        keys = [k for k in style.keys(type) if k not in ("title", "name", "type") and not DATED.search(k)]
+        described[type] = "; ".join(style.sections(type)) + (f" ({', '.join(keys)})" if keys else "")
     return described
 
 

@@ -4,7 +4,7 @@ from indexer.files import digest_of
 from vault_kit.review import Candidate, Decision, Grounding, Kind, Pack, Quotable, Run, cut
 from vault_kit.wiki import citations
 from vault_kit.wiki.decisions import Sections
-from vault_kit.wiki.drafts import Claim, read_draft
+from vault_kit.wiki.drafts import DraftClaim, read_draft
 from vault_kit.wiki.page import is_superseded, status_of
 from vault_kit.wiki.sections import check_sections, shown_to_reviewer
 from vault_kit.wiki.statements import MARKER
@@ -60,7 +60,7 @@ class OverviewKind(Kind[Overview]):
             run.count("rewritten")
 
 
-def _cited(wiki: Wiki, claim: Claim, pages: dict[str, str]) -> str:
+def _cited(wiki: Wiki, claim: DraftClaim, pages: dict[str, str]) -> str:
     """The claim, with links to the pages that it rests on. Those have the sources."""
     resting = (path for path, text in pages.items() if any(s.quote in Quotable(text) for s in claim.supports))
     links = ", ".join(wiki.link(path) for path in resting if wiki.resolve(path))
