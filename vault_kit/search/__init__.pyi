@@ -1,5 +1,5 @@
-from .corpus import best_mode as best_mode
 from .markdown import hit_markdown as hit_markdown
+from .queries import best_mode as best_mode
 from .queries import matching_paths as matching_paths
 from .queries import passages as passages
 from .queries import search as search

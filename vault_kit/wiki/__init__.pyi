@@ -4,15 +4,14 @@ from .answers import ask as ask
 from .answers import by_zone as by_zone
 from .answers import cited as cited
 from .confidence import marks_of as marks_of
-from .conventions import UPDATED as UPDATED
-from .curated_index import add_missing as add_missing
-from .curated_index import mend_index as mend_index
 from .directory import SOURCE_PAGE as SOURCE_PAGE
 from .directory import SOURCE_TYPES as SOURCE_TYPES
 from .dream import dream_phases as dream_phases
 from .index import Index as Index
+from .index import add_missing as add_missing
 from .index import build_index as build_index
 from .index import is_hand_kept as is_hand_kept
+from .index import mend_index as mend_index
 from .index import rebuild_index as rebuild_index
 from .index import render_index as render_index
 from .index import write_index as write_index
@@ -37,6 +36,7 @@ from .material import content_hash as content_hash
 from .page import is_superseded as is_superseded
 from .page import stated_confidence as stated_confidence
 from .page import type_of as type_of
+from .page_style import UPDATED as UPDATED
 from .publication import Publishable as Publishable
 from .publication import is_due as is_due
 from .publication import is_trusted as is_trusted
@@ -49,7 +49,7 @@ from .register import source_hash as source_hash
 from .register import with_sources as with_sources
 from .saved_answers import save_answer as save_answer
 from .supersession import supersede as supersede
+from .supersession import withdraw_memories as withdraw_memories
 from .sync import sync_phases as sync_phases
 from .sync import watch_raw as watch_raw
-from .withdrawal import withdraw_memories as withdraw_memories
 from .workspace import wiki_of as wiki_of

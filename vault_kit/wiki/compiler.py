@@ -13,10 +13,10 @@ from vault_kit.wiki.confidence import has_two_independent, reviewed_sources
 from vault_kit.wiki.conflicts import flag, flag_conflicts
 from vault_kit.wiki.decisions import Compiled, Patch
 from vault_kit.wiki.page import KEY_POINTS, MENTIONS, WikiPage, stated_confidence
+from vault_kit.wiki.page_style import DATED
 from vault_kit.wiki.register import RegisterRow
 from vault_kit.wiki.sections import Held, retract, write_section
 from vault_kit.wiki.statements import Basis, PageStatement
-from vault_kit.wiki.style import DATED
 from vault_kit.wiki.workspace import Wiki
 
 _MOST_LINKED = 8

@@ -1,10 +1,17 @@
-"""What a reviewer decides about a source."""
+"""What a reviewer decides about a source, and how the sections that it writes are read.
 
-from typing import Annotated
+Readings last 30 days. {{keeps every reading for 30 days}} A claim of the page, reworded.[^3]
+- It has 9,000 users. {{self-reported: we have 9,000 users}}
+- The port is 3306. {{against 2: listens on port 3306}}
+"""
+
+import re
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, field
 
 from vault_kit.review import UNLISTED, Decision
+from vault_kit.wiki.statements import ATTRIBUTIONS, LINE_START, cells_of
 
 Title = Annotated[str, Meta(max_length=120)]
 Words = Annotated[str, Meta(max_length=600)]
@@ -13,7 +20,7 @@ Quote = Annotated[str, Meta(max_length=1000, description="Copied from the eviden
 
 class DraftSection(Struct, kw_only=True, forbid_unknown_fields=True):
     heading: Title
-    text: Annotated[str, Meta(max_length=20_000)]  # see `drafts`
+    text: Annotated[str, Meta(max_length=20_000)]  # in the form shown above
 
 
 Sections = Annotated[list[DraftSection], Meta(max_length=12)]
@@ -53,3 +60,94 @@ class Compiled(Decision, kw_only=True, forbid_unknown_fields=True):
     properties: Annotated[list[Title], Meta(max_length=10)] = field(default_factory=list)
     takeaways: Annotated[list[Takeaway], Meta(max_length=7), UNLISTED] = field(default_factory=list)
     pages: Annotated[list[Patch], Meta(max_length=15)] = field(default_factory=list)
+
+
+_ONE = r"\{\{(.+?)\}\}(?!\})|\[\^(\w+)\]"
+_EVIDENCE = re.compile(rf"(?P<all>(?:(?:{_ONE}) ?)+)(?P<stop>[.,;:!?。]*)")
+_MARKS = re.compile(rf"\s*(?:against \[?\^?(\w+)\]?: ?)?(?:({ATTRIBUTIONS}): ?)?(.*)")
+_RULE = re.compile(r"\|[-:| ]+$")
+_LONGEST_CLAIM, _LONGEST_QUOTE = 700, 1000
+
+
+class Support(NamedTuple):
+    quote: str = ""  # from the source
+    held: str = ""  # or the id of a claim on the page, whose quote it takes over
+    attribution: str = ""
+    against: str = ""  # the id of the claim that it disagrees with
+
+
+class DraftClaim(NamedTuple):
+    text: str
+    supports: list[Support]
+
+
+class DraftLine(NamedTuple):
+    """Without claims, it is an empty line or the head of a table."""
+
+    start: str  # a list's marker, or the whole of a line without claims
+    claims: list[DraftClaim]
+    header: str = ""  # of the table that it is a row of
+
+
+class ParsedSection(NamedTuple):
+    lines: list[DraftLine]
+    faults: list[str]
+
+    @property
+    def claims(self) -> list[DraftClaim]:
+        return [claim for line in self.lines for claim in line.claims]
+
+
+def read_draft(text: str) -> ParsedSection:
+    draft, header = ParsedSection([], []), ""
+    lines = [line.rstrip() for line in text.strip("\n").splitlines()]
+    for line, below in zip(lines, [*lines[1:], ""], strict=False):
+        header = header if line.startswith("|") else ""
+        if line.startswith("|") and not header and _RULE.match(below):
+            header = line
+            draft.lines.extend([DraftLine("", []), DraftLine(line, [], header)])
+        elif not line:
+            draft.lines.append(DraftLine("", []))
+        elif re.match(r"\s*(?:#+ |```|~~~|>)" if header else r"\s*(?:#+ |```|~~~|>|\|)", line):
+            draft.faults.append(f'"{line[:60]}": write only prose, lists, and tables with a header')
+        elif not header:
+            draft.lines.append(_prose(line, draft.faults))
+        elif not _RULE.match(line):
+            draft.lines.append(_row(line, header, draft.faults))
+    for claim in draft.claims:
+        if len(claim.text) > _LONGEST_CLAIM or any(len(s.quote) > _LONGEST_QUOTE for s in claim.supports):
+            draft.faults.append(f'"{claim.text[:60]}" is too long for one claim or one quote; split it')
+    return draft
+
+
+def _prose(line: str, faults: list[str]) -> DraftLine:
+    done = start.end() if (start := LINE_START.match(line)) else 0
+    marker = re.sub(r"[*+]", "-", line[:done]) if line[:done].strip() else ""
+    claims = []
+    for found in _EVIDENCE.finditer(line):
+        words = line[done : found.start()].strip()
+        claims.append(DraftClaim(words + found["stop"], _supports(found["all"])))
+        faults += [] if words else [f'"{found[0][:60]}" follows no words']
+        done = found.end()
+    if rest := line[done:].strip():
+        faults.append(f'"{rest[:60]}" has no {{{{quote}}}} after it')
+    return DraftLine(marker, claims)
+
+
+def _row(line: str, header: str, faults: list[str]) -> DraftLine:
+    """A row is one claim, wherever its quotes stand."""
+    cells = cells_of(re.sub(_ONE, "", line))
+    width = len(cells_of(header))
+    if not (supports := _supports(line)):
+        faults.append(f'the row "{line[:60]}" has no {{{{quote}}}}')
+    if any(cells[width:]):
+        faults.append(f'the row "{line[:60]}" has more cells than its header')
+    return DraftLine("", [DraftClaim(" | ".join([*cells, *[""] * width][:width]), supports)], header)
+
+
+def _supports(text: str) -> list[Support]:
+    supports = []
+    for quote, held in re.findall(_ONE, text):
+        against, attribution, words = marks.groups("") if (marks := _MARKS.match(quote)) else ("", "", quote)
+        supports.append(Support(words.strip(), held, attribution, against))
+    return supports

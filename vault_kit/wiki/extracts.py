@@ -1,11 +1,162 @@
-"""What `rules` decides about a source: its key sentences. Subjects and claims take a real reviewer."""
+"""What `rules` decides about a source: the sentences that stand alone and say the most."""
 
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from indexer.markdown import parse_note
 from indexer.search import Analyzer
 from vault_kit.changes import one_line
-from vault_kit.review import Candidate
+from vault_kit.review import Candidate, Quotable, estimate
+from vault_kit.wiki.citations import CODE_WITH_MARKUP
 from vault_kit.wiki.decisions import Compiled, Patch, PatchClaim, Takeaway
-from vault_kit.wiki.key_sentences import RankedSource
+from vault_kit.wiki.evidence import Sentence, sentences_of
 from vault_kit.wiki.page import KEY_POINTS
+
+# These know English. In another language they match nothing, and position and wording decide alone.
+_LEANS_BACK = re.compile(
+    r"(?:This|These|That|Those|It|Its|They|Their|He|She|Here|There|Such|Both|Either|However|But|And|Or|So"
+    r"|Then|Also|Otherwise|Instead|Alternatively|Additionally|Similarly|Likewise|Therefore|Thus|Finally|Next"
+    r"|Now|First|Second|Third|Once|Doing so|For (?:example|instance)|As a result|If (?:so|not|it|they)"
+    r"|In (?:addition|other|all cases|both|either|contrast)|The (?:same|other|former|latter|corresponding)"
+    r"|Yes|No(?=,)|Another|Let's|Congratulations|Welcome|(?:\w+,? ){1,2}(?:this|that|these|those|there))\b"
+)
+# These lean back only when a sentence comes before them in the paragraph.
+_MAY_LEAN_BACK = re.compile(
+    r"(?:\S+ ){0,5}(?:also|then|them|both|it|they|their|this|these|too)\b|If you want"
+)
+_POINTS_AWAY = re.compile(
+    r"(?i)\b(?:the following|as follows|below|above|see also|refer to|learn (?:more|how|about)|for more"
+    r"|more info\w*|these (?:steps|instructions|options)|for details|check out|read more|click here"
+    r"|this (?:guide|page|article|section|example|tutorial|document|step|option|feature|setting|way|process"
+    r"|method)|you'll learn|we use cookies|please|(?:multiple|several|many|a few|two|three) ways)\b"
+)
+_INSTRUCTS = re.compile(
+    r"(?i)(?:(?:to|in|on|under|from|if|when|next to) [^,]{3,90}, )?(?:select|(?:right-|double-)?click|tap"
+    r"|press|open|close|type|enter|go|choose|drag|hover|follow|see|visit|navigate|scroll|contact|check|just"
+    r"|try) "
+)
+_LINK_ITEM = re.compile(r"\s*[-*+] [*_]*\[")  # an entry in a table of contents
+_DEFINES = re.compile(
+    r"(?:With (?:the )?)?(?:\S+ ){1,6}?(?:is an?|is the|are|means|refers to|lets? you|allows?|helps|provides"
+    r"|enables|consists of|stores|shows|lists)\b"
+)
+_MATTERS = re.compile(r"(?i)\b(?:default|only|never|always|cannot|can't|must|requires?|because|up to)\b")
+_HANDLING = re.compile(r"(?i)\b(?:click|select|drag|press|tap|toggle|dropdown|button|will then)")
+_FIGURE = re.compile(r"\b\d")
+_WEIGHTS = {"paragraph": 1.0, "item": 0.8, "aside": 0.85}
+_SAME = 0.5  # of their terms, two sentences that share more say one thing
+
+
+class RankedSource:
+    """A source's sentences, scored so that the best can be picked."""
+
+    def __init__(self, title: str, text: str, analyzer: Analyzer, emphasis: str = "") -> None:
+        self.title = title
+        self.note = parse_note("source.md", f"\n{text}")
+        self._analyzer = analyzer
+        self._evidence = Quotable(text)
+        self._emphasis = self.terms(emphasis)
+        self._title_terms = self.terms(title)
+        unique: dict[str, Sentence] = {}
+        for sentence in sentences_of(self.note):
+            if sentence.kind != "code":
+                unique.setdefault(sentence.text, sentence)
+        self.all = list(unique.values())
+        self._terms = {sentence.text: self.terms(sentence.text) for sentence in self.all}
+
+    def terms(self, text: str) -> set[str]:
+        words = (word for word in self._analyzer.words(text) if not self._analyzer.is_stop_word(word))
+        return {term for word in words for term in ([word.term] if word.term else word.pairs)}
+
+    @cached_property
+    def sound(self) -> list[Sentence]:
+        """Whole sentences that make sense away from their neighbours."""
+        return [sentence for sentence in self.all if _stands_alone(sentence)]
+
+    @cached_property
+    def usable(self) -> list[Sentence]:
+        """The sound sentences or, in a source of jottings, whatever lines it has."""
+        if len(self.sound) >= 3:
+            return self.sound
+        kinds = ("item",) if self.sound else tuple(_WEIGHTS)
+        chosen = [s for s in self.all if s in self.sound or (s.kind in kinds and _is_jotting(s))]
+        return chosen or [s for s in self.all if s.text and " | " not in s.text][:50]
+
+    @cached_property
+    def opening(self) -> Sentence | None:
+        """The sentence that best says what the source is about."""
+        early = self.usable[:3]
+        ranked = sorted(early, key=lambda s: -(defines(s) + bool(self._title_terms & self._terms[s.text])))
+        return next(filter(self.is_quotable, ranked), None)
+
+    def score(self, sentence: Sentence) -> float:
+        terms = self._terms[sentence.text]
+        central = sum(math.log1p(self._spread[term] - 1) for term in terms) / math.sqrt(len(terms) + 6)
+        boost = 1 + 0.5 * (sentence.text in self._section_openers) + 0.3 * defines(sentence)
+        boost += 0.3 * bool(_MATTERS.search(sentence.text)) + 0.5 * bool(_FIGURE.search(sentence.text))
+        boost -= 0.15 * min(sentence.place, 2)
+        boost += 3 * len(self._emphasis & terms) / (len(self._emphasis) or 1)
+        weight = _WEIGHTS.get(sentence.kind, 0.5) * (0.6 if _HANDLING.search(sentence.text) else 1)
+        return (1 + central) * boost * weight
+
+    def best(
+        self, among: Iterable[Sentence], most: int, *, unlike: Iterable[Sentence] = ()
+    ) -> list[Sentence]:
+        """The best of these, from different sections where it can, without repeats, in their own order."""
+        scores = {sentence: self.score(sentence) for sentence in among}
+        chosen: list[Sentence] = []
+        said = [self._terms[sentence.text] for sentence in unlike]
+        while scores and len(chosen) < most:
+            used = Counter(sentence.heading for sentence in chosen)
+            sentence = max(scores, key=lambda s: scores[s] * 0.65 ** used[s.heading])
+            del scores[sentence]
+            terms = self._terms[sentence.text]
+            if all(len(terms & t) <= _SAME * len(terms | t) for t in said) and self.is_quotable(sentence):
+                chosen.append(sentence)
+                said.append(terms)
+        return sorted(chosen, key=lambda sentence: (sentence.line, sentence.place))
+
+    def is_quotable(self, sentence: Sentence) -> bool:
+        return len(sentence.text) <= 600 and sentence.text in self._evidence
+
+    @cached_property
+    def _spread(self) -> Counter[str]:
+        return Counter(term for terms in self._terms.values() for term in terms)
+
+    @cached_property
+    def _section_openers(self) -> set[str]:
+        return {sentence.text for sentence in {s.heading: s for s in reversed(self.all)}.values()}
+
+
+def _is_jotting(sentence: Sentence) -> bool:
+    text = sentence.text
+    is_label = text.isascii() and len(text.split()) < 3 and not _FIGURE.search(text)
+    is_signpost = text.endswith(":") or " | " in text or _POINTS_AWAY.search(text)
+    return 3 <= estimate(text) <= 120 and not (is_label or is_signpost)
+
+
+def defines(sentence: Sentence) -> bool:
+    return _DEFINES.match(sentence.text) is not None
+
+
+def _stands_alone(sentence: Sentence) -> bool:
+    text = sentence.text
+    return (
+        sentence.kind in _WEIGHTS
+        and 6 <= estimate(text) <= 85
+        and text.rstrip('"”’)').endswith((".", "。"))
+        and not text[0].islower()
+        and text.count("(") == text.count(")")
+        and not any(test(text) for test in (_LEANS_BACK.match, _POINTS_AWAY.search, _INSTRUCTS.match))
+        and not (sentence.place and _MAY_LEAN_BACK.match(text))
+        and not _LINK_ITEM.match(sentence.written)
+        and not CODE_WITH_MARKUP.search(sentence.written)
+        and not re.search(r"!\[| [.,]|\(\s*\)", text)  # a picture stood there
+    )
+
 
 _TAKEAWAYS = 5
 _FROM_A_NOTE = {"project": 7, "high": 3, "map": 0}  # sentences, by its role in a cluster; else one

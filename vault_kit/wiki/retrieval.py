@@ -92,7 +92,7 @@ def _called(vault: Snapshot, name: str) -> list[str]:
 
 def _add_other_sides(vault: Snapshot, matches: list[PassageMatch], notes: dict[str, Note]) -> None:
     """Number the likeliest matches that are a side of a recorded conflict, and add its other sides."""
-    from vault_kit.wiki.disputed import conflict_callouts, recorded_conflicts, repeats
+    from vault_kit.wiki.conflicts import conflict_callouts, recorded_conflicts, repeats
 
     likeliest = [at for at, match in enumerate(matches) if match.coverage >= NEARLY][:_DISPUTES_FOR]
     recorded = list(recorded_conflicts(vault, {matches[at].passage.path for at in likeliest}))

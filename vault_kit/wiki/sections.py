@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from vault_kit.review import Grounding, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.conflicts import flag
-from vault_kit.wiki.decisions import DraftSection
-from vault_kit.wiki.drafts import DraftClaim, DraftLine, read_draft
+from vault_kit.wiki.decisions import DraftClaim, DraftLine, DraftSection, read_draft
 from vault_kit.wiki.page import WikiPage
 from vault_kit.wiki.statements import MARKER, Basis, PageStatement, cells_of, unlinked, unpadded
 from vault_kit.wiki.workspace import Wiki

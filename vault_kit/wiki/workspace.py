@@ -17,15 +17,14 @@ from vault_kit.changes import legal_name, one_line
 from vault_kit.review import Run
 from vault_kit.snapshot import wiki_targets
 from vault_kit.wiki.confidence import confidence_of
-from vault_kit.wiki.curated_index import add_missing
 from vault_kit.wiki.directory import SOURCE_PAGE, Directory, PageNames
 from vault_kit.wiki.evidence import SourceText
-from vault_kit.wiki.index import is_hand_kept, rebuild_index
+from vault_kit.wiki.index import add_missing, is_hand_kept, rebuild_index
 from vault_kit.wiki.log import LogEntry, add_to_log, is_persons_log
 from vault_kit.wiki.page import WikiPage, is_superseded, status_of, title_of
+from vault_kit.wiki.page_style import PageStyle
 from vault_kit.wiki.records import Records
 from vault_kit.wiki.register import RegisterRow, read_register, with_sources
-from vault_kit.wiki.style import PageStyle
 
 _LONGEST_CHAIN = 20  # of pages that supersede each other
 _HAND_OVER = "`vk init --yes` lets vault-kit write there."

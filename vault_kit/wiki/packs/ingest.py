@@ -13,8 +13,8 @@ from vault_kit.wiki.compiler import compile_source, page_for
 from vault_kit.wiki.decisions import Compiled, Patch, Takeaway
 from vault_kit.wiki.directory import SOURCE_PAGE, name_key
 from vault_kit.wiki.extracts import extracts_of
+from vault_kit.wiki.page_style import DATED
 from vault_kit.wiki.sections import check_sections, claims_of, shown_to_reviewer
-from vault_kit.wiki.style import DATED
 from vault_kit.wiki.workspace import Wiki, wiki_of
 
 _RELATED = 10

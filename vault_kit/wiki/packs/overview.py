@@ -3,8 +3,7 @@
 from indexer.files import digest_of
 from vault_kit.review import Candidate, Decision, Grounding, Kind, Pack, Quotable, Run, cut
 from vault_kit.wiki import citations
-from vault_kit.wiki.decisions import Sections
-from vault_kit.wiki.drafts import DraftClaim, read_draft
+from vault_kit.wiki.decisions import DraftClaim, Sections, read_draft
 from vault_kit.wiki.page import is_superseded, status_of
 from vault_kit.wiki.sections import check_sections, shown_to_reviewer
 from vault_kit.wiki.statements import MARKER
