@@ -10,8 +10,8 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from vault_kit.service.answers import ask
 from vault_kit.snapshot.snapshot import Snapshot
-from vault_kit.wiki.answers import ask
 
 DATA = Path(__file__).parent / "data"
 

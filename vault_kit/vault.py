@@ -9,7 +9,15 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, Self
 
 from indexer.errors import VaultError
-from vault_kit.service import queries
+from vault_kit.service import (
+    links_of,
+    lint_notes,
+    list_tags,
+    rank_notes,
+    search_notes,
+    show_note,
+    similar_notes,
+)
 from vault_kit.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -87,7 +95,7 @@ class Vault:
         else:
             self.snapshot.cache.reopen()
         search = partial(
-            queries.search,
+            search_notes,
             self.snapshot,
             query,
             limit=limit,
@@ -105,11 +113,11 @@ class Vault:
         self, note: Named, *, limit: int = 10, mode: Literal["keyword", "hybrid"] | None = None
     ) -> SearchResults:
         """The notes most like `note`."""
-        return queries.similar(self._refreshed(), os.fspath(note), limit=limit, mode=mode)
+        return similar_notes(self._refreshed(), os.fspath(note), limit=limit, mode=mode)
 
     def show(self, note: Named, *, render: bool = False) -> NoteView:
         """A note, or with `note#Heading` or `note#^block` one part of it. `render` runs its queries."""
-        shown = queries.show(self._refreshed(), os.fspath(note))
+        shown = show_note(self._refreshed(), os.fspath(note))
         if not render:
             return shown
         from vault_kit.service import rendered
@@ -143,15 +151,15 @@ class Vault:
 
     def links(self, note: Named, *, mentions: bool = False) -> NoteLinks:
         """A note's outgoing links and backlinks, and on request its unlinked mentions."""
-        return queries.links(self._refreshed(), os.fspath(note), mentions=mentions)
+        return links_of(self._refreshed(), os.fspath(note), mentions=mentions)
 
     def tags(self) -> list[TagCount]:
         """Every tag with the number of notes that carry it, most used first."""
-        return queries.tags(self._refreshed())
+        return list_tags(self._refreshed())
 
     def rank(self, *, by: Measure = "inbound", limit: int | None = None) -> list[Ranked]:
         """The notes, most linked first."""
-        return queries.rank(self._refreshed(), by=by, limit=limit)
+        return rank_notes(self._refreshed(), by=by, limit=limit)
 
     def lint(
         self,
@@ -166,7 +174,7 @@ class Vault:
         `select` and `ignore` take rules and groups. `limit` caps the ranked `possible-contradiction` list.
         """
         named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        return queries.lint(self._refreshed(), named, select=select, ignore=ignore, limit=limit)
+        return lint_notes(self._refreshed(), named, select=select, ignore=ignore, limit=limit)
 
     def _refreshed(self) -> Snapshot:
         self.refresh()

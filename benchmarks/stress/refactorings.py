@@ -27,7 +27,7 @@ from indexer.paths import is_inside, is_markdown
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.undo import undo
 from vault_kit.changes.vault_door import apply_to
-from vault_kit.service import refactorings
+from vault_kit.service.edits import merge, move, rename_heading, rename_property, rename_tag
 from vault_kit.snapshot.snapshot import Snapshot
 
 VAULTS = (
@@ -119,31 +119,31 @@ def random_step(vault: Snapshot, state: State, chance: random.Random) -> tuple[C
     match chance.choice(["tag", "property", "heading", "merge", "move", "rename", "folder"]):
         case "tag":
             new = chance.choice([f"t{number}", f"Né/t-{number}"])
-            return refactorings.rename_tag, one("tag", sorted(vault.catalog.tags())), new
+            return rename_tag, one("tag", sorted(vault.catalog.tags())), new
         case "property":
             keys = sorted({key for info in vault.catalog.infos().values() for key in info.properties})
             old = one("property", keys)
             old = "none" if old.lower() in ("tag", "tags", "alias", "aliases", "date", "day") else old
             return (
-                refactorings.rename_property,
+                rename_property,
                 old,
                 chance.choice([f"p{number}", f"My p{number}", f"p-{number}"]),
             )
         case "heading":
             new = chance.choice([f"H {number}", f"Why: é (v{number})?"])
-            return refactorings.rename_heading, chance.choice(state.headings or ["none"]), new
+            return rename_heading, chance.choice(state.headings or ["none"]), new
         case "merge":
-            return refactorings.merge, note, chance.choice(linked)
+            return merge, note, chance.choice(linked)
         case "rename":
             return (
-                refactorings.move,
+                move,
                 note,
                 f"{os.path.dirname(note) or '.'}/Ann's {number}".removeprefix("./"),
             )
         case "folder":
             old = one("folder", [os.path.dirname(path) for path in paths])
-            return refactorings.move, old, f"{os.path.dirname(old)}/F {number}".lstrip("/")
-    return refactorings.move, *random_move(paths, linked * (50 // len(linked) + 1), chance)
+            return move, old, f"{os.path.dirname(old)}/F {number}".lstrip("/")
+    return move, *random_move(paths, linked * (50 // len(linked) + 1), chance)
 
 
 def lost_links(before: State, after: State, moved: dict[str, str], merged: set[str]) -> list[str]:

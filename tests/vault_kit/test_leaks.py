@@ -11,7 +11,7 @@ import pytest
 from tests.support import vk_in_process as vk
 from tests.support import write_files
 from tests.vault_kit.agents.logs import claude_chat, ended
-from vault_kit.service import queries
+from vault_kit.service.queries import links_of, lint_notes
 from vault_kit.snapshot.snapshot import Snapshot
 
 MARKER = "zqx"  # opens each planted word
@@ -243,8 +243,8 @@ def test_excluded_notes_are_link_targets_by_name_alone(make_vault):
     assert (root / "Home.md").read_text() == home
     served = Snapshot(str(root), confined=True)
     served.refresh()
-    assert queries.lint(served, select=["broken-link"]) == []
-    assert [link.target for link in queries.links(served, "Home.md").outgoing] == [None] * 3
+    assert lint_notes(served, select=["broken-link"]) == []
+    assert [link.target for link in links_of(served, "Home.md").outgoing] == [None] * 3
     assert "[[Diary]] -> Private/Diary.md" in vk(root, "links", "Home").stdout
     assert "Home.md" in vk(root, "links", "Diary").stdout
     assert "[[Diary]]" not in vk(root, "graph", "export", "--unresolved").stdout

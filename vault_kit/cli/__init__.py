@@ -12,7 +12,7 @@ from indexer.errors import DamagedCacheError, VaultError
 from vault_kit import __version__
 from vault_kit.cli._commands import Program
 from vault_kit.cli._session import Session
-from vault_kit.cli._streams import drop, speak_utf8, tell, write_or_drop
+from vault_kit.cli._terminal import drop, speak_utf8, tell, write_or_drop
 
 SECTIONS = {
     "Find": ("search", "ask", "show", "similar", "tags", "query", "tasks", "properties"),

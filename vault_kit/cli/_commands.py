@@ -19,8 +19,8 @@ import click
 
 from vault_kit.cli import _options
 from vault_kit.cli._options import FORMATS, SessionOption
-from vault_kit.cli._progress import telling_guesses
 from vault_kit.cli._session import Session
+from vault_kit.cli._terminal import telling_guesses
 
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _RANGE = r"(; |  \[|^\[)(\d+<=)?x[<>]=\d+\]$"  # click's "[1<=x<=9]"; a number out of range is told its limits
@@ -113,18 +113,25 @@ def vk_command(
 
 
 class Group(click.Group):
-    """The commands of a package: its modules whose names do not start with an underscore."""
+    """The commands of a package: its members, and its modules whose names do not start with an underscore."""
 
     def __init__(self, package: str, *, help: str) -> None:
         name = package.rpartition(".")[2]
         super().__init__(name, help=help, params=_options.everywhere(), context_settings=_CONTEXT)
         self._package = package
 
+    def member(self, command: click.Command) -> click.Command:
+        """A decorator, for a small command that is written in the package's `__init__.py`."""
+        self.add_command(command)
+        return command
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        entries = os.listdir(self._folder())
-        return sorted(entry.removesuffix(".py") for entry in entries if not entry.startswith(("_", ".")))
+        entries = (entry for entry in os.listdir(self._folder()) if not entry.startswith(("_", ".")))
+        return sorted([*self.commands, *(entry.removesuffix(".py") for entry in entries)])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
         if cmd_name in self.list_commands(ctx):
             command: click.Command = import_module(f"{self._package}.{cmd_name}").command
             return command
@@ -174,7 +181,7 @@ class Program(Group):
         return f"{name} {'|'.join(self._subcommands(ctx, name))}".rstrip()
 
     def _subcommands(self, ctx: click.Context, name: str) -> list[str]:
-        """Only a package is imported, and none of its commands."""
+        """Only a package is imported, and none of its modules."""
         is_package = os.path.isdir(os.path.join(self._folder(), name))
         group = self.get_command(ctx, name) if is_package else None
         return group.list_commands(ctx) if isinstance(group, Group) else []

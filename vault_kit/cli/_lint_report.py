@@ -1,8 +1,10 @@
-"""How `vk lint` prints its result."""
+"""How `vk lint` prints its result, and the question that `--interactive` puts for each finding."""
 
 import shlex
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
+
+import click
 
 from indexer.messages import counted, printable
 from lint import (
@@ -15,10 +17,10 @@ from lint import (
     text_suggestions,
     text_totals,
 )
-from lint.findings import Fix, Severity
+from lint.findings import Finding, Fix, Severity
 from vault_kit import __version__
 from vault_kit.changes import inline
-from vault_kit.checks import all_rules
+from vault_kit.checks import all_rules, ignoring
 from vault_kit.cli._session import Session
 from vault_kit.service import LintOptions, LintResult
 from vault_kit.snapshot import Snapshot
@@ -109,3 +111,31 @@ class LintReport(NamedTuple):
 
 def _described(fixes: list[Fix]) -> list[dict[str, str]]:
     return [{"path": fix.path, "description": fix.description} for fix in fixes]
+
+
+def ask_about(vault: Snapshot, findings: list[Finding]) -> Iterator[Fix]:
+    """The fixes that the person chooses. Nothing is written until the end."""
+    ignored: set[tuple[str, str]] = set()
+    for number, finding in enumerate(findings, 1):
+        if (finding.path, finding.rule) in ignored or not (fix := finding.fix or finding.offer):
+            continue
+        texts = (text for _, text in vault.catalog.texts([finding.path]))
+        line = "".join(next(texts, "").split("\n")[finding.line - 1 : finding.line])
+        start = max(0, finding.column - 40)
+        place = f"[{number}/{len(findings)}] {finding.path}:{finding.line} {finding.rule}: {finding.message}"
+        shown = ["", place, f"  | {line[start : start + 120]}" * bool(line), f"  fix: {fix.description}"]
+        click.echo("\n" + "\n".join(map(printable, filter(None, shown))), err=True)
+        answer = click.prompt(
+            "[f]ix, [s]kip, [i]gnore this rule in this file, [q]uit asking",
+            type=click.Choice(["f", "s", "i", "q", "fix", "skip", "ignore", "quit"], case_sensitive=False),
+            default="s",
+            show_choices=False,
+            err=True,
+        )[0]
+        if answer == "q":
+            return
+        if answer == "f":
+            yield fix
+        elif answer == "i":
+            ignored.add((finding.path, finding.rule))
+            yield ignoring(finding)

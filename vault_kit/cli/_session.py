@@ -11,10 +11,10 @@ import click
 
 from indexer.errors import VaultError
 from indexer.files import file_text, readable
-from vault_kit.cli._streams import tell, write_or_drop
+from vault_kit.cli._terminal import tell, write_or_drop
 
 if TYPE_CHECKING:
-    from vault_kit.cli._progress import Terminal
+    from vault_kit.cli._terminal import Terminal
     from vault_kit.snapshot import Snapshot
     from vault_kit.vault import Vault
 
@@ -41,7 +41,7 @@ class Session:
 
     @cached_property
     def observer(self) -> "Terminal":
-        from vault_kit.cli._progress import Terminal
+        from vault_kit.cli._terminal import Terminal
 
         return Terminal(self.quiet)
 

@@ -1,7 +1,7 @@
 """How a command applies its changeset: the dry run, the prompt, and the outcome."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import click
 
@@ -9,6 +9,7 @@ from indexer.messages import abridged, counted
 from vault_kit.changes import Applied, Changeset, apply, retrying, tally
 from vault_kit.cli._session import Session
 from vault_kit.settings import Config, stranded
+from vault_kit.snapshot import Snapshot
 
 T = TypeVar("T")
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -111,3 +112,24 @@ def coloured(session: Session, diff: str) -> Iterator[str]:
 def _printable(diff: str) -> str:
     """A note must not be able to hide lines of the diff with terminal codes."""
     return diff.replace("\x1b", "␛").replace("\x9b", "␛").replace("\b", "␈")
+
+
+P = ParamSpec("P")
+
+
+def refactor(
+    session: Session,
+    operation: Callable[Concatenate[Snapshot, Changeset, P], dict[str, object]],
+    *names: P.args,
+    **options: P.kwargs,
+) -> None:
+    """The operation's name is the command's: `rename_tag` is `vk rename tag`."""
+
+    def attempt() -> None:
+        vault = session.snapshot
+        vault.refresh()
+        changeset = Changeset(vault.root, operation.__name__.replace("_", " "))
+        more = operation(vault, changeset, *names, **options)
+        show(session, applied_as_asked(session, changeset), report=True, more=more)
+
+    replanned(session, attempt)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import NO_MATCH, Session
 
 if TYPE_CHECKING:
@@ -30,23 +30,20 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
     Offline you get the best passages; with an llm, prose whose citations are checked. Exit 1 means that the
     vault has no answer.
     """
+    from vault_kit.service import ask, ask_and_save
     from vault_kit.system import jsonify
     from vault_kit.wiki import answer_markdown
 
     question = session.text_argument(words)
     if save:
         from vault_kit.settings import require_publisher
-        from vault_kit.wiki import save_answer
 
         require_publisher("ask --save")
         session.writes = True
-        run = start(session, "ask", reviewer)
-        answer = save_answer(run, question)
+        run, answer = ask_and_save(session.snapshot, question, reviewer)
         lines = answer_markdown(answer) if session.format == "markdown" else _text(session, answer)
         finish(session, run, data={**jsonify(answer), "reviewer": run.reviewer.label}, lines=[*lines, ""])
     else:
-        from vault_kit.wiki import ask
-
         answer = ask(session.snapshot, question, reviewer)
         session.report(answer, lambda: _text(session, answer), lambda: answer_markdown(answer))
     if not answer.found:

@@ -17,13 +17,13 @@ def command(session: Session, text: tuple[str, ...]) -> None:
     Its folder, date format and template are those in Obsidian's settings. --today chooses another day.
     """
     from vault_kit.changes import Changeset
-    from vault_kit.cli._refactoring import refactor
+    from vault_kit.cli._writing import refactor
     from vault_kit.refactor import daily_path
-    from vault_kit.service import edits
+    from vault_kit.service import daily
 
     if text:
         session.writes = True
-        refactor(session, edits.daily, session.text_argument(text))
+        refactor(session, daily, session.text_argument(text))
         return
     path = daily_path(session.snapshot)
     written = Changeset(session.snapshot.root, "daily").read(path)

@@ -76,7 +76,7 @@ def _lint(
     from vault_kit.service import LintOptions, run_lint
 
     if interactive:
-        from vault_kit.cli._lint_choices import ask_about
+        from vault_kit.cli._lint_report import ask_about
 
         given["choose"] = partial(ask_about, session.snapshot)
     suggests = not given["select"] and session.format != "sarif" if suggest is None else suggest

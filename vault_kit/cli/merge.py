@@ -18,7 +18,7 @@ def command(session: Session, source: str, target: str) -> None:
     The text of FROM goes at the end of INTO, its properties join those of INTO, and its name becomes an
     alias. FROM goes to the trash.
     """
-    from vault_kit.cli._refactoring import refactor
-    from vault_kit.service import refactorings
+    from vault_kit.cli._writing import refactor
+    from vault_kit.service import merge
 
-    refactor(session, refactorings.merge, source, target)
+    refactor(session, merge, source, target)

@@ -20,7 +20,7 @@ def command(session: Session, old: str, new: str) -> None:
     NEW is a path from the top of the vault, or a folder to move into. If OLD and NEW are both just names,
     the note stays in its folder. Paths that start with ./ or ../ are taken from the working directory.
     """
-    from vault_kit.cli._refactoring import refactor
-    from vault_kit.service import refactorings
+    from vault_kit.cli._writing import refactor
+    from vault_kit.service import move
 
-    refactor(session, refactorings.move, old, new)
+    refactor(session, move, old, new)

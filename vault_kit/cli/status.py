@@ -8,9 +8,9 @@ from vault_kit.cli._session import Session
 def command(session: Session) -> None:
     """Show the vault's size, its cache, and what needs attention."""
     from vault_kit.changes import inline
-    from vault_kit.service import sections
+    from vault_kit.service import status_of
 
-    parts = sections(session.snapshot)
+    parts = status_of(session.snapshot)
     notices = [notice for part in parts for notice in part.notices]
     rows = [row for part in parts for row in part.rows.items()]
     health = [("Attention", notice) for notice in notices] or [("Health", "nothing needs attention")]

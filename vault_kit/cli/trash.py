@@ -17,7 +17,7 @@ def command(session: Session, files: tuple[str, ...]) -> None:
 
     `vk undo` brings them back.
     """
-    from vault_kit.cli._refactoring import refactor
-    from vault_kit.service import refactorings
+    from vault_kit.cli._writing import refactor
+    from vault_kit.service import trash
 
-    refactor(session, refactorings.trash, files)
+    refactor(session, trash, files)

@@ -15,7 +15,7 @@ from indexer.files import is_node, readable
 from indexer.messages import counted
 from vault_kit.changes import Changeset, Report, apply_to, inline
 from vault_kit.palette import results
-from vault_kit.service import queries, writes
+from vault_kit.service import links_of, lint_notes, search_notes, similar_notes, writes
 from vault_kit.snapshot import Snapshot
 from vault_kit.views import uri_link
 
@@ -47,7 +47,7 @@ class Action(NamedTuple):
 
 def _search(vault: Snapshot, query: str, *, plain: bool = False) -> str:
     def lines(shared: Snapshot) -> Iterable[str]:
-        found = queries.search(shared, query.strip(), limit=results.MOST_HITS, plain=plain)
+        found = search_notes(shared, query.strip(), limit=results.MOST_HITS, plain=plain)
         return results.hit_lines(shared, f"Search: {inline(query, 120)}", found)
 
     return results.show(vault, lines)
@@ -59,7 +59,7 @@ def _search_selection(vault: Snapshot, selection: str) -> str:
 
 def _similar(vault: Snapshot, note: str) -> str:
     def lines(shared: Snapshot) -> Iterable[str]:
-        found = queries.similar(shared, note, limit=results.MOST_HITS)
+        found = similar_notes(shared, note, limit=results.MOST_HITS)
         return results.hit_lines(shared, f"Notes like {uri_link(shared, shared.find(note))}", found)
 
     return results.show(vault, lines, about=note)
@@ -69,7 +69,7 @@ def _backlinks(vault: Snapshot, note: str) -> str:
     from vault_kit.views import inbound_markdown
 
     def lines(shared: Snapshot) -> Iterable[str]:
-        links, link = queries.links(shared, note, mentions=True), partial(uri_link, shared)
+        links, link = links_of(shared, note, mentions=True), partial(uri_link, shared)
         inbound = {"Backlinks": links.backlinks, "Unlinked mentions": links.mentions}
         return [f"# Links to {link(links.path)}", *inbound_markdown(link, inbound)]
 
@@ -122,7 +122,7 @@ def _lint_note(vault: Snapshot, note: str) -> str:
     from lint import summary
 
     vault.refresh()
-    findings = queries.lint(vault, [note])
+    findings = lint_notes(vault, [note])
     lines = [
         f"Line {finding.line}, {finding.rule}: {finding.message}" for finding in findings[:_IN_A_BALLOON]
     ]
@@ -134,7 +134,7 @@ def _lint_saved_note(vault: Snapshot, note: str) -> str:
     vault.refresh()
     if not is_node(note) or vault.catalog.info(note) is None or vault.is_hidden(note):
         return ""
-    findings = queries.lint(vault, [note])
+    findings = lint_notes(vault, [note])
     return f"vk: {counted(len(findings), 'finding') if findings else 'no findings'}"
 
 
@@ -143,7 +143,7 @@ def _lint_vault(vault: Snapshot, _: str) -> str:
     from vault_kit.service import shared_findings
 
     def lines(shared: Snapshot) -> Iterable[str]:
-        findings = shared_findings(vault, shared, queries.lint)
+        findings = shared_findings(vault, shared, lint_notes)
         return [
             f"# Lint report, {vault.today}\n",
             *markdown_report(findings, partial(uri_link, vault), inline),
@@ -203,7 +203,8 @@ def _open_graph(vault: Snapshot, _: str) -> str:
 
 
 def _ask(vault: Snapshot, question: str) -> str:
-    from vault_kit.wiki import answer_markdown, ask
+    from vault_kit.service import ask
+    from vault_kit.wiki import answer_markdown
 
     def lines(shared: Snapshot) -> Iterable[str]:
         answer = ask(shared, question.strip(), None)
@@ -231,11 +232,11 @@ def _ingest(vault: Snapshot, note: str) -> str:
 
 def _capture(vault: Snapshot, selection: str) -> str:
     if not vault.config.paths.inbox:
-        from vault_kit.service import edits
+        from vault_kit.service import daily
 
         vault.refresh()
         changes = Changeset(vault.root, "daily")
-        path, applied = str(edits.daily(vault, changes, selection)["path"]), apply_to(vault, changes)
+        path, applied = str(daily(vault, changes, selection)["path"]), apply_to(vault, changes)
     else:
         path, applied = writes.capture(vault, selection)
     redacted = applied.redactions

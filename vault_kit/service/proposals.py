@@ -17,7 +17,7 @@ import msgspec
 from indexer.errors import NewerFormatError, VaultError
 from indexer.paths import normalise
 from vault_kit.changes import Applied, Changeset, apply, apply_to, device_folder, recover, redact, vault_lock
-from vault_kit.service import edits, refactorings
+from vault_kit.service import edits
 from vault_kit.snapshot import Snapshot
 from vault_kit.system import discard, write_atomically
 
@@ -27,7 +27,7 @@ _ID = r"change-[0-9a-f]{8}"
 Operation = Literal["create", "move", "append", "prepend", "section", "replace", "set", "unset", "task"]
 _OPERATIONS: dict[Operation, Callable[..., dict[str, object]]] = {
     "create": edits.create,
-    "move": refactorings.move,
+    "move": edits.move,
     "append": edits.edit_append,
     "prepend": edits.edit_prepend,
     "section": edits.edit_section,

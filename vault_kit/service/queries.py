@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from vault_kit.views import NoteLinks, NoteView, TagCount
 
 
-def search(
+def search_notes(
     vault: Snapshot,
     query: str,
     *,
@@ -47,13 +47,13 @@ def search(
     return found._replace(notices=([] if vault.outside() else found.notices) + vault.unread_notice())
 
 
-def similar(vault: Snapshot, note: str, *, limit: int = 10, mode: Mode | None = None) -> SearchResults:
+def similar_notes(vault: Snapshot, note: str, *, limit: int = 10, mode: Mode | None = None) -> SearchResults:
     from vault_kit.search import similar
 
     return similar(vault, vault.find(note), limit=_checked(limit), mode=mode)
 
 
-def show(vault: Snapshot, note: str, part: str = "") -> NoteView:
+def show_note(vault: Snapshot, note: str, part: str = "") -> NoteView:
     """`part` is a heading or a `^block`, and takes the place of one that follows a `#` in `note`."""
     from vault_kit.views import note_view
 
@@ -65,7 +65,7 @@ def show(vault: Snapshot, note: str, part: str = "") -> NoteView:
     return note_view(vault.catalog, path, part or subpath)
 
 
-def links(vault: Snapshot, note: str, *, mentions: bool = False) -> NoteLinks:
+def links_of(vault: Snapshot, note: str, *, mentions: bool = False) -> NoteLinks:
     from vault_kit.views import unlinked_mentions
 
     found = links_at(vault, vault.find(note, unread=True))
@@ -75,7 +75,7 @@ def links(vault: Snapshot, note: str, *, mentions: bool = False) -> NoteLinks:
 
 
 def links_at(vault: Snapshot, path: str) -> NoteLinks:
-    """As `links`, for a path that is known to exist."""
+    """As `links_of`, for a path that is known to exist."""
     from vault_kit.views import note_links
 
     found = note_links(vault.graph, path)
@@ -87,13 +87,13 @@ def links_at(vault: Snapshot, path: str) -> NoteLinks:
     )
 
 
-def tags(vault: Snapshot) -> list[TagCount]:
+def list_tags(vault: Snapshot) -> list[TagCount]:
     from vault_kit.views import tag_counts
 
     return tag_counts(info for path, info in vault.catalog.infos().items() if not vault.is_hidden(path))
 
 
-def rank(vault: Snapshot, *, by: Measure = "inbound", limit: int | None = None) -> list[Ranked]:
+def rank_notes(vault: Snapshot, *, by: Measure = "inbound", limit: int | None = None) -> list[Ranked]:
     from graph import rank
 
     if by not in ("inbound", "pagerank"):
@@ -102,7 +102,7 @@ def rank(vault: Snapshot, *, by: Measure = "inbound", limit: int | None = None) 
     return ranked if limit is None else ranked[: _checked(limit)]
 
 
-def lint(
+def lint_notes(
     vault: Snapshot,
     paths: Iterable[str] = (),
     *,

@@ -1,6 +1,6 @@
 from .answers import CitedAnswer as CitedAnswer
 from .answers import answer_markdown as answer_markdown
-from .answers import ask as ask
+from .answers import answer_question as answer_question
 from .answers import by_zone as by_zone
 from .answers import cited as cited
 from .confidence import marks_of as marks_of

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from indexer.errors import VaultError
@@ -47,16 +47,18 @@ class CitedAnswer(NamedTuple):
         return self.reviewer != "rules" or not self.found
 
 
-def ask(vault: Snapshot, question: str, reviewer: str | None = "rules") -> CitedAnswer:
+def answer_question(
+    vault: Snapshot, question: str, reviewer: str | None, is_outdated: Callable[[str], bool]
+) -> CitedAnswer:
     """Only reads. Any reviewer but `llm` gets passages: a calling agent writes its own prose from them."""
     from vault_kit.review import choose_reviewer
 
     question = checked(question)
     is_llm = choose_reviewer(reviewer).name == "llm"
     vault.refresh()
-    matches = retrieve(vault, question)
+    matches = retrieve(vault, question, is_outdated)
     if not answering(matches) and vault.catch_up():
-        matches = retrieve(vault, question)
+        matches = retrieve(vault, question, is_outdated)
     for notice in vault.unread_notice():
         vault.observer.warn(notice)
     if is_llm and matches:

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
-from importlib import import_module
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.markdown import Note
 from vault_kit.search import PassageHit, best_mode, passages
@@ -60,8 +59,13 @@ class PassageMatch(NamedTuple):
     disputes: frozenset[int] = frozenset()  # the sides of one recorded conflict share a number
 
 
-def retrieve(vault: Snapshot, question: str, leave_out: Iterable[str] = ()) -> list[PassageMatch]:
-    """The likeliest passages, best first, whether or not they cover enough."""
+def retrieve(
+    vault: Snapshot, question: str, is_outdated: Callable[[str], bool], leave_out: Iterable[str] = ()
+) -> list[PassageMatch]:
+    """The likeliest passages, best first, whether or not they cover enough.
+
+    `is_outdated` tells whether a text says what a superseded memory said.
+    """
     asked = Question(vault, question)
     if not asked.weights:
         return []
@@ -78,7 +82,7 @@ def retrieve(vault: Snapshot, question: str, leave_out: Iterable[str] = ()) -> l
         (p.path, p.line): p for p in found if p.path not in leave_out and _may_answer(vault, notes[p.path])
     }
     best = max((passage.score for passage in unique.values()), default=0) or 1
-    reader = _Reader(vault, asked)
+    reader = _Reader(vault, asked, is_outdated)
     measured = (reader.measure(notes[passage.path], passage, best) for passage in unique.values())
     matches = sorted(filter(None, measured), key=lambda match: -match.rank)
     if any(match.coverage >= 1 for match in matches):
@@ -146,8 +150,8 @@ def _may_answer(vault: Snapshot, note: Note) -> bool:
 class _Reader:
     """Measures passages against one question."""
 
-    def __init__(self, vault: Snapshot, question: Question) -> None:
-        self._vault, self._question = vault, question
+    def __init__(self, vault: Snapshot, question: Question, is_outdated: Callable[[str], bool]) -> None:
+        self._vault, self._question, self._is_outdated = vault, question, is_outdated
         self._terms, self._share = question.terms, question.share
         self._enough = _enough_for(vault.text_index.passages.searcher.num_docs)
         self._in_notes: dict[str, set[str]] = {}
@@ -241,18 +245,11 @@ class _Reader:
         if "memory_type" in note.properties:
             is_gone = is_superseded(note.properties)
             sentences = [s for s in sentences if not (is_gone or s.heading == "History")]
-        if not (outdated := self._outdated):
-            return sentences
-        gone = {n for n, s in enumerate(sentences) if outdated.holds(s.text)}
+        gone = {n for n, s in enumerate(sentences) if self._is_outdated(s.text)}
         for n, pair in enumerate(pairwise(sentences)):  # a memory may be two sentences
-            if not gone & {n, n + 1} and outdated.holds(f"{pair[0].text} {pair[1].text}"):
+            if not gone & {n, n + 1} and self._is_outdated(f"{pair[0].text} {pair[1].text}"):
                 gone |= {n, n + 1}
         return [s for n, s in enumerate(sentences) if n not in gone]
-
-    @cached_property
-    def _outdated(self) -> Any:
-        """Memory sits above the wiki, so it is found by name, as the kinds of pack are."""
-        return import_module("vault_kit.memory.outdated").Outdated.of(self._vault)
 
     def _best_stretch(
         self, sentences: list[Sentence], held: list[set[str]], covered: list[float], around: set[str]

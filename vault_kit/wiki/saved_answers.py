@@ -1,6 +1,7 @@
 """`vk ask --save`: an answer becomes a page, and a miss becomes a stub that records the gap."""
 
 import re
+from collections.abc import Callable
 
 from vault_kit.changes import inline, one_line, redact
 from vault_kit.review import Candidate, Run
@@ -26,14 +27,14 @@ class _Decided(dict[str, Answered]):
         super().__init__()
 
 
-def save_answer(run: Run, question: str) -> CitedAnswer:
+def save_answer(run: Run, question: str, is_outdated: Callable[[str], bool]) -> CitedAnswer:
     """Answer the question, and have the reviewer's answer filed."""
     wiki, question = wiki_of(run), checked(question)
     own, targets = list(filter(None, [_page_of(wiki, question)])), wiki_targets(wiki.config)
-    matches = retrieve(run.vault, question, leave_out=own)
+    matches = retrieve(run.vault, question, is_outdated, leave_out=own)
     if run.vault.privacy.withheld((match.passage.path for match in matches), *targets):
         is_answered = bool(run.withhold((match.passage.path for match in answering(matches)), *targets))
-        shared = retrieve(shared_with(run.vault, *targets).vault, question, leave_out=own)
+        shared = retrieve(shared_with(run.vault, *targets).vault, question, is_outdated, leave_out=own)
         if is_answered and not answering(shared):  # a stub would say that the vault has no answer
             run.note("not filed: only private notes have the answer")
             return passages_answer(run.vault, question, matches)

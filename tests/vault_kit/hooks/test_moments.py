@@ -19,7 +19,7 @@ from vault_kit.memory.addition import add
 from vault_kit.memory.model import NewMemory
 from vault_kit.memory.store import Store
 from vault_kit.memory.transaction import writing
-from vault_kit.service.status.hooks import section
+from vault_kit.service.status import _hooks
 from vault_kit.snapshot.snapshot import Snapshot
 
 STATE = "## Current Task\n\n### heron\n\n- Move the queue\n\n### otter\n\n- Paint the shed\n"
@@ -215,19 +215,19 @@ def test_a_compaction_is_no_subagent(root):
     hook(root, "subagent", agent_type="Explore", agent_transcript_path=__file__)
     hook(root, "subagent", agent_type="")
     hook(root, "subagent", agent_type="mine", agent_transcript_path=str(root / "never-written.jsonl"))
-    assert section(Vault(root).snapshot).data["subagents"] == 1
+    assert _hooks(Vault(root).snapshot).data["subagents"] == 1
 
 
 def test_subagents_are_counted_and_kept_at_the_end(root):
     for _ in range(3):
         hook(root, "subagent")
     hook(root, "subagent", session_id="s2")
-    assert section(Vault(root).snapshot).rows == {"Subagents": "4 in 2 conversations"}
+    assert _hooks(Vault(root).snapshot).rows == {"Subagents": "4 in 2 conversations"}
     hook(root, "end", in_background=True)
     [ledger] = root.rglob("subagents/*.jsonl")
     assert (
         json.loads(ledger.read_text())["subagents"] == 3
-        and section(Vault(root).snapshot).data["subagents"] == 4
+        and _hooks(Vault(root).snapshot).data["subagents"] == 4
     )
 
 

@@ -8,7 +8,7 @@ from tests.support import snapshot, vk_in_process
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.undo import undo
 from vault_kit.changes.vault_door import apply_to
-from vault_kit.service.refactorings import merge, move, rename_heading, rename_property, rename_tag, trash
+from vault_kit.service.edits import merge, move, rename_heading, rename_property, rename_tag, trash
 from vault_kit.snapshot.snapshot import Snapshot
 
 

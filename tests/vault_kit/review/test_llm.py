@@ -13,8 +13,8 @@ from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, patch
 from vault_kit.review import llm_reviewer as llm
 from vault_kit.review.reviewers import choose_reviewer
 from vault_kit.review.run import Run
+from vault_kit.service.answers import ask
 from vault_kit.settings import device
-from vault_kit.wiki.answers import ask
 from vault_kit.wiki.saved_answers import save_answer
 
 KEEPS = "Heron keeps every reading for 30 days by default."
@@ -253,7 +253,7 @@ def test_a_real_server_answers_and_nothing_ungrounded_is_written(wiki, task):
     if task == "ask":
         wiki.write({"db.md": "Heron listens on port 5432."})
         run = Run(wiki.vault, "ask", "llm")
-        save_answer(run, "Which port does Heron listen on?")
+        save_answer(run, "Which port does Heron listen on?", lambda _: False)
         outcome = run.finish()
     else:
         outcome = ingest(wiki)

@@ -10,8 +10,8 @@ from indexer.extras import MissingExtraError
 from tests.support import vk, write_files
 from vault_kit import Vault
 from vault_kit.search.queries import passages
+from vault_kit.service.answers import ask
 from vault_kit.snapshot.snapshot import Snapshot
-from vault_kit.wiki.answers import ask
 
 FILES = {
     "Garage.md": "# Costs\nThe rent is due monthly.\n\n"

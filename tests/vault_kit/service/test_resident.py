@@ -6,14 +6,14 @@ import threading
 import pytest
 
 from tests.support import write_files
-from vault_kit.service import queries
+from vault_kit.service.queries import search_notes
 from vault_kit.service.resident import Resident
 from vault_kit.snapshot.snapshot import Snapshot
 
 
 def found(resident, word):
     with resident.current() as vault:
-        return [hit.path for hit in queries.search(vault, word).results]
+        return [hit.path for hit in search_notes(vault, word).results]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")

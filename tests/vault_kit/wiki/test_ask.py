@@ -4,10 +4,9 @@ from indexer.errors import VaultError
 from tests.support import REPOSITORY, snapshot, vk, vk_in_process, vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, notes_of, patch
 from vault_kit.review.run import Run
+from vault_kit.service.answers import ask, ask_and_save
 from vault_kit.snapshot.snapshot import Snapshot
-from vault_kit.wiki.answers import ask
 from vault_kit.wiki.packs.conflict import settle
-from vault_kit.wiki.saved_answers import save_answer
 
 BACKUPS = {
     "Human/Shed.md": "The shed keeps the nightly backups on a disk under the bench.",
@@ -19,8 +18,7 @@ FILED = "wiki/concepts/Where are the nightly backups kept.md"
 
 
 def saved(wiki, question, reviewer="rules"):
-    run = Run(wiki.vault, "ask", reviewer)
-    save_answer(run, question)
+    run, _ = ask_and_save(wiki.vault, question, reviewer)
     return run.finish()
 
 

@@ -1,5 +1,38 @@
 """`vk agents`."""
 
-from vault_kit.cli._commands import Group
+from indexer.messages import counted
+from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._session import Session
 
 command = Group(__name__, help="Archive coding agents' conversations, and brief the agents.")
+
+
+@command.member
+@vk_command("profile", reports=True, writes=True, example="vk agents profile")
+def profile(session: Session) -> None:
+    """Write a profile of you, in which every claim links to its evidence.
+
+    Agents' rule and profile files weigh most, then memories of stage S3 and S4, then the rest.
+    """
+    from vault_kit.agents import Copier, follow_new_pages, profile_page, profile_path, write_profile
+    from vault_kit.changes import Changeset
+    from vault_kit.cli._writing import write
+
+    vault = session.snapshot
+    path = profile_path(vault)
+    vault.refresh()
+    changeset = Changeset(vault.root, "agents profile")
+    Copier(vault, changeset).copy_rules()
+    claims = write_profile(vault, changeset)
+    follow_new_pages(vault, changeset)
+    applied = write(session, changeset)
+    session.report(
+        {"path": path, "claims": claims, **applied.summary()},
+        lambda: [
+            *(f"{claim.section:<14}{claim.text}" for claim in claims),
+            f"{counted(len(claims), 'claim')} in {path}.",
+        ],
+        lambda: [profile_page(claims)],
+    )
+    if not claims:
+        session.note("It draws on your agents' rule files, and on preferences that `vk memory add` keeps.")

@@ -1,5 +1,98 @@
 """`vk git`."""
 
-from vault_kit.cli._commands import Group
+from collections import Counter
+from collections.abc import Iterator
+
+import click
+
+from indexer.messages import abridged, counted
+from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._session import Session
+from vault_kit.devices import Synced
 
 command = Group(__name__, help="Share the vault's memory between devices.")
+
+
+_LISTED = 20
+
+
+def announce(session: Session, upstream: str, paths: list[str]) -> bool:
+    session.note(f"This is the first push from this device. It sends to {upstream}:")
+    for line in _by_folder(paths):
+        session.note(line)
+    return not session.interactive or click.confirm("Push them?", default=True, err=True)
+
+
+def described(synced: Synced, dry_run: bool = False) -> Iterator[str]:
+    if dry_run:
+        yield f"As the {synced.role}, this device would commit {_files(synced.committed)}."
+        yield from _by_folder(synced.committed)
+        return
+    done = [f"merged {_files(synced.merged)} from {synced.upstream}"] if synced.merged else []
+    done += [f"committed {_files(synced.committed)} as the {synced.role}"] if synced.committed else []
+    sentence = "; ".join(done) or "nothing to merge or commit"
+    yield f"{sentence[0].upper()}{sentence[1:]}."
+    if not synced.upstream:
+        yield "There is no remote yet: `git remote add origin URL` names one."
+    if synced.pushed:
+        yield f"Pushed to {synced.upstream}."
+    elif synced.is_ahead and synced.upstream:
+        yield "Not pushed. `vk git sync --push` sends it to the other devices."
+    if yours := sorted(set(synced.left) - {*synced.stranded, *synced.excluded}):
+        yield f"Left for you to commit: {abridged(yours, 3)}."
+    if synced.excluded:
+        yield f"Not committed, as under `exclude`: {abridged(synced.excluded, 3)}."
+    if synced.stranded:
+        yield (
+            f"Only the publisher commits {abridged(synced.stranded, 3)}. "
+            "Make the change there instead or, if it is your own edit, commit it yourself."
+        )
+
+
+def _files(paths: list[str]) -> str:
+    return counted(len(paths), "file")
+
+
+def _by_folder(paths: list[str]) -> Iterator[str]:
+    """In as much detail as fits a screen."""
+    for depth in (3, 2, 1):
+        folders = Counter("/".join(p.split("/")[:-1][:depth]) + "/" if "/" in p else p for p in paths)
+        if len(folders) <= _LISTED:
+            break
+    for folder, count in sorted(folders.items()):
+        yield f"  {count:>5,}  {folder}"
+
+
+@command.member
+@vk_command("sync", reports=True, writes=True, example="vk git sync\nvk git sync --push")
+@click.option("--push/--no-push", default=None, help="Push afterwards.  [default: the git.push setting]")
+def sync(session: Session, push: bool | None) -> None:
+    """Fetch and merge, then commit what this device has added.
+
+    A contributor commits only its own folders; the publisher commits the whole machine zone. Your own notes
+    and whatever you have staged are never committed. A conflict changes nothing, and names its files.
+    """
+    from dataclasses import asdict
+    from functools import partial
+
+    from vault_kit.agents import clean_up
+    from vault_kit.changes import Changeset
+    from vault_kit.cli._writing import write
+    from vault_kit.devices import Syncer
+
+    vault = session.snapshot
+    syncer = Syncer(vault)
+    if session.dry_run:
+        syncer.preview()
+    else:
+        syncer.fetch()
+        syncer.merge_and_commit()
+    changeset = Changeset(vault.root, "git sync")
+    cleaned = clean_up(vault, changeset)
+    if cleaned and write(session, changeset).id:
+        syncer.merge_and_commit()
+    if not session.dry_run:
+        syncer.push(push, partial(announce, session))
+        syncer.warm_index()
+    data = {**asdict(syncer.synced), "cleaned": cleaned, "dry_run": session.dry_run}
+    session.report(data, lambda: described(syncer.synced, session.dry_run))

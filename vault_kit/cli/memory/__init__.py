@@ -1,5 +1,110 @@
 """`vk memory`."""
 
-from vault_kit.cli._commands import Group
+import datetime
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._options import exit_on, fail_on_option
+from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._session import Session
 
 command = Group(__name__, help="Keep, recall and tend what agents should remember.")
+
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def project_options(command: F) -> F:
+    own = "Only this project's memories and your general ones.  [default: the repository here]"
+    command = click.option("--all-projects", is_flag=True, help="Add other projects' memories, labelled.")(
+        command
+    )
+    return click.option("--project", default="", metavar="NAME", help=own)(command)
+
+
+@command.member
+@vk_command("audit", reports=True, example="vk memory audit --fail-on warning")
+@fail_on_option
+def audit_memory(session: Session, fail_on: str) -> None:
+    """Check memory without changing it: misplaced rules and facts, budgets, lifetimes and references."""
+    from lint import json_report, summary
+    from vault_kit.changes import inline, one_line
+    from vault_kit.memory import audit
+
+    vault = session.refreshed("memory")
+    found = audit(vault)
+    session.report(
+        json_report(found),
+        lambda: [*(one_line(f"{f.path}:{f.line}: {f.message} [{f.rule}]") for f in found), summary(found)],
+        lambda: [f"- {vault.wikilink(f.path)}, line {f.line}: {inline(f.message)} ({f.rule})" for f in found],
+    )
+    exit_on(session, found, fail_on)
+
+
+@command.member
+@vk_command("diagnose", reports=True, example='vk memory diagnose "All tests passed"')
+@click.argument("text", nargs=-1, required=True)
+@click.option("--project", default="", metavar="NAME", help="The project that it is about.")
+@click.option(
+    "--speaker", type=click.Choice(["user", "assistant", "tool"]), help="As if said in a conversation."
+)
+def diagnose_text(session: Session, text: tuple[str, ...], project: str, speaker: str | None) -> None:
+    """Explain what the filters, a sync and `vk memory add` would do with a text. Nothing is written."""
+    from vault_kit.changes import inline
+    from vault_kit.memory import diagnose
+
+    vault = session.refreshed("memory")
+    result = diagnose(vault, session.text_argument(text), project=project, speaker=speaker or "")
+    session.report(result, result.lines, lambda: [f"- {inline(line)}" for line in result.lines()])
+
+
+@command.member
+@vk_command(
+    "dream",
+    reports=True,
+    writes=True,
+    example="vk memory dream\nvk memory dream --today 2027-01-01 --dry-run",
+)
+@reviewer_option
+def dream(session: Session, reviewer: str | None) -> None:
+    """The weekly upkeep: sync, expire, summarise episodes, split topics, prune, and tend the wiki.
+
+    Nothing is deleted, and one `vk undo` takes it all back.
+    """
+    from vault_kit.agents import with_agents
+    from vault_kit.memory import dream_phases
+
+    session.snapshot.config.require("memory")
+    phases = with_agents(dream_phases)
+    run = start(session, "memory dream", reviewer)
+    run.phases(phases)
+    try:
+        finish(session, run)
+    finally:
+        session.snapshot.refresh()  # a start hook has no time to index many moved memories
+
+
+@command.member
+@vk_command("retro", reports=True, writes=True, example="vk memory retro\nvk memory retro --since 2026-01-01")
+@click.option(
+    "--since",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="DAY",
+    help="Start at this day (YYYY-MM-DD), not at the checkpoint.",
+)
+@reviewer_option
+def route_braindumps(session: Session, since: datetime.datetime | None, reviewer: str | None) -> None:
+    """Route the braindumps in your daily notes to notes, actions and threads.
+
+    A braindump is under a Braindump heading, in a [!braindump] callout, or tagged #braindump. Daily notes are
+    never changed, and no piece is routed twice.
+    """
+    from vault_kit.memory import retro
+
+    session.snapshot.config.require("captures")
+    run = start(session, "memory retro", reviewer)
+    retro(run, since.date() if since else None)
+    finish(session, run)

@@ -4,7 +4,7 @@ import click
 
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
-from vault_kit.cli.memory._scope import project_options
+from vault_kit.cli.memory import project_options
 
 _EMPTY = "Nothing is remembered yet. `vk memory add TEXT` keeps one thing."
 

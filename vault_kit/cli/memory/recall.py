@@ -9,7 +9,7 @@ import click
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import NO_MATCH, Session
-from vault_kit.cli.memory._scope import project_options
+from vault_kit.cli.memory import project_options
 
 if TYPE_CHECKING:
     from vault_kit.memory import Recalled

@@ -21,7 +21,7 @@ from vault_kit.cli._session import PENDING_REVIEW, Session
 def command(session: Session, reviewer: str | None, git: bool) -> None:
     """Turn new evidence into memories: collect, filter, review, apply, and feed the wiki."""
     from vault_kit.agents import with_agents, with_git
-    from vault_kit.cli._git import announce, described
+    from vault_kit.cli.git import announce, described
     from vault_kit.memory import sync_phases
 
     session.snapshot.config.require("memory")

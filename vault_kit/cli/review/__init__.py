@@ -1,5 +1,146 @@
 """`vk review`."""
 
-from vault_kit.cli._commands import Group
+from collections.abc import Iterator
+
+import click
+
+from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._input import encoding_option
+from vault_kit.cli._reviews import finish
+from vault_kit.cli._session import NO_MATCH, Session
 
 command = Group(__name__, help="What waits for you: packs to judge, and agents' changes to your notes.")
+
+
+@command.member
+@vk_command("list", reports=True, example="vk review list")
+def list_waiting(session: Session) -> None:
+    """List the packs that wait for a review, and the changes that agents ask for, oldest first."""
+    from indexer.messages import abridged, printable
+    from vault_kit.changes import inline
+    from vault_kit.review import unreadable, waiting
+    from vault_kit.service import waiting_proposals
+
+    packs = waiting(session.snapshot.root)
+    changes = waiting_proposals(session.snapshot)
+    for error in unreadable(session.snapshot.root):
+        session.snapshot.observer.warn(str(error))
+
+    def lines(bullet: str) -> Iterator[str]:
+        for pack in packs:
+            size = f"{pack.candidates} to judge, {pack.tokens:,} tokens"
+            problem = f" ({inline(pack.problem) if bullet else pack.problem})" if pack.problem else ""
+            yield f"{bullet}{pack.id}  {pack.kind}  {size}, since {pack.created[:10]}{problem}"
+        if packs or not changes:
+            yield f"Next: {packs[0].next_command}" if packs else "No pack is waiting for review."
+        for change in changes:
+            files = abridged(change.files, 3)
+            what = f"{change.operation} by {change.author}, since {change.created[:10]}: {files}"
+            yield f"{bullet}{change.id}  {inline(what) if bullet else printable(what)}"
+        if changes:
+            yield "`vk review apply ID` shows a change's diff and asks; `vk review drop ID` turns it down."
+
+    fields = ("id", "created", "author", "operation", "files", "diff")
+    data = {
+        "packs": packs,
+        "changes": [{name: getattr(change, name) for name in fields} for change in changes],
+    }
+    session.report(data, lambda: lines(""), lambda: lines("- "))
+
+
+@command.member
+@vk_command("prepare", reports=True, formats=("json",), example="vk review prepare > pack.json")
+@click.argument("pack_id", metavar="[ID]", required=False)
+def prepare_pack(session: Session, pack_id: str | None) -> None:
+    """Print a pack as JSON: the oldest one, unless you name it.
+
+    It holds the candidates, their evidence, related notes, instructions and the schema of the answer.
+    """
+    from vault_kit.review import NothingWaiting, prepare
+    from vault_kit.system import dumps
+
+    try:
+        pack = prepare(session.snapshot, pack_id)
+    except NothingWaiting:
+        session.note("No pack is waiting for review.")
+        session.exit(NO_MATCH)
+    # One field to a line: indenting the schema would cost its reader hundreds of tokens.
+    fields = (f"{dumps(key)}: {dumps(value)}" for key, value in pack.as_json().items() if key != "rejected")
+    session.print("{" + ",\n".join(fields) + "}")
+    session.note(f"Next: write the answer to a file, then run: vk review apply {pack.id} FILE")
+
+
+@command.member
+@vk_command(
+    "apply",
+    reports=True,
+    writes=True,
+    example="vk review apply ID decisions.json\nvk review apply --reviewer rules",
+)
+@click.argument("pack_id", metavar="[ID]", required=False)
+@click.argument("file", metavar="[FILE]", required=False)
+@click.option(
+    "--reviewer",
+    type=click.Choice(["rules", "llm"]),
+    help="Let this reviewer decide instead: the named pack, or all that wait.",
+)
+@encoding_option
+def apply_answer(session: Session, pack_id: str | None, file: str | None, reviewer: str | None) -> None:
+    """Check the decisions in FILE (`-` for stdin) against pack ID, and apply them.
+
+    If one is not supported by its evidence, nothing is written and the pack goes on waiting. FILE may
+    then hold only corrections. With the ID of a change that an agent asked for, show its diff and make it.
+    """
+    from vault_kit.review import answer, hand_over, waiting
+
+    if pack_id and pack_id.startswith("change-") and not (file or reviewer):
+        from vault_kit.cli._writing import write
+        from vault_kit.service import apply_proposal
+
+        apply_proposal(session.refreshed(), pack_id, lambda changes: write(session, changes, report=True))
+        return
+    root = session.snapshot.root
+    if reviewer and not file:
+        run = hand_over(session.snapshot, [pack_id] if pack_id else [p.id for p in waiting(root)], reviewer)
+    elif pack_id and file and not reviewer:
+        run = answer(session.snapshot, pack_id, _read(session, file), dry_run=session.dry_run)
+    else:
+        raise click.UsageError("Give a pack's ID and the FILE of decisions, or else --reviewer.")
+    others = [pack for pack in waiting(root) if pack_id and pack.id != pack_id]
+    finish(session, run, data={"next": others[0].next_command} if others else {})
+    if others:
+        session.note(f"{len(others)} more waiting. Next: {others[0].next_command}")
+
+
+def _read(session: Session, file: str) -> str:
+    from indexer.errors import UnreadableError, VaultError
+    from indexer.files import file_text
+    from vault_kit.review import MAX_ANSWER_CHARACTERS
+
+    if file == "-":
+        return session.text_argument([file])
+    try:
+        with open(file, "rb") as opened:
+            return file_text(opened.read(4 * MAX_ANSWER_CHARACTERS + 4), file, session.encoding)
+    except (OSError, UnreadableError) as error:
+        raise VaultError(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None
+
+
+@command.member
+@vk_command("drop", reports=True, writes=True, example="vk review drop --all")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--all", "every", is_flag=True, help="Every change that waits.")
+def drop(session: Session, ids: tuple[str, ...], every: bool) -> None:
+    """Turn down a change that an agent asked for in your notes."""
+    from vault_kit.service import drop_proposal, waiting_proposals
+
+    if bool(ids) == every:
+        raise click.UsageError("Give the ID of a change from `vk review list`, or --all.")
+    chosen = list(dict.fromkeys(ids)) or [proposal.id for proposal in waiting_proposals(session.snapshot)]
+    for dry_run in dict.fromkeys([True, session.dry_run]):  # an unknown id stops all of them
+        for id in chosen:
+            drop_proposal(session.snapshot, id, dry_run=dry_run)
+    verb = "Would drop" if session.dry_run else "Dropped"
+    session.report(
+        {"dropped": chosen}, lambda: [f"{verb} {id}." for id in chosen] or ["No change is waiting."]
+    )

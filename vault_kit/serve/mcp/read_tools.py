@@ -22,11 +22,14 @@ from vault_kit.serve.mcp.served import Served
 from vault_kit.service import (
     NoteAnswers,
     confine_memory,
+    links_of,
+    lint_notes,
     list_tasks,
-    queries,
     rendered_lines,
     require_own_memory,
     run_text,
+    search_notes,
+    show_note,
 )
 from vault_kit.views import answer_json, outcome_json
 
@@ -47,7 +50,7 @@ class ReadTools:
         [property:value], zone:human|machine|evidence, links-to:Note. Follow up with `read`.
         """
         with self._served.vault() as vault:
-            found = queries.search(vault, query, limit=limit)
+            found = search_notes(vault, query, limit=limit)
         fields = ("path", "title", "heading", "line", "score", "snippet", "zone")
         results = [{name: getattr(hit, name) for name in fields} for hit in found.results]
         return reply({**found._asdict(), "results": results})
@@ -65,7 +68,7 @@ class ReadTools:
         while `next_offset` is not null, there is more.
         """
         with self._served.vault() as vault:
-            view = queries.show(vault, note, heading)
+            view = show_note(vault, note, heading)
             zone = vault.config.zone(view.path)
             lines = list(enumerate(view.text.split("\n"), view.line)) if raw else rendered_lines(vault, view)
         view = view._replace(text="\n".join(text for _, text in lines))
@@ -123,7 +126,7 @@ class ReadTools:
     def links(self, note: Note, limit: Limit = 30) -> str:
         """List a note's outgoing links (`target` is null if one is broken) and its backlinks, in context."""
         with self._served.vault() as vault:
-            found = queries.links(vault, note)
+            found = links_of(vault, note)
         totals = {"outgoing": len(found.outgoing), "backlinks": len(found.backlinks)}
         lists = {"outgoing": found.outgoing[:limit], "backlinks": found.backlinks[:limit]}
         return reply({"path": found.path, "totals": totals, **lists})
@@ -141,7 +144,7 @@ class ReadTools:
         from lint.findings import SEVERITIES
 
         with self._served.vault() as vault:
-            found = queries.lint(vault, paths, select=select)
+            found = lint_notes(vault, paths, select=select)
         found.sort(key=lambda finding: SEVERITIES.index(finding.severity))
         fields = ("rule", "severity", "path", "line", "message", "related", "fixable")
         findings = [{name: getattr(finding, name) for name in fields} for finding in found[:limit]]
@@ -152,7 +155,7 @@ class ReadTools:
 
         Write your answer from them and cite them. If `found` is false, say that the vault does not tell.
         """
-        from vault_kit.wiki import ask
+        from vault_kit.service import ask
 
         with self._served.vault() as vault:
             return reply(ask(vault, question, "agent"))

@@ -8,7 +8,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from indexer.errors import VaultError
 from indexer.files import readable
-from vault_kit.service import Resident, queries
+from vault_kit.service import Resident, search_notes
 from vault_kit.snapshot import Snapshot
 
 _RECHECK_SECONDS = 30
@@ -31,7 +31,7 @@ class Served:
     def keep_warm(self) -> None:
         """Build and open the index before the first call needs it, then rescan now and then. Blocks."""
         with suppress(ToolError), self.vault() as vault:  # the first call will tell of a fault
-            queries.search(vault, "warm", limit=1, mode="keyword")
+            search_notes(vault, "warm", limit=1, mode="keyword")
         threading.Thread(target=self._resident.follow_attachments, args=(self._closed,), daemon=True).start()
         while not self._closed.wait(_RECHECK_SECONDS):
             with suppress(VaultError, OSError):

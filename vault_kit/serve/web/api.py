@@ -7,7 +7,7 @@ from starlette.routing import Route
 from graph import render
 from lint import json_report
 from vault_kit.serve.web.requests import found, note_page, site_of
-from vault_kit.service import queries
+from vault_kit.service import links_at
 from vault_kit.system import jsonify
 from vault_kit.views import note_view
 
@@ -31,7 +31,7 @@ def note(request: Request) -> Response:
 
 def links(request: Request) -> Response:
     site = site_of(request)
-    return JSONResponse(jsonify(queries.links_at(site.vault, site.find(request.path_params["name"]))))
+    return JSONResponse(jsonify(links_at(site.vault, site.find(request.path_params["name"]))))
 
 
 def tags(request: Request) -> Response:

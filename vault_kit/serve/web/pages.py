@@ -24,7 +24,7 @@ from vault_kit.search import Hit
 from vault_kit.serve.web.addresses import PDF, file_address, media_type, note_address, tag_address
 from vault_kit.serve.web.figures import diagram_svg
 from vault_kit.serve.web.requests import MOST_RESULTS, found, note_page, number, site_of
-from vault_kit.service import queries
+from vault_kit.service import links_at
 from vault_kit.snapshot import UnknownNoteError
 from vault_kit.views import ASSETS, Backlink, content_policy, graph_page
 
@@ -121,7 +121,7 @@ def note(request: Request) -> Response:
         return RedirectResponse(note_address(path))
     whole = rendering.note(path)
     backlinks: dict[str, list[Backlink]] = {}
-    for link in queries.links_at(site.vault, path).backlinks:
+    for link in links_at(site.vault, path).backlinks:
         backlinks.setdefault(link.path, []).append(link)
     values = {
         "site": site,

@@ -17,7 +17,7 @@ from indexer.markdown import NoteInfo
 from indexer.paths import folder_of
 from lint.findings import Finding
 from vault_kit.search import SearchResults
-from vault_kit.service import IndexUpdate, Resident, queries
+from vault_kit.service import IndexUpdate, Resident, lint_notes, search_notes
 from vault_kit.snapshot import Snapshot, UnknownNoteError, vault_path_of
 from vault_kit.views import Selection, TagCount, select, tag_counts
 
@@ -64,7 +64,7 @@ class Site:
         return target if target in self.files else None
 
     def _search(self, query: str, limit: int) -> SearchResults:
-        found = queries.search(self.vault, query, limit=limit, mode="keyword")
+        found = search_notes(self.vault, query, limit=limit, mode="keyword")
         # The index may have taken in a file since this site was made.
         return found._replace(results=[hit for hit in found.results if hit.path in self.files])
 
@@ -119,7 +119,7 @@ class Site:
         return self.kept("network", lambda: select(self.vault, Selection()))
 
     def findings(self) -> list[Finding]:
-        return self.kept("findings", lambda: queries.lint(self.vault))
+        return self.kept("findings", lambda: lint_notes(self.vault))
 
 
 def _as_listed(path: str) -> list[list[str | int]]:
