@@ -28,7 +28,7 @@ _VERBS = (
 )
 
 
-class Action(NamedTuple):
+class Todo(NamedTuple):
     id: str
     text: str
     due: datetime.date | None
@@ -39,11 +39,11 @@ class Action(NamedTuple):
     line: int
 
 
-def read_actions(vault: "Snapshot") -> list[Action]:
+def read_actions(vault: "Snapshot") -> list[Todo]:
     return _actions(vault, Changeset(vault.root, ""))
 
 
-def _actions(vault: "Snapshot", changes: Changeset) -> list[Action]:
+def _actions(vault: "Snapshot", changes: Changeset) -> list[Todo]:
     path = vault.config.require("actions")
     found = []
     for line, tick, written in items(changes.read(path) or ""):
@@ -53,7 +53,7 @@ def _actions(vault: "Snapshot", changes: Changeset) -> list[Action]:
         if tick and text:
             id, priority = task.block_id or identity(text), PRIORITIES.get(task.priority)
             done = not tick.isspace()
-            found.append(Action(id, text, task.due, priority, done, source[1] if source else "", path, line))
+            found.append(Todo(id, text, task.due, priority, done, source[1] if source else "", path, line))
     return found
 
 

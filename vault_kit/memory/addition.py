@@ -11,7 +11,7 @@ from indexer.errors import VaultError
 from indexer.language import end_of_period, normalised
 from indexer.markdown import is_address
 from vault_kit.changes import PLACEHOLDER, Changeset, blockquote, inline, one_line, redact, text_block
-from vault_kit.memory import notes, places, queue, topics
+from vault_kit.memory import notes, places, topics
 from vault_kit.memory.comparison import Match, nearest, rivals_of
 from vault_kit.memory.model import KINDS, PERMANENT, TYPES, Memory, NewMemory, Outcome
 from vault_kit.memory.pages import write_pages
@@ -41,7 +41,7 @@ def add(vault: "Snapshot", changes: Changeset, new: NewMemory) -> Outcome:
     if is_contributor():
         if match and match.relation in ("same", "counter") and not match.memory.harvested:
             return _skipped(match)
-        return queue.add_memory(store, new, way)
+        return notes.queue_note(store, new, way)
     return place(store, new, way, match)
 
 

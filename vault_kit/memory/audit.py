@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from lint.findings import Finding
 from vault_kit.checks import check, context_of
-from vault_kit.memory.rules._store import store_of
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot

@@ -14,7 +14,7 @@ from vault_kit.memory import places, reminders, shortlist, state
 from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory, identity
 from vault_kit.memory.projects import Scope, is_general, same_project
-from vault_kit.memory.state_file import Entry
+from vault_kit.memory.state_file import StateLine
 from vault_kit.memory.store import Store, read_quietly
 from vault_kit.review import estimate
 
@@ -170,14 +170,14 @@ def _listed(
     return listed
 
 
-def _reversed(entries: list[Entry], listed: shortlist.Shortlist) -> list[Entry]:
+def _reversed(entries: list[StateLine], listed: shortlist.Shortlist) -> list[StateLine]:
     """The lines of the state whose memory is superseded, or that a later memory disputes."""
     store = listed.store
     older = [m for m in store.all() if m.status == "superseded"] + [old for _, old in store.conflicts()]
     gone = listed.superseded | {(m.project, id) for m in older for id in _ids(m)}
     held = {(m.project, id) for m in store.current() if m not in older for id in _ids(m)} if gone else set()
 
-    def is_among(entry: Entry, statements: set[tuple[str, str]]) -> bool:
+    def is_among(entry: StateLine, statements: set[tuple[str, str]]) -> bool:
         text = unescape(entry.text)
         ids = (identity(text), identity(f"{entry.label}: {text}"))
         return any(id in ids and (is_general(p) or same_project(p, entry.project)) for p, id in statements)
@@ -201,7 +201,7 @@ def _ranked(store: Store, scope: Scope, min_stage: int) -> list[Memory]:
     return [memory for _, memory in sorted(valued, key=itemgetter(0), reverse=True)]
 
 
-def _without(entries: list[Entry], memories: list[Memory], rivals: shortlist.Rivals) -> list[Memory]:
+def _without(entries: list[StateLine], memories: list[Memory], rivals: shortlist.Rivals) -> list[Memory]:
     """What stands in the state need not be said twice, unless its date has to be seen beside another's."""
     said = {unescape(entry.text) for entry in entries}
     return [
@@ -266,7 +266,7 @@ def _written(text: str, is_seen: Callable[[str], bool]) -> list[str]:
     return shown
 
 
-def _in_order(entries: list[Entry]) -> list[str]:
+def _in_order(entries: list[StateLine]) -> list[str]:
     order = ("task", "blockers", "actions", "decisions", "context", "")
     return [state.shown(entry) for entry in sorted(entries, key=lambda e: (order.index(e.section), -e.row))]
 

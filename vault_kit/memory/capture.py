@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
 from vault_kit.changes import Changeset, inline, redact
-from vault_kit.memory import queue
+from vault_kit.memory import places
 from vault_kit.settings import is_contributor
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def capture(
     parts = [f"- [{vault.today}]", f"({type})" if type else "", re.sub(r"^\(", r"\\(", words)]
     line = " ".join(filter(None, [*parts, *(f"#{name}" for name in dict.fromkeys(names) if name)]))
     if is_contributor():
-        path = queue.day_file(vault.config, "captures", vault.today)
+        path = places.queue_file(vault.config, "captures", vault.today)
     changes.append(path, line, header=HEADER)
     if project:
         from vault_kit.memory.occasions import record_occasion

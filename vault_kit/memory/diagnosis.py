@@ -13,7 +13,7 @@ from vault_kit.memory.model import NewMemory, Outcome
 from vault_kit.memory.recall import triggers
 from vault_kit.memory.routes import Route, scoped
 from vault_kit.memory.store import Store
-from vault_kit.memory.verdicts import Item, Verdict
+from vault_kit.memory.verdicts import Item, Ruling
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
@@ -57,7 +57,7 @@ def diagnose(vault: "Snapshot", text: str, *, project: str = "", speaker: str = 
     sifted = sift(evidence, store.settings)
     kept, reason = worth(store, evidence, store.current()) if sifted.passes else (False, sifted.reason)
     harvest, destination = as_memory(
-        store, Item("", "evidence", "", evidence, {}), Verdict(candidate_id=""), ""
+        store, Item("", "evidence", "", evidence, {}), Ruling(candidate_id=""), ""
     )
     stage = f"S{harvest.stage}" if kept and destination.form == "note" else ""
     new = scoped(new)

@@ -9,7 +9,7 @@ from vault_kit.memory.inbox import read_inbox
 from vault_kit.memory.model import Memory, NewMemory, Outcome
 from vault_kit.memory.routes import Route
 from vault_kit.memory.store import Store
-from vault_kit.memory.verdicts import Item, Judged, Verdict
+from vault_kit.memory.verdicts import Item, Judged, Ruling
 
 if TYPE_CHECKING:
     from vault_kit.review import Pack, Run
@@ -42,15 +42,15 @@ def write_episode(run: "Run", store: Store, pack: "Pack", judged: Judged) -> Mem
                 text = notes.with_lines(text, heading, fresh)
         store.changes.rewrite(existing.path, text)
         return existing
-    first, verdict = next(((c, v) for c, v in told if not v.dead_end), told[0])
+    first, ruling = next(((c, v) for c, v in told if not v.dead_end), told[0])
     is_weak = all(v.tentative or v.dead_end for _, v in told) and (
         len(told) == 1 or all(v.tentative for _, v in told)
     )
     is_captured = any(c.origin == "inbox" for c, _ in told)
     extra = {"memory_id": pack.context["episode"], "reviewer": run.reviewer.label}
     new = NewMemory(
-        verdict.summary or first.text,
-        title=pack.context["title"] or verdict.title,
+        ruling.summary or first.text,
+        title=pack.context["title"] or ruling.title,
         project=pack.context["project"],
         sources=(places.inbox_archive(store.config),) if is_captured else (),
         body="\n\n".join(
@@ -63,10 +63,10 @@ def write_episode(run: "Run", store: Store, pack: "Pack", judged: Judged) -> Mem
 
 
 def update_page(
-    store: Store, item: Item, verdict: Verdict, new: NewMemory, match: Match | None
+    store: Store, item: Item, ruling: Ruling, new: NewMemory, match: Match | None
 ) -> Outcome | None:
-    """Change in place the page that the verdict names, or one that already covers a lesson of `learn`."""
-    page, why = store.find(verdict.update) if verdict.update else None, verdict.why
+    """Change in place the page that the ruling names, or one that already covers a lesson of `learn`."""
+    page, why = store.find(ruling.update) if ruling.update else None, ruling.why
     if page is None and item.is_work and match and match.relation in ("close", "changed"):
         is_late = new.date and new.date < match.memory.stated
         page = match.memory if match.memory in lasting_pages(store) and not is_late else None

@@ -11,7 +11,7 @@ from vault_kit.changes import Changeset, one_line, unescape, without_private
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
 
-LONGEST = 400  # characters in a statement that is kept whole
+_LONGEST = 400  # characters in a statement that is kept whole
 _BOLD = r"(?<![\\/0-9A-Za-z])\*\*([^\s*/](?:[^*]|\*(?!\*)){0,600}+)(?<![\s/])\*\*"  # not a glob, nor a power
 _BULLET = r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(?:\[[xX]\]\s+)?"
 # A sentence that starts like this leans on the one before it.
@@ -58,7 +58,7 @@ def statements(markdown: str) -> list[str]:
     found = []
     for is_item, text in _units(without_private(markdown)):
         text = one_line(re.sub(_BOLD, r"\1", text))
-        whole = is_item and len(text) <= LONGEST
+        whole = is_item and len(text) <= _LONGEST
         found += [unescape(part) for part in ([text] if whole else _thoughts(text)) if part]
     return found
 
@@ -75,7 +75,7 @@ def _thoughts(paragraph: str) -> list[str]:
         leans = (
             found and (re.match(CONTINUES, sentence) or len(found[-1]) < 25) and not found[-1].endswith("?")
         )
-        if leans and not sentence.endswith("?") and len(found[-1]) + len(sentence) < LONGEST:
+        if leans and not sentence.endswith("?") and len(found[-1]) + len(sentence) < _LONGEST:
             found[-1] += f" {sentence}"
         else:
             found.append(sentence)

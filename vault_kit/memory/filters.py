@@ -53,10 +53,10 @@ def sift(evidence: Evidence, settings: MemorySettings) -> Sifted:
         )
     # The person may say what matters in any words, so only their questions and requests stop here.
     is_said = evidence.speaker == "user" and not (text.endswith(("?", "？")) or has(said.REQUEST, text))
-    if builtin and evidence.speaker and not (is_said or valuable or is_informative(text)):
+    if builtin and evidence.speaker and not (is_said or valuable or _is_informative(text)):
         return Sifted(False, "none", "no_future_value")  # most of a conversation is neither noise nor news
     return Sifted(True, "none", "for the reviewer")
 
 
-def is_informative(text: str) -> bool:
+def _is_informative(text: str) -> bool:
     return any(has(pattern, text) for pattern in (said.HOW_TO, said.PATTERN, said.INFRA, said.CREDENTIAL))

@@ -29,7 +29,7 @@ _SAID = ("text", "title", "subject", "summary", "quote", "reason")  # fields tha
 _LISTED = ("sources", "supersedes", "superseded_by", "related", "keywords", "strong_keywords", "aliases")
 
 
-class Mention(NamedTuple):
+class Occurrence(NamedTuple):
     path: str
     line: int
     text: str
@@ -47,9 +47,9 @@ class Forgetting:
         self._vault, self._changes, self._scope = vault, changes, scope
         self._store, self._forgotten = Store.of(vault, changes), Forgotten(vault, changes)
         found = self._matching(target.strip(), by_id)
-        self.memories = [Mention(m.path, m.line, m.text, m.id, m.project) for m in found]
-        self.lines: list[Mention] = []  # of other files
-        self.evidence: list[Mention] = []
+        self.memories = [Occurrence(m.path, m.line, m.text, m.id, m.project) for m in found]
+        self.lines: list[Occurrence] = []  # of other files
+        self.evidence: list[Occurrence] = []
         self.remaining: list[str] = []  # files that still say it
         self._found, self._notes = found, {m.path for m in found if m.form == "note"}
         self._names = [name_of(path) for path in self._notes]
@@ -133,7 +133,7 @@ class Forgetting:
         is_cited = any(f"{name}{end}" in text for name in names for end in ("]]", "|", "#"))
         return config.zone(path) == "machine" and (is_cited or is_inside(path, paths.memory))
 
-    def _cut_note(self, path: str, into: list[Mention]) -> None:
+    def _cut_note(self, path: str, into: list[Occurrence]) -> None:
         text = read_quietly(self._changes, path)
         start = len(text) - len(split_note(text).body)
         rows, first = text[start:].split("\n"), text.count("\n", 0, start) + 1
@@ -146,14 +146,14 @@ class Forgetting:
                 kept.append(row)
                 continue
             if index + first not in facts and path not in self._vault.catalog.generated():
-                into.append(Mention(path, index + first, one_line(unescape(row), 200)))
+                into.append(Occurrence(path, index + first, one_line(unescape(row), 200)))
             if index + first in facts or row.startswith(("- ", "* ", "|", "Source: ")):
                 end = extent(rows, index + 1)
             else:
                 kept.append(self._without(row))
         edits = list(self._property_edits(path))
         if edits and not any(mention.path == path for mention in into):
-            into.append(Mention(path, 1, "(its properties)"))
+            into.append(Occurrence(path, 1, "(its properties)"))
         if (cut := apply_edits(text[:start] + "\n".join(kept), edits)) != text:
             (self._changes.cut if into is self.evidence else self._changes.rewrite)(path, cut)
             if path in self._store.files:
@@ -197,7 +197,7 @@ class Forgetting:
                 }:
                     row = json.dumps(record | cut, ensure_ascii=False, separators=(",", ":"))
                     if not any(mention.path == f"{path[:-6]}.md" for mention in self.evidence):
-                        self.evidence.append(Mention(path, number, "(a record)"))
+                        self.evidence.append(Occurrence(path, number, "(a record)"))
             rows.append(row)
         if (kept := "\n".join(rows)) != text:
             self._changes.cut(path, kept)

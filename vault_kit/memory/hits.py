@@ -18,7 +18,7 @@ SPACING = datetime.timedelta(hours=24)
 NOISY = 8  # a word that by itself has reinforced this many memories says little about any of them
 
 
-class Hit(NamedTuple):
+class _Hit(NamedTuple):
     moment: datetime.datetime
     day: datetime.date  # on the calendar of the device that recalled it
     only_word: str  # the keyword, when nothing else in the query matched
@@ -34,8 +34,8 @@ class Use(NamedTuple):
 class Hits:
     def __init__(self, vault: "Snapshot", changes: Changeset | None = None) -> None:
         self._vault = vault
-        self._ledger = hits_ledger(vault)
-        self._hits: dict[str, list[Hit]] = defaultdict(list)
+        self._ledger = _ledger(vault)
+        self._hits: dict[str, list[_Hit]] = defaultdict(list)
         reached: dict[str, set[str]] = defaultdict(set)
         # It is tomorrow in some time zone. A use that is dated later would keep its memory alive until then.
         latest = vault.today + SPACING
@@ -54,7 +54,7 @@ class Hits:
 
     def uses(self, id: str) -> list[datetime.date]:
         """The days of the hits that count: no noise, and one in 24 hours even across devices."""
-        counted: list[Hit] = []
+        counted: list[_Hit] = []
         for hit in sorted(self._hits[id]) if id in self._hits else ():
             if hit.only_word not in self.noisy and (
                 not counted or hit.moment - counted[-1].moment >= SPACING
@@ -74,13 +74,13 @@ class Hits:
         self._ledger.add(
             changes, {"at": stamp, "memory": id, "day": day, "keywords": keywords, "only_word": word}
         )
-        self._hits[id].append(Hit(moment, day, word))
+        self._hits[id].append(_Hit(moment, day, word))
         return True
 
 
 def record_uses(vault: "Snapshot", changes: Changeset, uses: list[Use]) -> list[Use]:
     """Those of them that count. No word of a private memory is recorded, nor an id that is its name."""
-    private = vault.privacy.withheld((use.path for use in uses), f"{hits_ledger(vault).folder}/")
+    private = vault.privacy.withheld((use.path for use in uses), f"{_ledger(vault).folder}/")
     kept = [use for use in uses if use.path not in private or use.memory != link_key(use.path)]
     return _counted(vault, changes, [u._replace(keywords=[]) if u.path in private else u for u in kept])
 
@@ -95,13 +95,13 @@ def _counted(vault: "Snapshot", changes: Changeset, uses: list[Use]) -> list[Use
     return [use for use in uses if hits and hits.record(changes, use)]
 
 
-def hits_ledger(vault: "Snapshot") -> Ledger:
+def _ledger(vault: "Snapshot") -> Ledger:
     return Ledger(vault.root, vault.config, "hits")
 
 
 def unreadable_lines(vault: "Snapshot", files: Changeset) -> Iterator[tuple[str, list[int]]]:
     """Each device's file with the lines that are no hit. An unended last line may still be arriving."""
-    for path in hits_ledger(vault).files(files):
+    for path in _ledger(vault).files(files):
         lines = enumerate((files.read(path) or "").split("\n")[:-1], 1)
         if numbers := [number for number, line in lines if line.strip() and not _is_hit(line)]:
             yield path, numbers
@@ -120,10 +120,10 @@ def now(vault: "Snapshot") -> datetime.datetime:
     return datetime.datetime.now(datetime.UTC) + (vault.today - datetime.date.today())
 
 
-def _hit(at: object, day: object, word: object) -> Hit | None:
+def _hit(at: object, day: object, word: object) -> _Hit | None:
     try:
         moment = datetime.datetime.fromisoformat(str(at))
     except ValueError:
         return None
     moment = moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
-    return Hit(moment, parse_date(day) or moment.date(), word if isinstance(word, str) else "")
+    return _Hit(moment, parse_date(day) or moment.date(), word if isinstance(word, str) else "")

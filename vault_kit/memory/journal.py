@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from indexer.language import parse_date
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import Changeset, inline
-from vault_kit.memory import places, queue
+from vault_kit.memory import places
 from vault_kit.settings import Config, is_contributor
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _LABELLED = rf"({'|'.join(LABELS.values())}|Done)(?: \((.{{1,80}}?)\))?: (.*)"
 def todays_path(vault: "Snapshot") -> str:
     config = vault.config
     if is_contributor():
-        return queue.day_file(config, "daily", vault.today)
+        return places.queue_file(config, "daily", vault.today)
     return f"{config.require('journals')}/{config.formats.name('journal', date=vault.today)}.md"
 
 

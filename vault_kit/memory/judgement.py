@@ -14,19 +14,19 @@ from vault_kit.memory.keywords import is_generic, is_specific, words
 from vault_kit.memory.model import KINDS, TYPES, Memory, NewMemory
 from vault_kit.memory.routes import GENERAL, has, is_personal, is_rule, route, signal_of
 from vault_kit.memory.store import Store
-from vault_kit.memory.verdicts import Item, Verdict
+from vault_kit.memory.verdicts import Item, Ruling
 
 _REASONS = {"failure": "lesson", "recovery": "lesson", "change": "state_change", "": "knowledge"}
 
 
-def by_rules(store: Store, items: list[Item]) -> list[Verdict]:
+def by_rules(store: Store, items: list[Item]) -> list[Ruling]:
     found, known = [], store.current()
     for item in items:
         if item.is_work:
             found.append(_of_work(store, item))
             continue
         keep, reason = (True, "") if item.origin == "memory" else worth(store, item.evidence, known)
-        found.append(Verdict(candidate_id=item.id, keep=keep, reason=reason))
+        found.append(Ruling(candidate_id=item.id, keep=keep, reason=reason))
         if keep:  # a later statement of the same pack may reverse it
             day, given = item.date or store.today, {"project": item.project}
             known.append(Memory(item.id, "fact", "", 0, "", item.text, "semantic", "active", day, day, given))
@@ -123,10 +123,10 @@ def _is_concrete(text: str) -> bool:
     return is_named or any(map(str.isdigit, "".join(rest))) or has(said.INFRA, text)
 
 
-def _of_work(store: Store, item: Item) -> Verdict:
+def _of_work(store: Store, item: Item) -> Ruling:
     """A line of the inbox or of a summary was written on purpose, so it is kept in one form or another."""
     text, stated, is_captured = item.text, item.evidence.type, item.origin == "inbox"
-    kept = Verdict(candidate_id=item.id, keep=True)
+    kept = Ruling(candidate_id=item.id, keep=True)
     sifted = sift(Evidence(text), store.settings)
     is_meant = (stated and sifted.reason == "routine_status") or (
         is_captured and sifted.reason == "no_future_value"
@@ -134,7 +134,7 @@ def _of_work(store: Store, item: Item) -> Verdict:
     if item.origin == "dead end":
         kept.dead_end = True
     elif not sifted.passes and not is_meant:
-        return Verdict(candidate_id=item.id, keep=False, reason=sifted.reason)
+        return Ruling(candidate_id=item.id, keep=False, reason=sifted.reason)
     elif threads.is_task(store, item):
         kept.route = "action"
     elif stated not in (*TYPES, *KINDS) and (stated == "idea" or is_idea(text) or text.endswith(("?", "？"))):

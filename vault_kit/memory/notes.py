@@ -13,13 +13,16 @@ from vault_kit.changes import fenced, inline, legal_name, one_line, slug, text_b
 from vault_kit.memory import places
 from vault_kit.memory.cards import index_line
 from vault_kit.memory.keywords import strong_keywords
-from vault_kit.memory.model import PERMANENT, Memory, NewMemory, identity
+from vault_kit.memory.model import PERMANENT, Memory, NewMemory, Outcome, identity
 from vault_kit.memory.routes import Route
 from vault_kit.memory.store import Store
-from vault_kit.settings import Config, NameFormat
+from vault_kit.memory.versions import FORMAT
+from vault_kit.settings import Config, NameFormat, device_id
 
 LONGEST_SUMMARY = 500
 HISTORY = "History"
+# What the caller chose, as opposed to what was inferred; the publisher routes by these alone.
+QUEUED_CHOICES = ("title", "type", "kind", "topic", "project", "origin", "agent", "lifetime", "supersedes")
 _LONGEST_TITLE = 70
 _CLAUSE_END = r"[,;] |[，；]| (?:because|since|but|so that|which|unless|[—–-]) | \("
 
@@ -212,3 +215,21 @@ def as_body(markdown: str) -> str:
             ]
             rows[block.line - 1 : block.end] = [fenced("\n".join(code))]
     return "\n".join(rows[note.body_line - 1 :]).strip("\n")
+
+
+def queue_note(store: Store, new: NewMemory, route: Route) -> Outcome:
+    """What `add` comes to on a contributor."""
+    properties = properties_of(store, new, route)
+    properties["queued"] = {
+        **{key: getattr(new, key) for key in QUEUED_CHOICES if getattr(new, key)},
+        **({"tags": list(new.tags)} if new.tags else {}),
+    }
+    properties["format"] = FORMAT
+    device, id = device_id(), str(properties["memory_id"])
+    folder = f"{places.lane(store.config, 'memories')}/{device}"
+    # The number keeps a day's memories in order, since a later one may supersede an earlier.
+    number = sum(str(store.today) in path for path in store.changes.files(folder)) + 1
+    path = store.changes.new_path(folder, f"{device} {store.today} {number:03} {id}")
+    store.changes.create(path, text_block(new.text) + "\n", properties)
+    store.reload(path)
+    return Outcome("queued", path, one_line(new.text), "the publisher's next sync files it", id)

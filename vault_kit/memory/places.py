@@ -1,12 +1,13 @@
 """The files that memory keeps beside those that the layout names, and how it links to any file."""
 
+import datetime
 import re
 from typing import TYPE_CHECKING
 
 from indexer.markdown import is_address
 from indexer.paths import without_md
 from vault_kit.changes import inline
-from vault_kit.settings import Config
+from vault_kit.settings import Config, device_id
 
 if TYPE_CHECKING:
     from vault_kit.settings import Lane
@@ -45,3 +46,9 @@ def reference(config: Config, source: str) -> str:
     if is_address(source) or not is_linkable(source):
         return source
     return config.formats.reference(without_md(source))
+
+
+def queue_file(config: Config, name: "Lane", day: datetime.date) -> str:
+    """A contributor never writes a shared file: it queues in its own, and the publisher takes them in."""
+    device = device_id()
+    return f"{lane(config, name)}/{device}/{device} {name} {day}.md"

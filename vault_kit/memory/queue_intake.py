@@ -6,7 +6,7 @@ from indexer.errors import VaultError
 from indexer.markdown import is_address, split_note
 from indexer.paths import name_of
 from vault_kit.changes import Ledger, unescape
-from vault_kit.memory import addition, places, queue
+from vault_kit.memory import addition, notes, places
 from vault_kit.memory.capture import HEADER
 from vault_kit.memory.forgotten import Forgotten
 from vault_kit.memory.inbox import read_inbox
@@ -58,7 +58,7 @@ def _as_new(store: Store, memory: Memory) -> NewMemory:
     text = store.changes.read(memory.path) or ""
     given = memory.properties.get("queued")
     given = given if isinstance(given, dict) else {}
-    choices = {key: str(given[key]) for key in queue.CHOICES if given.get(key)}
+    choices = {key: str(given[key]) for key in notes.QUEUED_CHOICES if given.get(key)}
     if store.find(choices.get("supersedes", "")) is None:
         choices.pop("supersedes", None)
     sources = (

@@ -14,7 +14,7 @@ from vault_kit.memory import journal
 from vault_kit.memory.model import Memory
 from vault_kit.memory.occasions import Occasions, record_occasion
 from vault_kit.memory.projects import same_project
-from vault_kit.memory.state_file import SECTIONS, Entry, State
+from vault_kit.memory.state_file import SECTIONS, StateLine, State
 from vault_kit.review import estimate
 from vault_kit.settings import device_id
 
@@ -110,7 +110,7 @@ def remove(vault: "Snapshot", changes: Changeset, ids: Collection[str]) -> int:
     return len(leaving)
 
 
-def entries(vault: "Snapshot", project: str | None = None) -> list[Entry]:
+def entries(vault: "Snapshot", project: str | None = None) -> list[StateLine]:
     """A project's lines with those of no project, or all."""
     text = Changeset(vault.root, "").read(vault.config.require("session_state"))
     return [
@@ -122,7 +122,7 @@ def render(vault: "Snapshot", project: str | None = None) -> str:
     return "\n".join(map(shown, entries(vault, project)))
 
 
-def shown(entry: Entry) -> str:
+def shown(entry: StateLine) -> str:
     return journal.line(entry.label, entry.project, entry.text)
 
 
@@ -157,7 +157,7 @@ def _fit(vault: "Snapshot", changes: Changeset, state: State) -> int:
     router = changes.read(vault.config.paths.router) if vault.config.paths.router else ""
     # An overgrown router must not leave the state without any room.
     room = max(budget - estimate(router or ""), budget // 4)
-    moved: list[Entry] = []
+    moved: list[StateLine] = []
     while budget and (excess := estimate(state.text) - room) > 0 and (held := state.entries()):
         projects = [entry.project for entry in held]
         fullest = max(dict.fromkeys(projects), key=projects.count)
@@ -174,13 +174,13 @@ def _fit(vault: "Snapshot", changes: Changeset, state: State) -> int:
     return len(moved)
 
 
-def _retire(vault: "Snapshot", changes: Changeset, state: State, leaving: list[Entry]) -> None:
+def _retire(vault: "Snapshot", changes: Changeset, state: State, leaving: list[StateLine]) -> None:
     if leaving:
         _copy(vault, changes, state, leaving, leaving=True)
         state.remove(leaving)
 
 
-def _copy(vault: "Snapshot", changes: Changeset, state: State, chosen: list[Entry], *, leaving: bool) -> int:
+def _copy(vault: "Snapshot", changes: Changeset, state: State, chosen: list[StateLine], *, leaving: bool) -> int:
     flushed = set(_flushed(vault, changes))
     fresh = [entry for entry in chosen if entry.id not in flushed]
     journal.write(vault, changes, [(entry.label, entry.project, entry.text) for entry in fresh])

@@ -21,7 +21,7 @@ _EMPTY = re.compile(r"(?i)[\[(_*]*(?:none|none yet|n/a|nothing|-+|无)?[\])_*.]*
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[\s\]\s+)?")
 
 
-class Entry(NamedTuple):
+class StateLine(NamedTuple):
     section: str  # "" under any other heading
     project: str
     text: str  # Markdown, without its bullet
@@ -47,14 +47,14 @@ class State:
     def text(self) -> str:
         return "\n".join(self.rows).rstrip("\n") + "\n"
 
-    def entries(self, project: str | None = None) -> list[Entry]:
+    def entries(self, project: str | None = None) -> list[StateLine]:
         found = []
         for row, section, owner, line in self._walk():
             if section is None or line.heading_level or line.kind == "code":
                 continue
             text = one_line(_BULLET.sub("", line.text))
             if (project is None or same_project(owner, project)) and not _EMPTY.fullmatch(text):
-                found.append(Entry(section, owner, text, row))
+                found.append(StateLine(section, owner, text, row))
         return found
 
     def add(self, section: str, project: str, text: str) -> None:
@@ -73,7 +73,7 @@ class State:
         after = [""] if self.rows[last + 1 : last + 2] not in ([], [""]) else []
         self.rows[last + 1 : last + 1] = [*heading, *gap, f"- {text}", *after]
 
-    def remove(self, entries: Iterable[Entry]) -> None:
+    def remove(self, entries: Iterable[StateLine]) -> None:
         gone = {entry.row for entry in entries}
         touched = {(e.section, e.project) for e in self.entries() if e.row in gone}
         emptied = touched - {(e.section, e.project) for e in self.entries() if e.row not in gone}

@@ -11,7 +11,7 @@ from vault_kit.memory import actions, notes, places
 from vault_kit.memory.braindumps import subject
 from vault_kit.memory.routes import is_rule
 from vault_kit.memory.store import Store
-from vault_kit.memory.verdicts import Item, Judged, Verdict
+from vault_kit.memory.verdicts import Item, Judged, Ruling
 from vault_kit.settings import Config, MemorySettings
 from vault_kit.snapshot import folders, memory_targets
 
@@ -58,13 +58,13 @@ def earlier_notes(run: "Run", text: str) -> list[str]:
     return [path for path in paths if path not in withheld][:2]
 
 
-def routed(run: "Run", pieces: list[Item]) -> list[Verdict]:
-    """The `rules` reviewer's verdicts on a braindump."""
+def routed(run: "Run", pieces: list[Item]) -> list[Ruling]:
+    """The `rules` reviewer's rulings on a braindump."""
     known = ledger(run).read(run.changeset)
-    verdicts: dict[str, Verdict] = {}
+    rulings: dict[str, Ruling] = {}
     for item in pieces:
-        verdict = verdicts[item.id] = _by_itself(run, item)
-        if verdict.route != "note":
+        ruling = rulings[item.id] = _by_itself(run, item)
+        if ruling.route != "note":
             continue
         terms, day = _terms(run, item.text), item.data["date"]
         same = [record for record in known if _is_same_concern(terms, record)]
@@ -72,13 +72,13 @@ def routed(run: "Run", pieces: list[Item]) -> list[Verdict]:
         if not name and (other := next((r for r in same if r.get("source_date") != day), None)):
             name = one_line(" ".join(dict.fromkeys(w for t, w in terms.items() if t in other["terms"])), 60)
         for record in same if name else ():
-            if record.get("piece") in verdicts and not record["thread_slug"]:
+            if record.get("piece") in rulings and not record["thread_slug"]:
                 record["thread_slug"] = name
-                verdicts[record["piece"]] = Verdict(candidate_id=record["piece"], route="thread", thread=name)
+                rulings[record["piece"]] = Ruling(candidate_id=record["piece"], route="thread", thread=name)
         if name:
-            verdicts[item.id] = Verdict(candidate_id=item.id, route="thread", thread=name)
+            rulings[item.id] = Ruling(candidate_id=item.id, route="thread", thread=name)
         known.append({"piece": item.id, "terms": list(terms), "source_date": day, "thread_slug": name})
-    return list(verdicts.values())
+    return list(rulings.values())
 
 
 def file_pieces(run: "Run", judged: Judged) -> Judged:
@@ -87,30 +87,30 @@ def file_pieces(run: "Run", judged: Judged) -> Judged:
     known, open_threads = book.read(run.changeset), thread_notes(run)
     numbers, written = Counter(record.get("source_date") for record in known), set()
     withheld = run.withhold({item.path for item, _ in judged}, *braindump_targets(run.vault.config))
-    for item, verdict in (pair for pair in judged if pair[0].path not in withheld):
-        day, route = item.data["date"], verdict.route or ("drop" if verdict.is_dropped else "memory")
+    for item, ruling in (pair for pair in judged if pair[0].path not in withheld):
+        day, route = item.data["date"], ruling.route or ("drop" if ruling.is_dropped else "memory")
         numbers[day] += 1
         record = {
             "capture_id": f"{day}-{numbers[day]:02}",
             "source_date": day,
             "raw_status": _STATUS[route],
-            "thread_slug": slug(verdict.thread) if route == "thread" else None,
+            "thread_slug": slug(ruling.thread) if route == "thread" else None,
             "routed_to": None,
             "piece": item.id,
             "source": item.path,
         }
         if route == "memory":
-            remembered.append((item, verdict))
+            remembered.append((item, ruling))
         elif route == "action":
-            record["routed_to"] = _add_action(run, item, verdict)
+            record["routed_to"] = _add_action(run, item, ruling)
         elif route == "drop":
-            record["reason"] = verdict.reason
+            record["reason"] = ruling.reason
         else:
             is_note = route == "note"
             path = (
-                _add_note(run, item, verdict)
+                _add_note(run, item, ruling)
                 if is_note
-                else _add_entry(run, item, verdict, open_threads, known)
+                else _add_entry(run, item, ruling, open_threads, known)
             )
             record |= {"routed_to": path, "terms": list(_terms(run, item.text))[:30]}
         if record["routed_to"] and record["routed_to"] not in written:
@@ -137,31 +137,31 @@ def is_task(store: Store, item: Item) -> bool:
     return item.origin == "inbox" and is_todo and has_place(store.vault, item, True)
 
 
-def file_capture(run: "Run", item: Item, verdict: Verdict) -> str:
+def file_capture(run: "Run", item: Item, ruling: Ruling) -> str:
     """Make an action or a note of an inbox line that is one, and say which."""
     cited = item._replace(path=places.inbox_archive(run.vault.config))
-    is_open = not (verdict.route or verdict.memory_type or verdict.update or verdict.replaced)
-    if verdict.route == "note":
-        run.note(_add_note(run, cited, verdict))
+    is_open = not (ruling.route or ruling.memory_type or ruling.update or ruling.replaced)
+    if ruling.route == "note":
+        run.note(_add_note(run, cited, ruling))
         run.count("ideas")
         return "note"
-    if verdict.route == "action" or (is_open and is_task(Store.of(run.vault, run.changeset), item)):
-        due = verdict.due or str(actions.due_in(item.text, item.date or run.vault.today) or "")
-        priority = verdict.priority or actions.priority_in(item.text)
-        title = verdict.summary or verdict.title
-        _add_action(run, cited, Verdict(candidate_id=item.id, title=title, due=due, priority=priority))
+    if ruling.route == "action" or (is_open and is_task(Store.of(run.vault, run.changeset), item)):
+        due = ruling.due or str(actions.due_in(item.text, item.date or run.vault.today) or "")
+        priority = ruling.priority or actions.priority_in(item.text)
+        title = ruling.summary or ruling.title
+        _add_action(run, cited, Ruling(candidate_id=item.id, title=title, due=due, priority=priority))
         run.count("actions")
         return "action"
     return ""
 
 
-def _by_itself(run: "Run", item: Item) -> Verdict:
+def _by_itself(run: "Run", item: Item) -> Ruling:
     if re.match(r"\[[xX-]\] ", item.text):
-        return Verdict(candidate_id=item.id, route="drop", reason="already done")
+        return Ruling(candidate_id=item.id, route="drop", reason="already done")
     if not actions.is_action(item.text):
-        return Verdict(candidate_id=item.id, route="note")
+        return Ruling(candidate_id=item.id, route="note")
     due, priority = actions.due_in(item.text, item.date or run.vault.today), actions.priority_in(item.text)
-    return Verdict(candidate_id=item.id, route="action", due=str(due) if due else None, priority=priority)
+    return Ruling(candidate_id=item.id, route="action", due=str(due) if due else None, priority=priority)
 
 
 def _terms(run: "Run", text: str) -> dict[str, str]:
@@ -174,15 +174,15 @@ def _is_same_concern(terms: dict[str, str], record: Record) -> bool:
     return shared > 0 and shared >= max(min(2, fewer), fewer / 4)
 
 
-def _add_action(run: "Run", item: Item, verdict: Verdict) -> str:
-    text, due = verdict.title or actions.imperative(item.text), parse_date(verdict.due)
-    actions.add_action(run.vault, run.changeset, item.id, text, item.path, due, verdict.priority)
+def _add_action(run: "Run", item: Item, ruling: Ruling) -> str:
+    text, due = ruling.title or actions.imperative(item.text), parse_date(ruling.due)
+    actions.add_action(run.vault, run.changeset, item.id, text, item.path, due, ruling.priority)
     return run.vault.config.paths.actions
 
 
-def _add_note(run: "Run", item: Item, verdict: Verdict) -> str:
+def _add_note(run: "Run", item: Item, ruling: Ruling) -> str:
     config = run.vault.config
-    title = one_line(verdict.title, 120) or notes.title_from(item.text)
+    title = one_line(ruling.title, 120) or notes.title_from(item.text)
     path = run.changeset.new_path(config.require("captures"), title)
     properties: dict[str, object] = {
         "title": notes.as_text(title),
@@ -198,10 +198,10 @@ def _add_note(run: "Run", item: Item, verdict: Verdict) -> str:
     return path
 
 
-def _add_entry(run: "Run", item: Item, verdict: Verdict, paths: dict[str, str], known: list[Record]) -> str:
-    name, lines = slug(verdict.thread), []
+def _add_entry(run: "Run", item: Item, ruling: Ruling, paths: dict[str, str], known: list[Record]) -> str:
+    name, lines = slug(ruling.thread), []
     if name not in paths:
-        title = one_line(verdict.thread)
+        title = one_line(ruling.thread)
         title = title[0].upper() + title[1:]
         paths[name] = run.changeset.new_path(run.vault.config.require("threads"), f"{title} (thread)")
         properties = {

@@ -55,7 +55,7 @@ class Item(NamedTuple):
         return not (self.project and other.project) or same_project(self.project, other.project)
 
 
-class Verdict(Decision):
+class Ruling(Decision):
     keep: bool | None = None
     reason: Annotated[str, Meta(description="Why it is dropped.", max_length=300)] = ""
     summary: Annotated[str, Meta(description="One or two sentences.", max_length=2000)] = ""
@@ -98,7 +98,7 @@ class Verdict(Decision):
         return list(filter(None, [self.supersedes] if isinstance(self.supersedes, str) else self.supersedes))
 
 
-Judged = list[tuple[Item, Verdict]]
+Judged = list[tuple[Item, Ruling]]
 
 
 def items_of(pack: Pack) -> list[Item]:

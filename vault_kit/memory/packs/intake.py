@@ -12,7 +12,7 @@ from vault_kit.memory.comparison import related
 from vault_kit.memory.keywords import occurs
 from vault_kit.memory.model import Memory
 from vault_kit.memory.store import Store
-from vault_kit.memory.verdicts import Item, Judged, Verdict, items_of
+from vault_kit.memory.verdicts import Item, Judged, Ruling, items_of
 from vault_kit.review import Candidate, Kind, Pack, tokens_of
 
 if TYPE_CHECKING:
@@ -41,9 +41,9 @@ By `data.from`:
   be an `action` or a `note` too."""
 
 
-class Intake(Kind[Verdict]):
+class Intake(Kind[Ruling]):
     name = "memory-intake"
-    decision = Verdict
+    decision = Ruling
     instructions = _INSTRUCTIONS
 
     def related(self, run: "Run", candidate: Candidate) -> list[str]:
@@ -80,7 +80,7 @@ class Intake(Kind[Verdict]):
         memories = sorted(shown.values(), key=lambda card: card["date"], reverse=True)
         return replace(pack, candidates=candidates, context={**pack.context, "memories": memories})
 
-    def check(self, ground: "Grounding", decision: Verdict) -> None:
+    def check(self, ground: "Grounding", decision: Ruling) -> None:
         item = Item.of(ground.pack, ground.candidate)
         if decision.keep is None and not (decision.route or decision.merge_with or decision.supersedes):
             ground.reject("route" if item.origin == "braindump" else "keep", "say what becomes of it")
@@ -94,15 +94,15 @@ class Intake(Kind[Verdict]):
         else:
             _check_memory(ground, item, decision)
 
-    def rules(self, run: "Run", pack: Pack) -> list[Verdict]:
+    def rules(self, run: "Run", pack: Pack) -> list[Ruling]:
         items = items_of(pack)
         pieces = [item for item in items if item.origin == "braindump"]
         if len(pieces) == len(items):
             return threads.routed(run, pieces)
         return judgement.by_rules(Store.of(run.vault, run.changeset), items)
 
-    def apply(self, run: "Run", pack: Pack, judged: list[tuple[Candidate, Verdict]]) -> None:
-        items: Judged = [(Item.of(pack, candidate), verdict) for candidate, verdict in judged]
+    def apply(self, run: "Run", pack: Pack, judged: list[tuple[Candidate, Ruling]]) -> None:
+        items: Judged = [(Item.of(pack, candidate), ruling) for candidate, ruling in judged]
         if all(item.origin == "braindump" for item, _ in items):
             items = threads.file_pieces(run, items)
         if items:
@@ -120,7 +120,7 @@ def _card(memory: Memory) -> dict[str, str]:
     return card | {key: value for key in ("project", "state") if (value := memory.get(key))}
 
 
-def _check_route(ground: "Grounding", item: Item, decision: Verdict) -> None:
+def _check_route(ground: "Grounding", item: Item, decision: Ruling) -> None:
     ground.prose("title", decision.title)
     if item.origin != "braindump" and (item.origin != "inbox" or decision.route == "thread"):
         ground.reject("route", "only a braindump takes this route; use `keep`")
@@ -132,7 +132,7 @@ def _check_route(ground: "Grounding", item: Item, decision: Verdict) -> None:
         ground.reject("due", "write the day as YYYY-MM-DD")
 
 
-def _check_memory(ground: "Grounding", item: Item, decision: Verdict) -> None:
+def _check_memory(ground: "Grounding", item: Item, decision: Ruling) -> None:
     store, pack = Store.of(ground.run.vault, ground.run.changeset), ground.pack
     known = [item.project, *(str(value) for value in ground.candidate.data.values())]
     known += [
