@@ -21,8 +21,8 @@ from mcp import Client, StdioServerParameters
 from speed import QUERIES
 
 from vault_kit.memory import state
-from vault_kit.memory.addition import add
-from vault_kit.memory.model import NewMemory
+from vault_kit.memory.records.addition import add
+from vault_kit.memory.records.model import NewMemory
 from vault_kit.memory.transaction import writing
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.system.installation import vk_arguments

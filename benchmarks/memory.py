@@ -27,15 +27,15 @@ from typing import Any, NamedTuple
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.prose import inline, one_line
 from vault_kit.changes.vault_door import apply_to
-from vault_kit.memory.addition import add
-from vault_kit.memory.evidence import Document, Evidence, Source, statements
-from vault_kit.memory.model import NewMemory
-from vault_kit.memory.notes import create_note
-from vault_kit.memory.recall import Recalled, recall
-from vault_kit.memory.routes import Route
-from vault_kit.memory.store import Store
-from vault_kit.memory.sync import sync_phases
+from vault_kit.memory.intake.sync import sync_phases
+from vault_kit.memory.records.addition import add
+from vault_kit.memory.records.model import NewMemory
+from vault_kit.memory.records.notes import create_note
+from vault_kit.memory.records.store import Store
+from vault_kit.memory.retrieval.recall import Recalled, recall
 from vault_kit.memory.transaction import writing
+from vault_kit.memory.wording.evidence import Document, Evidence, Source, statements
+from vault_kit.memory.wording.routes import Route
 from vault_kit.review.run import Run
 from vault_kit.snapshot.snapshot import Snapshot
 

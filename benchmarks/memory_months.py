@@ -24,10 +24,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vault_kit import cli
-from vault_kit.memory.brief import brief
-from vault_kit.memory.cue import may_match
-from vault_kit.memory.injection import helpful
-from vault_kit.memory.projects import Scope
+from vault_kit.memory.records.projects import Scope
+from vault_kit.memory.retrieval.brief import brief
+from vault_kit.memory.retrieval.prompt_matches import helpful
+from vault_kit.memory.retrieval.prompt_screen import may_match
 from vault_kit.review.agent_reviewer import prepare
 from vault_kit.review.pending import waiting
 from vault_kit.snapshot.snapshot import Snapshot

@@ -27,7 +27,7 @@ from vault_kit.agents.archive.scan import scan
 from vault_kit.agents.known import agent_named
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.redaction import redact
-from vault_kit.memory.capture import capture
+from vault_kit.memory.captures.capture import capture
 
 RUNS = [
     *"[]()`\"'“>*_~=$<|#\\-!^:/{&@., \t\na1书", "%%", "[[", "]]", "[[a", "[[a]]", "![", "[a](", "[a]", "[^",

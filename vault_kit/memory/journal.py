@@ -72,7 +72,7 @@ def file_copy(vault: "Snapshot", changes: Changeset, path: str) -> None:
         return
     from indexer.edit import with_properties
     from vault_kit.changes import Claims
-    from vault_kit.memory.notes import complete
+    from vault_kit.memory.records.notes import complete
 
     copy = f"{config.paths.journal_copies}/{path.rpartition('/')[2]}"
     if vault.privacy.lost(path, copy):

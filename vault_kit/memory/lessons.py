@@ -8,14 +8,15 @@ from indexer.edit import render_properties
 from indexer.errors import VaultError
 from indexer.markdown import parse_note
 from vault_kit.changes import inline, one_line, redact, slug
-from vault_kit.memory import journal, notes, pages, reminders
-from vault_kit.memory.evidence import statements
-from vault_kit.memory.inbox import read_inbox
-from vault_kit.memory.model import Memory, identity
-from vault_kit.memory.occasions import Occasions
+from vault_kit.memory import journal, reminders
+from vault_kit.memory.captures.inbox import read_inbox
+from vault_kit.memory.captures.occasions import Occasions
+from vault_kit.memory.captures.state_file import State
 from vault_kit.memory.packs.intake import KIND
-from vault_kit.memory.state_file import State
-from vault_kit.memory.store import Store
+from vault_kit.memory.records import notes, pages
+from vault_kit.memory.records.model import Memory, identity
+from vault_kit.memory.records.store import Store
+from vault_kit.memory.wording.evidence import statements
 from vault_kit.review import Candidate
 from vault_kit.settings import require_publisher
 

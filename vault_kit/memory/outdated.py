@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from indexer.language import normalised
 from indexer.paths import is_markdown
 from vault_kit.changes import Claims, Ledger, unescape
-from vault_kit.memory.model import Memory, identity
-from vault_kit.memory.store import Store, read_quietly
+from vault_kit.memory.records.model import Memory, identity
+from vault_kit.memory.records.store import Store, read_quietly
 
 if TYPE_CHECKING:
     from vault_kit.review import Run

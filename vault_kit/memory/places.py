@@ -1,13 +1,15 @@
-"""The files that memory keeps beside those that the layout names, and how it links to any file."""
+"""Where memory keeps its files, how it links to any file, and the format of what devices share."""
 
 import datetime
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from indexer.errors import NewerFormatError
 from indexer.markdown import is_address
 from indexer.paths import without_md
-from vault_kit.changes import inline
-from vault_kit.settings import Config, device_id
+from vault_kit.changes import Changeset, inline
+from vault_kit.settings import Config, NameFormat, device_id
 
 if TYPE_CHECKING:
     from vault_kit.settings import Lane
@@ -52,3 +54,21 @@ def queue_file(config: Config, name: "Lane", day: datetime.date) -> str:
     """A contributor never writes a shared file: it queues in its own, and the publisher takes them in."""
     device = device_id()
     return f"{lane(config, name)}/{device}/{device} {name} {day}.md"
+
+
+FORMAT = 1  # of queued memories and sources, handoffs, copies, archives and the retro's checkpoint
+
+
+def require_known(path: str, fields: Mapping[str, object], key: str = "format") -> None:
+    if isinstance(version := fields.get(key), int) and version > FORMAT:
+        raise NewerFormatError(path)
+
+
+def index_line(changes: Changeset, config: Config, naming: NameFormat) -> str:
+    """The card's link to the memory index, which is started if need be. "" for a note with a name."""
+    index = config.paths.memory_index
+    if not (index and config.formats.is_numbered(naming)):
+        return ""
+    if not changes.exists(index):
+        changes.write_generated(index, "# Memory index\n", "memory-index")
+    return f"Index: [[{without_md(index)}]]"

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from indexer.language import parse_date
 from vault_kit.changes import Changeset, Ledger
 from vault_kit.memory import places
-from vault_kit.memory.model import Memory
-from vault_kit.memory.store import Store
+from vault_kit.memory.records.model import Memory
+from vault_kit.memory.records.store import Store
 from vault_kit.settings import is_contributor
 
 if TYPE_CHECKING:

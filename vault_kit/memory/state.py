@@ -11,10 +11,10 @@ from indexer.errors import VaultError
 from indexer.language import normalised
 from vault_kit.changes import Changeset, Ledger, inline, one_line, redact, unescape
 from vault_kit.memory import journal
-from vault_kit.memory.model import Memory
-from vault_kit.memory.occasions import Occasions, record_occasion
-from vault_kit.memory.projects import same_project
-from vault_kit.memory.state_file import SECTIONS, StateLine, State
+from vault_kit.memory.captures.occasions import Occasions, record_occasion
+from vault_kit.memory.captures.state_file import SECTIONS, State, StateLine
+from vault_kit.memory.records.model import Memory
+from vault_kit.memory.records.projects import same_project
 from vault_kit.review import estimate
 from vault_kit.settings import device_id
 
@@ -180,7 +180,9 @@ def _retire(vault: "Snapshot", changes: Changeset, state: State, leaving: list[S
         state.remove(leaving)
 
 
-def _copy(vault: "Snapshot", changes: Changeset, state: State, chosen: list[StateLine], *, leaving: bool) -> int:
+def _copy(
+    vault: "Snapshot", changes: Changeset, state: State, chosen: list[StateLine], *, leaving: bool
+) -> int:
     flushed = set(_flushed(vault, changes))
     fresh = [entry for entry in chosen if entry.id not in flushed]
     journal.write(vault, changes, [(entry.label, entry.project, entry.text) for entry in fresh])

@@ -10,7 +10,7 @@ from tests.support import snapshot, vk_in_process, write_files
 from tests.vault_kit.agents.logs import claude_chat, claude_line, ended, jsonl, only_chat, scanned
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.redaction import redact
-from vault_kit.memory.recall import recall
+from vault_kit.memory.retrieval.recall import recall
 
 HIDDEN = "<private>Zanzibar. We decided on Zanzibar.\n\nAlways Zanzibar.</private>"
 

@@ -8,8 +8,8 @@ from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from tests.vault_kit.agents.logs import claude_chat, database, new_vault, scanned
 from vault_kit import Vault
 from vault_kit.agents.sync_phases import with_agents
-from vault_kit.memory.store import Store
-from vault_kit.memory.sync import sync_phases
+from vault_kit.memory.intake.sync import sync_phases
+from vault_kit.memory.records.store import Store
 from vault_kit.review.run import Run
 from vault_kit.settings.device import device_id, save_settings
 

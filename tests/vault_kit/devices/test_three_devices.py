@@ -10,12 +10,12 @@ from tests.vault_kit.devices.clones import Device, bare_repository, git, sync
 from vault_kit.agents.sync_phases import with_agents
 from vault_kit.changes.ledger import Ledger
 from vault_kit.memory import state
-from vault_kit.memory.addition import add
-from vault_kit.memory.capture import capture
-from vault_kit.memory.model import NewMemory
-from vault_kit.memory.recall import recall, reinforce
-from vault_kit.memory.store import Store
-from vault_kit.memory.sync import sync_phases
+from vault_kit.memory.captures.capture import capture
+from vault_kit.memory.intake.sync import sync_phases
+from vault_kit.memory.records.addition import add
+from vault_kit.memory.records.model import NewMemory
+from vault_kit.memory.records.store import Store
+from vault_kit.memory.retrieval.recall import recall, reinforce
 from vault_kit.memory.transaction import writing
 from vault_kit.review.run import Run
 

@@ -15,9 +15,9 @@ from vault_kit.changes.journal import vault_lock
 from vault_kit.hooks import background
 from vault_kit.hooks.call import read_call
 from vault_kit.hooks.moments import respond
-from vault_kit.memory.addition import add
-from vault_kit.memory.model import NewMemory
-from vault_kit.memory.store import Store
+from vault_kit.memory.records.addition import add
+from vault_kit.memory.records.model import NewMemory
+from vault_kit.memory.records.store import Store
 from vault_kit.memory.transaction import writing
 from vault_kit.service.status import _hooks
 from vault_kit.snapshot.snapshot import Snapshot

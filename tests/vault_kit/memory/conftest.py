@@ -6,17 +6,18 @@ import pytest
 
 from tests.support import write_files
 from vault_kit import Vault
-from vault_kit.memory import addition, lessons, state
-from vault_kit.memory.brief import brief
-from vault_kit.memory.capture import capture
-from vault_kit.memory.dream import dream_phases
-from vault_kit.memory.evidence import Document, Source
-from vault_kit.memory.model import NewMemory
-from vault_kit.memory.recall import recall, reinforce
-from vault_kit.memory.retro import retro
-from vault_kit.memory.store import Store
-from vault_kit.memory.sync import sync_phases
+from vault_kit.memory import lessons, state
+from vault_kit.memory.captures.capture import capture
+from vault_kit.memory.intake.retro import retro
+from vault_kit.memory.intake.sync import sync_phases
+from vault_kit.memory.records import addition
+from vault_kit.memory.records.model import NewMemory
+from vault_kit.memory.records.store import Store
+from vault_kit.memory.retrieval.brief import brief
+from vault_kit.memory.retrieval.recall import recall, reinforce
 from vault_kit.memory.transaction import writing
+from vault_kit.memory.upkeep.dream import dream_phases
+from vault_kit.memory.wording.evidence import Document, Source
 from vault_kit.review.run import Run
 from vault_kit.snapshot.snapshot import Snapshot
 

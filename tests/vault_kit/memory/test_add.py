@@ -6,10 +6,10 @@ from indexer.errors import VaultError
 from tests.support import snapshot
 from tests.vault_kit.memory.conftest import START
 from vault_kit.changes.prose import one_line
-from vault_kit.memory.comparison import compare
-from vault_kit.memory.facts import fact_line, read_facts, struck_out
-from vault_kit.memory.model import NewMemory
-from vault_kit.memory.routes import route
+from vault_kit.memory.records.facts import fact_line, read_facts, struck_out
+from vault_kit.memory.records.model import NewMemory
+from vault_kit.memory.wording.comparison import compare
+from vault_kit.memory.wording.routes import route
 
 
 @pytest.mark.parametrize(

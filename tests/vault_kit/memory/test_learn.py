@@ -2,8 +2,8 @@ import pytest
 
 from indexer.errors import VaultError
 from vault_kit.memory import lessons
-from vault_kit.memory.actions import read_actions
-from vault_kit.memory.inbox import read_inbox
+from vault_kit.memory.captures.actions import read_actions
+from vault_kit.memory.captures.inbox import read_inbox
 from vault_kit.review import agent_reviewer
 
 

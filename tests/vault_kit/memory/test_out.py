@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support import snapshot, vk, vk_json
-from vault_kit.memory.evidence import Evidence
-from vault_kit.memory.recall import triggers
+from vault_kit.memory.retrieval.recall import triggers
+from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.review.tokens import estimate
 
 

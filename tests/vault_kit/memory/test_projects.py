@@ -6,9 +6,9 @@ import pytest
 
 from tests.support import vk_in_process, write_files
 from tests.vault_kit.agents.logs import claude_chat, scanned
-from vault_kit.memory.injection import helpful
-from vault_kit.memory.projects import Scope, project_of
-from vault_kit.memory.recall import with_later
+from vault_kit.memory.records.projects import Scope, project_of
+from vault_kit.memory.retrieval.prompt_matches import helpful
+from vault_kit.memory.retrieval.recall import with_later
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from tests.support import vk_in_process
-from vault_kit.memory.evidence import Evidence
+from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.review import agent_reviewer
 from vault_kit.review.grounding import Rejected
 

@@ -5,10 +5,10 @@ import pytest
 
 from tests.support import snapshot
 from vault_kit.changes.undo import undo
-from vault_kit.memory import hits
-from vault_kit.memory.evidence import Evidence
-from vault_kit.memory.model import Memory
-from vault_kit.memory.retention import standing
+from vault_kit.memory.records import retention
+from vault_kit.memory.records.model import Memory
+from vault_kit.memory.records.retention import standing
+from vault_kit.memory.wording.evidence import Evidence
 
 DAY = datetime.date(2026, 1, 31)
 HARVESTED = Evidence("Quokka sits behind a proxy", curated=True)
@@ -63,7 +63,7 @@ def test_24_hours_are_hours_whatever_the_zone_or_the_device(mind):
     for device, at in moments.items():
         record = {"v": 1, "at": at, "memory": "m", "day": at[:10]}
         mind.write({f"Machine/State/hits/{device}.jsonl": json.dumps(record) + "\n"})
-    assert [str(day) for day in hits.Hits(mind.vault).uses("m")] == ["2026-03-17", "2026-03-17"]
+    assert [str(day) for day in retention.Hits(mind.vault).uses("m")] == ["2026-03-17", "2026-03-17"]
 
 
 def test_what_expires_is_archived_found_and_restored_by_use(mind):

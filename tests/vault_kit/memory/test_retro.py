@@ -6,8 +6,8 @@ import pytest
 from indexer.errors import NewerFormatError
 from indexer.markdown.parser import parse_note
 from tests.support import vk
-from vault_kit.memory.actions import due_in, read_actions
-from vault_kit.memory.braindumps import marked_blocks, pieces
+from vault_kit.memory.captures.actions import due_in, read_actions
+from vault_kit.memory.intake.braindumps import marked_blocks, pieces
 from vault_kit.review import agent_reviewer
 from vault_kit.settings.device import device_id
 from vault_kit.settings.tables.memory import MemorySettings

@@ -5,8 +5,8 @@ import pytest
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json
 from vault_kit.memory import state
-from vault_kit.memory.inbox import read_inbox
-from vault_kit.memory.state_file import State
+from vault_kit.memory.captures.inbox import read_inbox
+from vault_kit.memory.captures.state_file import State
 from vault_kit.review.tokens import estimate
 
 JOURNAL = "memory/2026-03-16 journal.md"

@@ -3,8 +3,8 @@ import pytest
 from indexer.errors import VaultError
 from tests.support import snapshot
 from vault_kit.memory import state
-from vault_kit.memory.evidence import Evidence, statements
-from vault_kit.memory.filters import sift
+from vault_kit.memory.intake.filters import sift
+from vault_kit.memory.wording.evidence import Evidence, statements
 from vault_kit.review import agent_reviewer
 from vault_kit.review.grounding import Rejected
 from vault_kit.settings.tables.memory import MemorySettings

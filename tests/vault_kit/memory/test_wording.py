@@ -4,10 +4,10 @@ import pytest
 
 from tests.support import vk_in_process
 from vault_kit.memory import state
-from vault_kit.memory.actions import read_actions
-from vault_kit.memory.audit import audit
-from vault_kit.memory.evidence import Evidence, statements
-from vault_kit.memory.notes import title_from
+from vault_kit.memory.captures.actions import read_actions
+from vault_kit.memory.records.notes import title_from
+from vault_kit.memory.upkeep.audit import audit
+from vault_kit.memory.wording.evidence import Evidence, statements
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,12 @@ import random
 import pytest
 
 from tests.support import vk
-from vault_kit.memory import addition, state
-from vault_kit.memory.capture import capture
-from vault_kit.memory.evidence import Evidence
-from vault_kit.memory.model import NewMemory
+from vault_kit.memory import state
+from vault_kit.memory.captures.capture import capture
+from vault_kit.memory.records import addition
+from vault_kit.memory.records.model import NewMemory
 from vault_kit.memory.transaction import writing
+from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.review.tokens import estimate
 from vault_kit.settings.built_in import layout_names
 

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from indexer.language import parse_date
 from vault_kit.changes import one_line, redact
-from vault_kit.memory import admission, episodes, judgement, pages, state, threads
-from vault_kit.memory.comparison import related
-from vault_kit.memory.keywords import occurs
-from vault_kit.memory.model import Memory
-from vault_kit.memory.store import Store
-from vault_kit.memory.verdicts import Item, Judged, Ruling, items_of
+from vault_kit.memory import state
+from vault_kit.memory.intake import admission, episodes, rules_reviewer, threads
+from vault_kit.memory.intake.rulings import Item, Judged, Ruling, items_of
+from vault_kit.memory.records import pages
+from vault_kit.memory.records.model import Memory
+from vault_kit.memory.records.store import Store
+from vault_kit.memory.wording.comparison import related
+from vault_kit.memory.wording.keywords import occurs
 from vault_kit.review import Candidate, Kind, Pack, tokens_of
 
 if TYPE_CHECKING:
@@ -99,7 +101,7 @@ class Intake(Kind[Ruling]):
         pieces = [item for item in items if item.origin == "braindump"]
         if len(pieces) == len(items):
             return threads.routed(run, pieces)
-        return judgement.by_rules(Store.of(run.vault, run.changeset), items)
+        return rules_reviewer.by_rules(Store.of(run.vault, run.changeset), items)
 
     def apply(self, run: "Run", pack: Pack, judged: list[tuple[Candidate, Ruling]]) -> None:
         items: Judged = [(Item.of(pack, candidate), ruling) for candidate, ruling in judged]

@@ -10,10 +10,10 @@ from lint.context import has_placeholder
 from lint.findings import Fault, Place
 from lint.rule import rule
 from vault_kit.checks import VaultContext
-from vault_kit.memory.rules._store import store_of
+from vault_kit.memory.upkeep.audit import store_of
 
 if TYPE_CHECKING:
-    from vault_kit.memory.model import Memory
+    from vault_kit.memory.records.model import Memory
 
 _NO_LIFETIME = ("", "none", "never", "permanent", "∞")
 
@@ -38,8 +38,8 @@ def missing_lifetime(context: VaultContext) -> Iterator[Fault]:
     End its line with `[2026-03-16:6m]`, or with `[2026-03-16]` if it holds for good. A preference or a
     decision needs none.
     """
-    from vault_kit.memory.model import NewMemory
-    from vault_kit.memory.routes import route
+    from vault_kit.memory.records.model import NewMemory
+    from vault_kit.memory.wording.routes import route
 
     if (store := store_of(context)) is None:
         return

@@ -8,11 +8,11 @@ from indexer.messages import counted
 from lint.findings import Fault
 from lint.rule import rule
 from vault_kit.checks import VaultContext
-from vault_kit.memory.rules._store import store_of
+from vault_kit.memory.upkeep.audit import store_of
 from vault_kit.review import estimate
 
 if TYPE_CHECKING:
-    from vault_kit.memory.store import Store
+    from vault_kit.memory.records.store import Store
 
 _FACT = (
     r"\[\d{4}-\d\d-\d\d:\s?\d+\w+\]|\b\d{1,3}(?:\.\d{1,3}){3}\b|(?i:\bport:? \d{2,5}\b)"
@@ -27,7 +27,7 @@ def rule_in_router(context: VaultContext) -> Iterator[Fault]:
 
     The router is for facts and pointers, and is pruned. Rules belong in AGENTS.md, which every agent obeys.
     """
-    from vault_kit.memory import router
+    from vault_kit.memory.records import router
 
     paths = context.config.paths
     for number, line in router.entries(context.text(paths.router) or ""):
@@ -56,7 +56,7 @@ def memory_over_budget(context: VaultContext) -> Iterator[Fault]:
     The caps are `caps.router_lines`, `caps.hot_tokens` and `caps.topic_facts`. `vk memory dream` prunes
     and splits.
     """
-    from vault_kit.memory import router
+    from vault_kit.memory.records import router
 
     if (store := store_of(context)) is None:
         return
@@ -80,7 +80,7 @@ def stale_memory_page(context: VaultContext) -> Iterator[Fault]:
 
     `vk memory sync` rebuilds it. Generated pages are not linted, so the finding stands on the router.
     """
-    from vault_kit.memory.pages import stale_pages
+    from vault_kit.memory.records.pages import stale_pages
 
     if store := store_of(context):
         for path in stale_pages(store):
@@ -95,7 +95,7 @@ def damaged_hits(context: VaultContext) -> Iterator[Fault]:
     Each line is one JSON object. Repair it, or restore the file from git or a backup. The finding stands on
     the router.
     """
-    from vault_kit.memory.hits import unreadable_lines
+    from vault_kit.memory.records.retention import unreadable_lines
 
     if store := store_of(context):
         for path, numbers in unreadable_lines(context.vault, store.changes):

@@ -1,0 +1,1 @@
+"""What must no longer be said: statements that were forgotten on request, or superseded."""

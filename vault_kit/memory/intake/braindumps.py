@@ -1,0 +1,125 @@
+"""Finding the marked blocks of a note, and splitting messy text by topic."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from indexer.language import fold, split_sentences
+from indexer.markdown import Note, plain_text, without_comments
+from indexer.search import analyzer
+from vault_kit.memory.captures.actions import is_action
+from vault_kit.memory.records.facts import extent
+from vault_kit.memory.wording.evidence import CONTINUES
+from vault_kit.memory.wording.keywords import is_generic, is_han, words
+from vault_kit.settings import MemorySettings
+
+_BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+"
+_NEW_TOPIC = (
+    r"(?i)(?:also|separately|unrelated|oh,? and|btw|by the way"
+    r"|another thing|on another note)\b|另外|还有|此外"
+)
+_REFERS_BACK = r"(?i)\b(?:it|its|that|this|they|them|he|she|him|her|there)\b"
+Line = tuple[int, str]
+
+
+class Piece(NamedTuple):
+    line: int
+    text: str  # Markdown, as it was written
+
+
+def marked_blocks(note: Note, names: Sequence[str]) -> list[list[Line]]:
+    """The lines under such a heading, in such a callout, or in a block with such a tag."""
+    spelled = (re.sub(r"[\s#_-]", "", name) for name in names if name.strip())
+    name = "|".join(r"[\s_-]?".join(map(re.escape, letters)) for letters in spelled)
+    if not name:
+        return []
+    tag = re.compile(rf"(?<!\S)#(?:{name})(?:/[\w/-]+)?(?![\w-])", re.IGNORECASE)
+    rows = without_comments(note.text).split("\n")
+    hidden = {n for b in note.blocks if b.kind in ("code", "comment") for n in range(b.line, b.end + 1)}
+    heading = rf"(?i)^\W*(?:{name})s?(?!\w)|{tag.pattern}"
+    spans = [*_under_headings(note, heading), *_in_blocks(note, rows, name, tag)]
+    tags = _listed(note.properties.get("tags"))
+    if any(re.fullmatch(name, str(value).removeprefix("#"), re.IGNORECASE) for value in tags):
+        spans.append((note.body_line, len(rows)))
+    blocks, seen = [], set(hidden)
+    for start, end in sorted(spans):
+        lines = [(n, re.sub(tag, "", rows[n - 1])) for n in range(start, end + 1) if n not in seen]
+        blocks.append([(n, re.sub(r"^(?:\s*>)+ ?(?:\[![\w-]+\][+-]?.*)?", "", row)) for n, row in lines])
+        seen.update(range(start, end + 1))
+    return blocks
+
+
+def pieces(lines: Sequence[Line], settings: MemorySettings) -> Iterator[Piece]:
+    for line, unit in _units(lines):
+        gathered: list[str] = []
+        for sentence in split_sentences(unit, any_case=True):
+            if gathered and _starts_anew(gathered, sentence, settings):
+                yield Piece(line, " ".join(gathered))
+                gathered = []
+            gathered.append(sentence)
+        if any(map(str.isalnum, plain_text(unit))):
+            yield Piece(line, " ".join(gathered))
+
+
+def subject(text: str, settings: MemorySettings) -> dict[str, str]:
+    """The terms that say what a text is about, each with its spelling."""
+    stem = analyzer("english").stem
+    found: dict[str, str] = {}
+    for word in words(text):
+        if is_han(word[0]):
+            found |= {word[i : i + 2]: word for i in range(len(word) - 1)}
+        elif len(word) > 1 and not word.isdigit() and not is_generic(word, settings):
+            found.setdefault(stem(fold(word)), word)
+    return found
+
+
+def _starts_anew(gathered: list[str], sentence: str, settings: MemorySettings) -> bool:
+    if re.match(_NEW_TOPIC, sentence) or is_action(sentence) or is_action(gathered[0]):
+        return True
+    if re.match(CONTINUES, sentence) or re.search(_REFERS_BACK, sentence):
+        return False
+    terms = subject(sentence, settings)
+    return len(terms) > 1 and terms.keys().isdisjoint(subject(" ".join(gathered), settings))
+
+
+def _units(lines: Sequence[Line]) -> list[Line]:
+    """A thought starts on a new line, unless that line is indented or carries on a wrapped one."""
+    units: list[Line] = []
+    previous = ""
+    for number, row in lines:
+        text = " ".join(re.sub(f"^{_BULLET}", "", row).split())
+        if re.match(r"#{1,6} |[-*_]{3,}$", row.strip()):
+            text = ""
+        wraps = len(previous) > 50 and previous[-1] not in ".!?。！？" and not re.match(_BULLET, row)
+        is_child = bool(previous) and row[:1] in (" ", "\t") and not is_action(text)
+        if text and (is_child or (wraps and not text[0].isupper() and not is_action(text))):
+            joint = "; " if re.match(_BULLET, row) else " "
+            units[-1] = (units[-1][0], units[-1][1] + joint + text)
+        elif text:
+            units.append((number, text))
+        previous = text
+    return units
+
+
+def _under_headings(note: Note, pattern: str) -> Iterator[tuple[int, int]]:
+    for index, heading in enumerate(note.headings):
+        if re.search(pattern, heading.text):
+            ends = (other.line - 1 for other in note.headings[index + 1 :] if other.level <= heading.level)
+            yield heading.line + 1, next(ends, note.text.count("\n") + 1)
+
+
+def _in_blocks(note: Note, rows: list[str], name: str, tag: re.Pattern[str]) -> Iterator[tuple[int, int]]:
+    """A callout, a tagged block, or all that follows a paragraph which is only the tag."""
+    for block in (block for block in note.blocks if block.kind in ("paragraph", "item")):
+        text = re.sub(r"`[^`]*`", "", "\n".join(rows[block.line - 1 : block.end]))
+        if re.match(rf"(?i)[\s>]*>\s*\[!(?:{name})\]", text):
+            ends = (n for n in range(block.line, len(rows)) if not rows[n].lstrip().startswith(">"))
+            yield block.line, next(ends, len(rows))
+        elif tag.search(text):
+            is_label = block.kind == "paragraph" and not tag.sub("", text).strip("-*+>: \n")
+            ends = (heading.line - 1 for heading in note.headings if heading.line > block.line)
+            yield block.line, next(ends, len(rows)) if is_label else extent(rows, block.end)
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,1 @@
+"""Keeping memory in order: the weekly dream, the audit, and reminders of what is due."""
