@@ -3,10 +3,10 @@ from .baseline import new_findings as new_findings
 from .baseline import read_baseline as read_baseline
 from .baseline import write_baseline as write_baseline
 from .reports.data import json_report as json_report
-from .reports.grouping import by_rule as by_rule
-from .reports.grouping import summary as summary
+from .reports.data import sarif_report as sarif_report
+from .reports.groups import by_rule as by_rule
+from .reports.groups import summary as summary
 from .reports.markdown import markdown_report as markdown_report
-from .reports.sarif import sarif_report as sarif_report
 from .reports.text import first_screen as first_screen
 from .reports.text import fits_screen as fits_screen
 from .reports.text import text_fixes as text_fixes

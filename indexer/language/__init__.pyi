@@ -1,5 +1,4 @@
 from .agreement import compare_values as compare_values
-from .agreement import ratio_of as ratio_of
 from .dates import MONTHS as MONTHS
 from .dates import WEEKDAYS as WEEKDAYS
 from .dates import add_months as add_months
@@ -15,6 +14,7 @@ from .moment import format_moment as format_moment
 from .moment import parse_moment as parse_moment
 from .ordering import natural_key as natural_key
 from .periods import read_period as read_period
+from .sentences import rough_sentences as rough_sentences
 from .sentences import sentence_ends as sentence_ends
 from .sentences import split_sentences as split_sentences
 from .units import ANY_CURRENCY as ANY_CURRENCY
@@ -33,3 +33,5 @@ from .words import is_negated as is_negated
 from .words import is_negation as is_negation
 from .words import normalised as normalised
 from .words import split_words as split_words
+from .words import without_contractions as without_contractions
+from .words import words_and_marks as words_and_marks

@@ -34,12 +34,6 @@ def compare_values(a: Value, b: Value, *, limits: bool = False) -> Relation:
     return _verdict(a.kind == "truth" or not set(a.forms).isdisjoint(b.forms))
 
 
-def ratio_of(a: Value, b: Value) -> float:
-    """How many times the larger of two amounts is the smaller."""
-    small, large = sorted(abs(value.low if math.isfinite(value.low) else value.high) for value in (a, b))
-    return large / small if small and a.kind == b.kind == "amount" else 1
-
-
 def _verdict(same: bool) -> Relation:
     return "agree" if same else "conflict"
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from indexer.language.word_lists import word_list
 
 _STOP = re.compile(r"[.!?](?:[\"”’)]|\*\*)?\s+(?=\S)|[。！？](?![」”）])\s*")
+_ANY_STOP = re.compile(r"[.!?][*\"”)]*+ ")
 _SMALL_WORD = re.compile(r"(?!\w+\.\w)[a-zà-ÿа-я]")  # but a file or a host may start a sentence
 _INITIAL = re.compile(r"(?<![\w°])(?<!\d )[A-Zc]$")  # but not the unit of "180 C"
 _LAST_WORD = re.compile(r"\b(?:\w\.)?\w+$")
@@ -24,6 +25,11 @@ def split_sentences(text: str, *, any_case: bool = False) -> list[str]:
     """The sentences as written, without the space around them."""
     cuts = pairwise([0, *sentence_ends(text, any_case=any_case), len(text)])
     return [sentence for start, end in cuts if (sentence := text[start:end].strip())]
+
+
+def rough_sentences(text: str) -> list[str]:
+    """For a quick look at much text: it is cut at every stop, even an abbreviation's, and loses them."""
+    return _ANY_STOP.split(text)
 
 
 def _ends_sentence(text: str, stop: re.Match[str], any_case: bool) -> bool:

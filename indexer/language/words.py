@@ -8,6 +8,14 @@ from indexer.language.word_lists import word_list
 
 _TERM = r"(?:(?<!\w)-(?=\d))?\w+(?:[.:/'-]\w+)*[+#%]*|[<>=≤≥$€£¥]"
 
+_WORD_OR_MARK = r"'s\b|[^\W_]+(?:[-./_+&@][^\W_]+)*(?:\+\+|#)?|[,;:()—–→/]|->|(?<![^\W\d])-"
+_CONTRACTION = (
+    r"(?i)\b(?:can't|cannot|won't|(?:it|he|she|there|that)'s)|n't\b|'(?:re|m|ve|ll|d)\b"
+    r"|'s(?= (?:an?|the|on|at|in|not|now|been)\b)"
+)
+_SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are",
+                "'m": " am", "'ve": " have", "'ll": " will", "'d": " would"}  # fmt: skip
+
 _UNSPACED, _MARK = "Ā", "ā"  # stand for a letter of a script without spaces, and for a mark on one
 
 
@@ -22,6 +30,20 @@ def split_words(text: str, *, joined_by: str = "", whole_runs: bool = False) -> 
     # Each letter beyond ASCII is replaced by its class, since `\w` knows neither marks nor scripts.
     found = _pattern(joined_by, whole_runs).finditer(text.translate(_SHAPES))
     return [text[match.start() : match.end()] for match in found]
+
+
+def words_and_marks(text: str) -> list[str]:
+    """What a grammar reads: words and identifiers, a possessive 's, and the marks that part clauses."""
+    return re.findall(_WORD_OR_MARK, text)
+
+
+def without_contractions(text: str) -> str:
+    """With "isn't" as "is not", and "it's" as "it is"."""
+    if "'" not in text and "cannot" not in text:
+        return text
+    return re.sub(
+        _CONTRACTION, lambda found: _SPELLED_OUT.get(found[0].lower()) or f"{found[0][:-2]} is", text
+    )
 
 
 def normalised(text: str) -> str:

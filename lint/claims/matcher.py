@@ -1,11 +1,12 @@
 """Whether two claims speak of the same attribute of the same thing, and if so whether they agree."""
 
+import math
 from collections import defaultdict
 
-from indexer.language import Relation, compare_values, ratio_of
-from lint.claims.english import lexicon
-from lint.claims.english.vocabulary import CATEGORY_CONCEPTS, concepts
+from indexer.language import Relation, Value, compare_values
+from lint.claims import lexicon
 from lint.claims.model import Claim, Words
+from lint.claims.vocabulary import CATEGORY_CONCEPTS, concepts
 
 _LIMITS = frozenset({"max", "min", "capacity"})
 # Nouns so general that one side may leave them out.
@@ -110,10 +111,16 @@ def _may_be_wording(a: Claim, b: Claim, spare: Words, shared: Words) -> bool:
         shared = shared & a.attribute.said & b.attribute.said
         is_bare = not (a.attribute.core or b.attribute.core)
         is_named = bool(shared) or (is_bare and a.value.family in _PHYSICAL)
-        return is_named and a.tense == b.tense == "present" and ratio_of(a.value, b.value) < _FAR
+        return is_named and a.tense == b.tense == "present" and _ratio(a.value, b.value) < _FAR
     if a.value.kind in ("time", "weekday"):  # one side may also say where
         return bool(shared) or spare.isdisjoint(a.attribute.verbs | b.attribute.verbs)
     return a.value.kind == "state" or (bool(shared) and a.value.kind != "date")
+
+
+def _ratio(a: Value, b: Value) -> float:
+    """How many times the larger of two amounts is the smaller."""
+    small, large = sorted(abs(value.low if math.isfinite(value.low) else value.high) for value in (a, b))
+    return large / small if small and a.kind == b.kind == "amount" else 1
 
 
 def _speaks_for_itself(claim: Claim) -> bool:

@@ -1,9 +1,9 @@
-"""Values, claims and disputes."""
+"""Claims, and the conflicts and disputes between them."""
 
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from indexer.language import Relation, Value
+from indexer.language import Value
 
 Form = Literal["property", "field", "row", "sentence"]
 Tense = Literal["present", "past", "event"]  # an event, such as a birth, stays true
@@ -50,11 +50,6 @@ class Claim(NamedTuple):
     @property
     def stated(self) -> str:
         return f"not {self.value.text}" if self.negated and self.value.kind != "truth" else self.value.text
-
-
-class Verdict(NamedTuple):
-    relation: Relation
-    difference: str = ""
 
 
 class Side(NamedTuple):

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress, count
 
+from indexer.language import split_words
 from indexer.markdown import NoteInfo
 from indexer.paths import name_of
-from lint.claims.english.vocabulary import word_of
-from lint.claims.sifting import short_pieces
+from lint.claims.sieve import short_pieces
 from lint.claims.statements import END, LINK, SHOWN, blanked
+from lint.claims.vocabulary import word_of
 
-_WORD = re.compile(r"[^\W_]+")
+_words = partial(split_words, whole_runs=True)
 _LINK = re.compile(f"{LINK}([^{SHOWN}]*){SHOWN}")
 _RAW_LINK = re.compile(r"\[\[([^\[\]|#\\]++)[^\[\]]*+\]\]|\]\(<?([^():<>]+?)\.md")
 _NO_SUBJECT = re.compile(
@@ -27,7 +28,7 @@ _FREE_BEFORE, _FREE_AFTER = re.compile(r"(?<![/@#\\-])(?<!\w\.)"), re.compile(r"
 @lru_cache(maxsize=10_000)
 def key_of(name: str) -> str:
     """A name without its case, its punctuation and a leading "the"."""
-    return " ".join(_WORD.findall(name.lower())).removeprefix("the ")
+    return " ".join(_words(name.lower())).removeprefix("the ")
 
 
 def keys_of(info: NoteInfo) -> list[str]:
@@ -35,7 +36,7 @@ def keys_of(info: NoteInfo) -> list[str]:
     return [key_of(name) for name in dict.fromkeys((name_of(info.path), info.title, *info.aliases))]
 
 
-class Names:
+class NoteNames:
     def __init__(self, keys: dict[str, list[str]], resolve: Callable[[str, str], str | None]) -> None:
         """`keys` has those of each note; `resolve` follows a link from a note."""
         self._resolve = resolve
@@ -56,7 +57,7 @@ class Names:
     def _scan(self, markdown: str) -> tuple[list[str], list[str]]:
         text = " . ".join(_NO_SUBJECT.sub(" ", piece) for piece in short_pieces(markdown))
         links = [wiki or plain.replace("%20", " ") for wiki, plain in _RAW_LINK.findall(text)]
-        words = _WORD.findall((_RAW_LINK.sub(" ", text) if links else text).lower())
+        words = _words((_RAW_LINK.sub(" ", text) if links else text).lower())
         return links, [path for _, _, path in self._spans(words)]
 
     def _linked(self, target: str, source: str) -> str:
@@ -72,11 +73,14 @@ class Names:
     def in_prose(self, text: str, source: str) -> str:
         """The text with each link's target as a path, and each plain name of a note as a link."""
         text = self._with_paths(text, source) if END in text else text
-        if not any(self._spans(_WORD.findall(blanked(text, "\0").lower()))):
-            return text
-        words = list(_WORD.finditer(blanked(text, "\0")))
-        for first, last, path in reversed(list(self._spans([word[0].lower() for word in words]))):
-            start, end = words[first].start(), words[last].end()
+        bare = blanked(text, "\0")
+        words = _words(bare)
+        spans = list(self._spans([word.lower() for word in words]))
+        ends = [0]
+        for word in words if spans else ():
+            ends.append(bare.index(word, ends[-1]) + len(word))
+        for first, last, path in reversed(spans):
+            start, end = ends[first + 1] - len(words[first]), ends[last + 1]
             is_whole = _FREE_BEFORE.match(text, start) and _FREE_AFTER.match(text, end)
             if is_whole and END not in text[start:end]:
                 text = f"{text[:start]}{LINK}{path}{SHOWN}{text[start:end]}{END}{text[end:]}"

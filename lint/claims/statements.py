@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from indexer.language import sentence_ends
 from indexer.markdown import Block, Marker, Note, plain_text
-from lint.claims.english.common import UNASSERTED_HEADINGS
+from lint.claims.lexicon import any_phrase
 from lint.claims.model import Form
 
 # In a statement's text a link is LINK target SHOWN words END, and inline code is CODE words END.
@@ -36,7 +36,7 @@ _INSIDE = re.compile(f"[{LINK}{CODE}][^{END}]*{END}")
 _PREFIX = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
 _TASK = re.compile(rf"{_PREFIX.pattern}\[.\] ")
 _CALLOUT = re.compile(r"[ \t>]*+\[!([\w-]+)\]")
-_QUOTING_CALLOUTS = {
+_QUOTING = (
     "quote",
     "cite",
     "example",
@@ -46,25 +46,20 @@ _QUOTING_CALLOUTS = {
     "todo",
     "failure",
     "contradiction",
-}
+)
 _INLINE_FIELD = re.compile(r"[\[(]([^\W\d][\w -]{0,40}):: ?([^\[\]()]++)[\])]")
 _SEPARATOR = re.compile(r"[:：=—–]| - ")
 _FIELD = re.compile(
     r"([^:：.!?\"]{1,80}(?:\.\w[^:：.!?\"]{0,30})?)(?:::|:(?= )|：| =(?= )| [—–-](?= )) ?(\S.*)"
 )
 _UNASSERTED = re.compile(
-    rf"(?i)\W*(?:(?:an?|some|for|worked|possible) )?(?:{UNASSERTED_HEADINGS})\b(?:\W*$|:| \d| for | to )"
+    rf"(?i)\W*(?:(?:an?|some|for|worked|possible) )?(?:{any_phrase('unasserted_headings')}|option \w)"
+    r"\b(?:\W*$|:| \d| for | to )"
 )
 _LEADS_TO_EXAMPLE = re.compile(
     r"(?i)\b(?:examples?|e\.g|for instance|suppose|imagine|if|would|could|plan|says|said|wrote)\b"
 )
-# Words in front of a sentence that add nothing to it.
-_REMARK = re.compile(
-    r"(?i)(?:notes?|nb|fyi|ps|heads[ -]up|reminder|remember|important|warning|tip|update|confirmed|fact"
-    r"|\w+ news|by the way|for (?:now|reference|context|the record|info\w*|what it's worth)"
-    r"|as (?:usual|always|discussed|agreed|a reminder)"
-    r"|in (?:short|practice|general|any case|summary)|anyway)[:,] (?=\S+ \S+ \S)"
-)
+_REMARK = re.compile(rf"(?i)(?:{any_phrase('remarks')}|\w+ news)[:,] (?=\S+ \S+ \S)")
 _REFERRING = re.compile(r"(?:It|He|She|They)\b")
 _BARE_LINK = re.compile(rf"{_PREFIX.pattern}\[\[[^\[\]]*+\]\]\s*+")
 _PLACEHOLDER = re.compile(r"\{\{|<%|\$\{")
@@ -196,7 +191,7 @@ class _Body:
             return True
         for line in reversed(self._lines[max(0, block.line - 50) : block.line]):
             if callout := _CALLOUT.match(line):
-                return callout[1].lower() not in _QUOTING_CALLOUTS
+                return callout[1].lower() not in _QUOTING
             if not line.lstrip().startswith(">"):
                 break
         return False

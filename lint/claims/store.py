@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from indexer.markdown import Note
 from lint.claims.model import Conflict, Side
-from lint.claims.standing import may_speak, superseded_paths
+from lint.claims.speakers import may_speak, superseded_paths
 from lint.context import Context
 
 if TYPE_CHECKING:
-    from lint.claims.pairing import Pairing
+    from lint.claims.pairs import Pairing
 
-FORMAT = 18  # raise it with any change to what a note's claims are, or to which of them conflict
+FORMAT = 19  # raise it with any change to what a note's claims are, or to which of them conflict
 _KIND, _KEY = f"conflicts-{FORMAT}", "all"
 _FEW = 20  # notes; for more, reading the whole vault is as quick as finding who names them
 
@@ -38,7 +38,7 @@ def conflicts_with(context: Context, note: Note) -> list[Conflict]:
 
 
 def _pairing(context: Context) -> "Pairing":
-    from lint.claims.pairing import Pairing
+    from lint.claims.pairs import Pairing
 
     return Pairing(context)
 

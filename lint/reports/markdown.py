@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from lint.findings import Finding
-from lint.reports.grouping import by_rule, summary
+from lint.reports.groups import by_rule, summary
 from lint.suggestions import TITLES, Suggestion
 
 Spell = Callable[[str], str]

@@ -6,7 +6,7 @@ from itertools import groupby, islice
 
 from indexer.messages import counted, printable
 from lint.findings import SEVERITIES, UNWRITTEN, Finding, Fix, Severity
-from lint.reports.grouping import by_cause, summary
+from lint.reports.groups import by_cause, summary
 from lint.rule import Rule
 from lint.suggestions import TITLES, Suggestion
 

@@ -5,8 +5,8 @@ from indexer.markdown import Link, Note
 from indexer.paths import is_markdown
 from lint.context import Context
 from lint.findings import Fault, Fix, Place, Relink
-from lint.nearest import Names
 from lint.rule import rule
+from lint.spellings import Spellings
 
 
 @rule("broken-heading", "links", "warning")
@@ -28,7 +28,7 @@ def broken_heading(context: Context) -> Iterator[Fault]:
         outline = Outline(note)
         if broken := [edge for edge in by_target[note.path] if outline.line_of(edge.link.subpath) is None]:
             names = [heading_link_text(heading.text) for heading in note.headings]
-            headings = Names(names)
+            headings = Spellings(names)
             for source, _, link in broken:
                 message = _message(note.path, link.subpath, headings)
                 cause = f"{note.path}#{link.subpath.lower()}"
@@ -38,11 +38,11 @@ def broken_heading(context: Context) -> Iterator[Fault]:
 
 def _fix(source: str, link: Link, outline: Outline, names: list[str]) -> Fix | None:
     above, sign, last = link.subpath.rpartition("#")
-    if link.subpath.startswith(("^", "[^")) or not (meant := Names(names).nearest(last)):
+    if link.subpath.startswith(("^", "[^")) or not (meant := Spellings(names).nearest(last)):
         return None
     new, others = above + sign + meant, list(names)
     others.remove(meant)
-    if Names(others).nearest(last) or outline.line_of(new) is None:
+    if Spellings(others).nearest(last) or outline.line_of(new) is None:
         return None
     return Fix(
         source, f"point '#{link.subpath}' at '#{new}'", (), Relink(link.line, link.column, heading=new)
@@ -53,7 +53,7 @@ def _is_drawing(note: Note) -> bool:
     return "excalidraw-plugin" in note.properties
 
 
-def _message(path: str, subpath: str, headings: Names) -> str:
+def _message(path: str, subpath: str, headings: Spellings) -> str:
     if subpath.startswith("^"):
         return f"{path} has no block '{subpath}'"
     nearest = headings.nearest(subpath.rpartition("#")[2])

@@ -10,8 +10,8 @@ from indexer.markdown import Link
 from indexer.paths import folder_of, is_markdown, link_key, name_of
 from lint.context import Context
 from lint.findings import UNWRITTEN, Fault, Fix, Place, Relink
-from lint.nearest import Names
 from lint.rule import rule
+from lint.spellings import Spellings
 from lint.wanted import ATTACHMENT, IMAGE
 
 _OTHER_FILE = r"(?i)\.(?:base|canvas|excalidraw|csv)\Z"
@@ -155,8 +155,8 @@ class _Guesses:
         return bare | {name_of(path): path for path in paths}
 
     @cached_property
-    def _names(self) -> Names:
-        return Names(name for name in self._files if name)
+    def _names(self) -> Spellings:
+        return Spellings(name for name in self._files if name)
 
 
 def _relinked(context: Context, edge: Edge, target: str) -> Fix | None:

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from indexer.paths import folder_of, for_system, link_key, name_of
 from lint.context import Context
 from lint.findings import Fault
-from lint.nearest import Names
 from lint.queries import UsedName, readings
 from lint.rule import rule
+from lint.spellings import Spellings
 
 
 @rule("invalid-query", "queries", "warning")
@@ -113,16 +113,16 @@ class _Known:
         if kind == "folder":
             name = name.strip("/")
             moved = [folder for folder in self._folders if name_of(folder).lower() == name_of(name).lower()]
-            return moved[0] if len(moved) == 1 else Names(filter(None, self._folders)).nearest(name) or ""
+            return moved[0] if len(moved) == 1 else Spellings(filter(None, self._folders)).nearest(name) or ""
         if kind == "note":
             # Only names that start alike can be near, and a vault has thousands.
             name = name_of(name)
             names = (
                 other for other in map(name_of, self._context.infos) if other[:1].lower() in name[:2].lower()
             )
-            return Names(names).nearest(name) or ""
+            return Spellings(names).nearest(name) or ""
         known = self._keys.values() if kind == "property" else self._context.catalog.tags()
-        return Names(known).nearest(name) or ""
+        return Spellings(known).nearest(name) or ""
 
 
 def _plain(key: str) -> str:

@@ -1,1 +1,1 @@
-"""Short statements, parsed: `tokens`, then `clauses`, then `phrases`, then the `assertions` of each value."""
+"""Short statements, parsed: `tokens`, then `clauses`, then `phrases`, then an assertion for each value."""

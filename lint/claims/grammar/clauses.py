@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from indexer.language import as_year
-from lint.claims.english import lexicon
+from lint.claims import lexicon
 from lint.claims.grammar.tokens import Token, word_token
 
 _BREAKS = lexicon.JOINERS | {",", ";", ":", "or", *lexicon.DASHES}

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from indexer.language import ANY_CURRENCY, ORDINALS, PERIODS, Value
-from lint.claims.english import lexicon
-from lint.claims.english.vocabulary import concepts, implied_by
+from lint.claims import lexicon
 from lint.claims.grammar.parts import WHEN, Assertion, Parts, concepts_of, tokens_in
 from lint.claims.grammar.phrases import Phrase, tense_of
 from lint.claims.grammar.tokens import Token
+from lint.claims.vocabulary import concepts, implied_by
 
 _SUMS = frozenset({"price", "salary", "budget", "rent", "deposit", "revenue"})
 _UNTIL = ("until", "till", "through", "by", "before")

@@ -4,9 +4,16 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
-from indexer.language import CURRENCIES, NUMBERS, PERIODS, find_values, unit_of
-from lint.claims.english import lexicon
-from lint.claims.english.vocabulary import word_of
+from indexer.language import (
+    CURRENCIES,
+    NUMBERS,
+    PERIODS,
+    find_values,
+    is_negation,
+    split_words,
+    unit_of,
+)
+from lint.claims import lexicon
 from lint.claims.grammar.clauses import Clause, clauses_of, field_clauses, find_verb, is_hedged
 from lint.claims.grammar.measures import measures_in
 from lint.claims.grammar.parts import WHEN, Assertion, Parts
@@ -15,13 +22,13 @@ from lint.claims.grammar.predicates import NO, YES, predicates_in
 from lint.claims.grammar.roles import names_in
 from lint.claims.grammar.tokens import Token, tokens_of
 from lint.claims.statements import unmarked
+from lint.claims.vocabulary import word_of
 
 _KEPT = 2_000
 _MOST_VALUES = 8  # a clause with more is a row of data
 # Past these lengths, in words, only a cue makes a text worth parsing. Most prose has none.
 _SHORT_SENTENCE, _SHORT_VALUE = 13, 4
 _LONGEST_VALUE = 8  # a field with more is a description, or a sentence
-_WORDS = re.compile(r"[^\W\d_]+(?:['’]t)?|\d")
 _UNIT_IN_KEY = re.compile(r"(.*?\w)(?: in)? \(?([^\s()]+)\)?")
 _TIMED = frozenset({"duration", "time", "timeout", "interval", "runtime", "ttl"})
 _REPORTING = ("reads", "wrote", "writes", "states", "quote")
@@ -32,13 +39,13 @@ _ROLE_PHRASE = re.compile(
 )
 _VALUES = frozenset().union(NUMBERS, PERIODS, ("hour", "week", "month", "year"))
 _VALUE_PARTS = frozenset(phrase[-1] for phrase, idea in lexicon.PHRASES.items() if idea in lexicon.STATES)
-_CUES = frozenset().union(lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES, lexicon.NEGATIONS, ["cannot"])
+_CUES = frozenset().union(lexicon.STATES, lexicon.CHOICES, lexicon.OPPOSITES)
 
 
 @lru_cache(maxsize=64)
-def words_of(text: str) -> list[str]:
-    """Its words and single digits: enough to tell whether it is worth reading."""
-    return _WORDS.findall(unmarked(text))
+def _words_of(text: str) -> list[str]:
+    """The 's of "Ann's" is a word, and "isn't" is one."""
+    return split_words(re.sub(r"['’](?!t\b)", " ", unmarked(text)), joined_by="'’", whole_runs=True)
 
 
 @lru_cache(maxsize=_KEPT)
@@ -53,7 +60,7 @@ def sentence_assertions(text: str) -> list[Assertion]:
 def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] | None:
     """None if the value is a sentence of its own."""
     key, text = _spelled_out(key, text)
-    words = words_of(text)
+    words = _words_of(text)
     if "?" in text or text.count(" ") >= (_LONGEST_VALUE if any(map(_is_cue, words)) else _SHORT_VALUE):
         is_sentence = not (
             is_property or lexicon.AUXILIARIES.isdisjoint(words) or is_hedged(title_tokens(key))
@@ -94,7 +101,7 @@ def _assertions_of(clause: Clause) -> list[Assertion]:
 @lru_cache(maxsize=_KEPT)
 def is_worth_parsing(text: str) -> bool:
     """With no value and no role in it, a sentence only says that something holds, and must be very short."""
-    words = words_of(text)
+    words = _words_of(text)
     if any(map(_is_value, words)) or _ROLE_PHRASE.search(text):
         return len(words) > 1
     return 1 < len(words) <= _SHORT_SENTENCE and any(_is_cue(word) or _may_be_finite(word) for word in words)
@@ -141,15 +148,15 @@ def day_in(text: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def is_value_word(text: str) -> bool:
-    """Whether a word, or a digit, may be or open a value that is no name."""
+    """Whether a word may be or open a value that is no name."""
     lower = text.lower()
-    is_listed = lower in _VALUES or lower in lexicon.STATES or lower in lexicon.CHOICES
-    return is_listed or lower in _VALUE_PARTS or unit_of(lower) is not None or any(find_values(text))
+    is_listed = lower in lexicon.STATES or lower in lexicon.CHOICES
+    return is_listed or lower in _VALUE_PARTS or unit_of(lower) is not None or _is_value(text)
 
 
 @lru_cache(maxsize=100_000)
 def _is_value(text: str) -> bool:
-    return text.lower() in _VALUES or any(find_values(text))
+    return text.lower() in _VALUES or any(map(str.isdecimal, text)) or any(find_values(text))
 
 
 @lru_cache(maxsize=100_000)
@@ -157,7 +164,7 @@ def _is_cue(text: str) -> bool:
     """Whether a word may bring a value, a denial, a status or a role."""
     concept = word_of(text.lower()).concept
     is_role = concept in lexicon.SINGLE and concept != "language"
-    return is_role or text.lower() in _CUES or text.endswith(("n't", "n’t")) or _is_value(text)
+    return is_role or text.lower() in _CUES or is_negation(text) or _is_value(text)
 
 
 @lru_cache(maxsize=100_000)

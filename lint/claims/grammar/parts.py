@@ -6,9 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from indexer.language import PERIODS, Value
-from lint.claims.english import lexicon
-from lint.claims.english.common import TERRITORIES
-from lint.claims.english.vocabulary import CATEGORY_CONCEPTS
+from lint.claims import lexicon
 from lint.claims.grammar.clauses import Clause
 from lint.claims.grammar.phrases import (
     Mention,
@@ -21,7 +19,9 @@ from lint.claims.grammar.phrases import (
 )
 from lint.claims.grammar.tokens import Token
 from lint.claims.model import Attribute, Tense, Words
+from lint.claims.vocabulary import CATEGORY_CONCEPTS
 
+_DENYING = lexicon.NEGATIONS - lexicon.PREPOSITIONS  # "without" only starts a phrase
 WHEN = ("date", "time", "weekday")
 # These narrow what is said: a price "for children" is not the price.
 _NARROWING = frozenset({"for", "without", "from", "during", "than", "between", "that"})
@@ -67,9 +67,7 @@ class Parts:
         self.front = phrases_of(clause.front)
         self.values = [value for phrase in self.rest for value in phrase.values]
         self.negated = clause.has(lexicon.NEGATIONS) or any(
-            part[0].lower in ("no", "not", "neither", "nothing", "never")
-            for part in (clause.subject, clause.rest)
-            if part
+            part[0].lower in _DENYING for part in (clause.subject, clause.rest) if part
         )
         self.pronoun = next(
             (token.lower for token in clause.subject[:1] if token.lower in lexicon.PRONOUNS), ""
@@ -189,7 +187,7 @@ class Parts:
 def _narrows(phrase: Phrase, value: Value) -> bool:
     """As do "with a voucher" for a price, and "in Spain" for a count."""
     if value.kind == "amount" and phrase.preposition == "in":
-        return any(token.text.lower() in TERRITORIES for token in phrase.tokens)
+        return any(token.text.lower() in lexicon.TERRITORIES for token in phrase.tokens)
     return phrase.preposition in _NARROWING or (phrase.preposition == "with" and value.family == "money")
 
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from indexer.language import Value, as_year, unit_of
-from lint.claims.english import lexicon
-from lint.claims.english.vocabulary import scopes_named, words_in
+from lint.claims import lexicon
 from lint.claims.grammar.clauses import Clause
 from lint.claims.grammar.tokens import Token
 from lint.claims.model import Tense, Words
+from lint.claims.vocabulary import scopes_named, words_in
 
 _BEFORE_YEARS = frozenset(
     {"in", "since", "until", "till", "from", "by", "during", "to", "year", "before", "after"}

@@ -1,11 +1,11 @@
 """Assertions with no value but the predicate itself: a status, or something that holds or does not."""
 
 from indexer.language import Value
-from lint.claims.english import lexicon
-from lint.claims.english.vocabulary import concepts
+from lint.claims import lexicon
 from lint.claims.grammar.parts import Assertion, Parts, concepts_of, tokens_in
 from lint.claims.grammar.phrases import Phrase, phrases_of
 from lint.claims.grammar.tokens import Token
+from lint.claims.vocabulary import concepts
 
 YES, NO = frozenset({"yes", "true", "on", "y"}), frozenset({"no", "false", "none", "n"})
 _POLAR = frozenset().union(YES, NO, lexicon.OPPOSITES.values(), lexicon.DENIABLE, ("mandatory", "compulsory"))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from indexer.language import Value
-from lint.claims.english import lexicon
-from lint.claims.english.vocabulary import concepts, word_of, words_in
+from lint.claims import lexicon
 from lint.claims.grammar.parts import Assertion, Parts, concepts_of, tokens_in
 from lint.claims.grammar.phrases import Phrase, phrases_of
 from lint.claims.grammar.predicates import NO, YES, denied_by
 from lint.claims.grammar.tokens import Token
+from lint.claims.vocabulary import concepts, word_of, words_in
 
 NO_VALUE = YES | NO | {"unknown", "n/a", "na", "varies", "various", "other", "draft", "stub", "null"}
 _TITLES = frozenset({"dr", "mr", "mrs", "ms", "prof", "the", "a", "an"})

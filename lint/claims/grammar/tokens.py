@@ -5,32 +5,21 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from indexer.language import NUMBERS, PERIODS, Value, find_values
-from lint.claims.english import lexicon
-from lint.claims.english.common import CATEGORIES
-from lint.claims.english.vocabulary import FUNCTION_WORDS, Word, word_of, words_in
+from indexer.language import NUMBERS, PERIODS, Value, find_values, without_contractions, words_and_marks
+from lint.claims import lexicon
 from lint.claims.statements import CODE, END, LINK, SHOWN
+from lint.claims.vocabulary import FUNCTION_WORDS, Lexeme, word_of, words_in
 
 _MARKED = re.compile(f"{LINK}([^{SHOWN}]*){SHOWN}([^{END}]*){END}|{CODE}([^{END}]*){END}")
 _QUOTATION = re.compile(
     r"[\"“„«](?:[^\"“”»\s]++\s){3,}+[^\"“”»]*+[\"”»]?|(?<!\w)['‘](?:[^'’\s]++\s){4,}+[^'’]*+['’](?!\w)"
 )
-_PIECE = re.compile(r"'s\b|[^\W_]+(?:[-./_+&@][^\W_]+)*(?:\+\+|#)?|[,;:()—–→/]|->|(?<![^\W\d])-")
-_CONTRACTION = re.compile(
-    r"(?i)\b(?:can't|cannot|won't|(?:it|he|she|there|that)'s)|n't\b|'(?:re|m|ve|ll|d)\b"
-    r"|'s(?= (?:an?|the|on|at|in|not|now|been)\b)"
-)
 _HYPHEN_OF_HOURS = re.compile(r"(?:(?<=:\d\d)|(?<=[ap]m))-(?=\d)")
-_SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are",
-                "'m": " am", "'ve": " have", "'ll": " will", "'d": " would"}  # fmt: skip
 _WHOLE_WORDS = frozenset().union(
     lexicon.OPPOSITES, lexicon.OPPOSITES.values(), lexicon.STATES, lexicon.SCOPES
 )
 _PHRASE_STARTS = frozenset(phrase[0] for phrase in lexicon.PHRASES)
 _NAME_GLUE = ("of", "de", "van", "von", "da", "del", "la", "al", "bin")
-_OPENERS = lexicon.word_set(
-    "when if despite like unlike following given anyone everyone someone nobody nothing"
-)
 _NONE = word_of("")
 
 
@@ -38,7 +27,7 @@ class Token(NamedTuple):
     kind: Literal["word", "small", "name", "value", "mark"]  # small: a function word
     text: str
     lower: str = ""  # for words, small words and marks
-    word: Word = _NONE
+    word: Lexeme = _NONE
     value: Value | None = None
     target: str = ""  # a link's
     is_sure: bool = False  # a name for certain, and not just the first word of a sentence
@@ -91,10 +80,7 @@ def _marked(shown: str, target: str) -> Token:
 
 
 def _plain(text: str) -> Iterator[Token]:
-    if "'" in text or "cannot" in text:
-        text = _CONTRACTION.sub(
-            lambda match: _SPELLED_OUT.get(match[0].lower()) or f"{match[0][:-2]} is", text
-        )
+    text = without_contractions(text)
     if not text or text.isspace():
         return
     if "-" in text:
@@ -111,7 +97,7 @@ def _plain(text: str) -> Iterator[Token]:
 
 
 def _words(text: str) -> Iterator[Token]:
-    for piece in _PIECE.findall(text):
+    for piece in words_and_marks(text):
         if piece.isalpha() or piece == "'s" or piece.lower() in _WHOLE_WORDS:
             yield word_token(piece)
         elif not piece[0].isalnum():
@@ -154,7 +140,9 @@ def _end_of_name(tokens: list[Token], start: int, opens: bool) -> int:
     first = tokens[start]
     if first.kind not in ("word", "name") or first.target or first.lower in NUMBERS:
         return start
-    if opens and (first.lower in _OPENERS or (first.word.is_verb and not first.word.among(CATEGORIES))):
+    if opens and (
+        first.lower in lexicon.OPENERS or (first.word.is_verb and not first.word.among(lexicon.CATEGORIES))
+    ):
         return start
     end = start + 1
     while end < len(tokens):
@@ -187,7 +175,7 @@ def _is_term(token: Token) -> bool:
     """RAM, CEO and Windows have capitals, but name an attribute or a circumstance."""
     is_attribute = token.word.concept in lexicon.ATTRIBUTES and token.text.isupper()
     return (
-        (is_attribute and not token.word.among(CATEGORIES))
+        (is_attribute and not token.word.among(lexicon.CATEGORIES))
         or token.lower in lexicon.SCOPES
         or token.lower in PERIODS
     )

@@ -8,7 +8,6 @@ from tests.vault_kit.memory.conftest import START
 from vault_kit.changes.prose import one_line
 from vault_kit.memory.records.facts import fact_line, read_facts, struck_out
 from vault_kit.memory.records.model import NewMemory
-from vault_kit.memory.wording.comparison import compare
 from vault_kit.memory.wording.routes import route
 
 
@@ -64,60 +63,6 @@ def test_routing(text, expected):
         way.form,
         *((way.topic, way.lifetime) if way.form == "fact" else (way.type, way.kind)),
     ) == expected
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "relation"),
-    [
-        ("Heron uses SQLite.", "heron uses sqlite", "same"),
-        ("Backups run nightly on the NAS", "Backups run nightly on the office NAS", "close"),
-        ("The API listens on port 8080", "The API listens on port 9090", "changed"),
-        ("Stripe API v2024-12", "Stripe API v2025-03", "changed"),
-        ("The budget is $12,500", "The budget is $12500", "same"),
-        ("The budget is $12,500", "The budget is $12.5k", "same"),
-        ("The budget is $12,500", "The budget is $12,600", "changed"),
-        ("Standup is at 14:30", "Standup is at 2:30 pm", "same"),
-        ("Standup is at 14:30", "Standup is at 2:30 am", "changed"),
-        ("The lease ends on 2027-04-03", "The lease ends on 3 April 2027", "same"),
-        ("Heron has 3 maintainers", "Heron has three maintainers", "same"),
-        ("The disk size is 5 GB", "The disk size is 5.1 GB", "changed"),
-        ("We use Python 3.1", "We use Python 3.10", "changed"),
-        ("Node 18", "Node 20", "changed"),
-        ("The offset is 5", "The offset is -5", "changed"),
-        ("The on-call lead is Ann", "The on-call lead is Bo", "changed"),
-        ("We chose SQLite for the queue", "We chose Redis for the queue", "changed"),
-        ("The client allows 3 attempts", "The client allows 5 attempts", "changed"),
-        ("服务器端口是 8080", "服务器端口是 9090", "changed"),
-        ("Backups run weekly", "Backups run daily", "changed"),
-        ("The default branch is master", "The default branch is main", "changed"),
-        ("The API is slow", "The API is public", None),
-        ("The suite has 412 tests", "The suite has 415 tests", "counter"),
-        ("Backup count is 41", "Backup count is 42", "counter"),
-        ("The cache is shared between workers", "The cache is not shared between workers", "conflict"),
-        ("Telemetry is enabled in staging", "Telemetry is disabled in staging", "conflict"),
-        ("I prefer rebase over merge", "I prefer merge over rebase", "conflict"),
-        ("Server 1 is in Paris", "Server 2 is in Paris", None),
-        ("Reviewed ticket 4411", "Reviewed ticket 4412", None),
-        ("Staging deploys need two approvals", "Production deploys need two approvals", None),
-        ("The staging database is on port 5432", "The billing database is on port 5432", None),
-        ("The staging database is on port 5432", "The billing database is on port 6543", None),
-        ("Ann knows Python well", "Ann knows Rust well", None),
-        ("Ann prefers tea", "Ann prefers tabs", None),
-        ("Use C++ here", "Use C here", None),
-        ("We use Python 3.12", "We upgraded to Python 3.13", "changed"),
-        ("We use Python 3.12", "We upgraded to Node 22", None),
-        ("The API runs on port 8080", "API port changed from 8080 to 9090", "changed"),
-        ("We use npm", "We use pnpm", "changed"),
-        ("We use Redis", "We use Docker", None),
-        ("Ana is fluent in French", "Ana is fluent in German", None),
-        ("Ana is allergic to peanuts and needs care", "Ana is allergic to shellfish and needs care", None),
-        ("The budget for 2025 is 100 euros", "The budget for 2026 is 200 euros", None),
-        ("The lease expires in 2026", "The lease expires in 2027", "changed"),
-        ("Alice reports to Bob", "Bob reports to Alice", "conflict"),
-    ],
-)
-def test_comparing(old, new, relation):
-    assert (compare(old, new) or [None])[0] == relation
 
 
 @given(st.text(min_size=1, max_size=60) | st.text("[]()~:-x 2026<>#`\\", min_size=1), st.booleans())

@@ -12,19 +12,19 @@ from rapidfuzz import fuzz, process
 
 from indexer.language import STOP_WORDS, fold, is_negated, is_negation, word_list
 from indexer.search import analyzer
-from lint.claims import Revision, revision_of, wording_of
+from lint.claims import Bearing, compare_statements, wording_of
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.vocabulary import GENERIC, REVISING
 from vault_kit.memory.wording.keywords import is_specific, words
 from vault_kit.memory.wording.routes import has
 
-_ORDER: tuple[Revision, ...] = ("same", "counter", "changed", "conflict", "close")
+_ORDER: tuple[Bearing, ...] = ("same", "counter", "changed", "conflict", "close")
 _MOST_RIVALS = 2
 _ONE_IN = 12  # of two texts' words, so many to each that they share; long ones share some by chance
 
 
 class Match(NamedTuple):
-    relation: Revision
+    relation: Bearing
     memory: Memory
     difference: str = ""
 
@@ -34,11 +34,12 @@ def nearest(text: str, memories: Iterable[Memory], *, is_event: bool = False) ->
     known = list(memories)
     keys = [wording_of(memory.text) for memory in known]
     alike = process.extract(wording_of(text), keys, scorer=fuzz.ratio, score_cutoff=55, limit=8)
-    matches = [
-        Match(found[0], known[index], found[1])
-        for _, _, index in alike
-        if (found := compare(known[index].text, text, events=is_event or known[index].type == "episodic"))
-    ]
+    matches = []
+    for memory in (known[index] for _, _, index in alike):
+        are_events = is_event or memory.type == "episodic"
+        found = compare_statements(memory.text, text, "events" if are_events else "facts", is_specific)
+        if found.relation in _ORDER:
+            matches.append(Match(found.relation, memory, found.difference))
     return min(matches, key=lambda match: _ORDER.index(match.relation), default=None)
 
 
@@ -107,7 +108,3 @@ def _terms(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1)
 def _generic() -> frozenset[str]:
     return frozenset(_terms(" ".join(GENERIC)))
-
-
-def compare(old: str, new: str, *, events: bool = False) -> tuple[Revision, str] | None:
-    return revision_of(old, new, is_specific, events=events)

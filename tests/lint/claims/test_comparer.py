@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lint.claims import lexicon
 from lint.claims.comparer import compare_statements
-from lint.claims.english import lexicon
 
 CONFLICTS = [
     ("The API listens on port 8080", "API port: 9090"),
@@ -123,3 +123,69 @@ def test_word_salad_never_fails_and_is_symmetric():
         first = chance.choices(words, k=chance.randint(1, 9))
         a, b = " ".join(first), " ".join([*first[:-1], chance.choice(words)])
         assert compare_statements(a, b).relation == compare_statements(b, a).relation, (a, b)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "relation"),
+    [
+        ("Heron uses SQLite.", "heron uses sqlite", "same"),
+        ("Backups run nightly on the NAS", "Backups run nightly on the office NAS", "close"),
+        ("The API listens on port 8080", "The API listens on port 9090", "changed"),
+        ("Stripe API v2024-12", "Stripe API v2025-03", "changed"),
+        ("The budget is $12,500", "The budget is $12500", "same"),
+        ("The budget is $12,500", "The budget is $12.5k", "same"),
+        ("The budget is $12,500", "The budget is $12,600", "changed"),
+        ("Standup is at 14:30", "Standup is at 2:30 pm", "same"),
+        ("Standup is at 14:30", "Standup is at 2:30 am", "changed"),
+        ("The lease ends on 2027-04-03", "The lease ends on 3 April 2027", "same"),
+        ("Heron has 3 maintainers", "Heron has three maintainers", "same"),
+        ("The disk size is 5 GB", "The disk size is 5.1 GB", "changed"),
+        ("We use Python 3.1", "We use Python 3.10", "changed"),
+        ("Node 18", "Node 20", "changed"),
+        ("The offset is 5", "The offset is -5", "changed"),
+        ("The on-call lead is Ann", "The on-call lead is Bo", "changed"),
+        ("We chose SQLite for the queue", "We chose Redis for the queue", "changed"),
+        ("The client allows 3 attempts", "The client allows 5 attempts", "changed"),
+        ("服务器端口是 8080", "服务器端口是 9090", "changed"),
+        ("Backups run weekly", "Backups run daily", "changed"),
+        ("The default branch is master", "The default branch is main", "changed"),
+        ("The API is slow", "The API is public", "unrelated"),
+        ("The suite has 412 tests", "The suite has 415 tests", "counter"),
+        ("Backup count is 41", "Backup count is 42", "counter"),
+        ("The cache is shared between workers", "The cache is not shared between workers", "conflict"),
+        ("Telemetry is enabled in staging", "Telemetry is disabled in staging", "conflict"),
+        ("I prefer rebase over merge", "I prefer merge over rebase", "conflict"),
+        ("Server 1 is in Paris", "Server 2 is in Paris", "unrelated"),
+        ("Reviewed ticket 4411", "Reviewed ticket 4412", "unrelated"),
+        ("Staging deploys need two approvals", "Production deploys need two approvals", "unrelated"),
+        ("The staging database is on port 5432", "The billing database is on port 5432", "unrelated"),
+        ("The staging database is on port 5432", "The billing database is on port 6543", "unrelated"),
+        ("Ann knows Python well", "Ann knows Rust well", "unrelated"),
+        ("Ann prefers tea", "Ann prefers tabs", "unrelated"),
+        ("Use C++ here", "Use C here", "unrelated"),
+        ("We use Python 3.12", "We upgraded to Python 3.13", "changed"),
+        ("We use Python 3.12", "We upgraded to Node 22", "unrelated"),
+        ("The API runs on port 8080", "API port changed from 8080 to 9090", "changed"),
+        ("We use npm", "We use pnpm", "changed"),
+        ("We use Redis", "We use Docker", "unrelated"),
+        ("Ana is fluent in French", "Ana is fluent in German", "unrelated"),
+        (
+            "Ana is allergic to peanuts and needs care",
+            "Ana is allergic to shellfish and needs care",
+            "unrelated",
+        ),
+        ("The budget for 2025 is 100 euros", "The budget for 2026 is 200 euros", "unrelated"),
+        ("The lease expires in 2026", "The lease expires in 2027", "changed"),
+        ("Login is mandatory", "Login is optional", "conflict"),
+        ("The pool is outdoor", "The pool is indoor", "conflict"),
+        ("Dogs are allowed", "It does not allow dogs", "conflict"),
+        ("Alice reports to Bob", "Bob reports to Alice", "conflict"),
+    ],
+)
+def test_a_later_fact(old, new, relation):
+    assert compare_statements(old, new, "facts").relation == relation
+
+
+def test_an_event_replaces_no_other():
+    assert compare_statements("Shipped v1.2", "Shipped v1.3", "events").relation == "unrelated"
+    assert compare_statements("Shipped v1.2", "shipped v1.2.", "events").relation == "same"

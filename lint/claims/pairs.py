@@ -10,14 +10,14 @@ from itertools import product
 
 from indexer.markdown import Note
 from indexer.paths import name_of
-from lint.claims.claims import Reader
-from lint.claims.english.vocabulary import name_stems
 from lint.claims.matcher import difference, relation
 from lint.claims.model import Claim, Conflict, Side
-from lint.claims.names import Names, keys_of, mentioning
-from lint.claims.sifting import answering, short_pieces
-from lint.claims.standing import is_retired, speaking_paths
+from lint.claims.names import NoteNames, keys_of, mentioning
+from lint.claims.reader import ClaimReader
+from lint.claims.sieve import answering, short_pieces
+from lint.claims.speakers import is_retired, speaking_paths
 from lint.claims.statements import properties_of, statements_of
+from lint.claims.vocabulary import name_stems
 from lint.context import Context
 
 _MOST_CLAIMS = 300  # on one note and kind of value, from each side
@@ -32,7 +32,7 @@ class Pairing:
         own = {path for path in self._paths if context.infos[path].properties.get("type") != "source-summary"}
         taken = {key for path in own for key in self.keys[path]}
         names = {p: [key for key in keys if p in own or key not in taken] for p, keys in self.keys.items()}
-        self._names = Names(names, context.graph.resolve)
+        self._names = NoteNames(names, context.graph.resolve)
 
     def everywhere(self) -> list[Conflict]:
         notes = self._notes(self._paths)
@@ -69,8 +69,8 @@ class Pairing:
         notes = self._context.catalog.notes(sorted(self._paths.intersection(paths)), links=False)
         return (note for note in notes if not is_retired(note))
 
-    def _reader(self, note: Note) -> Reader:
-        return Reader(note, self._names, is_daily=self._context.roles.is_daily(note.path))
+    def _reader(self, note: Note) -> ClaimReader:
+        return ClaimReader(note, self._names, is_daily=self._context.roles.is_daily(note.path))
 
     def _around(self, notes: Iterable[Note]) -> list[Conflict]:
         """Those within each of these notes, and between it and the pages that it speaks of."""

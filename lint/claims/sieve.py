@@ -5,21 +5,20 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
+from indexer.language import is_negation, rough_sentences, split_words
 from indexer.markdown import Note
-from lint.claims.english import lexicon
-from lint.claims.english.vocabulary import concepts, word_of, words_in
+from lint.claims import lexicon
 from lint.claims.grammar.parser import is_value_word
 from lint.claims.grammar.predicates import NO, denied_by
 from lint.claims.grammar.tokens import word_token
 from lint.claims.matcher import needed_by
 from lint.claims.model import Claim
+from lint.claims.vocabulary import concepts, word_of, words_in
 
 LONGEST = 130  # characters that a short statement shows
 _DENSE = 600  # characters; a longer paragraph is for a reviewer
-_BREAK = re.compile(r"[.!?][*\"”)]*+ |\| ")
 _HIDDEN = re.compile(r"\[\[[^\[\]|]*+\||\]\([^()]*+\)|[\[\]*]")
-_WORD = re.compile(r"[^\W\d_]+(?:['’]t)?(?:-(?:only|time|source|way|handed))?|\d")
-_DENYING = lexicon.NEGATIONS | NO | {"cannot", "longer", "non"}
+_DENYING = NO | {"longer", "non"}  # beside the negations
 _IMPLICIT = lexicon.ATTRIBUTES.union(lexicon.SINGLE, *lexicon.COVERS.values())
 _OPENED = {  # the ideas of the phrases that each word opens
     word: [lexicon.PHRASES[phrase] for phrase in phrases]
@@ -32,7 +31,7 @@ def short_pieces(markdown: str) -> Iterator[str]:
     for line in markdown.split("\n"):
         if len(line) > _DENSE and not line.startswith("|"):
             continue
-        for piece in _BREAK.split(line) if len(line) > LONGEST else [line]:
+        for piece in rough_sentences(line.replace("| ", ". ")) if len(line) > LONGEST else [line]:
             if len(piece) <= LONGEST or ("[" in piece and len(_HIDDEN.sub("", piece)) <= LONGEST):
                 yield piece
 
@@ -47,7 +46,7 @@ def answering(claims: list[Claim], page: Note) -> Callable[[str], bool]:
     needs = {(_sign_against(claim), needed_by(claim) - given) for claim in claims}
 
     def test(piece: str) -> bool:
-        found = frozenset[str]().union(*map(_signs, _WORD.findall(piece)))
+        found = frozenset[str]().union(*map(_signs, split_words(piece, joined_by="'’-", whole_runs=True)))
         lacking = (needed - found for sign, needed in needs if not sign or sign in found)
         return any(len(words) <= 1 and all(map(_may_be_unseen, words)) for words in lacking)
 
@@ -69,8 +68,10 @@ def _sign_against(claim: Claim) -> str:
 def _signs(word: str) -> tuple[str, ...]:
     """Its concept, its opposite's and those of its phrases, and whether it is a denial or a value."""
     lower, denied = word.lower(), denied_by(word_token(word))
-    is_denial = denied or lower in _DENYING or lower.endswith(("n't", "n’t"))
+    is_denial = denied or lower in _DENYING or is_negation(lower)
     marks = ("<denial>" if is_denial else "", "<value>" if is_value_word(word) else "")
     ideas = (idea for lemma in word_of(lower).lemmas for idea in _OPENED.get(lemma, ()))
     doer = f"{lower[:-1]}r" if lower.endswith("ed") else ""
-    return *concepts((lower, denied, doer, *ideas)), *marks
+    parts = split_words(word, whole_runs=True)  # of "read-only" and "Ann's"
+    inner = (sign for part in parts if part != word for sign in _signs(part))
+    return *concepts((lower, denied, doer, *ideas)), *marks, *inner

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from indexer.language import BASE_FORMS, fold
+from indexer.language import BASE_FORMS, fold, split_words
 from indexer.search import analyzer
-from lint.claims.english import common, lexicon
+from lint.claims import lexicon
 
 FUNCTION_WORDS = (
     lexicon.DETERMINERS | lexicon.PRONOUNS | lexicon.AUXILIARIES | lexicon.PREPOSITIONS | lexicon.NEGATIONS
     | lexicon.FILLERS | lexicon.JOINERS | lexicon.FORMERLY | {"or", "'s"}
 )  # fmt: skip
 _KNOWN = FUNCTION_WORDS.union(
-    common.VERBS, common.NOUNS, common.CATEGORIES, common.PLAIN_HEADINGS, lexicon.SYNONYMS,
+    lexicon.VERBS, lexicon.NOUNS, lexicon.CATEGORIES, lexicon.PLAIN_HEADINGS, lexicon.SYNONYMS,
     lexicon.ATTRIBUTES, lexicon.SINGLE, lexicon.OPPOSITES, lexicon.OPPOSITES.values(),
     lexicon.LIGHT, lexicon.MANY, lexicon.HEDGES, lexicon.STATES, lexicon.SCOPES,
 )  # fmt: skip
@@ -34,10 +34,9 @@ _DAYS = {
     "day:weekday": ("day:mon", "day:tue", "day:wed", "day:thu", "day:fri"),
     "day:weekend": ("day:sat", "day:sun"),
 }
-_WORD = re.compile(r"[^\W_]+(?:\.\d+)*")
 
 
-class Word(NamedTuple):
+class Lexeme(NamedTuple):
     lemmas: tuple[str, ...]  # the plain forms that it may have, itself first
     stem: str
     concept: str  # the same for synonyms; "" for a word that says nothing
@@ -50,7 +49,7 @@ class Word(NamedTuple):
 
 
 @lru_cache(maxsize=200_000)
-def word_of(lower: str) -> Word:
+def word_of(lower: str) -> Lexeme:
     lemmas = _lemmas(lower)
     stem = analyzer("english").stem(lower if lower.isascii() else fold(lower))
     concept = stem
@@ -64,7 +63,7 @@ def word_of(lower: str) -> Word:
     if lower.endswith("ly") and len(lower) > 6 and concept == stem and _KNOWN.isdisjoint(lemmas):
         concept = ""  # an adverb
     is_common = not _KNOWN.isdisjoint(lemmas) or _ABSTRACT.search(lower) is not None
-    return Word(lemmas, stem, concept, not common.VERBS.isdisjoint(lemmas), _ending(lower), is_common)
+    return Lexeme(lemmas, stem, concept, not lexicon.VERBS.isdisjoint(lemmas), _ending(lower), is_common)
 
 
 def _lemmas(word: str) -> tuple[str, ...]:
@@ -96,7 +95,9 @@ def _ending(word: str) -> Literal["", "s", "past", "ing"]:
 
 @lru_cache(maxsize=5_000)
 def words_in(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(text.lower().replace("’", "'").replace("'s", "")))
+    """In lower case, without possessives. A number keeps its dots."""
+    text = re.sub(r"['’]s|\.(?!\d)", " ", text.lower())
+    return tuple(split_words(text, joined_by=".", whole_runs=True))
 
 
 @lru_cache(maxsize=50_000)
@@ -133,6 +134,6 @@ def scopes_in(text: str) -> frozenset[str]:
     return frozenset(found | ({"region:usa"} if re.search(r"\bUS\b", text) else set()))
 
 
-CATEGORY_STEMS = frozenset(word_of(word).stem for word in common.CATEGORIES)
+CATEGORY_STEMS = frozenset(word_of(word).stem for word in lexicon.CATEGORIES)
 # "Limited", "subscription" and "building" name a kind, but their concepts are attributes.
-CATEGORY_CONCEPTS = concepts(common.CATEGORIES) - {"max", "price", "build"}
+CATEGORY_CONCEPTS = concepts(lexicon.CATEGORIES) - {"max", "price", "build"}

@@ -19,8 +19,9 @@ def _groups(name: str) -> dict[str, str]:
     return {word: row[0] for row in _rows(name) for word in row}
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def any_phrase(name: str) -> str:
+    """A pattern for the phrases of a list."""
+    return "|".join(phrase.replace("+", " ") for row in _rows(name) for phrase in row)
 
 
 def _families(name: str) -> dict[str, tuple[str, str]]:
@@ -32,11 +33,12 @@ DASHES = ("-", "–", "—")
 DETERMINERS = word_list("determiners")
 PRONOUNS = word_list("pronouns")
 COPULAS = word_list("copulas")
-AUXILIARIES = COPULAS | word_set("has have had does do did can will must shall")
+AUXILIARIES = COPULAS | word_list("auxiliaries")
 PREPOSITIONS = word_list("prepositions")
 NEGATIONS = word_list("negations")
 FILLERS = word_list("fillers")
 JOINERS = word_list("joiners")
+OPENERS = _words("openers")
 HEDGES = _words("hedges")
 FORMERLY = _words("formerly")
 
@@ -48,7 +50,7 @@ LIGHT = _words("light")
 IMPLIED = {family: frozenset(words) for family, *words in _rows("implied")}
 SINGLE = _words("single")
 # A thing is in one of these at a time: "is on the Search team".
-GROUPINGS = word_set("team department plan tier division licence")
+GROUPINGS = frozenset({"team", "department", "plan", "tier", "division", "licence"})
 AGENT_VERBS = _words("agent_verbs")
 MANY = _words("many")
 STATIVE = _words("stative")
@@ -61,9 +63,17 @@ CHANGES = _words("changes")
 OPPOSITES = {row[0]: row[1] for row in _rows("opposites")}
 DENIABLE = _words("deniable")
 # "Has parking" and "offers parking" say the same; these say a little more.
-PRESENCE = word_set("allow support enabl includ avail")
+PRESENCE = frozenset({"allow", "support", "enabl", "includ", "avail"})
 
 STATES = _families("states")
 CHOICES = _families("choices")
 SHADES = _words("shades")
 SCOPES = {word: ":".join(scope) for word, scope in _families("scopes").items()}
+
+
+# Everyday words. One that is in none of the lists is more likely to name one particular thing.
+VERBS = word_list("verbs")
+NOUNS = word_list("nouns")
+TERRITORIES = word_list("territories")
+CATEGORIES = _words("categories")
+PLAIN_HEADINGS = _words("plain_headings")

@@ -30,7 +30,7 @@ def singular(name: str) -> str:
     return name[:-1] if name.endswith(("xe", "che", "she", "sse")) else name
 
 
-class Names:
+class Spellings:
     """Suggests only what is very close, since a wrong suggestion is worse than none."""
 
     def __init__(self, names: Iterable[str]) -> None:

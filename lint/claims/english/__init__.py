@@ -1,1 +1,0 @@
-"""Word lists, and what they tell of one word."""
