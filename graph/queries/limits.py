@@ -1,7 +1,8 @@
 """How much one query may ask for. Past a limit it is refused."""
 
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from graph.queries.errors import QueryFailure
@@ -29,6 +30,20 @@ def check_text(length: float, offset: int = 0) -> None:
     """Call it before a string is repeated or padded."""
     if length > MOST_TEXT:
         raise QueryFailure(f"the query makes a text of more than {MOST_TEXT:,} characters", offset, "limit")
+
+
+def joined(texts: Iterable[str], separator: str) -> str:
+    """Refuses as soon as the whole would be past the limit."""
+    parts, length = [], 0
+    for text in texts:
+        parts.append(text)
+        check_text(length := length + len(text) + len(separator))
+    return separator.join(parts)
+
+
+def concatenated(first: list[T], second: list[T]) -> list[T]:
+    check_rows(len(first) + len(second))
+    return first + second
 
 
 class Budget:
@@ -98,8 +113,6 @@ class Regex:
 
     def replace(self, text: str, replacement: str, count: int = 0) -> str:
         """As JavaScript's `replace`, with `$1`, `$<name>`, `$&` and `$$`. A count of 0 means every match."""
-        import re
-
         length = len(text)
 
         def expanded(match: Any) -> str:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
+from graph.queries.javascript import number_text
 from indexer.paths import name_of
 
 ResultType = Literal["table", "list", "task", "calendar"]
@@ -109,7 +110,7 @@ def text_of(cell: Cell, link: Callable[[LinkCell], str] = LinkCell.label) -> str
                 cell.replace(tzinfo=None).isoformat(" ", "seconds").removesuffix(":00").removesuffix(" 00:00")
             )
         case float() if not math.isfinite(cell):
-            return "NaN" if math.isnan(cell) else "Infinity" if cell > 0 else "-Infinity"
+            return number_text(cell)
         case float():
             return str(json_of(cell))
         case list():

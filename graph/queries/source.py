@@ -2,17 +2,16 @@
 
 import datetime
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from graph.links import Edge, LinkGraph
 from graph.queries.limits import QUERY_SECONDS, Budget
-from graph.queries.results import LinkCell
 from indexer.files import file_text, read_settings
 from indexer.markdown import Field, Note, NoteInfo
-from indexer.paths import for_system, is_markdown, link_key
+from indexer.paths import is_markdown, link_key
 from indexer.store import Derived
 
 
@@ -31,6 +30,7 @@ class RowSource:
     def __init__(
         self,
         root: str,
+        file_of: Callable[[str], str],
         graph: LinkGraph,
         derived: Derived,
         now: datetime.datetime,
@@ -45,6 +45,7 @@ class RowSource:
         self.budget = Budget()
         self.kept: dict[str, Any] = {}  # for an engine's own caches, which must not depend on the host
         self._graph, self._catalog = graph, graph.catalog
+        self._file_of = file_of  # a name on disk may be spelled otherwise than its path
         self._only: Collection[str] | None = None
         self._all = _Loaded(graph, hidden)
 
@@ -105,10 +106,6 @@ class RowSource:
         """The file that a link reaches. It may be hidden, and then has no facts."""
         return self._graph.resolve(linkpath, source)
 
-    def link(self, linkpath: str, source: str = "", display: str = "", subpath: str = "") -> LinkCell:
-        path = self.resolve(linkpath, source)
-        return LinkCell(path or linkpath, display, subpath, resolved=path is not None)
-
     def outgoing(self, path: str) -> list[Edge]:
         """The note's links, in file order."""
         if path not in self._all.outgoing:
@@ -140,7 +137,7 @@ class RowSource:
     def facts(self, path: str) -> FileFacts:
         """Where the system keeps no time of creation, it is the earlier of the two times that it has."""
         try:
-            status = os.stat(self._file(path))
+            status = os.stat(self._file_of(path))
         except OSError:
             return FileFacts(0, self.now, self.now)
         created = getattr(status, "st_birthtime", min(status.st_ctime, status.st_mtime))
@@ -151,17 +148,14 @@ class RowSource:
         """The text of a file that is no note, such as a `.base` or a CSV file."""
         if not self.has(path):
             return None
-        with open(self._file(path), "rb") as stream:
-            return file_text(stream.read(), path).replace("\r\n", "\n")
+        with open(self._file_of(path), "rb") as stream:
+            return file_text(stream.read(), path)
 
     def settings(self, name: str) -> dict[str, Any]:
         """A file of Obsidian's settings, such as "types.json" or "plugins/dataview/data.json"."""
         if name not in self._all.settings:
             self._all.settings[name] = read_settings(self.root, name)
         return self._all.settings[name]
-
-    def _file(self, path: str) -> str:
-        return os.path.join(self.root, for_system(path))
 
     def _rows_of(self, paths: Iterable[str]) -> list[str]:
         return [p for p in self._shown(paths) if is_markdown(p) and (self._only is None or p in self._only)]

@@ -61,7 +61,7 @@ def note_of(path: str, data: bytes) -> tuple[Note, str]:
 
 
 def read_all(jobs: Sequence[ReadJob], workers: bool) -> Iterator[FileRead]:
-    """The reading of each job, in order."""
+    """What each job gives, in order."""
     if not workers or len(jobs) < _WORTH_WORKERS:
         return map(_read, jobs)
     batches = (jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH))

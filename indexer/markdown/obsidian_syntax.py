@@ -1,4 +1,4 @@
-"""Obsidian's additions to Markdown, as rules that make markdown-it tokens. `render` turns them into HTML."""
+"""Obsidian's additions to Markdown, as rules that make markdown-it tokens. `html` turns them into HTML."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -33,7 +33,8 @@ _MARKS = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{}~"
 _STAND_INS = "".join(map(chr, range(0xFDD0, 0xFDD0 + len(_MARKS))))
 _HIDE, _SHOW = str.maketrans(_MARKS, _STAND_INS), str.maketrans(_STAND_INS, _MARKS)
 _ESCAPE_OR_CODE = r"\\([!-/:-@\[-`{-~])|`[^`]++`"
-_SENTENCE_END = r"[.!?。！？](?:(?<=[。！？])|(?<=[^\s.]{2}.)(?=\s[^a-z]))"
+_SHORTEST_SENTENCE = 20  # characters
+_LOOK_AHEAD = 30  # the next word tells whether a full stop ends a sentence
 _compiled = cache(re.compile)
 
 
@@ -66,8 +67,10 @@ def _hidden(found: re.Match[str]) -> str:
 
 def first_sentence(text: str, limit: int = 160) -> str:
     """The first sentence of plain text, or the first two if it is very short, cut at a word to fit."""
-    end = _compiled(_SENTENCE_END).search(text, 19, limit + 2)
-    text = text[: end.end()] if end else text
+    from indexer.language import sentence_ends  # a search shows previews, and never needs this
+
+    starts = (text[:end].rstrip() for end in sentence_ends(text[: limit + _LOOK_AHEAD]))
+    text = next((start for start in starts if len(start) >= _SHORTEST_SENTENCE), text)
     if len(text) <= limit:
         return text
     cut = text[: limit - 1]
@@ -101,9 +104,8 @@ def found_summary(source: str, leaves: Iterable["Leaf"]) -> str:
         if fallbacks and leaf.kind == "item":
             continue
         raw = source[leaf.start : min(leaf.end, leaf.start + _CHARACTERS_READ)]
-        if (raw.startswith("%%") and raw.rstrip().endswith("%%")) or _compiled(_ONLY_WEB_LINKS).fullmatch(
-            raw
-        ):
+        is_comment = raw.startswith("%%") and raw.rstrip().endswith("%%")
+        if is_comment or _compiled(_ONLY_WEB_LINKS).fullmatch(raw):
             continue
         if _compiled(_FIELD).match(raw) and not _compiled(_LABEL).match(raw):
             fallbacks.append(raw)

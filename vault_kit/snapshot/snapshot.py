@@ -211,7 +211,14 @@ class Snapshot:
         from graph.queries import RowSource
 
         return RowSource(
-            self.folder, self.graph, self.derived, self.now, self.hidden_paths(), host, self.cache.folder
+            self.folder,
+            self.cache.file_of,
+            self.graph,
+            self.derived,
+            self.now,
+            self.hidden_paths(),
+            host,
+            self.cache.folder,
         )
 
     def find(self, note: str, *, unread: bool = False) -> str:

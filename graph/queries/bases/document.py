@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from graph.queries.bases.trees import Node
+from graph.queries.bases.trees import Expression
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import MOST_CHARACTERS, check_depth
 from indexer.markdown import event_reader
@@ -19,10 +19,10 @@ _SPELLED = {
 _ESCAPED_GAP = r"(?:\s|\\[\sntrvfN_LP]|\\(?:x|u00)(?i:0[9a-d]|20|a0|85)|\\u(?i:200[0-9a]|202[89f]|3000))*"
 
 
-class Text(str):
+class Written(str):
     """A YAML scalar that knows where it was written."""
 
-    def __new__(cls, value: str, source: str, start: int = 0, style: str = "") -> "Text":
+    def __new__(cls, value: str, source: str, start: int = 0, style: str = "") -> "Written":
         return super().__new__(cls, value)
 
     def __init__(self, value: str, source: str, start: int = 0, style: str = "") -> None:
@@ -55,7 +55,7 @@ class Text(str):
         return self.offset(start), self._places[end - 1][1]
 
     @cached_property
-    def tree(self) -> Node:
+    def tree(self) -> Expression:
         from graph.queries.bases.syntax import parse
 
         try:
@@ -66,30 +66,30 @@ class Text(str):
 
 class Junction(NamedTuple):
     word: Literal["and", "or", "not"]
-    parts: list["Junction | Text"]
+    parts: list["Junction | Written"]
 
 
 class Ordering(NamedTuple):
-    property: Text
+    property: Written
     descending: bool
 
 
 class View(NamedTuple):
     name: str
     filters: Junction
-    columns: list[Text]
+    columns: list[Written]
     sort: list[Ordering]
     group: Ordering | None
     limit: int | None
-    summaries: dict[Text, Text]
-    other_ids: list[Text]  # properties that only the app's drawing uses, such as a card's image
+    summaries: dict[Written, Written]
+    other_ids: list[Written]  # properties that only the app's drawing uses, such as a card's image
 
 
 class Base(NamedTuple):
     filters: Junction
-    formulas: dict[Text, Text]
-    titles: dict[Text, str]
-    summaries: dict[Text, Text]
+    formulas: dict[Written, Written]
+    titles: dict[Written, str]
+    summaries: dict[Written, Written]
     views: list[View]
 
 
@@ -141,14 +141,14 @@ def _members(mapping: dict[Any, Any], key: str, shape: type) -> list[Any]:
     return members
 
 
-def _texts(mapping: dict[Any, Any], key: str) -> dict[Text, Text]:
+def _texts(mapping: dict[Any, Any], key: str) -> dict[Written, Written]:
     inner = _entry(mapping, key, dict)
-    return {name: _entry(inner, name, str) or Text("null", "null") for name in inner}
+    return {name: _entry(inner, name, str) or Written("null", "null") for name in inner}
 
 
 def _filters(mapping: dict[Any, Any]) -> Junction:
-    def read(items: list[Any], start: int) -> list[Junction | Text]:
-        parts: list[Junction | Text] = []
+    def read(items: list[Any], start: int) -> list[Junction | Written]:
+        parts: list[Junction | Written] = []
         for item in items:
             if (
                 isinstance(item, dict)
@@ -158,7 +158,7 @@ def _filters(mapping: dict[Any, Any]) -> Junction:
                 inner = item[word]
                 if found := read(inner if isinstance(inner, list) else [inner], word.start):
                     parts.append(Junction(word, found))
-            elif isinstance(item, Text):
+            elif isinstance(item, Written):
                 parts += [item] if item.strip() else []
             elif item is not None and item != {}:
                 at = next(iter(item)).start if isinstance(item, dict) else start
@@ -185,12 +185,12 @@ def _view(view: dict[Any, Any]) -> View:
     if limit and not re.fullmatch("[0-9]{1,18}", limit):
         raise QueryFailure("`limit` must be a whole number", limit.start)
     group = view.get("groupBy")
-    group = {"property": group} if isinstance(group, Text) else _entry(view, "groupBy", dict)
+    group = {"property": group} if isinstance(group, Written) else _entry(view, "groupBy", dict)
     settings = [*view.values(), *(key for value in view.values() if isinstance(value, dict) for key in value)]
     return View(
         str(_entry(view, "name", str)),
         _filters(view),
-        _members(view, "order", str) or [Text("file.name", "file.name")],
+        _members(view, "order", str) or [Written("file.name", "file.name")],
         [_ordering(item, _start(view, "sort")) for item in _members(view, "sort", dict)],
         _ordering(group, _start(view, "groupBy")) if group else None,
         int(limit or 0) or None,
@@ -198,13 +198,13 @@ def _view(view: dict[Any, Any]) -> View:
         [
             one
             for one in settings
-            if isinstance(one, Text) and one.startswith("note.") and one is not view.get("name")
+            if isinstance(one, Written) and one.startswith("note.") and one is not view.get("name")
         ],
     )
 
 
 class _Reader:
-    """Builds dicts and lists of `Text` from the parser's events."""
+    """Builds dicts and lists of `Written` from the parser's events."""
 
     def __init__(self, source: str) -> None:
         self._source, self._next = source, event_reader(source)
@@ -238,7 +238,7 @@ class _Reader:
             raise QueryFailure("put an expression that starts with ! in quotes", start)
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in ("", "~", "null")
-            value = None if is_null else Text(event.value, self._source, start, event.style or "")
+            value = None if is_null else Written(event.value, self._source, start, event.style or "")
         else:
             value = []
             while not isinstance(inner := self._next(), yaml.CollectionEndEvent):
@@ -249,10 +249,10 @@ class _Reader:
             self._anchors[event.anchor] = value, self._size - before
         return value
 
-    def _mapping(self, items: list[Any], start: int) -> dict[Text, Any]:
+    def _mapping(self, items: list[Any], start: int) -> dict[Written, Any]:
         mapping = {}
         for key, value in zip(items[::2], items[1::2], strict=True):
-            if not isinstance(key, Text):
+            if not isinstance(key, Written):
                 raise QueryFailure("a key must be text; put a value that starts with { in quotes", start)
             if key in mapping:
                 raise QueryFailure(f"the key '{key}' appears twice", key.start)

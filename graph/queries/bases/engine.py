@@ -8,15 +8,15 @@ from graph.queries.bases.document import (
     Base,
     Junction,
     Ordering,
-    Text,
     View,
+    Written,
     read_base,
     split_id,
 )
 from graph.queries.bases.evaluator import Evaluator
 from graph.queries.bases.functions import operate
 from graph.queries.bases.spans import base_names, expression_names
-from graph.queries.bases.trees import Node, stored_trees
+from graph.queries.bases.trees import Expression, stored_trees
 from graph.queries.bases.values import Date, Value, cell_of, is_empty
 from graph.queries.engines import NameSpan
 from graph.queries.errors import QueryFailure
@@ -68,14 +68,14 @@ def run(text: str, source: RowSource, view: str = "") -> Result:
 
 
 def evaluate(text: str, source: RowSource) -> Shown:
-    evaluator, expression = Evaluator(source, {}), Text(text, text)
+    evaluator, expression = Evaluator(source, {}), Written(text, text)
     evaluator.check(expression)
     value = evaluator.value(expression, source.host)
     return Shown(cell_of(value), values.text(value))
 
 
 def names(text: str, expression: bool = False) -> list[NameSpan]:
-    return expression_names(Text(text, text)) if expression else base_names(read_base(text))
+    return expression_names(Written(text, text)) if expression else base_names(read_base(text))
 
 
 def views(text: str) -> list[str]:
@@ -83,7 +83,7 @@ def views(text: str) -> list[str]:
 
 
 class _Table:
-    def __init__(self, base: Base, view: View, source: RowSource, trees: dict[str, Node]) -> None:
+    def __init__(self, base: Base, view: View, source: RowSource, trees: dict[str, Expression]) -> None:
         self._base, self._view, self._source = base, view, source
         self._evaluator = Evaluator(source, base.formulas, trees)
         self._failures: dict[str, dict[str, QueryFailure]] = {}  # by column, then by file
@@ -130,8 +130,8 @@ class _Table:
         kind, rest = split_id(name)
         return kind == "formula" and rest not in self._base.formulas
 
-    def _check(self, part: Junction | Text) -> None:
-        if isinstance(part, Text):
+    def _check(self, part: Junction | Written) -> None:
+        if isinstance(part, Written):
             self._evaluator.check(part)
         else:
             for inner in part.parts:
@@ -148,10 +148,10 @@ class _Table:
         return list(paths)
 
     def _passing(
-        self, part: Junction | Text, paths: list[str], failures: dict[str, QueryFailure]
+        self, part: Junction | Written, paths: list[str], failures: dict[str, QueryFailure]
     ) -> list[str]:
         """One filter at a time, so that each loads only what is left of the vault."""
-        if isinstance(part, Text):
+        if isinstance(part, Written):
             self._evaluator.files.expect(paths)
             passed = []
             for path in paths:
@@ -215,7 +215,7 @@ class _Table:
             if how is None:
                 raise QueryFailure(f"the base has no summary '{summary}'", summary.start, "failed")
             if isinstance(how, str):
-                expression = how if isinstance(how, Text) else Text(how, how)
+                expression = how if isinstance(how, Written) else Written(how, how)
                 self._evaluator.check(expression)
                 value = self._evaluator.value(expression, self._source.host, {"values": column})
             else:

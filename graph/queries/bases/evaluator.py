@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from graph.queries.bases.document import Text, split_id
+from graph.queries.bases.document import Written, split_id
 from graph.queries.bases.files import FIELDS, Files
 from graph.queries.bases.functions import GLOBALS, METHOD_NAMES, Function, method_of, operate
-from graph.queries.bases.trees import Node
+from graph.queries.bases.trees import Expression
 from graph.queries.bases.values import (
+    BasesDuration,
+    BasesLink,
     Date,
-    Duration,
     File,
     Host,
-    Link,
     Mismatch,
-    Pattern,
+    RegExp,
     Value,
     duration_field,
     is_true,
@@ -33,29 +33,32 @@ class _Failed(Exception):
     """A `Mismatch` with its offset in the expression."""
 
 
-def member_name(node: Node) -> str | None:
+def member_name(node: Expression) -> str | None:
     """The `x` of `a.x` or `a["x"]`."""
     if node.kind == "index" and node.parts[1].kind == "literal" and isinstance(node.parts[1].value, str):
         return node.parts[1].value
     return node.value if node.kind == "member" else None
 
 
-def is_name(node: Node, name: str) -> bool:
+def is_name(node: Expression, name: str) -> bool:
     return node.kind == "name" and node.value == name
 
 
 class Evaluator:
     def __init__(
-        self, source: RowSource, formulas: Mapping[Text, Text], trees: dict[str, Node] | None = None
+        self,
+        source: RowSource,
+        formulas: Mapping[Written, Written],
+        trees: dict[str, Expression] | None = None,
     ) -> None:
         self.files, self.path = Files(source), source.host
         self._source = source
-        self._formulas: dict[str, Text] = dict(formulas.items())
+        self._formulas: dict[str, Written] = dict(formulas.items())
         self._results: dict[tuple[str, str], Value] = {}
         self._trees = {} if trees is None else trees
         self._checked: set[str] = set()
 
-    def check(self, expression: Text, trail: tuple[str, ...] = ()) -> None:
+    def check(self, expression: Written, trail: tuple[str, ...] = ()) -> None:
         """Refuse what no row could evaluate, in it and in the formulas that it uses."""
         expression.tree = self._trees[str(expression)] = self._trees.get(expression) or expression.tree
         for node in expression.tree.walk():
@@ -90,7 +93,7 @@ class Evaluator:
             self.check(self._formulas[name], (*trail, name))
             self._checked.add(name)
 
-    def value(self, expression: Text, path: str, scope: Scope | None = None) -> Value:
+    def value(self, expression: Written, path: str, scope: Scope | None = None) -> Value:
         """Raises a `failed` failure where the app gives an error value."""
         self.path = path
         self._source.budget.step()
@@ -119,7 +122,7 @@ class Evaluator:
             _size(self._results[key])
         return self._results[key]
 
-    def _value(self, node: Node, scope: Scope) -> Value:
+    def _value(self, node: Expression, scope: Scope) -> Value:
         kind, value, parts = node[:3]
         if kind == "literal":
             return value
@@ -147,13 +150,13 @@ class Evaluator:
                     return self._member(parts[0], self._value(parts[1], scope), scope)
                 case "array":
                     return [self._value(part, scope) for part in parts]
-            return Pattern(value[0], value[1], self._source.budget.regex(*value))
+            return RegExp(value[0], value[1], self._source.budget.regex(*value))
         except Mismatch as mismatch:
             raise _Failed(str(mismatch), node.start) from None
         except (OverflowError, ValueError, OSError, ZeroDivisionError):
             raise _Failed("a number or date is out of range", node.start) from None
 
-    def _binary(self, sign: str, left: Value, right: Node, scope: Scope) -> Value:
+    def _binary(self, sign: str, left: Value, right: Expression, scope: Scope) -> Value:
         if sign == "&&":
             return is_true(left) and is_true(self._value(right, scope))
         if sign == "||":
@@ -169,7 +172,7 @@ class Evaluator:
             return self.files.field(self.path, "properties")
         return self.files.property(self.path, name)
 
-    def _member(self, owner: Node, key: Value, scope: Scope) -> Value:
+    def _member(self, owner: Expression, key: Value, scope: Scope) -> Value:
         if is_name(owner, "formula"):
             return self._formula(text(key))
         if is_name(owner, "note"):
@@ -197,17 +200,17 @@ class Evaluator:
                 )
             case str() | list() if name == "length":
                 return float(len(subject))
-            case Link() if name == "length":
+            case BasesLink() if name == "length":
                 return float(len(subject.target))
             case Date() if name in ("year", "month", "day", "hour", "minute", "second"):
                 return float(getattr(subject.at, name))
             case Date() if name == "millisecond":
                 return float(subject.at.microsecond // 1000)
-            case Duration() if (total := duration_field(subject, name)) is not None:
+            case BasesDuration() if (total := duration_field(subject, name)) is not None:
                 return total
         raise Mismatch(f'Cannot find "{name}" on type {type_of(subject)}')
 
-    def _method(self, subject: Value, name: str, arguments: tuple[Node, ...], scope: Scope) -> Value:
+    def _method(self, subject: Value, name: str, arguments: tuple[Expression, ...], scope: Scope) -> Value:
         if name in LOOPS and isinstance(subject, list):
             if len(arguments) == LOOPS[name]:
                 return self._loop(subject, name, arguments, scope)
@@ -219,17 +222,19 @@ class Evaluator:
             return function.call(self, (subject,), [self._value(part, scope) for part in arguments])
         raise Mismatch(f'"{name}" cannot take {len(arguments)} arguments')
 
-    def _links_contain(self, owner: Node, argument: Node, scope: Scope) -> Value:
+    def _links_contain(self, owner: Expression, argument: Expression, scope: Scope) -> Value:
         """`file.links.contains(x)` is asked of the index, which spares loading every file's links."""
         if (
             is_name(owner, "file")
-            and isinstance(sought := self._value(argument, scope), Link | File)
+            and isinstance(sought := self._value(argument, scope), BasesLink | File)
             and sought.path
         ):
             return self.files.has_link(self.path, sought)
         return self._method(self._member(owner, "links", scope), "contains", (argument,), scope)
 
-    def _loop(self, members: list[Value], name: str, arguments: tuple[Node, ...], outer: Scope) -> Value:
+    def _loop(
+        self, members: list[Value], name: str, arguments: tuple[Expression, ...], outer: Scope
+    ) -> Value:
         scope: dict[str, Any] = dict(outer)
         if name == "reduce":
             scope["acc"] = self._value(arguments[1], outer)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable
 from typing import Any
 
-from graph.queries.bases.values import Date, File, Link, Mismatch, Tag, Value, as_number, read_date
+from graph.queries.bases.values import BasesLink, Date, File, Mismatch, Tag, Value, as_number, read_date
 from graph.queries.source import RowSource
 from indexer import markdown
 from indexer.paths import folder_of, is_markdown, name_of, normalise
@@ -28,7 +28,7 @@ class Files:
         self.source = source
         types = source.settings("types.json").get("types")
         self._types = {name.lower(): kind for name, kind in types.items()} if isinstance(types, dict) else {}
-        self._links: dict[tuple[str, bool], list[Link]] = {}
+        self._links: dict[tuple[str, bool], list[BasesLink]] = {}
         self._resolved: dict[tuple[str, str], str | None] = {}
         self._linking: dict[str, set[str]] = {}
         self._tagged: dict[str, set[str]] = {}
@@ -47,7 +47,7 @@ class Files:
             self.source.infos(self._rows)
         return self.source.info(path)
 
-    def link(self, target: str, origin: str, display: str = "") -> Link:
+    def link(self, target: str, origin: str, display: str = "") -> BasesLink:
         """`target` is a link's text, with or without its brackets."""
         if target.startswith(("[[", "![[")) and target.endswith("]]"):
             written = markdown.wikilink(target)
@@ -56,12 +56,12 @@ class Files:
         key = (name, folder_of(origin) if name else origin)
         if key not in self._resolved:
             self._resolved[key] = self.source.resolve(name, origin) if target else None
-        return Link(target, display, self._resolved[key])
+        return BasesLink(target, display, self._resolved[key])
 
     def file(self, value: Value, origin: str) -> File | None:
         if isinstance(value, str):
             value = File(value) if self.source.has(value) else self.link(value, origin)
-        if value is not None and not isinstance(value, Link | File):
+        if value is not None and not isinstance(value, BasesLink | File):
             raise Mismatch("a file, a link or a path is needed")
         return File(value.path) if value and value.path and self.source.has(value.path) else None
 
@@ -105,12 +105,12 @@ class Files:
             self._tagged[tag] = set(self.source.among(None).tagged(tag.lstrip("#")))
         return path in self._tagged[tag]
 
-    def links(self, path: str, embeds: bool = False) -> list[Link]:
+    def links(self, path: str, embeds: bool = False) -> list[BasesLink]:
         """Those of the properties, then of the text, then the embeds."""
         if (path, embeds) not in self._links:
             edges = self.source.outgoing(path) if is_markdown(path) else []
             self._links[path, embeds] = [
-                Link(
+                BasesLink(
                     link.target,
                     link.display or link.target.replace("#", " > ").removeprefix(" > "),
                     target,
@@ -123,13 +123,13 @@ class Files:
     def has_link(self, path: str, other: Value) -> bool:
         if isinstance(other, str):
             other = self.link(other, path)
-        if not isinstance(other, Link | File):
+        if not isinstance(other, BasesLink | File):
             return False
         if other.path:
             if other.path not in self._linking:
                 self._linking[other.path] = self.source.linking(other.path)
             return path in self._linking[other.path] and is_markdown(path)
-        name = other.target.partition("#")[0] if isinstance(other, Link) else ""
+        name = other.target.partition("#")[0] if isinstance(other, BasesLink) else ""
         return any(link.target.partition("#")[0] == name for link in self.links(path))
 
     def field(self, path: str, name: str) -> Value:
@@ -147,7 +147,7 @@ class Files:
             case "links" | "embeds":
                 return self.links(path, name == "embeds")
             case "backlinks":
-                return [Link(other, name_of(other), other) for other in self.source.backlinks(path)]
+                return [BasesLink(other, name_of(other), other) for other in self.source.backlinks(path)]
             case "properties":
                 return {key: self.property(path, key) for key in self.keys(path)}
         raise Mismatch(f'Cannot find "{name}" on type File')

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, Protocol
 from graph.queries.bases import values
 from graph.queries.bases.files import Files
 from graph.queries.bases.values import (
+    BasesDuration,
+    BasesLink,
     Date,
-    Duration,
     File,
-    Link,
     Markup,
     Mismatch,
-    Pattern,
+    RegExp,
     Value,
     equal,
     is_empty,
@@ -25,12 +25,13 @@ from graph.queries.bases.values import (
     text,
     type_of,
 )  # fmt: skip
-from graph.queries.limits import check_rows, check_text
+from graph.queries.javascript import divided, fixed, integral, remainder, rounded
+from graph.queries.limits import check_rows, check_text, concatenated, joined
 from indexer.language import format_moment, parse_date
 from indexer.paths import is_inside, normalise
 
 
-class Context(Protocol):
+class CallContext(Protocol):
     files: Files
     path: str  # the row's file
 
@@ -48,7 +49,7 @@ class Function(NamedTuple):
         least = sum(map(str.isupper, self.takes))
         return least <= count and (count <= len(self.takes) or "*" in self.takes)
 
-    def call(self, context: Context, subject: tuple[Value, ...], arguments: list[Value]) -> Value:
+    def call(self, context: CallContext, subject: tuple[Value, ...], arguments: list[Value]) -> Value:
         letters = self.takes.rstrip("*")
         for place, argument in enumerate(arguments):
             letter = letters[min(place, len(letters) - 1)]
@@ -65,10 +66,10 @@ class Function(NamedTuple):
 
 
 def _plain(value: Value) -> str:
-    return value.target if type(value) is Link else text(value)
+    return value.target if type(value) is BasesLink else text(value)
 
 
-def _date(_: Context, value: Value) -> Date | None:
+def _date(_: CallContext, value: Value) -> Date | None:
     if is_empty(value) or type(value) is Date:
         return value or None
     if type(value) is float:
@@ -85,14 +86,14 @@ def _day(day: datetime.date) -> Date:
     return Date(datetime.datetime(day.year, day.month, day.day), timed=False)
 
 
-def _duration(value: Value) -> Duration:
+def _duration(value: Value) -> BasesDuration:
     found = values.read_duration(value) if isinstance(value, str) else value
-    if not isinstance(found, Duration):
+    if not isinstance(found, BasesDuration):
         raise Mismatch(f'Unable to parse "{text(value)[:50]}" as a duration')
     return found
 
 
-def _number(_: Context, value: Value) -> float | None:
+def _number(_: CallContext, value: Value) -> float | None:
     found = value.milliseconds if type(value) is Date else values.as_number(value)
     if found is None and value is not None:
         if isinstance(value, str):
@@ -101,40 +102,36 @@ def _number(_: Context, value: Value) -> float | None:
     return found
 
 
-def _link(context: Context, target: Value, display: Value = None) -> Link | None:
+def _link(context: CallContext, target: Value, display: Value = None) -> BasesLink | None:
     label = "" if display is None else text(display)
     if isinstance(target, File):
-        return Link(target.path, label, target.path)
-    if isinstance(target, Link):
-        return Link(target.target, label or target.display, target.path)
+        return BasesLink(target.path, label, target.path)
+    if isinstance(target, BasesLink):
+        return BasesLink(target.target, label or target.display, target.path)
     return None if target is None else context.files.link(text(target), context.path, label)
 
 
-def _random(_: Context) -> float:
+def _random(_: CallContext) -> float:
     import random
 
     return random.random()
 
 
-def _fixed(_: Context, number: float, digits: float | None = None) -> str:
-    from decimal import ROUND_HALF_UP, Context, Decimal
-
+def _fixed(_: CallContext, number: float, digits: float | None = None) -> str:
     if not 0 <= (places := int(digits or 0)) <= 100:
         raise Mismatch("toFixed takes 0 to 100 digits")
-    if not abs(number) < 1e21:
-        return text(number)
-    return f"{Decimal(number + 0.0).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP, Context(130)):f}"
+    return fixed(number + 0.0, places) if abs(number) < 1e21 else text(number)
 
 
-def _replace(_: Context, subject: str, pattern: Value, replacement: str) -> str:
-    if isinstance(pattern, Pattern):
+def _replace(_: CallContext, subject: str, pattern: Value, replacement: str) -> str:
+    if isinstance(pattern, RegExp):
         return str(pattern.compiled.replace(subject, replacement, 0 if "g" in pattern.flags else 1))
     check_text(len(subject) + subject.count(_plain(pattern)) * len(replacement))
     return subject.replace(_plain(pattern), replacement)
 
 
-def _split(_: Context, subject: str, separator: Value, most: float | None = None) -> list[Value]:
-    if isinstance(separator, Pattern):
+def _split(_: CallContext, subject: str, separator: Value, most: float | None = None) -> list[Value]:
+    if isinstance(separator, RegExp):
         pieces = separator.compiled.split(subject)
     else:
         pieces = subject.split(_plain(separator)) if separator != "" else list(subject)
@@ -142,14 +139,14 @@ def _split(_: Context, subject: str, separator: Value, most: float | None = None
     return list(pieces if most is None or most < 0 else pieces[: int(most)])
 
 
-def _repeat(_: Context, subject: str, count: float) -> str:
+def _repeat(_: CallContext, subject: str, count: float) -> str:
     if count < 0:
         raise Mismatch("repeat takes a count of 0 or more")
     check_text(len(subject) * count)
     return subject * int(count)
 
 
-def _slice(_: Context, subject: Any, start: float, end: float | None = None) -> Value:
+def _slice(_: CallContext, subject: Any, start: float, end: float | None = None) -> Value:
     return subject[int(start) : None if end is None else int(end)]
 
 
@@ -164,7 +161,7 @@ def _flat(members: list[Value]) -> list[Value]:
 def _contains(subject: Value, sought: Value) -> bool:
     if isinstance(subject, list):
         return any(equal(member, sought) for member in subject)
-    if type(subject) is Link and isinstance(sought, Link | File):
+    if type(subject) is BasesLink and isinstance(sought, BasesLink | File):
         return equal(subject, sought)
     return sought is not None and _plain(sought).lower() in _plain(subject).lower()
 
@@ -172,7 +169,7 @@ def _contains(subject: Value, sought: Value) -> bool:
 def _containing(test: Callable[[Any], bool]) -> Function:
     """An argument that is a list stands for its members, unless it is itself a member."""
 
-    def run(_: Context, subject: Value, *sought: Value) -> bool:
+    def run(_: CallContext, subject: Value, *sought: Value) -> bool:
         return test(
             _contains(subject, one) or (isinstance(one, list) and test(_contains(subject, m) for m in one))
             for one in sought
@@ -181,29 +178,29 @@ def _containing(test: Callable[[Any], bool]) -> Function:
     return Function("Aa*", run)
 
 
-def _relative(context: Context, date: Date) -> str:
-    gap = Duration(milliseconds=date.milliseconds - Date(context.files.source.now).milliseconds)
+def _relative(context: CallContext, date: Date) -> str:
+    gap = BasesDuration(milliseconds=date.milliseconds - Date(context.files.source.now).milliseconds)
     return f"in {gap.words()}" if gap.milliseconds > 0 else f"{gap.words()} ago"
 
 
-def _has_tag(context: Context, file: File, *names: Value) -> bool:
+def _has_tag(context: CallContext, file: File, *names: Value) -> bool:
     return any(
         context.files.has_tag(file.path, text(name)) for name in _flat(list(names)) if name is not None
     )
 
 
-def _links_to(context: Context, link: Link, other: Value) -> bool:
+def _links_to(context: CallContext, link: BasesLink, other: Value) -> bool:
     file = context.files.file(link, context.path)
     return file is not None and context.files.has_link(file.path, other)
 
 
-def numbers(members: list[Value]) -> list[float]:
+def _numbers(members: list[Value]) -> list[float]:
     return [member for member in members if type(member) is float]
 
 
 def _statistic(name: str) -> Function:
-    def run(_: Context, members: list[Value]) -> float | None:
-        if not (found := numbers(members)):
+    def run(_: CallContext, members: list[Value]) -> float | None:
+        if not (found := _numbers(members)):
             return 0.0 if name == "sum" else None
         if name in ("sum", "min", "max"):
             return sum(found) if name == "sum" else min(found) if name == "min" else max(found)
@@ -214,13 +211,9 @@ def _statistic(name: str) -> Function:
     return Function("", run)
 
 
-def _whole(rounding: Callable[[float], int]) -> Function:
-    return Function("", lambda _, number: float(rounding(number)) if math.isfinite(number) else number)
-
-
-def _round(_: Context, number: float, digits: float | None = None) -> float:
+def _round(_: CallContext, number: float, digits: float | None = None) -> float:
     scale = 10.0 ** int(digits or 0)
-    return values.rounded(number * scale) / scale
+    return rounded(number * scale) / scale
 
 
 GLOBALS = {
@@ -235,8 +228,8 @@ GLOBALS = {
     "list": Function(
         "A", lambda _, value: value if type(value) is list else [] if value is None else [value]
     ),
-    "max": Function("Nn*", lambda _, *given: max(numbers(list(given)))),
-    "min": Function("Nn*", lambda _, *given: min(numbers(list(given)))),
+    "max": Function("Nn*", lambda _, *given: max(_numbers(list(given)))),
+    "min": Function("Nn*", lambda _, *given: min(_numbers(list(given)))),
     "now": Function("", lambda context: Date(context.files.source.now)),
     "number": Function("A", _number),
     "random": Function("", _random),
@@ -277,8 +270,8 @@ _OWN: dict[str, dict[str, Function]] = {
     "String": _CONTAINERS | _STRINGS,
     "Number": {
         "abs": Function("", lambda _, number: abs(number)),
-        "ceil": _whole(math.ceil),
-        "floor": _whole(math.floor),
+        "ceil": Function("", lambda _, number: integral(math.ceil, number)),
+        "floor": Function("", lambda _, number: integral(math.floor, number)),
         "round": Function("n", _round),
         "toFixed": Function("n", _fixed),
     },
@@ -292,7 +285,7 @@ _OWN: dict[str, dict[str, Function]] = {
         **_CONTAINERS,
         **_SEQUENCES,
         "flat": Function("", lambda _, members: _flat(members)),
-        "join": Function("T", lambda _, members, separator: values.joined(members, separator)),
+        "join": Function("T", lambda _, members, separator: joined(map(text, members), separator)),
         "sort": Function("", lambda _, members: sorted(members, key=values.sort_key)),
         "unique": Function("", lambda _, members: list({(type_of(m), text(m)): m for m in members}.values())),
         **{name: _statistic(name) for name in ("sum", "min", "max", "mean", "median")},
@@ -331,8 +324,8 @@ _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": lambda left, right: left / right if right else left * math.copysign(math.inf, right),
-    "%": lambda left, right: math.fmod(left, right) if right and math.isfinite(left) else math.nan,
+    "/": divided,
+    "%": remainder,
 }
 
 
@@ -347,20 +340,19 @@ def operate(sign: str, left: Value, right: Value) -> Value:
         case float(), _, float():
             return _ARITHMETIC[sign](left, right)
         case Date(), "-", Date():
-            return Duration(milliseconds=left.milliseconds - right.milliseconds)
+            return BasesDuration(milliseconds=left.milliseconds - right.milliseconds)
         case Date(), "+", str() if not values.read_duration(right):
             return text(left) + right
-        case Date(), "+" | "-", Duration() | str():
+        case Date(), "+" | "-", BasesDuration() | str():
             return left.moved(_duration(right).times(direction))
-        case Duration(), "+" | "-", Duration():
+        case BasesDuration(), "+" | "-", BasesDuration():
             return left.plus(right.times(direction))
-        case Duration(), "*" | "/", float():
+        case BasesDuration(), "*" | "/", float():
             return left.times(_ARITHMETIC[sign](1.0, right))
         case list(), "+", list():
-            check_rows(len(left) + len(right))
-            return left + right
+            return concatenated(left, right)
         case (str(), "+", _) | (_, "+", str()):
-            return values.joined([side for side in (left, right) if side is not None], "")
+            return joined((text(side) for side in (left, right) if side is not None), "")
         case (None, _, _) | (_, _, None):
             return None
     raise Mismatch(f"Invalid operator between {type_of(left)} and {type_of(right)}")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from graph.queries.bases.document import Base, Junction, Text, split_id
+from graph.queries.bases.document import Base, Junction, Written, split_id
 from graph.queries.bases.evaluator import LOOPS, is_name, member_name
-from graph.queries.bases.trees import Node
+from graph.queries.bases.trees import Expression
 from graph.queries.engines import NameKind, NameSpan
 
 _ARGUMENTS: dict[str, NameKind] = {
@@ -34,19 +34,19 @@ def base_names(base: Base) -> list[NameSpan]:
     return sorted(set(found), key=lambda span: span.start)
 
 
-def expression_names(expression: Text) -> list[NameSpan]:
+def expression_names(expression: Written) -> list[NameSpan]:
     return sorted(_in_filter(expression, False), key=lambda span: span.start)
 
 
-def _in_filter(part: Junction | Text, excluded: bool) -> Iterator[NameSpan]:
-    if isinstance(part, Text):
+def _in_filter(part: Junction | Written, excluded: bool) -> Iterator[NameSpan]:
+    if isinstance(part, Written):
         yield from _in_node(part.tree, part, excluded, _RESERVED)
     else:
         for inner in part.parts:
             yield from _in_filter(inner, excluded != (part.word == "not"))
 
 
-def _in_node(node: Node, text: Text, excluded: bool, bound: frozenset[str]) -> Iterator[NameSpan]:
+def _in_node(node: Expression, text: Written, excluded: bool, bound: frozenset[str]) -> Iterator[NameSpan]:
     parts = node.parts
     if node.kind in ("unary", "binary", "call") and node.value in ("!", "!=", "not"):
         excluded = not excluded
@@ -74,14 +74,14 @@ def _in_node(node: Node, text: Text, excluded: bool, bound: frozenset[str]) -> I
         yield from _in_node(part, text, excluded, bound | names if loops else bound)
 
 
-def _holds_properties(owner: Node, name: str | None) -> bool:
+def _holds_properties(owner: Expression, name: str | None) -> bool:
     if is_name(owner, "this"):
         return name not in ("file", "note")
     is_hosts = member_name(owner) == "note" and is_name(owner.parts[0], "this")
     return is_hosts or is_name(owner, "note") or member_name(owner) == "properties"
 
 
-def _field(node: Node) -> str:
+def _field(node: Expression) -> str:
     """The field of a file that `node` reads, or "tags" for that property."""
     if node.kind == "call" and node.value == "list" and node.parts:
         return _field(node.parts[0])
@@ -90,7 +90,7 @@ def _field(node: Node) -> str:
     return name if name == "tags" or is_name(owner, "file") or member_name(owner) == "file" else ""
 
 
-def _in_string(kind: NameKind, node: Node, text: Text, excluded: bool) -> Iterator[NameSpan]:
+def _in_string(kind: NameKind, node: Expression, text: Written, excluded: bool) -> Iterator[NameSpan]:
     if node.kind != "literal" or not isinstance(node.value, str) or "://" in node.value:
         return
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
-from graph.queries.bases.trees import Kind, Node
+from graph.queries.bases.trees import Expression, Kind
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import check_depth
 
@@ -41,10 +41,10 @@ _WORDS = {"true": True, "false": False, "null": None}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
 
-def _node(kind: Kind, token: Token, value: Any, *parts: Node) -> Node:
+def _node(kind: Kind, token: Token, value: Any, *parts: Expression) -> Expression:
     start, depth = token.start_pos or 0, 1 + max((part.depth for part in parts), default=0)
     check_depth(depth, start)
-    return Node(kind, value, parts, start, start + len(token), depth)
+    return Expression(kind, value, parts, start, start + len(token), depth)
 
 
 def _unescaped(match: re.Match[str]) -> str:
@@ -55,42 +55,42 @@ def _unescaped(match: re.Match[str]) -> str:
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Node]):
-    def items(self, *items: Node) -> tuple[Node, ...]:
+class _Builder(Transformer[Token, Expression]):
+    def items(self, *items: Expression) -> tuple[Expression, ...]:
         return items
 
-    def number(self, token: Token) -> Node:
+    def number(self, token: Token) -> Expression:
         return _node("literal", token, float(token))
 
-    def string(self, token: Token) -> Node:
+    def string(self, token: Token) -> Expression:
         escape = r"(?s)\\(u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*|.)"
         return _node("literal", token, re.sub(escape, _unescaped, token[1:-1]))
 
-    def regex(self, token: Token) -> Node:
+    def regex(self, token: Token) -> Expression:
         return _node("regex", token, tuple(token[1:].rsplit("/", 1)))
 
-    def name(self, token: Token) -> Node:
+    def name(self, token: Token) -> Expression:
         return _node("literal", token, _WORDS[token]) if token in _WORDS else _node("name", token, str(token))
 
-    def array(self, token: Token, items: tuple[Node, ...]) -> Node:
+    def array(self, token: Token, items: tuple[Expression, ...]) -> Expression:
         return _node("array", token, None, *items)
 
-    def index(self, subject: Node, token: Token, key: Node) -> Node:
+    def index(self, subject: Expression, token: Token, key: Expression) -> Expression:
         return _node("index", token, None, subject, key)
 
-    def member(self, subject: Node, token: Token) -> Node:
+    def member(self, subject: Expression, token: Token) -> Expression:
         return _node("member", token, str(token), subject)
 
-    def call(self, token: Token, items: tuple[Node, ...]) -> Node:
+    def call(self, token: Token, items: tuple[Expression, ...]) -> Expression:
         return _node("call", token, str(token), *items)
 
-    def method(self, subject: Node, token: Token, items: tuple[Node, ...]) -> Node:
+    def method(self, subject: Expression, token: Token, items: tuple[Expression, ...]) -> Expression:
         return _node("method", token, str(token), subject, *items)
 
-    def unary(self, token: Token, operand: Node) -> Node:
+    def unary(self, token: Token, operand: Expression) -> Expression:
         return _node("unary", token, str(token), operand)
 
-    def binary(self, left: Node, token: Token, right: Node) -> Node:
+    def binary(self, left: Expression, token: Token, right: Expression) -> Expression:
         return _node("binary", token, str(token), left, right)
 
 
@@ -99,7 +99,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, start="either", parser="lalr", transformer=_Builder())
 
 
-def parse(text: str) -> Node:
+def parse(text: str) -> Expression:
     try:
         tree: Any = _parser().parse(text)
     except UnexpectedInput as error:
@@ -113,5 +113,5 @@ def parse(text: str) -> Node:
         if text[at] in "\"'" and token is None:
             raise QueryFailure("the quote is not closed", at) from None
         raise QueryFailure(f"'{found}' cannot stand here{advice}", at) from None
-    node: Node = tree
+    node: Expression = tree
     return node

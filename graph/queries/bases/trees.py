@@ -8,34 +8,34 @@ from typing import Any, Literal, NamedTuple
 from indexer.files import digest_of
 from indexer.store import Derived
 
-_STORED = "bases-trees-2"  # raise it when the grammar or `Node` changes
+_STORED = "bases-trees-2"  # raise it when the grammar or `Expression` changes
 Kind = Literal["literal", "regex", "name", "array", "index", "member", "call", "method", "unary", "binary"]
 
 
-class Node(NamedTuple):
+class Expression(NamedTuple):
     kind: Kind
     value: Any  # a literal's value, else the name or the operator
-    parts: tuple["Node", ...]  # a method's or member's subject comes first
+    parts: tuple["Expression", ...]  # a method's or member's subject comes first
     start: int  # of its own token, in the expression
     end: int
     depth: int
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["Expression"]:
         yield self
         for part in self.parts:
             yield from part.walk()
 
 
-def _plain(node: Node) -> tuple[Any, ...]:
+def _plain(node: Expression) -> tuple[Any, ...]:
     return (*node[:2], tuple(map(_plain, node.parts)), *node[3:])
 
 
-def _revived(plain: tuple[Any, ...]) -> Node:
-    return Node._make((*plain[:2], tuple(map(_revived, plain[2])), *plain[3:]))
+def _revived(plain: tuple[Any, ...]) -> Expression:
+    return Expression._make((*plain[:2], tuple(map(_revived, plain[2])), *plain[3:]))
 
 
 @contextmanager
-def stored_trees(base: str, store: Derived) -> Iterator[dict[str, Node]]:
+def stored_trees(base: str, store: Derived) -> Iterator[dict[str, Expression]]:
     """The known trees of this base's expressions. Those added are kept.
 
     Loading lark and building its tables costs as much as a whole search.

@@ -4,9 +4,10 @@ import datetime
 import math
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from graph.queries.limits import check_text
+from graph.queries.javascript import number_text, rounded
+from graph.queries.limits import joined
 from graph.queries.results import Cell, DurationCell, LinkCell, Shown
 from indexer.language import add_months, natural_key
 from indexer.paths import name_of
@@ -41,7 +42,7 @@ class Date:
     def milliseconds(self) -> float:
         return float(round(self.at.timestamp() * 1000))
 
-    def moved(self, by: "Duration") -> "Date":
+    def moved(self, by: "BasesDuration") -> "Date":
         day = add_months(self.at, round(by.months)) + datetime.timedelta(days=int(by.days))
         at = datetime.datetime.combine(day, self.at.time())
         if rest := by.milliseconds + math.fmod(by.days, 1) * DAY:
@@ -50,16 +51,16 @@ class Date:
 
 
 @dataclass(frozen=True)
-class Duration:
+class BasesDuration:
     months: float = 0
     days: float = 0
     milliseconds: float = 0
 
-    def times(self, factor: float) -> "Duration":
-        return Duration(self.months * factor, self.days * factor, self.milliseconds * factor)
+    def times(self, factor: float) -> "BasesDuration":
+        return BasesDuration(self.months * factor, self.days * factor, self.milliseconds * factor)
 
-    def plus(self, other: "Duration") -> "Duration":
-        return Duration(
+    def plus(self, other: "BasesDuration") -> "BasesDuration":
+        return BasesDuration(
             self.months + other.months, self.days + other.days, self.milliseconds + other.milliseconds
         )
 
@@ -81,7 +82,7 @@ class Duration:
 
 
 @dataclass(frozen=True)
-class Link:
+class BasesLink:
     target: str  # as written, with any subpath
     display: str
     path: str | None  # the file that it reaches
@@ -97,7 +98,7 @@ class Host(File):
 
 
 @dataclass(frozen=True)
-class Pattern:
+class RegExp:
     source: str
     flags: str
     compiled: Any
@@ -107,24 +108,19 @@ class Pattern:
 class Markup:
     """What the app draws. Here it stays text."""
 
-    kind: str
+    kind: Literal["HTML", "Icon", "Image"]
     source: str
 
 
 _TYPES: dict[type, str] = {
     type(None): "Null", bool: "Boolean", float: "Number", str: "String", Tag: "String", list: "List",
-    dict: "Object", Date: "Date", Duration: "Duration", Link: "Link", File: "File", Host: "File",
-    Pattern: "RegExp",
+    dict: "Object", Date: "Date", BasesDuration: "Duration", BasesLink: "Link", File: "File", Host: "File",
+    RegExp: "RegExp",
 }  # fmt: skip
 
 
 def type_of(value: Value) -> str:
     return _TYPES.get(type(value)) or value.kind
-
-
-def rounded(number: float) -> float:
-    """Halves go up, as in JavaScript."""
-    return float(math.floor(number + 0.5)) if abs(number) < 2**52 else number
 
 
 def read_date(source: str) -> Date | None:
@@ -137,39 +133,20 @@ def read_date(source: str) -> Date | None:
         return None
 
 
-def read_duration(source: str) -> Duration | None:
+def read_duration(source: str) -> BasesDuration | None:
     if len(source) > 200 or not re.fullmatch(f"(?:{_AMOUNT})+\\s*", source):
         return None
-    whole = Duration()
+    whole = BasesDuration()
     for count, word in re.findall(_AMOUNT, source):
         unit = _SHORT.get(word) or word.lower().removesuffix("s")
         if unit not in _UNITS:
             return None
-        whole = whole.plus(Duration(*_UNITS[unit]).times(float(count)))
+        whole = whole.plus(BasesDuration(*_UNITS[unit]).times(float(count)))
     return whole
 
 
-def duration_field(duration: Duration, name: str) -> float | None:
+def duration_field(duration: BasesDuration, name: str) -> float | None:
     return duration.total(name[:-1]) if name.endswith("s") and name[:-1] in _UNITS else None
-
-
-def _number_text(number: float) -> str:
-    if not math.isfinite(number):
-        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
-    digits, _, power = repr(number + 0.0).partition("e")
-    if power and -7 < int(power) < 21:
-        from decimal import Decimal
-
-        return f"{Decimal(repr(number)):f}"
-    return f"{digits}e{int(power):+}" if power else digits.removesuffix(".0")
-
-
-def joined(values: list[Value], separator: str) -> str:
-    parts, length = [], 0
-    for value in values:
-        parts.append(text(value))
-        check_text(length := length + len(parts[-1]) + len(separator))
-    return separator.join(parts)
 
 
 def text(value: Value) -> str:
@@ -182,26 +159,26 @@ def text(value: Value) -> str:
         case bool():
             return str(value).lower()
         case float():
-            return _number_text(value)
+            return number_text(value)
         case list():
-            return joined(value, ", ")
+            return joined(map(text, value), ", ")
         case dict():
             return "{" + ", ".join(f"{key}: {text(member)}" for key, member in value.items()) + "}"
         case Date():
             return value.at.isoformat(timespec="seconds") if value.timed else value.at.date().isoformat()
-        case Duration():
+        case BasesDuration():
             return value.words()
-        case Link():
+        case BasesLink():
             return f"[[{value.target}|{value.display}]]" if value.display else f"[[{value.target}]]"
         case File():
             return value.path
-        case Pattern():
+        case RegExp():
             return f"/{value.source}/{value.flags}"
     return f"![]({value.source})" if value.kind == "Image" else str(value.source)
 
 
 def is_true(value: Value) -> bool:
-    return bool(value.total() if type(value) is Duration else value) and value == value  # NaN is not
+    return bool(value.total() if type(value) is BasesDuration else value) and value == value  # NaN is not
 
 
 def is_empty(value: Value) -> bool:
@@ -218,17 +195,17 @@ def equal(left: Value, right: Value) -> bool:
     if isinstance(left, str):
         left, right = right, left
     match left, right:
-        case Link(path=None), Link(path=None):
+        case BasesLink(path=None), BasesLink(path=None):
             return left.target == right.target
-        case Link() | File(), Link() | File():
+        case BasesLink() | File(), BasesLink() | File():
             return left.path == right.path
-        case Link(), str():
+        case BasesLink(), str():
             return right in (left.target, f"[[{left.target}]]", text(left))
         case list(), list():
             return len(left) == len(right) and all(map(equal, left, right))
         case dict(), dict():
             return left.keys() == right.keys() and all(equal(left[key], right[key]) for key in left)
-        case Date() | Duration() | float(), _:
+        case Date() | BasesDuration() | float(), _:
             pair = comparable(left, right)
             return pair is not None and pair[0] == pair[1]
     return type(left) is type(right) and left == right
@@ -249,14 +226,15 @@ def comparable(left: Value, right: Value) -> tuple[Any, Any] | None:
     if Date in kinds:
         dates = (read_date(side) if isinstance(side, str) else side for side in sides)
         found = [side.at if type(side) is Date else None for side in dates]
-    elif Duration in kinds:
+    elif BasesDuration in kinds:
         spans = (read_duration(side) if isinstance(side, str) else side for side in sides)
-        found = [side.total() if type(side) is Duration else as_number(side) for side in spans]
+        found = [side.total() if type(side) is BasesDuration else as_number(side) for side in spans]
     elif float in kinds or bool in kinds:
         found = [as_number(side) for side in sides]
     else:
         found = [
-            side.target if type(side) is Link else side if isinstance(side, str) else None for side in sides
+            side.target if type(side) is BasesLink else side if isinstance(side, str) else None
+            for side in sides
         ]
     return None if None in found else (found[0], found[1])
 
@@ -268,13 +246,13 @@ def sort_key(value: Value) -> tuple[Any, ...]:
             return (6,)
         case bool() | float():
             return (0, value) if value == value else (5,)
-        case Duration():
+        case BasesDuration():
             return 1, value.total()
         case Date():
             return 2, value.at
         case list():
             return sort_key(value[0]) + tuple((sort_key(member),) for member in value[1:]) if value else (6,)
-        case Link():
+        case BasesLink():
             value = name_of(value.path or value.target)
     return 3, natural_key(text(value))
 
@@ -283,9 +261,13 @@ def identity(value: Value) -> Any:
     """What rows of one group share."""
     if isinstance(value, list):
         return identity(value[0]) if len(value) == 1 else tuple(map(identity, value)) or None
-    if isinstance(value, Link | File) and value.path:
+    if isinstance(value, BasesLink | File) and value.path:
         return "File", value.path
-    return None if is_empty(value) else (type_of(value), value.target if type(value) is Link else text(value))
+    return (
+        None
+        if is_empty(value)
+        else (type_of(value), value.target if type(value) is BasesLink else text(value))
+    )
 
 
 def cell_of(value: Value) -> Cell:
@@ -298,13 +280,13 @@ def cell_of(value: Value) -> Cell:
             return {key: cell_of(member) for key, member in value.items()}
         case Date():
             return value.at
-        case Duration():
+        case BasesDuration():
             return DurationCell(value.total("second"), value.words())
         case File():
             return LinkCell(value.path)
-        case Link() if "://" in value.target:
+        case BasesLink() if "://" in value.target:
             return f"[{value.display}]({value.target})" if value.display else value.target
-        case Link():
+        case BasesLink():
             name, _, subpath = value.target.partition("#")
             return LinkCell(value.path or name, value.display, subpath, resolved=value.path is not None)
     return text(value)

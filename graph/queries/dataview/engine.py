@@ -7,14 +7,21 @@ from typing import NamedTuple
 
 from graph.queries.dataview.dates import local
 from graph.queries.dataview.expressions import Row, compiled
-from graph.queries.dataview.operators import Context
+from graph.queries.dataview.operators import Environment
 from graph.queries.dataview.sources import chosen_paths, source_rows
 from graph.queries.dataview.spans import expression_names, query_names
-from graph.queries.dataview.syntax import Clause, Column, Query, load_parser, parse_expression, parse_query
-from graph.queries.dataview.texts import whole
+from graph.queries.dataview.syntax import (
+    Clause,
+    Column,
+    ParsedQuery,
+    load_parser,
+    parse_expression,
+    parse_query,
+)
 from graph.queries.dataview.values import Layered, Value, is_true, order, type_of
 from graph.queries.engines import NameSpan
 from graph.queries.errors import QueryFailure
+from graph.queries.javascript import as_index
 from graph.queries.limits import check_depth, check_rows
 from graph.queries.results import Cell, DurationCell, LinkCell, Result, RowGroup, Shown, TaskCell
 from graph.queries.source import RowSource
@@ -30,7 +37,7 @@ class _Entry(NamedTuple):
 
 def run(text: str, source: RowSource, view: str = "") -> Result:
     load_parser(source.cache_folder)
-    query, context = parse_query(text), Context(source)
+    query, context = parse_query(text), Environment(source)
     with _within_limits():
         entries = _first_entries(query, context)
         groupings: list[str] = []
@@ -56,7 +63,7 @@ def run(text: str, source: RowSource, view: str = "") -> Result:
 
 def evaluate(text: str, source: RowSource) -> Shown:
     load_parser(source.cache_folder)
-    context = Context(source)
+    context = Environment(source)
     with _within_limits():
         value = compiled(parse_expression(text), context)({})
         return Shown(_cell(value, context), context.text(value))
@@ -84,7 +91,7 @@ def _within_limits() -> Iterator[None]:
         raise QueryFailure(f"a value is out of range: {error}", 0, "failed") from None
 
 
-def _first_entries(query: Query, context: Context) -> list[_Entry]:
+def _first_entries(query: ParsedQuery, context: Environment) -> list[_Entry]:
     pages, notes = context.pages, set(context.source.note_paths())
     paths = [path for path in chosen_paths(query.source, context) if path in notes or not is_markdown(path)]
     if query.type != "task":
@@ -99,7 +106,7 @@ def _first_entries(query: Query, context: Context) -> list[_Entry]:
 
 
 def _evaluated(
-    columns: list[Column], entries: list[_Entry], context: Context
+    columns: list[Column], entries: list[_Entry], context: Environment
 ) -> list[tuple[_Entry, list[Value]]]:
     """As in Dataview, a row that fails is left out, and the query fails only if every row does."""
     parts = [compiled(column.node, context) for column in columns]
@@ -118,7 +125,7 @@ def _evaluated(
     return found
 
 
-def _after(clause: Clause, name: str, entries: list[_Entry], context: Context) -> list[_Entry]:
+def _after(clause: Clause, name: str, entries: list[_Entry], context: Environment) -> list[_Entry]:
     start = clause.columns[0].node.start
     if clause.keyword == "LIMIT":
         count = compiled(clause.columns[0].node, context)({})
@@ -126,7 +133,7 @@ def _after(clause: Clause, name: str, entries: list[_Entry], context: Context) -
             raise QueryFailure(
                 f"LIMIT takes a number, not a value of the type {type_of(count)}", start, "failed"
             )
-        return entries[: whole(count)]
+        return entries[: as_index(count)]
     found = _evaluated(clause.columns, entries, context)
     if clause.keyword == "WHERE":
         return [entry for entry, (value,) in found if is_true(value)]
@@ -169,7 +176,7 @@ def _paths(entries: list[_Entry]) -> list[str]:
     return list(dict.fromkeys(entry.path for _, members in _grouped(entries, []) for entry in members))
 
 
-def _tasks(entries: list[_Entry], context: Context) -> Result:
+def _tasks(entries: list[_Entry], context: Environment) -> Result:
     """Each task comes with the items under it, but for those that are rows themselves."""
     groups = []
     for keys, members in _grouped(entries, []):
@@ -188,7 +195,7 @@ def _task(item: Row, listed: set[int], text: Value = None) -> TaskCell:
     )
 
 
-def _cell(value: Value, context: Context, depth: int = 0) -> Cell:
+def _cell(value: Value, context: Environment, depth: int = 0) -> Cell:
     match type_of(value):
         case "link":
             path, resolved = value.file or value.path, value.file is not None

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from graph.queries.dataview.dates import date_named
 from graph.queries.dataview.durations import read_duration
 from graph.queries.dataview.functions import call
-from graph.queries.dataview.operators import Context, member, operate
-from graph.queries.dataview.syntax import Node
+from graph.queries.dataview.operators import Environment, member, operate
+from graph.queries.dataview.syntax import SyntaxNode
 from graph.queries.dataview.values import MISSING, WORDS, Layered, Value, is_true, read_link, type_of
 from graph.queries.errors import QueryFailure
 
 Row = Mapping[str, Value]
 Compiled = Callable[[Row], Value]
-_LITERALS: dict[str, Callable[[Context, str], Value]] = {
+_LITERALS: dict[str, Callable[[Environment, str], Value]] = {
     "number": lambda context, text: float(text),
     "string": lambda context, text: text,
     "key": lambda context, text: text,
@@ -23,7 +23,7 @@ _LITERALS: dict[str, Callable[[Context, str], Value]] = {
 }
 
 
-def compiled(node: Node, context: Context) -> Compiled:
+def compiled(node: SyntaxNode, context: Environment) -> Compiled:
     """Both sides of `and` and `or`, and all of a function's arguments, are always worked out."""
     if node.kind in _LITERALS:
         constant = _LITERALS[node.kind](context, node.value)
@@ -61,7 +61,7 @@ def compiled(node: Node, context: Context) -> Compiled:
     return _chain(node, parts, context)
 
 
-def _chain(node: Node, parts: list[Compiled], context: Context) -> Compiled:
+def _chain(node: SyntaxNode, parts: list[Compiled], context: Environment) -> Compiled:
     steps = list(zip(node.value, parts[1:], strict=True))
 
     def chain(row: Row) -> Value:
@@ -73,7 +73,7 @@ def _chain(node: Node, parts: list[Compiled], context: Context) -> Compiled:
     return _placed(chain, node)
 
 
-def _placed(run: Compiled, node: Node) -> Compiled:
+def _placed(run: Compiled, node: SyntaxNode) -> Compiled:
     """Gives a failure the place of the innermost expression that it came from."""
 
     def placed(row: Row) -> Value:
@@ -88,7 +88,7 @@ def _placed(run: Compiled, node: Node) -> Compiled:
     return placed
 
 
-def _function(names: list[str], body: Compiled, row: Row, context: Context) -> Value:
+def _function(names: list[str], body: Compiled, row: Row, context: Environment) -> Value:
     def function(*values: Value) -> Value:
         context.budget.step()
         return body(Layered(dict(zip(names, values, strict=False)), row))
@@ -96,7 +96,7 @@ def _function(names: list[str], body: Compiled, row: Row, context: Context) -> V
     return function
 
 
-def _called(context: Context, function: Value, values: list[Value]) -> Value:
+def _called(context: Environment, function: Value, values: list[Value]) -> Value:
     if type(function) is str:
         return call(context, function, *values)
     if not callable(function):

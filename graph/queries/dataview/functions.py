@@ -10,19 +10,19 @@ from typing import NamedTuple
 
 from graph.queries.dataview import dates, texts
 from graph.queries.dataview.durations import NUMBER, read_duration
-from graph.queries.dataview.operators import Context, code_units, from_units, member, operate
+from graph.queries.dataview.operators import Environment, member, operate
 from graph.queries.dataview.values import (
-    Link,
+    DataviewLink,
     Value,
     WebLink,
     compare,
     equal,
     is_true,
-    joined,
     order,
     type_of,
 )
-from graph.queries.limits import check_rows
+from graph.queries.javascript import as_index, code_units, fixed, from_units, integral, rounded
+from graph.queries.limits import check_rows, joined
 
 Body = Callable[..., Value]  # takes the context, then the arguments
 
@@ -35,7 +35,7 @@ class _Function(NamedTuple):
 FUNCTIONS: dict[str, _Function] = {}
 
 
-def call(context: Context, name: str, *values: Value) -> Value:
+def call(context: Environment, name: str, *values: Value) -> Value:
     if name not in FUNCTIONS:
         raise ValueError(f"Dataview has no function `{name}`")
     context.budget.step()
@@ -63,31 +63,31 @@ def _define(name: str, forms: dict[str, Body], over: tuple[int, ...] = (), nulls
     FUNCTIONS[name] = _Function(listed, over)
 
 
-def _same(context: Context, value: Value, *rest: Value) -> Value:
+def _same(context: Environment, value: Value, *rest: Value) -> Value:
     return value
 
 
-def _object(context: Context, *values: Value) -> Value:
+def _object(context: Environment, *values: Value) -> Value:
     if len(values) % 2 or any(type(key) is not str for key in values[::2]):
         raise ValueError("`object` takes pairs of a string and a value")
     return dict(zip(values[::2], values[1::2], strict=True))
 
 
-def _link(context: Context, path: str, display: str | None = None, embed: bool = False) -> Link:
+def _link(context: Environment, path: str, display: str | None = None, embed: bool = False) -> DataviewLink:
     file = context.resolve(path)
-    return Link(file or path, file, display=display, embed=embed)
+    return DataviewLink(file or path, file, display=display, embed=embed)
 
 
-def _labelled(context: Context, link: Link, display: str) -> Link:
+def _labelled(context: Environment, link: DataviewLink, display: str) -> DataviewLink:
     return link._replace(display=display)
 
 
-def _date_of_link(context: Context, link: Link) -> Value:
+def _date_of_link(context: Environment, link: DataviewLink) -> Value:
     written = dates.read_date(link.display or "") or dates.read_date(link.path)
     return written or member(context, member(context, link, "file"), "day")
 
 
-def _date_as(context: Context, text: str, pattern: str) -> datetime:
+def _date_as(context: Environment, text: str, pattern: str) -> datetime:
     if pattern not in ("x", "X"):
         return dates.parse_date_as(text, pattern, context.source.now)
     if (number := _number_in(context, text)) is None:
@@ -95,18 +95,14 @@ def _date_as(context: Context, text: str, pattern: str) -> datetime:
     return datetime.fromtimestamp(int(number) / (1000 if pattern == "x" else 1))
 
 
-def _number_in(context: Context, text: str) -> float | None:
+def _number_in(context: Environment, text: str) -> float | None:
     return float(match[0]) if (match := re.search(NUMBER, text)) else None
 
 
-def _whole(rounding: Callable[[float], int]) -> Body:
-    return lambda c, number: float(rounding(number)) if math.isfinite(number) else number
-
-
-def _round(context: Context, number: float, places: float | None = None) -> float:
+def _round(context: Environment, number: float, places: float | None = None) -> float:
     if not math.isfinite(number):
         return number
-    return float(texts.fixed(number, int(places)) if places and places > 0 else math.floor(number + 0.5))
+    return float(fixed(number, int(places))) if places and places > 0 else rounded(number)
 
 
 def _extreme(values: list[Value], greatest: bool, key: Body = lambda value: value) -> Value:
@@ -117,25 +113,25 @@ def _extreme(values: list[Value], greatest: bool, key: Body = lambda value: valu
     return reduce(lambda a, b: a if (compare(a[0], b[0]) > 0) == greatest else b, keyed)[1]
 
 
-def _least(context: Context, *values: Value) -> Value:
+def _least(context: Environment, *values: Value) -> Value:
     return _extreme(list(values), False)
 
 
-def _greatest(context: Context, *values: Value) -> Value:
+def _greatest(context: Environment, *values: Value) -> Value:
     return _extreme(list(values), True)
 
 
-def _without_nulls(context: Context, *values: Value) -> list[Value]:
+def _without_nulls(context: Environment, *values: Value) -> list[Value]:
     return [value for value in values if value is not None]
 
 
-def _folded(context: Context, values: list[Value], sign: str) -> Value:
+def _folded(context: Environment, values: list[Value], sign: str) -> Value:
     if values and sign not in ("+", "-", "*", "/", "&", "|"):
         raise ValueError("`reduce` takes a function, or one of + - * / & |")
     return reduce(lambda a, b: operate(context, sign, a, b), values) if values else None
 
 
-def _average(context: Context, values: list[Value]) -> Value:
+def _average(context: Environment, values: list[Value]) -> Value:
     total = _folded(context, values, "+")
     return None if total is None else operate(context, "/", total, len(values))
 
@@ -148,13 +144,13 @@ def _contains(whole: Value, part: Value, fold: Callable[[str], str] = str, deep:
     return part in whole if type(part) is str and type_of(whole) == "object" else equal(whole, part)
 
 
-def _extract(context: Context, *values: Value) -> Value:
+def _extract(context: Environment, *values: Value) -> Value:
     if not values or any(type(key) is not str for key in values[1:]):
         raise ValueError("`extract` takes an object, and then strings")
     return {key: member(context, values[0], key) for key in values[1:]}
 
 
-def _flat(context: Context, values: list[Value], depth: float = 1) -> list[Value]:
+def _flat(context: Environment, values: list[Value], depth: float = 1) -> list[Value]:
     made: list[Value] = []
     for value in values:
         context.budget.step()
@@ -173,15 +169,15 @@ def _truths(values: tuple[Value, ...]) -> Iterator[bool]:
     return map(is_true, values)
 
 
-def _display(context: Context, value: Value) -> str:
+def _display(context: Environment, value: Value) -> str:
     if type(value) is list:
         return joined((_display(context, one) for one in value), ", ")
-    if type(value) is Link:
+    if type(value) is DataviewLink:
         return texts.without_markup(value.display) if value.display else value.label
     return texts.without_markup(value) if type(value) is str else "" if value is None else context.text(value)
 
 
-def _join(context: Context, value: Value, separator: str | None = None) -> str:
+def _join(context: Environment, value: Value, separator: str | None = None) -> str:
     values = value if type(value) is list else [value]
     return joined(map(context.text, values), ", " if separator is None else separator)
 
@@ -202,7 +198,7 @@ _define(
 )
 _define("dur", {"string": lambda c, text: read_duration(text.strip()), "duration|null": _same}, _FIRST)
 _define("number", {"number|null": _same, "string": _number_in}, _FIRST)
-_define("string", {"*": Context.text})
+_define("string", {"*": Environment.text})
 _define(
     "link",
     {
@@ -227,12 +223,15 @@ _define(
     "null|null *",
 )
 _define("typeof", {"*": lambda c, value: type_of(value)})
-_define("meta", {"link": lambda c, link: {k: getattr(link, k) for k in sorted(Link._fields) if k != "file"}})
+_define(
+    "meta",
+    {"link": lambda c, link: {k: getattr(link, k) for k in sorted(DataviewLink._fields) if k != "file"}},
+)
 
 _define("round", {"number|number number|number null": _round}, _FIRST, "null|null *")
-_define("trunc", {"number": _whole(math.trunc)}, _FIRST, "null")
-_define("floor", {"number": _whole(math.floor)}, _FIRST, "null")
-_define("ceil", {"number": _whole(math.ceil)}, _FIRST, "null")
+_define("trunc", {"number": lambda c, number: integral(math.trunc, number)}, _FIRST, "null")
+_define("floor", {"number": lambda c, number: integral(math.floor, number)}, _FIRST, "null")
+_define("ceil", {"number": lambda c, number: integral(math.ceil, number)}, _FIRST, "null")
 _define("min", {"array": lambda c, all: call(c, "min", *all), "...": _least})
 _define("max", {"array": lambda c, all: call(c, "max", *all), "...": _greatest})
 _define("minby", {"array function": lambda c, values, key: _extreme(values, False, key)}, (), "null function")
@@ -293,7 +292,7 @@ _define(
     "slice",
     {
         "array|array number|array number number": lambda c, all, a=0, z=math.inf: all[
-            texts.whole(a) : texts.whole(z)
+            as_index(a) : as_index(z)
         ]
     },
     (),
@@ -305,7 +304,7 @@ _define("regexmatch", {"string string": texts.matches_whole, _EITHER: lambda c, 
 _define("regexreplace", {"string string string": texts.replace_matches}, _ALL, _ANY_OF_THREE)
 _define(
     "replace",
-    {"string string string": lambda c, text, old, new: joined(iter(text.split(old) if old else text), new)},
+    {"string string string": lambda c, text, old, new: joined(text.split(old) if old else text, new)},
     _ALL,
     _ANY_OF_THREE,
 )

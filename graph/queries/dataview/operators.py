@@ -1,6 +1,5 @@
 """What the operators do, and what `a.b` and `a[b]` give. A ValueError fails the row, and not the query."""
 
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -9,12 +8,13 @@ from functools import cached_property
 from graph.queries.dataview.durations import UNITS, between, moved
 from graph.queries.dataview.pages import Pages
 from graph.queries.dataview.values import Style, Value, compare, equal, is_true, text_of, type_of
-from graph.queries.limits import check_rows, check_text
+from graph.queries.javascript import code_units, divided, from_units, remainder
+from graph.queries.limits import check_text, concatenated
 from graph.queries.source import RowSource
 from indexer.paths import normalise
 
 
-class Context:
+class Environment:
     """What one query's expressions can reach."""
 
     def __init__(self, source: RowSource) -> None:
@@ -40,32 +40,12 @@ class Context:
         return text_of(value, self.style)
 
 
-def code_units(text: str) -> str:
-    """The text as JavaScript counts it, where most emoji are two characters."""
-    if text.isascii() or max(text) <= "\uffff":
-        return text
-    return "".join(map(chr, memoryview(text.encode("utf-16", "surrogatepass")).cast("H")[1:]))
-
-
-def from_units(text: str) -> str:
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _divided(a: float, b: float) -> float:
-    return a / b if b else math.copysign(math.inf, b) * a
-
-
 def _repeated(text: str, count: float) -> str:
     check_text(len(text) * count)
     return text * int(count) if count > 0 else ""
 
 
-def _concatenated(a: list[Value], b: list[Value]) -> list[Value]:
-    check_rows(len(a) + len(b))
-    return a + b
-
-
-TESTS: dict[str, Callable[[Value, Value], bool]] = {
+_TESTS: dict[str, Callable[[Value, Value], bool]] = {
     "=": equal,
     "!=": lambda a, b: not equal(a, b),
     "<": lambda a, b: compare(a, b) < 0,
@@ -79,8 +59,8 @@ _ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {
     "number + number": lambda a, b: float(a) + b,
     "number - number": lambda a, b: float(a) - b,
     "number * number": lambda a, b: float(a) * b,
-    "number / number": _divided,
-    "number % number": lambda a, b: math.fmod(a, b) if b and math.isfinite(a) else math.nan,
+    "number / number": divided,
+    "number % number": remainder,
     "string * number": _repeated,
     "number * string": lambda a, b: _repeated(b, a),
     "date - date": lambda a, b: between(b, a),
@@ -92,16 +72,16 @@ _ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {
     "duration * number": lambda a, b: a.times(b).tidy(),
     "number * duration": lambda a, b: b.times(a).tidy(),
     "duration / number": lambda a, b: a._replace(amounts=tuple(n / b for n in a.amounts)).tidy(),
-    "array + array": _concatenated,
+    "array + array": concatenated,
     "object + object": lambda a, b: {**a, **b},
     **{f"null {sign} null": lambda a, b: None for sign in "+-*/%"},
     **dict.fromkeys(("date + null", "date - null", "null + date", "null - date"), lambda a, b: None),
 }
 
 
-def operate(context: Context, sign: str, a: Value, b: Value) -> Value:
-    if sign in TESTS:
-        return TESTS[sign](a, b)
+def operate(context: Environment, sign: str, a: Value, b: Value) -> Value:
+    if sign in _TESTS:
+        return _TESTS[sign](a, b)
     if sign == "+" and (type(a) is str or type(b) is str):
         text = context.text(a) + context.text(b)
         check_text(len(text))
@@ -120,7 +100,7 @@ _DATE_PARTS: dict[str, Callable[[datetime], int]] = {
 }
 
 
-def member(context: Context, value: Value, key: Value) -> Value:
+def member(context: Environment, value: Value, key: Value) -> Value:
     kind = type_of(value)
     if type(key) is str:
         if kind == "object":
@@ -136,13 +116,9 @@ def member(context: Context, value: Value, key: Value) -> Value:
                     found.append(member(context, one, key))
             return found
         if kind == "date":
-            return (
-                _DATE_PARTS[key](value)
-                if key in _DATE_PARTS
-                else getattr(value, key)
-                if key in UNITS
-                else None
-            )
+            if key in _DATE_PARTS:
+                return _DATE_PARTS[key](value)
+            return getattr(value, key) if key in UNITS else None
         if kind == "duration":
             units = [n for n, unit in enumerate(UNITS) if key.removesuffix("s") == unit and key != "week"]
             return value.in_units(units)[units[0]] if units else None

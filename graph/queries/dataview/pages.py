@@ -12,7 +12,7 @@ from graph.queries.dataview.dates import day_in, day_of
 from graph.queries.dataview.values import (
     MISSING,
     TAG,
-    Link,
+    DataviewLink,
     Record,
     Value,
     inline_value,
@@ -72,7 +72,7 @@ class Pages:
 class Page(Record):
     def __init__(self, path: str, pages: Pages) -> None:
         self.path, self.pages, self.source = path, pages, pages.source
-        self.link = Link(path, path)
+        self.link = DataviewLink(path, path)
         self._values: dict[str, Value] = {}
         self._written: tuple[dict[str, Any], list[str]] | None = None
         self._fields: dict[str, list[str]] | None = None
@@ -174,7 +174,7 @@ def _by_key(fields: Iterable[Field]) -> dict[str, list[str]]:
     return found
 
 
-def _link(target: str | None, written: Any, as_written: bool = False) -> Link:
+def _link(target: str | None, written: Any, as_written: bool = False) -> DataviewLink:
     display = written.display or " > ".join(filter(None, (written.path, *written.subpath.split("#"))))
     path = written.path if as_written else target or written.path
     return make_link(path, target, written.subpath or None, display)._replace(embed=written.kind == "embed")
@@ -190,7 +190,7 @@ _FILE: dict[str, Callable[[Page], Value]] = {
     "name": lambda page: name_of(page.path),
     "link": lambda page: page.link,
     "outlinks": lambda page: [_link(edge.target, edge.link) for edge in page.edges],
-    "inlinks": lambda page: [Link(path, path) for path in page.sources()],
+    "inlinks": lambda page: [DataviewLink(path, path) for path in page.sources()],
     "etags": Page.tags,
     "tags": lambda page: _with_parents(page.tags()),
     "aliases": Page.aliases,

@@ -4,15 +4,16 @@ import io
 import re
 
 from graph.queries.dataview.durations import NUMBER
-from graph.queries.dataview.operators import Context
-from graph.queries.dataview.syntax import Node
+from graph.queries.dataview.operators import Environment
+from graph.queries.dataview.syntax import SyntaxNode
 from graph.queries.dataview.values import Value, plain_key, property_value, read_link
 from graph.queries.errors import Failure, QueryFailure
 from graph.queries.limits import check_rows
+from indexer.errors import UnreadableError
 from indexer.paths import folder_of, is_markdown, normalise
 
 
-def chosen_paths(node: Node | None, context: Context) -> list[str]:
+def chosen_paths(node: SyntaxNode | None, context: Environment) -> list[str]:
     source = context.source
     if node is None:
         return source.note_paths()
@@ -51,7 +52,7 @@ def chosen_paths(node: Node | None, context: Context) -> list[str]:
     return list(dict.fromkeys(edge.target for edge in edges if edge.target and source.has(edge.target)))
 
 
-def source_rows(path: str, context: Context) -> list[tuple[Value, Value]]:
+def source_rows(path: str, context: Environment) -> list[tuple[Value, Value]]:
     """The id and the data of each row that the file gives."""
     if is_markdown(path):
         page = context.pages.page(path)
@@ -60,14 +61,14 @@ def source_rows(path: str, context: Context) -> list[tuple[Value, Value]]:
         return []
     import csv
 
-    lines = (line for line in io.StringIO(context.source.read(path) or "") if not line.startswith("#"))
     rows: list[tuple[Value, Value]] = []
     try:
+        lines = (line for line in io.StringIO(context.source.read(path) or "") if not line.startswith("#"))
         for number, row in enumerate(csv.DictReader(lines)):
             check_rows(number)
             data = {key: property_value(_typed(text), context.resolve) for key, text in row.items() if key}
             rows.append((f"{path}#{number}", {plain_key(key): value for key, value in data.items()} | data))
-    except csv.Error as error:
+    except (csv.Error, OSError, UnreadableError) as error:
         raise QueryFailure(f"{path} cannot be read as CSV: {error}", 0, "failed") from None
     return rows
 

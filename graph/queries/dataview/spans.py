@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from graph.queries.dataview.pages import ITEM_KEYS
-from graph.queries.dataview.syntax import Node, Query
+from graph.queries.dataview.syntax import ParsedQuery, SyntaxNode
 from graph.queries.engines import NameSpan
 
 _BUILT_IN = frozenset(("file", "this", "row"))
 
 
-def query_names(query: Query, text: str) -> list[NameSpan]:
+def query_names(query: ParsedQuery, text: str) -> list[NameSpan]:
     found = list(_in_source(query.source, text, False)) if query.source else []
     if query.source and "csv(" in text[query.source.start : query.source.end]:
         return found  # its names are those of columns
@@ -28,7 +28,7 @@ def query_names(query: Query, text: str) -> list[NameSpan]:
     return sorted(found, key=lambda span: span.start)
 
 
-def _in_source(node: Node, text: str, excluded: bool) -> Iterator[NameSpan]:
+def _in_source(node: SyntaxNode, text: str, excluded: bool) -> Iterator[NameSpan]:
     if node.kind == "tag" and node.value != "#":
         yield NameSpan("tag", node.value[1:], node.start + 1, node.end, excluded)
     elif node.kind == "folder" and (name := node.value.rstrip("/")):
@@ -40,13 +40,13 @@ def _in_source(node: Node, text: str, excluded: bool) -> Iterator[NameSpan]:
         yield from _in_source(part, text, excluded != (node.kind == "not"))
 
 
-def _linked(node: Node, text: str, excluded: bool) -> Iterator[NameSpan]:
+def _linked(node: SyntaxNode, text: str, excluded: bool) -> Iterator[NameSpan]:
     if match := re.compile(r"\[\[([^\]#|]+)").search(text, node.start, node.end):
         yield NameSpan("note", match[1], *match.span(1), excluded)
 
 
 def expression_names(
-    node: Node, text: str, defined: frozenset[str] = _BUILT_IN, excluded: bool = False
+    node: SyntaxNode, text: str, defined: frozenset[str] = _BUILT_IN, excluded: bool = False
 ) -> Iterator[NameSpan]:
     parts = node.parts
     if node.kind == "link":

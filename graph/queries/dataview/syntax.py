@@ -75,26 +75,31 @@ _WANTED = {
 }
 _ENDS_A_VALUE = ("ATOM", "ORIGIN", "KEY", "CLOSE", "END_LIST", "END_OBJECT", "DIRECTION")
 _SPACE = re.compile(r"(?:\s++|//.*+)*+")
+NodeKind = Literal[
+    "number", "string", "key", "word", "date", "duration", "link", "name",
+    "group", "not", "chain", "array", "object", "function", "index", "call",
+    "tag", "folder", "incoming", "outgoing", "csv",
+]  # fmt: skip
 Keyword = Literal["WHERE", "LIMIT", "GROUP", "FLATTEN", "SORT"]
 
 
-class Node(NamedTuple):
+class SyntaxNode(NamedTuple):
     """Part of an expression or a source, at `text[start:end]`.
 
     `value` is a leaf's text, a function's parameters, or an object's keys. A `chain` is worked out from left
     to right, and its `value` holds the operator before each later part.
     """
 
-    kind: str
+    kind: NodeKind
     start: int
     end: int
     value: Any
-    parts: list["Node"]
+    parts: list["SyntaxNode"]
     depth: int
 
 
 class Column(NamedTuple):
-    node: Node
+    node: SyntaxNode
     name: str | None = None  # as given with AS
     descending: bool = False
 
@@ -108,25 +113,25 @@ class Clause(NamedTuple):
     columns: list[Column]
 
 
-class Query(NamedTuple):
+class ParsedQuery(NamedTuple):
     type: ResultType
     with_id: bool
     columns: list[Column]
-    source: Node | None
+    source: SyntaxNode | None
     clauses: list[Clause]
 
 
-def _node(kind: str, start: Any, end: Any, parts: list[Node], value: Any = None) -> Node:
+def _node(kind: NodeKind, start: Any, end: Any, parts: list[SyntaxNode], value: Any = None) -> SyntaxNode:
     depth = 1 + max((part.depth for part in parts), default=0)
     check_depth(depth, start)
-    return Node(kind, start, end, value, parts, depth)
+    return SyntaxNode(kind, start, end, value, parts, depth)
 
 
 def _key(token: Token) -> str:
     return unquoted(token) if token[0] == '"' else str(token)
 
 
-def _chain(left: Node, sign: Token, right: Node) -> Node:
+def _chain(left: SyntaxNode, sign: Token, right: SyntaxNode) -> SyntaxNode:
     operator = {"and": "&", "or": "|"}.get(sign.lower(), str(sign))
     if left.kind != "chain":
         return _node("chain", left.start, right.end, [left, right], [operator])
@@ -135,14 +140,16 @@ def _chain(left: Node, sign: Token, right: Node) -> Node:
     return left._replace(end=right.end, depth=max(left.depth, right.depth + 1))
 
 
-def _query(head: Token, columns: list[Column] | None, source: Node | None, *clauses: Clause) -> Query:
+def _query(
+    head: Token, columns: list[Column] | None, source: SyntaxNode | None, *clauses: Clause
+) -> ParsedQuery:
     kind: Any = head.split()[0].lower()
     columns = columns or []
     if kind == "list" and (len(columns) > 1 or (columns and columns[0].name is not None)):
         raise QueryFailure("LIST shows one value, without a name; use TABLE", columns[-1].node.start)
     if kind == "calendar" and len(columns) != 1:
         raise QueryFailure("CALENDAR takes one date", head.end_pos or 0)
-    return Query(kind, len(head.split()) == 1, columns, source, list(clauses))
+    return ParsedQuery(kind, len(head.split()) == 1, columns, source, list(clauses))
 
 
 class _Builder:
@@ -251,7 +258,7 @@ def _after_space(text: str, at: int) -> int:
     return match.end() if match else at
 
 
-def _leaf(kind: str, text: str, at: int) -> Node:
+def _leaf(kind: Any, text: str, at: int) -> SyntaxNode:
     value = text.partition("(")[2][:-1].strip() if kind in ("date", "duration", "outgoing", "csv") else text
     if kind == "date" and value[0].isdigit() and not read_date(value):
         raise QueryFailure(f"{value} is not a date", at, "failed")
@@ -277,11 +284,11 @@ def _parse(text: str, inline: bool) -> Any:
         raise QueryFailure(f"`{found}` cannot stand here{hint}", found.start_pos) from None
 
 
-def parse_query(text: str) -> Query:
-    query: Query = _parse(text, False)
+def parse_query(text: str) -> ParsedQuery:
+    query: ParsedQuery = _parse(text, False)
     return query
 
 
-def parse_expression(text: str) -> Node:
-    node: Node = _parse(text, True)
+def parse_expression(text: str) -> SyntaxNode:
+    node: SyntaxNode = _parse(text, True)
     return node

@@ -1,9 +1,10 @@
-"""The functions on text whose rules are JavaScript's."""
+"""Dataview's functions on text: regexes, padding, money and hashes."""
 
 import math
 import re
 
-from graph.queries.dataview.operators import Context, code_units, from_units
+from graph.queries.dataview.operators import Environment
+from graph.queries.javascript import as_index, code_units, fixed, from_units
 from graph.queries.limits import Regex, check_rows, check_text
 
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩", "ILS": "₪", "VND": "₫"}
@@ -22,36 +23,31 @@ _MARKUP = (
 )
 
 
-def whole(number: float) -> int:
-    """A number as a place in a list or a text."""
-    return 0 if math.isnan(number) else int(max(-(2**53), min(number, 2**53)))
-
-
-def _regex(context: Context, pattern: str, flags: str = "") -> Regex:
+def _regex(context: Environment, pattern: str, flags: str = "") -> Regex:
     """JavaScript's word characters and digits are those of ASCII."""
     return context.budget.regex(f"(?a){pattern}" if re.search(r"\\[wWbBdD]", pattern) else pattern, flags)
 
 
-def matches_part(context: Context, pattern: str, text: str) -> bool:
+def matches_part(context: Environment, pattern: str, text: str) -> bool:
     return _regex(context, pattern).search(text) is not None
 
 
-def matches_whole(context: Context, pattern: str, text: str) -> bool:
+def matches_whole(context: Environment, pattern: str, text: str) -> bool:
     """The anchors are only written around the pattern, so `yes|no` matches "yesterday"."""
     return matches_part(
         context, pattern if pattern[:1] == "^" or pattern[-1:] == "$" else f"^{pattern}$", text
     )
 
 
-def has_word(context: Context, text: str, word: str) -> bool:
+def has_word(context: Environment, text: str, word: str) -> bool:
     return re.search(rf"(?a:\b){re.escape(word)}(?a:\b)", text, re.IGNORECASE) is not None
 
 
-def replace_matches(context: Context, text: str, pattern: str, replacement: str) -> str:
+def replace_matches(context: Environment, text: str, pattern: str, replacement: str) -> str:
     return _regex(context, pattern).replace(text, replacement)
 
 
-def split(context: Context, text: str, pattern: str, limit: float = -1) -> list[str]:
+def split(context: Environment, text: str, pattern: str, limit: float = -1) -> list[str]:
     """An empty match at either end makes no piece."""
     regex = _regex(context, pattern)
     parts = [part or "" for part in regex.split(text)]
@@ -60,21 +56,21 @@ def split(context: Context, text: str, pattern: str, limit: float = -1) -> list[
         parts = parts[1 + len(first.groups()) :]
     if parts[-1:] == [""] and (empty := regex.fullmatch("")):
         parts = parts[: -1 - len(empty.groups())]
-    return parts if limit < 0 else parts[: whole(limit)]
+    return parts if limit < 0 else parts[: as_index(limit)]
 
 
 def padding(text: str, length: float, filler: str = " ") -> str:
     check_text(length)
-    missing, filler = max(0, whole(length) - len(code_units(text))), code_units(filler)
+    missing, filler = max(0, as_index(length) - len(code_units(text))), code_units(filler)
     return (filler * (missing // len(filler) + 1))[:missing] if filler else ""
 
 
-def substring(context: Context, text: str, start: float, end: float = math.inf) -> str:
-    first, last = sorted((max(0, whole(start)), max(0, whole(end))))
+def substring(context: Environment, text: str, start: float, end: float = math.inf) -> str:
+    first, last = sorted((max(0, as_index(start)), max(0, as_index(end))))
     return from_units(code_units(text)[first:last])
 
 
-def truncate(context: Context, text: str, length: float, suffix: str = "...") -> str:
+def truncate(context: Environment, text: str, length: float, suffix: str = "...") -> str:
     room = length - len(code_units(suffix))
     return substring(context, text, 0, room) + suffix if len(code_units(text)) > room else text
 
@@ -85,26 +81,17 @@ def without_markup(text: str) -> str:
     return text
 
 
-def fixed(number: float | str, places: int) -> str:
-    """With this many decimals; a half goes away from zero."""
-    from decimal import ROUND_HALF_UP, Context, Decimal
-
-    if places > 100:
-        raise ValueError("a number has at most 100 decimals")
-    return f"{Decimal(number).quantize(Decimal(10) ** -places, ROUND_HALF_UP, Context(prec=500)):f}"
-
-
-def money(context: Context, amount: float, currency: str = "USD") -> str:
+def money(context: Environment, amount: float, currency: str = "USD") -> str:
     if not re.fullmatch("[A-Z]{3}", code := currency.upper()):
         raise ValueError(f'"{currency}" is not the code of a currency')
     units, point, cents = fixed(repr(abs(amount)), _DECIMALS.get(code, 2)).partition(".")
     return "-" * (amount < 0) + _SYMBOLS.get(code, f"{code}\u00a0") + f"{int(units):,}{point}{cents}"
 
 
-def hashed(context: Context, seed: str, text: str, variant: float = 0) -> float:
+def hashed(context: Environment, seed: str, text: str, variant: float = 0) -> float:
     """The public-domain hash cyrb53, which Dataview uses for a stable random order."""
     mask = 2**32 - 1
-    low, high = ((start ^ whole(variant)) & mask for start in (0xDEADBEEF, 0x41C6CE57))
+    low, high = ((start ^ as_index(variant)) & mask for start in (0xDEADBEEF, 0x41C6CE57))
     for code in map(ord, code_units(seed + text)):
         low, high = (low ^ code) * 2654435761 & mask, (high ^ code) * 1597334677 & mask
 

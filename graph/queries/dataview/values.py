@@ -1,16 +1,16 @@
 """Dataview's values: their types, order, truth and text, and how a field's text becomes one."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from graph.queries.dataview.dates import DATE, format_date, read_date
 from graph.queries.dataview.durations import DURATION, NUMBER, Duration, read_duration
-from graph.queries.limits import check_text
+from graph.queries.javascript import number_text
+from graph.queries.limits import joined
 from indexer.language import Memo
 from indexer.markdown import EMOJI
 
@@ -28,11 +28,11 @@ _ATOM = (
 _PUNCTUATION = "\t\n\v\f\r _-–—,;:!¡?¿.'‘’\"“”«»()[]{}§¶@*/\\&#%`^°©®+±÷×<=>|~"
 
 
-class Link(NamedTuple):
+class DataviewLink(NamedTuple):
     path: str
     file: str | None  # the one that it reaches
     subpath: str | None = None
-    type: str = "file"  # or "header", or "block"
+    type: Literal["file", "header", "block"] = "file"
     display: str | None = None
     embed: bool = False
 
@@ -88,7 +88,7 @@ class Style(NamedTuple):
 
 MISSING = object()
 _TYPES: dict[type, str] = {type(None): "null", bool: "boolean", float: "number", int: "number", str: "string"}
-_TYPES |= {datetime: "date", Duration: "duration", Link: "link", WebLink: "widget", list: "array"}
+_TYPES |= {datetime: "date", Duration: "duration", DataviewLink: "link", WebLink: "widget", list: "array"}
 
 
 def type_of(value: Value) -> str:
@@ -98,7 +98,7 @@ def type_of(value: Value) -> str:
 def is_true(value: Value) -> bool:
     if value is None or type(value) is bool:
         return value is True
-    if type(value) is Link:
+    if type(value) is DataviewLink:
         return bool(value.path)
     return value.milliseconds != 0 if type(value) is Duration else isinstance(value, Record) or bool(value)
 
@@ -180,21 +180,9 @@ def compare(a: Value, b: Value) -> int:
 def equal(a: Value, b: Value) -> bool:
     if type(a) is str and type(b) is str and a.isascii() and b.isascii():
         return a == b
-    if type(a) is Link and type(b) is Link:
+    if type(a) is DataviewLink and type(b) is DataviewLink:
         return (a.file or a.path, a.anchor) == (b.file or b.path, b.anchor)
     return type_of(a) == type_of(b) and compare(a, b) == 0
-
-
-def number_text(number: float) -> str:
-    """As JavaScript prints it."""
-    if not math.isfinite(number):
-        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
-    digits, _, exponent = repr(float(number) + 0.0).partition("e")
-    if exponent and -7 < int(exponent) < 21:
-        from decimal import Decimal
-
-        return f"{Decimal(repr(number)):f}"
-    return f"{digits}e{int(exponent):+}" if exponent else digits.removesuffix(".0")
 
 
 def text_of(value: Value, style: Style, nested: bool = False) -> str:
@@ -225,15 +213,6 @@ def text_of(value: Value, style: Style, nested: bool = False) -> str:
     return "<function>"
 
 
-def joined(texts: Iterator[str], separator: str) -> str:
-    """Refuses as soon as the whole would be past the limit."""
-    parts, length = [], 0
-    for text in texts:
-        parts.append(text)
-        check_text(length := length + len(text) + len(separator))
-    return separator.join(parts)
-
-
 def unquoted(text: str) -> str:
     """A backslash escapes only a quote or itself."""
     return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if "\\" in text else text[1:-1]
@@ -247,24 +226,24 @@ def plain_key(key: str) -> str:
     return re.sub(rf"[^\w{EMOJI}-]", "", re.sub(r"\s+", "-", key.lower()))
 
 
-def make_link(path: str, file: str | None, anchor: str | None, display: str | None = None) -> Link:
+def make_link(path: str, file: str | None, anchor: str | None, display: str | None = None) -> DataviewLink:
     """`anchor` is what follows the "#". A heading loses its punctuation."""
     if anchor is None:
-        return Link(path, file, display=display)
+        return DataviewLink(path, file, display=display)
     if anchor.startswith("^"):
-        return Link(path, file, anchor[1:], "block", display)
+        return DataviewLink(path, file, anchor[1:], "block", display)
     heading = " ".join(re.sub(rf"[^\w{EMOJI}-]", " ", anchor.partition("#")[0]).split())
-    return Link(path, file, heading, "header", display)
+    return DataviewLink(path, file, heading, "header", display)
 
 
-def read_link(text: str, resolve: Resolve) -> Link:
+def read_link(text: str, resolve: Resolve) -> DataviewLink:
     target, *display = re.split(r"(?<!\\)\|", text.lstrip("!")[2:-2], maxsplit=1)
     path, mark, anchor = target.replace("\\|", "|").partition("#")
     link = make_link(path, resolve(path), anchor if mark else None, display[0] if display else None)
     return link._replace(embed=text[0] == "!")
 
 
-def _field_link(text: str, resolve: Resolve) -> Link:
+def _field_link(text: str, resolve: Resolve) -> DataviewLink:
     link = read_link(text, resolve)
     return link._replace(path=link.file or link.path)
 

@@ -184,3 +184,8 @@ def test_any_expression_gives_a_value_or_a_placed_failure(source):
         except QueryFailure as failure:
             assert failure.kind != "syntax" and failure.offset < len(expression), expression
     assert gave > 500
+
+
+@pytest.mark.parametrize("name", ["Screenshot at 9.41\u202fAM.png", "Cafe\u0301.png"])
+def test_a_file_has_its_size_however_the_disk_spells_its_name(source_of, name):
+    assert table("views: [{order: [file.size]}]", source_of({name: b"12345"})) == [["5"]]

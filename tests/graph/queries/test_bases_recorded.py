@@ -7,7 +7,7 @@ import time
 import pytest
 
 from graph.queries.bases import engine, values
-from graph.queries.bases.document import Text
+from graph.queries.bases.document import Written
 from graph.queries.bases.evaluator import Evaluator
 from graph.queries.errors import QueryFailure
 
@@ -70,13 +70,13 @@ def test_recorded_expressions_and_diagnostics_agree(shared_data, source_of, zone
     row = context["file"]["path"]
     source = source_of(files).asked_from(row)
     source.now = datetime.datetime.fromisoformat(context["now"]).astimezone().replace(tzinfo=None)
-    formulas = {name: Text(text, text) for name, text in context["formulas"].items()}
+    formulas = {name: Written(text, text) for name, text in context["formulas"].items()}
     cases = recorded["cases"] + [
         case | {"expected": case["native"]["value"]} for case in diagnostics["cases"]
     ]
     wrong = []
     for case in cases:
-        evaluator, expression = Evaluator(source, formulas), Text(case["expression"], case["expression"])
+        evaluator, expression = Evaluator(source, formulas), Written(case["expression"], case["expression"])
         try:
             evaluator.check(expression)
             found = as_recorded(evaluator.value(expression, row))

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph.queries.embedded import queries_in
+from graph.queries.embedded import Query, queries_in
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import Budget
+from graph.queries.runner import answer
 from indexer.markdown.parser import parse_note
 
 
@@ -39,3 +40,9 @@ def test_a_slow_regex_is_refused(monkeypatch):
     monkeypatch.setattr("graph.queries.limits.REGEX_SECONDS", 0.05)
     with pytest.raises(QueryFailure, match="takes too long"):
         Budget().regex("^(a|aa)+$").search("a" * 80 + "b")
+
+
+def test_a_csv_file_that_is_no_text_fails_only_its_query(source_of):
+    source = source_of({"hives.csv": bytes(range(256)) * 4})
+    outcome = answer(Query("dataview", 'TABLE a FROM csv("hives.csv")'), source).outcome
+    assert "hives.csv cannot be read as CSV" in outcome.reason

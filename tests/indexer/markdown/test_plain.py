@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.markdown.plain import plain_text
+from indexer.markdown.plain import first_sentence, plain_text
 from vault_kit.changes.prose import inline
 
 
@@ -29,3 +29,10 @@ def test_text_that_was_escaped_comes_back_as_it_was(text):
 
 def test_bold_inside_italics_is_markup_and_a_dunder_name_is_not():
     assert plain_text("*__Horse Fair__* and *__Ape__* call __init__") == "Horse Fair and Ape call __init__"
+
+
+@pytest.mark.parametrize(
+    "sentence", ['The keeper calls it "the quiet hive."', "The frames come from Dr. Apis in York."]
+)
+def test_the_first_sentence_ends_where_a_reader_would_end_it(sentence):
+    assert first_sentence(f"{sentence} More follows.") == sentence

@@ -10,7 +10,7 @@ import pytest
 from graph.queries.dataview import engine
 from graph.queries.errors import QueryFailure
 from graph.queries.results import json_of
-from tests.graph.test_dataview import source_of
+from tests.graph.queries.test_dataview import source_of
 
 
 @pytest.fixture
