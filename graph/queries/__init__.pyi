@@ -23,10 +23,10 @@ from .runner import names_in as names_in
 from .runner import run_query as run_query
 from .runner import views_of as views_of
 from .source import RowSource as RowSource
+from .task_changes import ticked as ticked
 from .task_lines import PRIORITY_SIGNS as PRIORITY_SIGNS
 from .task_lines import TASKS_SETTINGS as TASKS_SETTINGS
 from .task_lines import Priority as Priority
 from .task_lines import StatusType as StatusType
 from .task_lines import read_task as read_task
 from .task_lines import task_statuses as task_statuses
-from .ticking import ticked as ticked

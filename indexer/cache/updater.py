@@ -22,14 +22,7 @@ from indexer.cache.seal import (
     write_seal,
 )
 from indexer.errors import DamagedCacheError, panics_as_damage
-from indexer.files import (
-    EVICTED,
-    Scan,
-    Stamp,
-    is_conflict_copy,
-    is_searched_attachment,
-    is_searched_note,
-)
+from indexer.files import EVICTED, Scan, Stamp, is_conflict_copy, is_searched_attachment, is_searched_note
 from indexer.markdown import empty_note
 from indexer.messages import abridged
 from indexer.paths import is_inside

@@ -11,9 +11,9 @@ from indexer.language import STOP_WORDS
 from indexer.search.analysis import Analyzer
 from indexer.search.corpus import Corpus
 from indexer.search.index import TextIndex
+from indexer.search.own_text import written_text
 from indexer.search.ranking import WEIGHTS, Scored, best_first, best_notes
 from indexer.search.terms import Terms, all_of, any_of
-from indexer.search.writing import written_text
 
 _QUESTION = 4  # words, stop words aside, from which a query gets feedback
 _FEEDBACK_FROM = 5  # notes

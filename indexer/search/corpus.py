@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
 from indexer.markdown import Note, NoteInfo
 from indexer.search.index import TextIndex
-from indexer.search.writing import as_written
+from indexer.search.own_text import as_written
 
 if TYPE_CHECKING:
     from indexer.messages import Observer

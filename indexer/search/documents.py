@@ -10,7 +10,7 @@ from indexer.markdown import Note, Section, plain_text
 from indexer.paths import name_of
 from indexer.search.analysis import analyzer, blank_separators, chunks, is_foreign, spellings_in
 from indexer.search.index import NOT_ENGLISH
-from indexer.search.writing import as_written
+from indexer.search.own_text import as_written
 
 PASSAGE_SIZE = 900  # characters; a longer section is cut between lines into even parts
 _INSIDE_A_WORD = (re.compile(r"\]\][^\W_]"), re.compile(r"\*\*(?<=[^\W_]..)[^\W_]"))

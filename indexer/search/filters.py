@@ -14,6 +14,7 @@ from indexer.paths import name_of
 from indexer.search.analysis import spellings_in
 from indexer.search.corpus import Corpus
 from indexer.search.matcher import Matcher, holds
+from indexer.search.own_text import as_written, written_text
 from indexer.search.ranges import date_test
 from indexer.search.syntax import (
     SUPPLIED_OPERATORS,
@@ -29,7 +30,6 @@ from indexer.search.syntax import (
 )
 from indexer.search.terms import all_of, read_terms
 from indexer.search.times import created_times, modified_times
-from indexer.search.writing import as_written, written_text
 
 _WORTH_NARROWING = 30  # fewer notes are quicker read than looked up
 _LONGEST_PART = 24  # Tantivy refuses the automaton for a much longer substring

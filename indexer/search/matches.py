@@ -6,10 +6,10 @@ from typing import NamedTuple
 from indexer.markdown import Note
 from indexer.paths import name_of
 from indexer.search.corpus import Corpus
+from indexer.search.own_text import as_written
 from indexer.search.ranking import Scored, term_scores
 from indexer.search.snippets import Highlighter, Snippet, heading_at
 from indexer.search.terms import Terms
-from indexer.search.writing import as_written
 
 _CLOSE_ENOUGH = 0.3  # of the best passage's score, for another to be shown in its place
 # The line on which a note passes the query's filters, if there is one; best within the given lines.

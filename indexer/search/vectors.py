@@ -16,8 +16,8 @@ from indexer.markdown import Note, plain_text
 from indexer.messages import Observer
 from indexer.search.documents import cut_passages, names_of
 from indexer.search.embedding import Embedder, Vector, unit
+from indexer.search.own_text import as_written
 from indexer.search.ranking import Span
-from indexer.search.writing import as_written
 from indexer.store import Catalog, Derived
 
 _FORMAT = 2  # raise it with any change to the rows, or to the text that is embedded

@@ -4,15 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from graph.queries.bases import values
-from graph.queries.bases.document import (
-    Base,
-    Junction,
-    Ordering,
-    View,
-    Written,
-    read_base,
-    split_id,
-)
+from graph.queries.bases.document import Base, Junction, Ordering, View, Written, read_base, split_id
 from graph.queries.bases.evaluator import Evaluator
 from graph.queries.bases.functions import operate
 from graph.queries.bases.spans import base_names, expression_names

@@ -20,7 +20,7 @@ from graph.queries.bases.values import (
     is_true,
     text,
     type_of,
-)  # fmt: skip
+)
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import check_depth, check_rows
 from graph.queries.source import RowSource

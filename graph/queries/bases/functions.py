@@ -24,7 +24,7 @@ from graph.queries.bases.values import (
     is_true,
     text,
     type_of,
-)  # fmt: skip
+)
 from graph.queries.javascript import divided, fixed, integral, remainder, rounded
 from graph.queries.limits import check_rows, check_text, concatenated, joined
 from indexer.language import format_moment, parse_date

@@ -16,7 +16,7 @@ from graph.queries.task_lines import (
     TaskLine,
     read_task,
     task_statuses,
-)  # fmt: skip
+)
 from indexer.language import format_moment, natural_key, parse_date, parse_moment
 from indexer.paths import folder_of, is_inside, name_of, without_md
 

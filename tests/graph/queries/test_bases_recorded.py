@@ -53,7 +53,7 @@ def note_text(file):
 def as_recorded(value):
     if isinstance(value, list):
         return [as_recorded(member) for member in value]
-    if isinstance(value, values.Link):
+    if isinstance(value, values.BasesLink):
         return value.target
     return value if isinstance(value, None | bool | float) else values.text(value)
 

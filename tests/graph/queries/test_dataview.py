@@ -74,7 +74,9 @@ def test_a_task_shows_the_items_under_it_once(source):
 def test_a_hidden_note_is_no_row_and_has_no_fields(tmp_path):
     write_files(tmp_path / "vault", FILES)
     source = source_of(tmp_path / "vault")
-    source = type(source)(source.root, source._graph, source.derived, source.now, hidden={"Herbert.md"})
+    source = type(source)(
+        source.root, source._file_of, source._graph, source.derived, source.now, hidden={"Herbert.md"}
+    )
     assert json_of(engine.run("LIST WITHOUT ID by.born WHERE by OR born", source).rows) == [[None]]
     assert engine.run('LIST FROM "Herbert" OR outgoing([[Dune]])', source).rows == []
 

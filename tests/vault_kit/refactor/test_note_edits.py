@@ -6,8 +6,7 @@ import random
 
 import pytest
 
-from graph.queries.recurrence import next_day
-from graph.queries.ticking import ticked
+from graph.queries.task_changes import next_day, ticked
 from tests.support import snapshot, vk_in_process
 
 NOTE = (
