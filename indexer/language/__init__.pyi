@@ -27,6 +27,9 @@ from .value_finder import as_year as as_year
 from .value_finder import find_values as find_values
 from .values import Relation as Relation
 from .values import Value as Value
+from .word_keys import name_key as name_key
+from .word_keys import name_words as name_words
+from .word_keys import root_of as root_of
 from .word_lists import word_list as word_list
 from .word_lists import word_rows as word_rows
 from .words import is_negated as is_negated

@@ -10,6 +10,10 @@ from .inline import markdown_link as markdown_link
 from .inline import whole_link as whole_link
 from .inline import wikilink as wikilink
 from .limits import NOTE_BYTES as NOTE_BYTES
+from .line_syntax import FOOTNOTE_MARKER as FOOTNOTE_MARKER
+from .line_syntax import LIST_MARKER as LIST_MARKER
+from .line_syntax import table_cells as table_cells
+from .line_syntax import without_citations as without_citations
 from .lines import VisibleLine as VisibleLine
 from .lines import visible_lines as visible_lines
 from .lines import without_comments as without_comments
@@ -21,6 +25,7 @@ from .mentions import lookalike_links as lookalike_links
 from .mentions import mentions as mentions
 from .mentions import name_pattern as name_pattern
 from .model import Block as Block
+from .model import BlockKind as BlockKind
 from .model import Field as Field
 from .model import Heading as Heading
 from .model import Link as Link

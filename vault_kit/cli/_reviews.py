@@ -35,7 +35,7 @@ def finish(
     """Write the run's changes and print its report. Exits 3 when a review is waiting."""
     from vault_kit.cli._writing import write
 
-    outcome = run.finish(write=lambda changeset: write(session, changeset))
+    outcome = run.finish(dry_run=session.dry_run, write=lambda changeset: write(session, changeset))
     session.report(
         {**outcome.summary(), **(data or {})},
         lambda: [*lines, *report_lines(outcome, markdown=False)],

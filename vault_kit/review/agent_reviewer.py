@@ -27,6 +27,7 @@ class NothingWaiting(VaultError):
 
 def prepare(vault: Snapshot, id: str | None = None) -> Pack:
     """The pack, or the oldest one. Its related notes are read afresh: other answers may have changed them."""
+    pending.settle(vault.root)
     if id is None:
         if not (waiting := pending.waiting(vault.root)):
             raise next(iter(pending.unreadable(vault.root)), NothingWaiting())
@@ -59,6 +60,7 @@ def answer(vault: Snapshot, id: str, decisions: str | Mapping[str, Any], *, dry_
             if not pending.is_closed(vault.root, id):
                 pending.save(vault.root, pack.as_json() | {"rejected": _without_secrets(items)})
         raise Rejected(rejected.faults, HOW_TO_CORRECT) from None
+    run.answers.append(id)
     with run.phase(_phase_of(pack)):
         run.accept(kind, pack, judged)
     return run
@@ -80,6 +82,7 @@ def hand_over(vault: Snapshot, ids: list[str], reviewer: str) -> Run:
     for id in ids:
         if not pending.is_closed(vault.root, id):
             pack = _load(vault, id)
+            run.answers.append(id)
             with run.phase(_phase_of(pack)):
                 run.review(find_kind(pack.kind), pack.candidates, skipped=pack.skipped, context=pack.context)
     return run

@@ -1,7 +1,8 @@
 """Whether a claim is fair to its quote, as far as code can show.
 
 Figures are held against the quote's paragraph, names against the whole source, and denials, opposites and
-the order of names against the quote's sentences. Those three know only English.
+the order of names against the quote's sentences. Those three know only English. Lint's comparer says whether
+a claim gives the quote's subject another value.
 """
 
 import re
@@ -13,6 +14,7 @@ from indexer.language import (
     STOP_WORDS,
     find_values,
     fold,
+    is_negated,
     is_negation,
     split_sentences,
     split_words,
@@ -21,8 +23,9 @@ from indexer.language import (
 )
 from indexer.markdown import plain_text
 from indexer.search import analyzer
+from lint.claims import compare_statements
 from vault_kit.review.quotes import Quotable, comparable
-from vault_kit.review.specifics import agrees, lacking, unsupported, values_in
+from vault_kit.review.specifics import lacking, unsupported, values_in
 
 _CLAUSE_END = re.compile(
     r"[;:()—–]|[.,!?](?!\w)|\b(?:but|because|so|since|while|whereas|although|which|and)\b"
@@ -49,7 +52,8 @@ def unfair(text: str, quotes: Sequence[str], source: Quotable, also: str = "", h
         far = (what for what in lacking(text, Quotable(f"{paragraphs}\n\n{also}")) if _is_measure(what))
         reasons += [f"{what} is not near its quote; add a quote that has it" for what in far]
     sentences = " ".join([*(_sentences(quote, paragraphs) for quote in quotes), held])
-    reasons += _recounted(text, sentences, paragraphs)
+    if not reasons:
+        reasons += _other_value(text, sentences)
     if _is_english(whole.text) and (text.isascii() or _is_english(text)):
         reasons += [f"the name {name} is not in the evidence" for name in _new_names(text, sentences, whole)]
         reasons += [*_turned(text, sentences), *_reversed(text, sentences), *_swapped(text, sentences)]
@@ -97,23 +101,18 @@ def _is_english(text: str) -> bool:
     return sum(word in STOP_WORDS for word in words) * 9 > len(words) - _TOO_FEW
 
 
-def _recounted(text: str, sentences: str, paragraphs: str) -> Iterator[str]:
+def _other_value(text: str, sentences: str) -> Iterator[str]:
     """A count or a weekday in words may be the reviewer's own, unless the quote gives another."""
-    theirs = {
-        (v.kind, *_stems(sentences[end:])[:1] * (v.kind == "amount")) for _, end, v in find_values(sentences)
-    }
-    for _, end, value in find_values(text):
-        what = (value.kind, *_stems(text[end:])[:1] * (value.kind == "amount"))
-        is_spelled = value.kind in ("amount", "weekday") and not re.search(r"\d", value.text)
-        is_spelled &= not (
-            value.unit and value.text.lower().startswith(("a ", "an ", "every ", "each "))
-        )  # "twice a day"
-        if is_spelled and what in theirs and not any(agrees(value, v) for v in values_in(paragraphs)):
-            yield f'the quote does not say "{value.text}"'
+    if not values_in(text):
+        return
+    verdict = compare_statements(text, sentences)
+    # Quotes that give two values, as those of a change do, bear out either.
+    if verdict.relation == "conflict" != compare_statements(sentences, sentences).relation:
+        yield f"the quote says otherwise ({verdict.difference})"
 
 
 def _new_names(text: str, sentences: str, source: Quotable) -> Iterator[str]:
-    known = set(_words(source.text.replace("_", " ")))
+    known = set(split_words(fold(source.text)))
     known |= {word[:_SAME_START] for word in known}
     capitalised = " ".join(_NAME.findall(source.text))
     initials = "".join(word[0] for word in capitalised.split())
@@ -147,32 +146,19 @@ def _clauses(text: str) -> list[list[str]]:
 
 
 def _turned(text: str, sentences: str) -> Iterator[str]:
-    """One side denies a word that the other states, with nothing in its clause that could mean "not"."""
-    for one, other, reason in (
-        (text, sentences, 'it denies "{}", and the quote does not'),
-        (sentences, text, 'the quote denies "{}", and it does not'),
-    ):
-        plain = {_stem(w) for clause in _clauses(one) if not any(map(is_negation, clause)) for w in clause}
-        for clause in _clauses(one):
-            for at in (at for at, word in enumerate(clause) if is_negation(word)):
-                after = (word for word in clause[at + 1 : at + 5] if word not in STOP_WORDS)
-                word = next(after, "")
-                stem = _stem(word)
-                if not word.isalpha() or stem in plain or clause[at + 1] in ("only", "just", "one"):
-                    continue
-                stating = [words for words in _clauses(other) if stem in map(_stem, words)]
-                is_hedged = any(_limits(word) for words in stating for word in words)
-                is_hedged |= not _limiting().isdisjoint(map(_stem, _words(other)))
-                is_hedged |= any(is_negation(words[-1]) for words in _clauses(other))  # "but these are not"
-                # A word of the claim's own may carry the denial: "breaks" for "is not".
-                is_hedged |= one is sentences and not set(_stems(text)) <= set(_stems(sentences))
-                if stating and not is_hedged and not _opposed(set(map(_stem, clause)), other):
-                    yield reason.format(word)
-
-
-def _limits(word: str) -> bool:
-    is_affixed = re.fullmatch(r"(?:un|non|dis)\w{4,}|\w{3,}less", word) is not None
-    return is_negation(word) or is_affixed or _stem(word) in _limiting()
+    """A clause has only words of the quote, and of it and the closest clause there, just one is negated."""
+    theirs = {clause: _words(clause) for clause in _CLAUSE_END.split(sentences)}
+    if any(is_negation(words[-1]) for words in theirs.values() if words):
+        return  # "but these are not" denies words of another clause
+    for clause in _CLAUSE_END.split(text):
+        stems = set(_stems(clause))
+        shared = {other: len(stems.intersection(_stems(other))) for other in theirs}
+        closest = [other for other in theirs if shared[other] == max(shared.values())]
+        # A word such as "dropped" may carry the denial that the other side spells out.
+        hedges = (_limiting() - stems) & {_stem(word) for other in closest for word in theirs[other]}
+        is_alike = stems and stems <= set(_stems(sentences)) and not hedges
+        if is_alike and all(is_negated(other) != is_negated(clause) for other in closest):
+            yield f'only one of "{clause.strip()}" and its quote is negated'
 
 
 @lru_cache(maxsize=1)

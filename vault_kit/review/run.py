@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from indexer.errors import VaultError
 from indexer.messages import abridged
 from vault_kit.changes import Changeset, apply_to, one_line, recover, vault_lock
 from vault_kit.review import pending
@@ -66,11 +68,14 @@ class Run:
         self.reviewer = choose_reviewer(reviewer)
         for warning in recover(vault.root) if writes else ():
             vault.observer.warn(warning)
+        if writes:
+            pending.settle(vault.root)
         vault.refresh()
         self.vault = vault
         self._writes = writes
         self.changeset = Changeset(vault.root, command, author=self.reviewer.label)
         self.reports: list[PhaseReport] = []
+        self.answers: list[str] = []  # the ids of the waiting packs that it was made to answer
         self._current: PhaseReport | None = None
         self._last: dict[str, Step] = {}
         self._shared: dict[object, Any] = {}
@@ -197,10 +202,18 @@ class Run:
             self.phases([Phase(name, self._last.pop(name))])
         if self._withheld:
             self._report("private").notes[:] = left_out(self._withheld)
-        applied = write(self.changeset) if write else apply_to(self.vault, self.changeset, dry_run=dry_run)
-        if not applied.dry_run and (self._queued or (self._judged and pending.stored(self.vault.root))):
-            with vault_lock(self.vault.root):
-                self._store_packs()
+        root, changeset = self.vault.root, self.changeset
+        packs = pending.stored(root) if self._judged else []
+        held = {(pack["kind"], candidate["id"]) for pack in packs for candidate in pack["candidates"]}
+        # In a vault that is read-only, the door says so.
+        is_answer = bool(self.answers or held & self._judged) and not dry_run and os.access(root, os.W_OK)
+        with pending.applying(root, changeset.command, self._judged) if is_answer else nullcontext():
+            if done := [id for id in self.answers if pending.is_closed(root, id)]:
+                raise VaultError(f"pack {done[0]} has been answered meanwhile, so nothing was written.")
+            applied = write(changeset) if write else apply_to(self.vault, changeset, dry_run=dry_run)
+            if not applied.dry_run and (self._queued or held):
+                with vault_lock(root):
+                    self._store_packs()
         waiting = [*self._awaited.values(), *(pending.info_of(pack.as_json()) for pack in self._queued)]
         return RunReport(applied, self.reviewer.label, self.reports, waiting, len(self._judged))
 
@@ -251,17 +264,12 @@ class Run:
         """A candidate waits in one pack at most, and in none once it is judged."""
         root = self.vault.root
         taken = self._judged | {(pack.kind, c.id) for pack in self._queued for c in pack.candidates}
-        for old in pending.stored(root):
-            left = [
-                c
-                for c in old["candidates"]
-                if (old["kind"], c["id"]) not in taken
-                and c["id"] in self._open.get((old["kind"], c.get("path", "")), [c["id"]])
-            ]
-            if not left:
-                pending.close(root, old["id"])
-            elif left != old["candidates"]:
-                pending.save(root, {**old, "candidates": left})
+
+        def is_gone(kind: str, candidate: dict[str, Any]) -> bool:
+            id = candidate["id"]
+            return (kind, id) in taken or id not in self._open.get((kind, candidate.get("path", "")), [id])
+
+        pending.withdraw(root, is_gone)
         for pack in self._queued:
             pending.save(root, pack.as_json())
 

@@ -35,7 +35,7 @@ def quotation(wiki: Wiki, source: str, quote: str) -> tuple[str, str]:
 def lead(wiki: Wiki, page: WikiPage, basis: Basis, source: str, text: str) -> PageStatement:
     citation = wiki.link(source, "", wiki.title(source)) if source else ""
     words = linked(wiki, page, re.sub(r"^(?:[-*+] +)+", "", text.strip()), code=not basis.by_rules)
-    words = wiki.style.lead_label() + re.sub(r"^(\d+(?=[.)] )|(?=\|))", r"\1\\", words)
+    words = wiki.style.lead_label() + as_prose(words)
     return PageStatement(basis, words, "", citation, is_lead=True)
 
 
@@ -48,7 +48,7 @@ def set_lead(wiki: Wiki, page: WikiPage, new: PageStatement) -> None:
         ):
             wiki.records.mark(page, new, written=True)
     elif not old.is_edited:
-        is_own = wiki.resolve(old.source, page.path) in (None, wiki.resolve(new.source, page.path))
+        is_own = wiki.source_of(page, old) in (None, wiki.source_of(page, new))
         is_same = (old.hash, old.basis) == (new.hash, new.basis)
         is_rewritten = new.basis is Basis.SUPPORT  # its reviewer has seen the old one
         if new.basis.strength + (is_own or is_rewritten) > old.basis.strength and not is_same:
@@ -93,13 +93,11 @@ def retire(wiki: Wiki, page: WikiPage, source: str, is_outdated: Callable[[PageS
         heading = evidence.heading_of(kept.quoted)
         if heading != kept.citation.partition("|")[0].rstrip("]").partition("#")[2]:
             page.replace(kept, kept._replace(citation=wiki.link(source, heading, wiki.title(source))))
-    page.remove(gone)
-    for statement in gone:
-        wiki.records.mark(page, statement, written=False)
+    wiki.take_back(page, gone)
 
 
 def cited_from(wiki: Wiki, page: WikiPage, source: str) -> list[PageStatement]:
-    return [s for s in page.statements() if wiki.resolve(s.source, page.path) == source]
+    return [s for s in page.statements() if wiki.source_of(page, s) == source]
 
 
 def is_all_ours(page: WikiPage) -> bool:
@@ -117,7 +115,7 @@ def summary_of(page: WikiPage) -> str:
 
 def _identity(wiki: Wiki, page: WikiPage, statement: PageStatement) -> tuple[str | None, str, bool]:
     said = comparable(statement.quoted or statement.words)
-    return wiki.resolve(statement.source, page.path), said, statement.basis is Basis.CONFLICT
+    return wiki.source_of(page, statement), said, statement.basis is Basis.CONFLICT
 
 
 def safe(text: str, *, code: bool = True) -> str:
@@ -127,6 +125,11 @@ def safe(text: str, *, code: bool = True) -> str:
     """
     text = inline(redact(text)[0])
     return _HARMLESS_CODE.sub(lambda span: f"`{span[1]}`", text) if code else text
+
+
+def as_prose(text: str) -> str:
+    """Escaped so that it opens no list and no table."""
+    return re.sub(r"^(\d+(?=[.)] )|(?=\||[-*+] ))", r"\1\\", text)
 
 
 def linked(wiki: Wiki, page: WikiPage, text: str, written: str | None = None, *, code: bool = True) -> str:

@@ -90,7 +90,7 @@ class _Compilation:
 
     def patch(self, page: WikiPage, patches: list[Patch], held: Held) -> None:
         wiki = self.wiki
-        cited = {wiki.resolve(statement.source, page.path) for statement in page.statements()}
+        cited = {wiki.source_of(page, statement) for statement in page.statements()}
         claims = [(patch, claim) for patch in patches for claim in patch.claims if self._holds(claim.quote)]
         new = [
             (
@@ -225,9 +225,8 @@ class _Compilation:
         old = page.lead()
         if old is None or old.is_edited or not old.basis.by_rules or self._holds(old.words.removesuffix("…")):
             return
-        if self.wiki.resolve(old.source, page.path) == self.source:
-            page.remove([old])
-            self.wiki.records.mark(page, old, written=False)
+        if self.wiki.source_of(page, old) == self.source:
+            self.wiki.take_back(page, [old])
 
     def _holds(self, quote: str) -> bool:
         """Whether the source still has the quote. It may have been edited while its pack waited."""

@@ -47,7 +47,7 @@ def confidence_of(wiki: Wiki, page: WikiPage) -> Confidence:
     statements = page.statements()
     if status_of(page.properties) == "stub" or is_superseded(page.properties) or _is_disputed(wiki, page):
         return "low"
-    cited = {wiki.resolve(statement.source, page.path) or statement.source for statement in statements}
+    cited = {wiki.source_of(page, statement) or statement.source for statement in statements}
     # Sources that someone listed by hand can keep a page's grade, but never raise it to high.
     listed = [wiki.resolve(name, page.path) or name for name in page.named("sources")]
     by_hand = [source for source in listed if source not in cited]
@@ -64,7 +64,7 @@ def confidence_of(wiki: Wiki, page: WikiPage) -> Confidence:
 
 def reviewed_sources(wiki: Wiki, page: WikiPage) -> list[str]:
     """The sources that a reviewer found to support the page, other than pages of the wiki."""
-    sources = (wiki.resolve(s.source, page.path) for s in page.statements() if s.basis is Basis.SUPPORT)
+    sources = (wiki.source_of(page, s) for s in page.statements() if s.basis is Basis.SUPPORT)
     return [s for s in dict.fromkeys(sources) if s and not wiki.config.is_wiki_page(s)]
 
 
@@ -75,7 +75,7 @@ def has_two_independent(wiki: Wiki, page: WikiPage, sources: list[str]) -> bool:
     quotes: dict[str | None, set[str]] = {}
     for statement in page.statements():
         if statement.quoted:
-            source = wiki.resolve(statement.source, page.path)
+            source = wiki.source_of(page, statement)
             quotes.setdefault(source, set()).add(comparable(statement.quoted))
     family, others = sources[:1], sources[1:]
     for member in family:

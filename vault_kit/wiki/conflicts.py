@@ -66,7 +66,7 @@ def _makes_claims(wiki: Wiki, path: str) -> bool:
 def _standing_words(wiki: Wiki, page: WikiPage, source: str, quote: str) -> str:
     """The page's words, unless they have gone or came from this very source, which has since changed."""
     if statement := _saying(page, quote):
-        is_own = wiki.resolve(statement.source, page.path) == source
+        is_own = wiki.source_of(page, statement) == source
         return "" if is_own or statement.basis is Basis.CONFLICT else statement.words
     return quote if quote in Quotable(page.text) else ""
 
@@ -124,7 +124,7 @@ def dispute_of(candidate: Candidate) -> Dispute:
 
 def _flagged(wiki: Wiki, page: WikiPage) -> Iterator[Candidate]:
     for statement in page.statements():
-        source = wiki.resolve(statement.source, page.path)
+        source = wiki.source_of(page, statement)
         if statement.basis is Basis.CONFLICT and source and (said := disputed_words(statement)):
             difference = compare_statements(said, statement.quoted).difference or page.title
             sides = (Side(page.path, 1, said, "old", ""), Side(source, 1, statement.quoted, "new", ""))

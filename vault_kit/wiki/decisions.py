@@ -10,8 +10,9 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, field
 
+from indexer.markdown import table_cells
 from vault_kit.review import UNLISTED, Decision
-from vault_kit.wiki.statements import ATTRIBUTIONS, LINE_START, cells_of
+from vault_kit.wiki.statements import ATTRIBUTIONS, LINE_START
 
 Title = Annotated[str, Meta(max_length=120)]
 Words = Annotated[str, Meta(max_length=600)]
@@ -136,8 +137,8 @@ def _prose(line: str, faults: list[str]) -> DraftLine:
 
 def _row(line: str, header: str, faults: list[str]) -> DraftLine:
     """A row is one claim, wherever its quotes stand."""
-    cells = cells_of(re.sub(_ONE, "", line))
-    width = len(cells_of(header))
+    cells = table_cells(re.sub(_ONE, "", line))
+    width = len(table_cells(header))
     if not (supports := _supports(line)):
         faults.append(f'the row "{line[:60]}" has no {{{{quote}}}}')
     if any(cells[width:]):

@@ -4,16 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from indexer.language import fold
+from indexer.language import name_key, name_words
 from vault_kit.wiki.page import title_of, type_of
 
 SOURCE_PAGE = "source-summary"
 # Pages about one source, one question or one disagreement. Any other page has a subject.
 SOURCE_TYPES = (SOURCE_PAGE, "source", "summary")  # the others are those of adopted wikis
 _NO_SUBJECT = (*SOURCE_TYPES, "contradiction", "raw")
-_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts in which each character counts as a word
-# Not `split_words`: name keys are hashed into the wiki's ledger, so this pattern is part of a stored format.
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}][\u0300-\u036f]*)+[+#]*")
 _LONGEST_NAME = 12  # words
 _DISTINCTIVE = 8  # letters; a shorter word in lower case, such as "search", is seldom meant as the name
 
@@ -22,20 +19,6 @@ class NameMatch(NamedTuple):
     start: int
     end: int
     value: str
-
-
-def name_key(name: str) -> str:
-    """The same for "Daily notes", "daily-note" and "Daily Note"."""
-    return " ".join(_singular(word) for word in _WORD.findall(name.replace("_", " "))) or name
-
-
-def _singular(word: str) -> str:
-    word = fold(word)
-    if len(word) > 3 and word.isascii():
-        return re.sub(
-            r"(?<=[^aeiou])ies$|(?<=[^aeiou])y$|(?<=[sxh])es$|(?<=[sxh])e$|(?<![su])s$|(?<=ia)ses$", "", word
-        )
-    return word
 
 
 class PageNames:
@@ -52,7 +35,7 @@ class PageNames:
         """The first value for a name stays."""
         key = name_key(name)
         self._values.setdefault(key, value)
-        closed_up = name_key("".join(_WORD.findall(name.replace("_", " "))))
+        closed_up = name_key(name, closed_up=True)
         self._closed_up.setdefault(closed_up, value)
         self._starts.update([key.partition(" ")[0], closed_up])
 
@@ -64,14 +47,14 @@ class PageNames:
 
     def within(self, text: str, *, loosely: str = "") -> Iterator[NameMatch]:
         """`loosely` is a value whose name counts however it is written."""
-        words = list(_WORD.finditer(text))
-        keys = [_singular(word[0]) for word in words]
+        words = name_words(text)
+        keys = [word.key for word in words]
         at = 0
         while at < len(words):
             sizes = range(min(_LONGEST_NAME, len(words) - at), 0, -1) if keys[at] in self._starts else ()
             for size in sizes:
                 value = self._value(" ".join(keys[at : at + size]))
-                start, end = words[at].start(), words[at + size - 1].end()
+                start, end = words[at].start, words[at + size - 1].end
                 if value and (value == loosely or _is_meant(text, start, end, size)):
                     yield NameMatch(start, end, value)
                     at += size - 1

@@ -168,8 +168,6 @@ def write_index(vault: "Snapshot", changeset: Changeset, index: Index) -> None:
 
 def rebuild_index(vault: "Snapshot", changeset: Changeset) -> None:
     """Bring the wiki's index up to date with the vault and with what the changeset has done so far."""
-    from vault_kit.changes import previewed
-
     with previewed(vault, changeset) as after:
         index = build_index(after)
         changeset.write_block(index.path, INDEX_BLOCK, render_index(after, index), header=_HEADER)

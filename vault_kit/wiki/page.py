@@ -6,9 +6,9 @@ from typing import Any
 
 from graph import fold_heading
 from indexer.edit import AddToList, Edit, RemoveProperty, SetProperty, apply_edits
-from indexer.markdown import Note, page_names, parse_note, split_note
+from indexer.markdown import Note, page_names, parse_note, split_note, table_cells
 from indexer.paths import name_of
-from vault_kit.wiki.statements import LINE_START, MARKER, PageStatement, cells_of, read_statements, unlinked
+from vault_kit.wiki.statements import LINE_START, MARKER, PageStatement, read_statements, unlinked
 
 Properties = Mapping[str, Any]
 
@@ -35,6 +35,10 @@ def is_superseded(properties: Properties) -> bool:
     return bool(page_names(properties.get("superseded_by"))) or status_of(properties) == "superseded"
 
 
+def is_numbered(label: str) -> bool:
+    return label.isdecimal() and len(label) < 10
+
+
 def _word(value: object) -> str:
     """One word for `Active`, `[active]` and `"[[Active]]"`. Of a list, the first counts."""
     while isinstance(value, list) and value:
@@ -47,7 +51,7 @@ def _word(value: object) -> str:
 
 KEY_POINTS, MENTIONS, CONFLICTS = "Key points", "Mentions", "Conflicts"
 _LAST = (MENTIONS, CONFLICTS, "Related", "Related pages", "See also", "Sources", "References", "Resources")
-_DEFINITION = re.compile(r"\[\^\w+\]: ")
+_DEFINITION = re.compile(f"{MARKER.pattern}: ")
 
 
 class WikiPage:
@@ -122,9 +126,13 @@ class WikiPage:
             self._splice(old.footnote_line - 1, old.footnote_line, [])
             self._splice(old.line - 1, old.line, [before + self._lines_of(new)[0] + after])
 
+    def last_footnote(self) -> int:
+        """The highest number that a footnote has; 0 if none has one."""
+        return max(map(int, filter(is_numbered, MARKER.findall(self.text))), default=0)
+
     def cite(self, statement: PageStatement) -> str:
         """Add the statement's footnote at the end of the page, and return its marker."""
-        label = max((int(n) for n in re.findall(r"\[\^(\d{1,9})\]", self.text)), default=0) + 1
+        label = self.last_footnote() + 1
         text = self.text.rstrip("\n")
         gap = "\n" if _DEFINITION.match(text.rpartition("\n")[2]) else "\n\n"
         self.text = f"{text}{gap}{statement._replace(label=str(label)).footnote()}\n"
@@ -218,7 +226,7 @@ class WikiPage:
             at -= 1
         continues = bool(at) and new[0].startswith("- ") and lines[at - 1].startswith(("- ", "  "))
         top = next((n for n in range(at, 0, -1) if not lines[n - 1].startswith("|")), 0)
-        if top < at and new[0].startswith("|") and cells_of(new[0]) == cells_of(lines[top]):
+        if top < at and new[0].startswith("|") and table_cells(new[0]) == table_cells(lines[top]):
             continues, new = True, new[2:]
         is_spaced = at < len(lines) and not lines[at].strip()
         self._splice(at, at, [*([] if continues else [""]), *new, *([] if is_spaced else [""])])

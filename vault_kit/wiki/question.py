@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import OSA
 
-from indexer.language import find_values, split_words, word_list
+from indexer.language import find_values, root_of, split_words, word_list
 from indexer.search import alternatives
 from vault_kit.search import passages
 
@@ -22,19 +22,8 @@ _AFTER_DO = re.compile(r"(?i)\b(?:do|does|did) (?:the )?\S+ ([^?]+)")
 _QUANTITY = re.compile(r"(?i)\bhow (?:many|much)\b")
 _MISSPELT_FROM = 6  # letters; a shorter word that no note has is more likely another word than a slip
 _FEW_NOTES = 20
-_WORD = re.compile(r"[^\W\d_]+")
 _DOTTED = re.compile(r"(?<![\w.])[A-Za-z]{1,2}(?:\.[A-Za-z]{1,2})+\b")
 _CAPITALS = re.compile(r"\b[A-Z]{3,6}(?=s?\b)")
-# What the stemmer leaves apart: licence and license, decide and decision, centre and center, catalogue and
-# catalog, invent and inventor.
-_ENDINGS = [
-    (re.compile(ending), same)
-    for ending, same in (
-        (r"(?<=\w{3}en)c$|(?<=\w{5}i)c$|(?<=\w{3}[iu])d$|(?<=\w{3}[ae]n)d$", "s"),
-        (r"(?<=\w\w[tb])r$", "er"),
-        (r"(?<=\w{3}og)u$|(?<=\w{4}[ts])or$", ""),
-    )
-]
 
 
 class Question:
@@ -42,16 +31,18 @@ class Question:
 
     def __init__(self, vault: Snapshot, text: str) -> None:
         self._vault, self._index = vault, vault.text_index
-        self.text = _WORD.sub(lambda word: self._corrected(word[0]), _undotted(text))
+        self.text = _reworded(_undotted(text), self._corrected)
         self._roots: dict[str, str] = {}
         self._frame = self._all_terms(" ".join(word_list("question_words")))
         idf = self._index.term_weights(self.text)
         self.weights: dict[str, float] = {}
-        for word in _WORD.findall(self.text):  # a word is as common as its commonest form
+        for word in _words(self.text):  # a word is as common as its commonest form
             for term in idf.keys() & self._index.analyzer.terms(word)[-1:]:
                 idf[term] = min([idf[term], *map(self._index.idf, self._forms(word))])
         for term, rarity in idf.items():
-            self.weights[_root(term)] = (1 + rarity) * (_FRAME_WEIGHT if _root(term) in self._frame else 1)
+            self.weights[root_of(term)] = (1 + rarity) * (
+                _FRAME_WEIGHT if root_of(term) in self._frame else 1
+            )
         self._alike = list(self._initialisms())
         verbs = " ".join("".join(found) for found in _VERB.findall(self.text))
         if after_do := _AFTER_DO.search(self.text):
@@ -69,13 +60,13 @@ class Question:
     def wordings(self) -> list[str]:
         """What to search for: the question, and the same in the vault's other forms of its words."""
 
-        def other(word: re.Match[str]) -> str:
-            if sum(map(str.isupper, word[0])) > 1 and len(word[0]) <= 4:
-                return " ".join(re.findall("[A-Z][a-z]*", word[0])) if not word[0].isupper() else word[0]
-            return next(iter(self._forms(word[0]).values()), word[0])
+        def other(word: str) -> str:
+            if sum(map(str.isupper, word)) > 1 and len(word) <= 4:
+                return word if word.isupper() else " ".join(re.findall("[A-Z][a-z]*", word))
+            return next(iter(self._forms(word).values()), word)
 
         alike = [words for words, _ in self._alike]
-        return [" ".join([text, *alike]) for text in dict.fromkeys([self.text, _WORD.sub(other, self.text)])]
+        return [" ".join([text, *alike]) for text in dict.fromkeys([self.text, _reworded(self.text, other)])]
 
     def terms(self, text: str) -> set[str]:
         """Those of the question that the text has: in any form, abbreviated or spelt out."""
@@ -107,7 +98,7 @@ class Question:
 
     def _all_terms(self, text: str) -> set[str]:
         terms = set(self._index.analyzer.terms(text))
-        self._roots.update((term, _root(term)) for term in terms - self._roots.keys())
+        self._roots.update((term, root_of(term)) for term in terms - self._roots.keys())
         return {self._roots[term] for term in terms}
 
     def _names(self) -> Iterator[str]:
@@ -129,7 +120,7 @@ class Question:
         for short in _CAPITALS.findall(self.text):
             if long := self._spelt_out(short):
                 yield long, self.weights.keys() & self._all_terms(short)
-        words = _WORD.findall(self.text)
+        words = _words(self.text)
         for run in (words[at : at + size] for size in (3, 4) for at in range(len(words) - size + 1)):
             terms, short = self._all_terms(" ".join(run)), "".join(word[0] for word in run).upper()
             if len(own := terms & self.weights.keys()) > 1 and terms == self._all_terms(
@@ -152,8 +143,8 @@ class Question:
         own = stem(word.lower())
         if len(own) < 5:
             return {}
-        near = self._index.notes.searcher.terms_with_prefix("spellings", _root(own)[:-2])
-        return {stem(w): w for w, _ in near if stem(w) != own and _root(stem(w)) == _root(own)}
+        near = self._index.notes.searcher.terms_with_prefix("spellings", root_of(own)[:-2])
+        return {stem(w): w for w, _ in near if stem(w) != own and root_of(stem(w)) == root_of(own)}
 
     def _corrected(self, word: str) -> str:
         """A slip that no note has becomes the vault's word. A name stays: a near one is another name."""
@@ -167,10 +158,18 @@ class Question:
         return next((other for other in alike if max(len(word), len(other)) >= _MISSPELT_FROM), word)
 
 
-def _root(stem: str) -> str:
-    for ending, same in _ENDINGS:
-        stem = ending.sub(same, stem)
-    return stem
+def _words(text: str) -> list[str]:
+    """Without figures and names such as "llama3", whose near spellings are other names."""
+    return list(filter(str.isalpha, split_words(text, whole_runs=True)))
+
+
+def _reworded(text: str, other: Callable[[str], str]) -> str:
+    """The text with `other` of each of its `_words` in its place."""
+    done = ""
+    for word in split_words(text, whole_runs=True):
+        before, _, text = text.partition(word)
+        done += before + (other(word) if word.isalpha() else word)
+    return done + text
 
 
 def _phrase(words: str) -> re.Pattern[str]:

@@ -4,9 +4,9 @@ from functools import cached_property
 from typing import Any
 
 from indexer.files import digest_of
+from indexer.language import name_key
 from vault_kit.changes import Ledger
 from vault_kit.review import Run
-from vault_kit.wiki.directory import name_key
 from vault_kit.wiki.page import WikiPage
 from vault_kit.wiki.statements import Basis, PageStatement
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from indexer.errors import UnreadableError
 from indexer.files import decode, readable
 from indexer.language import parse_date
-from indexer.markdown import is_address, page_names, visible_lines
+from indexer.markdown import is_address, page_names, table_cells, visible_lines
 from indexer.paths import without_md
 
 TABLE = "| source | type | added | processed | pages touched | hash |\n|---|---|---|---|---|---|\n"
@@ -100,10 +100,10 @@ def _rows(lines: list[str]) -> Iterator[tuple[int, list[str], list[str]]]:
         if "|" not in line or number not in shown:
             columns = []
         elif columns:
-            cells = _split(line)
+            cells = table_cells(line)
             yield number, columns, (cells + [""] * len(columns))[: len(columns)]
         elif number > 1 and re.fullmatch(r"[\s|:]*-[\s|:-]*", line):
-            named = [_column(header) for header in _split(lines[number - 2])]
+            named = [_column(header) for header in table_cells(lines[number - 2])]
             if "source" in named:
                 columns = [name if name not in named[:i] else "" for i, name in enumerate(named)]
                 yield number, columns, [""] * len(columns)
@@ -113,11 +113,6 @@ def _column(header: str) -> str:
     return next(
         (_COLUMNS[word] for word in re.findall(r"[a-z]+", header.lower())[::-1] if word in _COLUMNS), ""
     )
-
-
-def _split(line: str) -> list[str]:
-    inner = line.strip().removeprefix("|")
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", re.sub(r"(?<!\\)\|\Z", "", inner))]
 
 
 def _read_row(number: int, columns: list[str], cells: list[str]) -> RegisterRow:

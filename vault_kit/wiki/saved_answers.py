@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 
+from indexer.language import name_key
 from vault_kit.changes import inline, one_line, redact
 from vault_kit.review import Candidate, Run
 from vault_kit.snapshot import shared_with, wiki_targets
 from vault_kit.wiki import citations
 from vault_kit.wiki.answers import CitedAnswer, answering, checked, passages_answer
-from vault_kit.wiki.directory import name_key
 from vault_kit.wiki.packs.ask import KIND, Answered, answer_from, candidate_of, shown_to_reviewer
 from vault_kit.wiki.page import WikiPage
 from vault_kit.wiki.retrieval import retrieve
@@ -95,12 +95,10 @@ def _fill(wiki: Wiki, page: WikiPage, statements: list[PageStatement]) -> None:
     again = {statement.hash for statement in statements}
     own = (s for s in page.statements() if not s.is_edited and s.hash not in again)
     old = [s for s in own if s.basis.by_rules or not statements[0].basis.by_rules]
-    page.remove(old)
-    for statement in old:
-        wiki.records.mark(page, statement, written=False)
+    wiki.take_back(page, old)
     citations.add(wiki, page, [(_SECTION, statement) for statement in statements])
     for statement in old:
-        source = wiki.resolve(statement.source, page.path)
+        source = wiki.source_of(page, statement)
         if source and not citations.cited_from(wiki, page, source):
             wiki.unlist(page, "sources", source)
 

@@ -1,14 +1,14 @@
 """A reviewer's sections: checked against the source and the page, and written with their footnotes."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from indexer.markdown import table_cells
 from vault_kit.review import Grounding, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.conflicts import flag
 from vault_kit.wiki.decisions import DraftClaim, DraftLine, DraftSection, read_draft
 from vault_kit.wiki.page import WikiPage
-from vault_kit.wiki.statements import MARKER, Basis, PageStatement, cells_of, unlinked, unpadded
+from vault_kit.wiki.statements import MARKER, Basis, PageStatement, unlinked, unpadded
 from vault_kit.wiki.workspace import Wiki
 
 Held = Mapping[str, PageStatement]
@@ -85,9 +85,7 @@ def write_section(
 
 def retract(wiki: Wiki, page: WikiPage, claims: Iterable[PageStatement]) -> None:
     gone = _standing(page, claims)
-    page.remove(gone)
-    for statement in gone:
-        wiki.records.mark(page, statement, written=False)
+    wiki.take_back(page, gone)
     wiki.run.count("claims retracted", len(gone))
 
 
@@ -95,6 +93,10 @@ def _standing(page: WikiPage, claims: Iterable[PageStatement]) -> list[PageState
     """These claims where they stand now."""
     wanted = {(claim.label, claim.hash) for claim in claims}
     return [s for s in page.statements() if (s.label, s.hash) in wanted and not s.is_edited]
+
+
+def _safe_cells(row: str) -> list[str]:
+    return [citations.safe(cell).replace("|", "\\|") for cell in table_cells(row)]
 
 
 class _Writer:
@@ -113,7 +115,7 @@ class _Writer:
         lines: list[str] = []
         head: list[str] = []  # of a table, until it has a row
         for line in draft:
-            cells = [citations.safe(cell).replace("|", "\\|") for cell in cells_of(line.header)]
+            cells = _safe_cells(line.header)
             header = f"| {' | '.join(cells)}" if line.header else ""
             text = " ".join(filter(None, (self._claim(claim, header) for claim in line.claims)))
             if header and not line.claims:
@@ -130,15 +132,9 @@ class _Writer:
     def _claim(self, claim: DraftClaim, header: str) -> str:
         wiki, page = self._wiki, self._page
         if header:
-            text = "| " + " | ".join(
-                citations.safe(c).replace("|", "\\|") for c in cells_of(f"|{claim.text}|")
-            )
+            text = "| " + " | ".join(_safe_cells(f"|{claim.text}|"))
         else:
-            text = re.sub(
-                r"^(\d+(?=[.)] )|(?=\||[-*+] ))",
-                r"\1\\",
-                citations.linked(wiki, page, claim.text, self._linked),
-            )
+            text = citations.as_prose(citations.linked(wiki, page, claim.text, self._linked))
         markers = ""
         for support in claim.supports:
             if support.held:

@@ -21,7 +21,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple, get_args
 
 from indexer.files import digest_of
-from indexer.markdown import wikilink
+from indexer.markdown import FOOTNOTE_MARKER, LIST_MARKER, table_cells, wikilink
 from vault_kit.changes import unescape
 
 Attribution = Literal["verified", "self-reported", "contextual", "direct", "indirect"]
@@ -89,7 +89,7 @@ class PageStatement(NamedTuple):
         """What it says, as plain text."""
         text = unlinked(self.text)
         if self.header:
-            cells = zip(cells_of(unlinked(self.header)), cells_of(text), strict=False)
+            cells = zip(table_cells(unlinked(self.header)), table_cells(text), strict=False)
             text = "; ".join(f"{name}: {cell}".removeprefix(": ") for name, cell in cells if cell)
         return unescape(text[1:-1] if self._is_verbatim else text)
 
@@ -129,9 +129,9 @@ _FOOTNOTE = re.compile(
     rf"\[\^(\d+)\]: (?:“(.*)” )?(\[\[[^\[\]]+\]\])(?:, ({ATTRIBUTIONS}))?"
     rf" <!-- vk-([smqpc])([0-9a-f]{{6}}) -->\s*$"
 )
-MARKER = re.compile(r"(?<!\\)\[\^(\w+)\]")
-_MARKERS = re.compile(r"(?<!\\)(?:\[\^\w+\])+")
-LINE_START = re.compile(r"\s*(?:[-*+] |\d{1,9}[.)] )?")
+MARKER = re.compile(FOOTNOTE_MARKER)
+_MARKERS = re.compile(f"(?:{FOOTNOTE_MARKER})+")
+LINE_START = re.compile(rf"\s*(?:{LIST_MARKER})?")
 
 
 def read_statements(text: str) -> list[PageStatement]:
@@ -161,14 +161,9 @@ def _with_footnotes(lines: list[str]) -> Iterator[PageStatement]:
             column = markers.end()
 
 
-def cells_of(row: str) -> list[str]:
-    row = re.sub(r"^\||(?<!\\)\|$", "", row.strip())
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row)]
-
-
 def unpadded(row: str) -> str:
     """Obsidian pads a table's cells whenever the cursor has been in it, which is no edit."""
-    return f"| {' | '.join(cells_of(row))}" if row else ""
+    return f"| {' | '.join(table_cells(row))}" if row else ""
 
 
 def _with_block_ids(lines: list[str]) -> list[PageStatement]:
@@ -195,4 +190,5 @@ def _with_block_ids(lines: list[str]) -> list[PageStatement]:
 
 
 def unlinked(text: str) -> str:
+    """Each link as its label. Not `plain_text`: the stored ids are hashes of this, so it must not change."""
     return _LINK.sub(r"\1", text)

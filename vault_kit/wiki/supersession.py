@@ -1,6 +1,5 @@
 """What gives way in the wiki: a superseded or duplicate page, and the lines of superseded memories."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from indexer.errors import VaultError
@@ -11,8 +10,8 @@ from vault_kit.wiki import citations
 from vault_kit.wiki.compiler import grade
 from vault_kit.wiki.conflicts import disputed_words
 from vault_kit.wiki.material import MEMORY
-from vault_kit.wiki.page import KEY_POINTS, WikiPage, is_superseded, status_of
-from vault_kit.wiki.statements import Basis, PageStatement
+from vault_kit.wiki.page import KEY_POINTS, WikiPage, is_numbered, is_superseded, status_of
+from vault_kit.wiki.statements import MARKER, Basis, PageStatement
 from vault_kit.wiki.workspace import Wiki, is_linkable, wiki_of
 
 
@@ -77,9 +76,8 @@ def merge(wiki: Wiki, one: str, other: str) -> None:
 
 def _move_text(poorer: WikiPage, richer: WikiPage) -> None:
     """Give the richer page what it lacks. Numbered footnotes get new numbers there."""
-    number = r"(?<!\\)\[\^(\d{1,9})\]"
-    last = max(map(int, re.findall(number, richer.text)), default=0)
-    text = re.sub(number, lambda marker: f"[^{int(marker[1]) + last}]", poorer.text)
+    last = richer.last_footnote()
+    text = MARKER.sub(lambda m: f"[^{int(m[1]) + last}]" if is_numbered(m[1]) else m[0], poorer.text)
     copy = WikiPage(poorer.path, text)
     there = {statement.hash for statement in richer.statements()}
     copy.remove([s for s in copy.statements() if s.label and s.hash in there and not s.is_edited])
@@ -135,9 +133,7 @@ def withdraw_memories(run: Run, is_outdated: Callable[[str], bool]) -> None:
         ]
         if not gone:
             continue
-        page.remove(gone)
-        for statement in gone:  # so that it may be written again, should the value change back
-            wiki.records.mark(page, statement, written=False)
+        wiki.take_back(page, gone)
         run.count("superseded lines taken off the wiki", len(gone))
         if page.type == "contradiction":
             _close(wiki, page)

@@ -25,6 +25,7 @@ from vault_kit.wiki.page import WikiPage, is_superseded, status_of, title_of
 from vault_kit.wiki.page_style import PageStyle
 from vault_kit.wiki.records import Records
 from vault_kit.wiki.register import RegisterRow, read_register, with_sources
+from vault_kit.wiki.statements import PageStatement
 
 _LONGEST_CHAIN = 20  # of pages that supersede each other
 _HAND_OVER = "`vk init --yes` lets vault-kit write there."
@@ -163,6 +164,15 @@ class Wiki:
         self.run.count("pages created")
         return page
 
+    def take_back(self, page: WikiPage, statements: list[PageStatement]) -> None:
+        """Remove the tool's statements. Unlike those that a person removes, they may be written again."""
+        page.remove(statements)
+        for statement in statements:
+            self.records.mark(page, statement, written=False)
+
+    def source_of(self, page: WikiPage, statement: PageStatement) -> str | None:
+        return self.resolve(statement.source, page.path)
+
     def list_under(self, page: WikiPage, key: str, path: str) -> None:
         if path != page.path and path not in self.targets(page.path, page.properties, key):
             page.add_to(key, self.reference(path))
@@ -196,7 +206,7 @@ class Wiki:
             self.directory.properties[page.path] = page.properties
         for page in changed:
             if page.has_new_facts:
-                cited = (self.resolve(statement.source, page.path) for statement in page.statements())
+                cited = (self.source_of(page, statement) for statement in page.statements())
                 self.style.stamp(page, [self.link(path) for path in dict.fromkeys(cited) if path])
             if page.properties.keys() & {"confidence", "reviewer", "superseded_by"}:
                 page.set("confidence", confidence_of(self, page))

@@ -237,3 +237,18 @@ def test_the_palette_does_not_quote_a_side_that_has_become_private(judged):
     write_files(judged, {".gitignore": "Annals.md\n"})
     subprocess.run(["git", "init", "-q", judged], check=True)
     assert "Pupils" not in shown("Boat.md") + shown("Annals.md")
+
+
+def test_excerpts_leave_out_the_wikis_citations_but_not_a_persons_footnotes():
+    text = (
+        "It is red.[^1] It sank.[^2][^mine]\n\n- “It had one deck.” ([[Annals#Boats|Annals]]) ^vk-q4d5e6f\n\n"
+        "[^1]: “painted red” [[Annals]] <!-- vk-s7a8b9c -->\n[^2]: [[Log]], direct <!-- vk-m0a8b9c -->\n"
+        "[^mine]: Or so they say.\n"
+    )
+    said = [tuple(s) for excerpt in excerpts_of(parse_note("Boat.md", text)) for s in excerpt.statements]
+    assert said == [
+        (1, "It is red."),
+        (1, "It sank.[^mine]"),
+        (3, "- “It had one deck.”"),
+        (7, "[^mine]: Or so they say."),
+    ]

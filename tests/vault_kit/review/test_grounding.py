@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from indexer.errors import VaultError
 from tests.support import vk, vk_json
 from tests.vault_kit.wiki.bench import HERON, Bench, notes_of, patch
-from vault_kit.review import agent_reviewer
+from vault_kit.changes.vault_door import apply_to
+from vault_kit.review import agent_reviewer, pending
+from vault_kit.review.fairness import unfair
 from vault_kit.review.grounding import Rejected, parse
 from vault_kit.review.quotes import Quotable
 from vault_kit.review.specifics import unsupported
@@ -197,3 +199,51 @@ def test_null_stands_for_a_field_that_is_left_out():
     assert (decision.summary, decision.pages) == ("", [])
     with pytest.raises(Rejected, match="missing required field `candidate_id`"):
         parse(Compiled, '{"decisions": [{"candidate_id": null}]}')
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_fair"),
+    [
+        ("The gate has three locks.", True),
+        ("The gate has four locks.", False),
+        ("The gate isn't painted.", True),
+        ("The gate is painted.", False),
+        ("It is the gate of AcmeCorp.", True),
+    ],
+)
+def test_a_claim_keeps_its_quotes_counts_negations_and_names(claim, is_fair):
+    quote = "The gate has three locks, and the gate is not painted. It is AcmeCorp's."
+    assert (not unfair(claim, [quote], Quotable(quote))) == is_fair
+
+
+def answered(wiki):
+    pack = wiki.pack()
+    decisions = [{"candidate_id": pack.candidates[0].id, "pages": [patch(KEEPS)]}]
+    return lambda: agent_reviewer.answer(wiki.vault, pack.id, {"decisions": decisions})
+
+
+@pytest.mark.parametrize("is_written", [True, False])
+def test_an_answer_is_applied_once_wherever_its_run_was_killed(wiki, monkeypatch, is_written):
+    again = answered(wiki)
+    run = again()
+
+    def killed(changeset):
+        if is_written:
+            apply_to(run.vault, changeset)
+        dying.setattr(pending, "settle", lambda root: None)  # a kill runs no handler
+        raise SystemExit
+
+    with monkeypatch.context() as dying, pytest.raises(SystemExit):
+        run.finish(write=killed)
+    assert len(wiki.waiting()) == 1
+    outcome = again().finish()
+    assert outcome.applied.changed != is_written and ("answered already" in notes_of(outcome)) == is_written
+    assert wiki.read("wiki/log.md").count("touched") == 1 and wiki.waiting() == []
+
+
+def test_of_two_answers_at_once_only_the_first_is_written(wiki):
+    again = answered(wiki)
+    first, second = again(), again()
+    first.finish()
+    with pytest.raises(VaultError, match="answered meanwhile"):
+        second.finish()

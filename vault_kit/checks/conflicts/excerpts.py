@@ -4,20 +4,20 @@ import re
 import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from indexer.files import digest_of
 from indexer.language import split_sentences
-from indexer.markdown import COMMENT, Block, Note, plain_text
+from indexer.markdown import COMMENT, LIST_MARKER, Block, BlockKind, Note, plain_text, without_citations
 from indexer.paths import name_of
 from vault_kit.changes import find_secrets, redact
 
+ExcerptKind = BlockKind | Literal["property"]
 _EXCERPT = 420  # characters; a longer block is cut between its sentences
 _STATEMENT = 1_200  # characters; a longer sentence or row is cut
 _LISTING = 2_000  # characters; more code or HTML than this is data
-_GENERATED = r"<!-- vault-kit:begin (?s:.*?)(?:<!-- vault-kit:end [^>]*>|\Z)"
 _FIELD = re.compile(r"[^:.,]{1,40}:[:*]* ")
-_MARKER = re.compile(r"^(?:[-*+]|\d+[.)]) ")
+_MARKER = re.compile(f"^{LIST_MARKER}")
 
 
 class ExcerptStatement(NamedTuple):
@@ -42,7 +42,7 @@ class Excerpt(NamedTuple):
 
     path: str
     line: int
-    kind: str  # of its block, or "property"
+    kind: ExcerptKind
     statements: tuple[ExcerptStatement, ...]
     heading: str = ""
     lead: str = ""  # what it cannot be read without: a row's header, or the item that it is nested in
@@ -58,8 +58,8 @@ class Excerpt(NamedTuple):
 
 
 def excerpts_of(note: Note) -> list[Excerpt]:
-    """In the note's order, without secrets, comments and generated blocks."""
-    lines = _without(_without(note.text, _GENERATED, "vault-kit:begin"), COMMENT, "%%", "<!--").split("\n")
+    """In the note's order, without secrets, comments, generated blocks and the wiki's citations."""
+    lines = _shown_lines(note)
     has_secrets = bool(find_secrets(note.text))
 
     def read(first: int, last: int) -> list[str]:
@@ -92,6 +92,15 @@ def excerpts_of(note: Note) -> list[Excerpt]:
     return found
 
 
+def _shown_lines(note: Note) -> list[str]:
+    """Every line keeps its number."""
+    text = without_citations(note.text)
+    if "%%" in text or "<!--" in text:
+        text = re.sub(COMMENT, lambda found: "\n" * found[0].count("\n"), text)
+    generated = note.generated_lines()
+    return ["" if number in generated else line for number, line in enumerate(text.split("\n"), 1)]
+
+
 def _statements(block: Block, lines: list[str]) -> Iterator[ExcerptStatement]:
     if block.kind not in ("paragraph", "item"):
         yield ExcerptStatement(block.line, _joined(lines))
@@ -116,7 +125,7 @@ def _statements(block: Block, lines: list[str]) -> Iterator[ExcerptStatement]:
 
 
 def _excerpts(
-    path: str, kind: str, statements: list[ExcerptStatement], heading: str = "", lead: str = ""
+    path: str, kind: ExcerptKind, statements: list[ExcerptStatement], heading: str = "", lead: str = ""
 ) -> Iterator[Excerpt]:
     group: list[ExcerptStatement] = []
     size = 0
@@ -132,13 +141,6 @@ def _excerpts(
             size += len(piece)
     if group:
         yield Excerpt(path, group[0].line, kind, tuple(group), heading, lead)
-
-
-def _without(text: str, pattern: str, *signs: str) -> str:
-    """The lines keep their numbers."""
-    if not any(sign in text for sign in signs):
-        return text
-    return re.sub(pattern, lambda found: "\n" * found[0].count("\n"), text)
 
 
 @lru_cache(maxsize=20_000)

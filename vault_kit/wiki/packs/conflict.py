@@ -98,7 +98,7 @@ def _take_flag_back(wiki: Wiki, candidate: Candidate, *, keep_claim: bool) -> No
     """The flag is settled or has its own page now. It stays on record, so that it is never raised again."""
     for page in (wiki.open(path) for path in candidate.related if path in wiki.directory.properties):
         for flag in page.statements():
-            source = wiki.resolve(flag.source, page.path)
+            source = wiki.source_of(page, flag)
             if source and candidate.id == FLAGGED + flag.hash and not flag.is_edited:
                 page.remove([flag])
                 if keep_claim:

@@ -5,13 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from indexer.language import name_key
 from indexer.paths import name_of
 from vault_kit.changes import one_line, redact
 from vault_kit.review import Candidate, Grounding, Kind, Pack, Run, cut
 from vault_kit.search import search
 from vault_kit.wiki.compiler import compile_source, page_for
 from vault_kit.wiki.decisions import Compiled, Patch, Takeaway
-from vault_kit.wiki.directory import SOURCE_PAGE, name_key
+from vault_kit.wiki.directory import SOURCE_PAGE
 from vault_kit.wiki.extracts import extracts_of
 from vault_kit.wiki.page_style import DATED
 from vault_kit.wiki.sections import check_sections, claims_of, shown_to_reviewer

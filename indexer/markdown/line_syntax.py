@@ -1,0 +1,24 @@
+"""The marks within one line, for code that reads or writes a page line by line."""
+
+import re
+
+LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)]) "
+FOOTNOTE_MARKER = r"(?<!\\)\[\^(\w+)\]"
+# How the wiki cites a claim: in a footnote, or by a link and a block id. docs/wiki.md has both.
+_CITING_FOOTNOTE = r"(?m)^\[\^(\d+)\]: .* <!-- vk-[a-z][0-9a-f]{6} -->[ \t]*$"
+_CITING_END = r"(?m)(?: \(\[\[[^\[\]\n]+\]\]\))? \^vk-[a-z][0-9a-f]{6}[ \t]*$"
+
+
+def table_cells(row: str) -> list[str]:
+    """Each as it is written, without its padding. An escaped pipe parts none."""
+    row = re.sub(r"^\||(?<!\\)\|$", "", row.strip())
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row)]
+
+
+def without_citations(text: str) -> str:
+    """A page without the wiki's citations. A person's footnotes and every line stay."""
+    if "vk-" not in text:
+        return text
+    labels = set(re.findall(_CITING_FOOTNOTE, text))
+    text = re.sub(_CITING_END, "", re.sub(_CITING_FOOTNOTE, "", text))
+    return re.sub(FOOTNOTE_MARKER, lambda marker: "" if marker[1] in labels else marker[0], text)
