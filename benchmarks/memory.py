@@ -25,8 +25,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.door import apply_to
 from vault_kit.changes.prose import inline, one_line
-from vault_kit.changes.vault_door import apply_to
 from vault_kit.memory.intake.sync import sync_phases
 from vault_kit.memory.records.addition import add
 from vault_kit.memory.records.model import NewMemory

@@ -17,8 +17,7 @@ from benchmarks.stress._freshness import stale_answers
 from benchmarks.stress._lab import SAMPLE_VAULT, Lab, Run, snapshot
 from indexer.errors import VaultError
 from vault_kit.changes.door import recover
-from vault_kit.changes.history import history
-from vault_kit.changes.undo import undo
+from vault_kit.changes.undo_history import history, undo
 from vault_kit.service.proposals import propose
 from vault_kit.settings.device import save_settings
 from vault_kit.snapshot.snapshot import Snapshot

@@ -13,7 +13,7 @@ from benchmarks.stress._freshness import stale_answers
 from benchmarks.stress._lab import Lab
 from benchmarks.stress._strace import Point, interrupted, points_of, require_strace
 from benchmarks.stress._world import World
-from vault_kit.changes.history import interrupted_change
+from vault_kit.changes.undo_history import interrupted_change
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.system.installation import vk_arguments
 

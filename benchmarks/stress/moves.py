@@ -6,8 +6,8 @@ import time
 
 from benchmarks.stress._lab import Lab, snapshot
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.undo import undo
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
+from vault_kit.changes.undo_history import undo
 from vault_kit.refactor.move import plan_move
 from vault_kit.snapshot.snapshot import Snapshot
 

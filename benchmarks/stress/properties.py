@@ -8,7 +8,7 @@ from indexer.files.text import decode, readable
 from indexer.markdown.properties import read_properties
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply
-from vault_kit.changes.undo import undo
+from vault_kit.changes.undo_history import undo
 from vault_kit.settings.config import Config
 
 VALUE = "[[Bees: a #guide]]"

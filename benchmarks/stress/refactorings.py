@@ -25,8 +25,8 @@ from graph.subpaths import Outline
 from indexer.errors import VaultError
 from indexer.paths import is_inside, is_markdown
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.undo import undo
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
+from vault_kit.changes.undo_history import undo
 from vault_kit.service.edits import merge, move, rename_heading, rename_property, rename_tag
 from vault_kit.snapshot.snapshot import Snapshot
 

@@ -9,7 +9,7 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import snapshot, vk_in_process
-from vault_kit.devices.jobs import read_job
+from vault_kit.devices.timers.jobs import read_job
 from vault_kit.send.outbox import Outbox
 from vault_kit.settings.device import config_folder, device_settings
 

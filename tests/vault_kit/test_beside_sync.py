@@ -12,8 +12,8 @@ from tests.support import REPOSITORY, Warnings, snapshot, vk_in_process, write_f
 from tests.vault_kit.refactor.test_move import move
 from vault_kit import Vault
 from vault_kit.changes.changeset import Changeset
+from vault_kit.changes.door import apply_to
 from vault_kit.changes.ledger import Ledger
-from vault_kit.changes.vault_door import apply_to
 from vault_kit.settings.config import Config
 
 LAYOUT = {"vault-kit.toml": 'layout = "default"'}

@@ -9,10 +9,10 @@ from indexer.edit import split_lines
 from indexer.errors import UnreadableError
 from indexer.files import decode, readable
 from indexer.paths import normalise
-from vault_kit.changes.journal import PRIVATE, Action, FileChange, JournalEntry
+from vault_kit.changes.journal import PRIVATE, FileAction, FileChange, JournalEntry
 from vault_kit.changes.steps import DiskStep
 
-_ACTIONS: dict[str, Action] = {"create": "created", "replace": "edited", "append": "appended"}
+_ACTIONS: dict[str, FileAction] = {"create": "created", "replace": "edited", "append": "appended"}
 
 
 class Applied:

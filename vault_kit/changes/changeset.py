@@ -156,10 +156,10 @@ class Changeset:
 
         self.edit(path, SetProperty(key, value))
 
-    def rewrite(self, path: str, text: str) -> None:
-        """Make the file read as `text`. Lines that stay keep their bytes."""
+    def rewrite(self, path: str, text: str, *, is_own: bool = False) -> None:
+        """Make the file read as `text`. Lines that stay keep their bytes. `is_own` is as for `edit`."""
         act: Act = "edit" if self.exists(path) else "add"
-        self._change(path, lambda old: carry_over(old, readable(text)), act)
+        self._change(path, lambda old: carry_over(old, readable(text)), act, is_own)
 
     def cut(self, path: str, text: str) -> None:
         """As `rewrite`, also in evidence. It is for `memory forget` alone."""

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from indexer.errors import UnwritableError, VaultError
 from indexer.files import digest_of
@@ -18,8 +18,11 @@ from vault_kit.changes.journal import PRIVATE, Journal, JournalEntry, delete, ha
 from vault_kit.changes.ledger import Claims
 from vault_kit.changes.steps import DiskStep
 from vault_kit.changes.tree import Tree, TreeNode
-from vault_kit.changes.zones import needing_permission, refusal
+from vault_kit.changes.zones import needing_permission, refusal, refuse_exposure, refuse_human_zone
 from vault_kit.settings import Config
+
+if TYPE_CHECKING:
+    from vault_kit.snapshot import Snapshot
 
 # Given the changes as a dry run shows them, with the files in question under `needs_allow`.
 Confirm = Callable[[Applied], bool]
@@ -47,8 +50,6 @@ def apply(
     if os.path.realpath(root) != changeset.root:
         raise VaultError(f"the changeset was made for {changeset.root}, not for {root}")
     if changeset.relocations:
-        from vault_kit.changes.exposure import refuse_exposure
-
         refuse_exposure(config, changeset)
     claims = Claims(root, config)
     claims.record(changeset)
@@ -60,6 +61,16 @@ def apply(
     if asked and confirm and not confirm(preview(changeset, asked)):  # outside the lock: people are slow
         raise VaultError("nothing was written, as you chose.")
     return commit(changeset)
+
+
+def apply_to(
+    vault: "Snapshot", changeset: Changeset, *, allow: Iterable[str] = (), dry_run: bool = False
+) -> Applied:
+    """As `apply`, for a snapshot. A confined one, as servers have, never writes in the human zone."""
+    if vault.is_confined:
+        refuse_human_zone(vault.config, changeset)
+        allow = ()
+    return apply(vault.root, vault.config, changeset, allow=allow, dry_run=dry_run)
 
 
 def retrying(root: str | os.PathLike[str], plan_and_apply: Callable[[], T]) -> T:

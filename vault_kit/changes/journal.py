@@ -10,7 +10,7 @@ import json
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -35,12 +35,12 @@ JOURNAL_DAYS = 30
 TRASH_DAYS = 90
 LOCK_SECONDS = 120.0  # how long a writer waits for another
 _held: set[tuple[str, int]] = set()  # the vaults that each thread has locked
-Action = Literal["created", "edited", "appended", "moved", "trashed", "restored"]
+FileAction = Literal["created", "edited", "appended", "moved", "trashed", "restored"]
 
 
 class FileChange(NamedTuple):
     path: str
-    action: Action
+    action: FileAction
     source: str | None = None  # where a moved file was
 
     def described(self) -> str:
@@ -86,7 +86,7 @@ def device_folder(root: str | os.PathLike[str], create: bool = True) -> Path:
 
 
 class Journal:
-    """The methods that write need the vault's lock."""
+    """This device's entries and trash. The methods that write need the vault's lock."""
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = os.path.realpath(root)
@@ -223,7 +223,7 @@ def has_pending(root: str | os.PathLike[str]) -> bool:
     return os.path.isdir(os.path.join(root, PRIVATE)) and Journal(root).pending() is not None
 
 
-def blank_entry(path: Path) -> None:
+def _blank_entry(path: Path) -> None:
     """Keep its id, time and command, and nothing of what it changed."""
     entry = _read(path, with_steps=False)[0]._replace(files=[], folders=[])
     write_atomically(path, f"{json.dumps({'version': VERSION, **entry._asdict()})}\n[]\n".encode())
@@ -288,3 +288,35 @@ def vault_lock(root: str | os.PathLike[str], patience: float = LOCK_SECONDS) -> 
             _held.add(holder)
             stack.callback(_held.discard, holder)
         yield
+
+
+def copies_of(root: str | os.PathLike[str], says_it: Callable[[str], bool]) -> list[Path]:
+    """The files of any device's journal, trash and reviews that hold a text, or are named after it."""
+
+    def holds(file: Path) -> bool:
+        text = file.read_bytes().replace(b"\0", b"").decode(errors="replace")
+        lines = text.replace("\\n", "\n").split("\n")  # JSON has whole notes on one line
+        return says_it(file.name) or any(map(says_it, lines))
+
+    folders = (
+        folder for name in ("journal", "trash", "review") for folder in Path(root, PRIVATE).glob(f"*/{name}")
+    )
+    files = (
+        file for folder in folders for file in folder.rglob("*") if file.is_file() and not file.is_symlink()
+    )
+    return sorted(filter(holds, files))
+
+
+def purge(root: str | os.PathLike[str], says_it: Callable[[str], bool], change: str | None) -> int:
+    """Empty the journal's entries that hold a text, and delete the other copies. Gives their number.
+
+    `change` is the id of the change that cut the text from the vault.
+    """
+    with vault_lock(root):
+        files = {*copies_of(root, says_it), *([Journal(root).folder / "journal" / change] if change else [])}
+        for file in files:
+            if file.parent.name == "journal" and file.parents[2].name == PRIVATE:
+                _blank_entry(file)
+            else:
+                file.unlink()
+    return len(files)

@@ -14,13 +14,15 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.draft import read_file
 from vault_kit.settings import Config, device_id
 
+VERSION = 1
 DEFAULT_STATE = "vault-kit state"  # in a vault without a layout
 
 
 class Ledger:
-    def __init__(self, root: str | os.PathLike[str], config: Config, name: str, version: int = 1) -> None:
+    """One named ledger. docs/formats.md lists them, with their records."""
+
+    def __init__(self, root: str | os.PathLike[str], config: Config, name: str) -> None:
         self._root = root
-        self._version = version
         self.folder = f"{config.paths.state or DEFAULT_STATE}/{name}"
 
     @property
@@ -32,7 +34,7 @@ class Ledger:
         """Append a record of JSON values and dates, which gains `v`, `at` and `device` if it lacks them."""
         device = device_id()
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        stamped = {"v": self._version, "at": now, "device": device, **record}
+        stamped = {"v": VERSION, "at": now, "device": device, **record}
         line = json.dumps(stamped, ensure_ascii=False, default=lambda date: date.isoformat())
         changeset.append(f"{self.folder}/{device}.jsonl", line, output=True)
 
@@ -64,7 +66,7 @@ class Ledger:
             except (ValueError, RecursionError):  # blank, a merge marker, or still being synced
                 continue
             if isinstance(record, dict):
-                if isinstance(version := record.get("v"), int) and version > self._version:
+                if isinstance(version := record.get("v"), int) and version > VERSION:
                     raise NewerFormatError(path)
                 yield record
 

@@ -1,17 +1,21 @@
-"""Who may change what. Zones are enforced here and nowhere else."""
+"""Who may change what, and where a private file may be moved. Both are enforced here and nowhere else."""
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+from indexer.errors import VaultError
 from indexer.messages import abridged
-from indexer.paths import glob_matcher, normalise
-from vault_kit.changes.changeset import Changeset
+from indexer.paths import glob_matcher, is_inside, normalise
+from vault_kit.changes.changeset import Changeset, Relocation
 from vault_kit.changes.draft import Act
 from vault_kit.changes.errors import ZoneError
 from vault_kit.changes.journal import PRIVATE
-from vault_kit.changes.ledger import Claims
+from vault_kit.changes.ledger import DEFAULT_STATE, Claims
 from vault_kit.settings import CONFIG_NAME, Config
+
+if TYPE_CHECKING:
+    from vault_kit.snapshot import Privacy, Private
 
 Permission = Literal["yes", "ask", "never"]
 _RULES: dict[Act, dict[str, Permission]] = {
@@ -101,3 +105,55 @@ def _setting_permission(path: str, real: str | None) -> Permission:
         if {".git", PRIVATE} & set(spelling.lower().split("/")):
             raise ZoneError(f"{spelling} is not a settings file, and is left alone.", [spelling])
     return "yes" if real and (_is_hidden(real) or real == CONFIG_NAME) else "ask"
+
+
+def refuse_exposure(config: Config, changeset: Changeset) -> None:
+    """A move must leave each file as private as it was."""
+    from vault_kit.snapshot import Privacy, Private
+
+    names = {
+        Private.IGNORED: ".gitignore",
+        Private.HIDDEN: "Excluded files in Obsidian's settings",
+        Private.EXCLUDED: f"`exclude` in {CONFIG_NAME}",
+    }
+    privacy = Privacy(changeset.root, config)
+    for move in changeset.relocations:
+        if move.target is not None and (exposed := _exposed(privacy, changeset.root, move)):
+            old, new, lost = exposed
+            is_whole = privacy.is_private(f"{normalise(move.source)}/")
+            settings = " and to ".join(setting for way, setting in names.items() if way in lost)
+            raise VaultError(
+                f"{old} is {lost.reason} and {new} would not be, so nothing was moved. To keep it private, "
+                f"add {move.target if is_whole else new} to {settings}, and move it again."
+            )
+
+
+def _exposed(privacy: "Privacy", root: str, move: Relocation) -> tuple[str, str, "Private"] | None:
+    """The first file that would be less private: its two paths, and what it would lose."""
+    from vault_kit.snapshot import Private
+
+    pairs = zip(move.leaving, move.arriving, strict=True)
+    places = {normalise(old): normalise(new) for (old, _), (new, _) in pairs}
+    private = [old for old in places if privacy.of(old)]
+    privacy.git.foresee(places[old] for old in private)
+    rules, folder = privacy.git.rule_files(private), os.path.join(root, move.source, "")
+    for old in private:
+        lost = privacy.lost(old, places[old])
+        if rules.get(old, "").startswith(folder):  # its .gitignore moves with it
+            lost &= ~Private.IGNORED
+        if lost:
+            return old, places[old], lost
+    return None
+
+
+def refuse_human_zone(config: Config, changeset: Changeset) -> None:
+    """A person's command may add its output among their notes. A hook or an MCP tool may not."""
+    # Without a layout all is the human zone, but the ledgers are vault-kit's own.
+    notes = (
+        p for p in changeset.changed_paths() if not (is_inside(p, DEFAULT_STATE) and p.endswith(".jsonl"))
+    )
+    if theirs := [path for path in notes if config.zone(path) == "human"]:
+        raise VaultError(
+            f"{theirs[0]} is in the human zone, where hooks and MCP tools never write, so nothing was "
+            f"written. `vk {changeset.command}` on the command line can do it."
+        )

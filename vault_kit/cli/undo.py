@@ -24,7 +24,7 @@ def command(session: Session, id: str | None) -> None:
         from vault_kit.refactor import links_left_astray
 
         with suppress(VaultError):  # the undo is done, whatever is wrong with the settings or the cache
-            applied.warnings += links_left_astray(session.snapshot, applied.files)
+            applied.warnings += links_left_astray(session.snapshot, applied)
     if applied.undid and session.format != "json":
         verb = "Would undo" if session.dry_run else "Undid"
         session.print(f"{verb} change {applied.undid.id} (vk {applied.undid.command}).")

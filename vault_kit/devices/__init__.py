@@ -1,4 +1,4 @@
-"""One vault on several devices: git, contributors' queues, and each device's timed jobs."""
+"""One vault on several devices: git, each device's folders, and contributors' queues."""
 
 from indexer.rooms import attach_stub
 

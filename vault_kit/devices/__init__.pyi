@@ -3,16 +3,6 @@ from .git.repository import Repository as Repository
 from .git.sync import Announce as Announce
 from .git.sync import Synced as Synced
 from .git.sync import Syncer as Syncer
-from .jobs import JOB_NAMES as JOB_NAMES
-from .jobs import TimerJob as TimerJob
-from .jobs import all_jobs as all_jobs
-from .jobs import job_file as job_file
-from .jobs import last_run as last_run
-from .jobs import log_of as log_of
-from .jobs import read_job as read_job
-from .jobs import run_job as run_job
-from .jobs import strays as strays
-from .jobs import timer_command as timer_command
 from .lanes import SHARED_AGENT as SHARED_AGENT
 from .lanes import knowledge_folder as knowledge_folder
 from .lanes import lane_folder as lane_folder
@@ -20,7 +10,3 @@ from .lanes import lane_notes as lane_notes
 from .lanes import page_path as page_path
 from .source_queue import fold_in as fold_in
 from .source_queue import ingest_or_queue as ingest_or_queue
-from .times import CRON_DAYS as CRON_DAYS
-from .times import Times as Times
-from .times import parse_times as parse_times
-from .times import times_in_words as times_in_words

@@ -108,12 +108,12 @@ def _tasks_due(vault: Snapshot, _: str) -> str:
 
 def _insert_link(vault: Snapshot, note_and_selection: str) -> str:
     """The output replaces the selection, and none leaves it as it is."""
-    from vault_kit.refactor import Linker
+    from vault_kit.refactor import MentionLinker
 
     note, _, selection = note_and_selection.partition("\n")
     words = selection.strip()
     vault.refresh()
-    linker = Linker(vault)
+    linker = MentionLinker(vault)
     target = linker.meant(words, note) or linker.meant(words.removesuffix("s"), note)
     return selection.replace(words, linker.link(words, target, note), 1) if target else ""
 

@@ -16,8 +16,6 @@ from vault_kit.refactor.queries import Renaming, follow_in_queries
 from vault_kit.refactor.rewriter import Refactored, Rewriter
 from vault_kit.snapshot import Snapshot
 
-_BLOCK_ID = r"\s+\^[A-Za-z0-9-]+$"
-
 
 def plan_heading_rename(vault: Snapshot, changeset: Changeset, path: str, old: str, new: str) -> Refactored:
     """`old` is a link's subpath: a heading, or `Parent#Heading`."""
@@ -37,9 +35,14 @@ def plan_heading_rename(vault: Snapshot, changeset: Changeset, path: str, old: s
     return Refactored(links, rewriter.warnings)
 
 
+def words_of(heading: Heading) -> str:
+    """Its text without a block id."""
+    return re.sub(r"\s+\^[A-Za-z0-9-]+$", "", heading.text)
+
+
 def retitling(note: Note, heading: Heading, new: str) -> Replace:
     """The edit that gives a heading other words. Its level and block id stay."""
-    line, old = note.lines()[heading.line - 1], re.sub(_BLOCK_ID, "", heading.text)
+    line, old = note.lines()[heading.line - 1], words_of(heading)
     marks = re.match(r"[ \t]*(?:#{1,6}[ \t]+)?", line)
     edit = Replace(heading.line, (marks.end() if marks else 0) + 1, old, new)
     if line.startswith(old, edit.column - 1):

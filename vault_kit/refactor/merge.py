@@ -5,17 +5,13 @@ from collections.abc import Container, Iterator
 from itertools import count
 
 from graph import Outline, fold_heading, heading_link_text
-from indexer.edit import AddToList, Edit, Replace, SetProperty, apply_edits, carry_over
+from indexer.edit import AddToList, Edit, Replace, SetProperty, apply_edits
 from indexer.errors import VaultError
-from indexer.markdown import (
-    Note,
-    parse_note,
-    split_frontmatter,
-    split_note,
-)
+from indexer.files import decode
+from indexer.markdown import Note, parse_note, split_frontmatter, split_note
 from indexer.paths import is_markdown, link_key, name_of
-from vault_kit.changes import Changeset, decoded, encoded
-from vault_kit.refactor.headings import follow_headings, retitling
+from vault_kit.changes import Changeset
+from vault_kit.refactor.headings import follow_headings, retitling, words_of
 from vault_kit.refactor.move import follow_files
 from vault_kit.refactor.properties import CLASH, joined
 from vault_kit.refactor.rewriter import Refactored, Rewriter
@@ -35,9 +31,7 @@ def plan_merge(vault: Snapshot, changeset: Changeset, source: str, target: str) 
     follow_headings(rewriter)
     links = follow_files(rewriter, {source: target}, {source: target})
     text = _merged(rewriter, _note(rewriter, source), _note(rewriter, target))
-    # Not an edit, which would redact: this text is the person's own, and already in the vault.
-    file = decoded(target, changeset.read_bytes(target) or b"")
-    changeset.put(target, encoded(target, file, carry_over(file.text, text)), "edit")
+    changeset.rewrite(target, text, is_own=True)
     changeset.keep_as_private_as(target, vault.cache.file_of(source))
     changeset.trash(source)
     return Refactored(links, rewriter.warnings)
@@ -55,7 +49,7 @@ def _check(rewriter: Rewriter, source: str, target: str) -> None:
             raise VaultError(f"cannot merge {path}: {reason}")
     if refusal := rewriter.vault.privacy.refusal(source, target):
         raise VaultError(f"cannot merge {source}: {refusal}")
-    written = decoded(source, rewriter.changeset.read_bytes(source) or b"").text
+    written = decode(rewriter.changeset.read_bytes(source) or b"").text
     if rewriter.read(source).count("\ufffd") > written.count("\ufffd"):
         raise VaultError(f"cannot merge {source}: some of its bytes are not text. Save it as UTF-8 first.")
 
@@ -88,7 +82,7 @@ def _part_places(rewriter: Rewriter, source: Note, target: Note) -> None:
     taken = {fold_heading(heading.text) for heading in [*source.headings, *target.headings]}
     for heading in source.headings:
         if heading.line in linked and ahead.line_of(heading_link_text(heading.text)):
-            words = re.sub(r"\s+\^[A-Za-z0-9-]+$", "", heading.text)
+            words = words_of(heading)
             names = (f"{words} ({name}{f' {number}' * (number > 1)})" for number in count(1))
             new = next(new for new in names if fold_heading(new) not in taken)
             taken.add(fold_heading(new))

@@ -2,23 +2,22 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from graph import Relinker, Resolver
+from graph import Relinker
 from indexer.edit import NoteLinks, Replace, apply_edits
 from indexer.errors import UnreadableError, VaultError
-from indexer.files import is_node, settings_folder
+from indexer.files import settings_folder
 from indexer.markdown import REFERENCE_KEYS, Link, lookalike_links, page_names
-from indexer.paths import folder_of, is_inside, is_markdown, link_key, normalise
-from vault_kit.changes import Changeset, FileChange, Tree, shown, split_path
+from indexer.paths import folder_of, is_inside, is_markdown, link_key, name_of, without_md
+from vault_kit.changes import Changeset, shown, split_path
 from vault_kit.refactor.headings import follow_headings
 from vault_kit.refactor.obsidian_settings import follow_in_searches, follow_paths
-from vault_kit.refactor.path_renaming import PathRenaming
-from vault_kit.refactor.queries import follow_in_queries
+from vault_kit.refactor.queries import NameUse, Renaming, follow_in_queries
 from vault_kit.refactor.rewriter import Rewriter
 from vault_kit.settings import CONFIG_NAME
-from vault_kit.snapshot import Snapshot, UnknownNoteError, vault_path_of
+from vault_kit.snapshot import Snapshot, vault_path_of
 
 _FEW_NAMES = 50  # with more, reading every note is quicker than searching it for each name
 
@@ -27,54 +26,6 @@ class Moved(NamedTuple):
     files: dict[str, str]  # each file's old path and its new one
     links: int  # how many were rewritten
     warnings: list[str]
-
-
-def meant_paths(vault: Snapshot, old: str, new: str) -> tuple[str, str]:
-    """The two vault paths that a person means. As with `mv`, NEW may be the folder to move into."""
-    if not new.strip():
-        raise VaultError("NEW is empty. Give the new path, or . for the top of the vault.")
-    tree = Tree(str(vault.root))
-    into = new.endswith(("/", "\\"))
-    are_names = not re.search(r"[/\\]", old + new)
-    old, new = _in_vault(vault, old), _in_vault(vault, new.removeprefix("[[").removesuffix("]]"))
-    node = tree.find(old) or tree.find(_found(vault, old))
-    if node is None or node is tree.top:
-        raise VaultError("name a note, an attachment or a folder of the vault to move")
-    there = tree.find(new)
-    if into or (there and there.is_folder and there is not node):
-        return normalise(node.path), normalise("/".join([*split_path(new), node.name]))
-    # A dot in a note's name is no suffix ("Dr. Finch"), but an attachment may be given another.
-    suffix = "" if node.is_folder else os.path.splitext(node.name)[1]
-    has_own = not is_node(node.name) and re.search(r"\.[A-Za-z][A-Za-z0-9]{0,4}$", new)
-    new += "" if has_own or new.lower().endswith(suffix.lower()) else suffix
-    if are_names and new != node.name:  # a rename, as in Obsidian
-        new = f"{folder_of(node.path)}/{new}".removeprefix("/")
-    return normalise(node.path), normalise("/".join(split_path(new)))
-
-
-def meant_path(vault: Snapshot, name: str) -> str:
-    """The file or folder that a person means by a path, name, alias or link."""
-    tree, name = Tree(str(vault.root)), _in_vault(vault, name)
-    node = tree.find(name) or tree.find(_found(vault, name))
-    if node is None or node is tree.top:
-        raise VaultError("name a note, an attachment or a folder of the vault")
-    return normalise(node.path)
-
-
-def links_left_astray(vault: Snapshot, undone: Iterable[FileChange]) -> list[str]:
-    """After the undo of a move: warnings about links, written since, to the names that have gone again."""
-    moves = {change.path: change.source for change in undone if change.source}
-    vault.refresh()
-    paths = vault.catalog.paths()
-    inside = ((path, now) for now in moves for path in paths if is_inside(path, now))
-    earlier = {moves[now] + path.removeprefix(now): path for path, now in inside}
-    resolver = Resolver(earlier)
-    return [
-        f"{source}:{link.line} {link.raw} was written after the move; that file is {earlier[meant]} again"
-        for key in sorted({link_key(path) for path in earlier})
-        for source, link in vault.catalog.links_named(key)
-        if not vault.graph.resolve(link.path, source) and (meant := resolver.resolve(link.path, source))
-    ]
 
 
 def plan_move(vault: Snapshot, changeset: Changeset, moves: Mapping[str, str]) -> Moved:
@@ -116,7 +67,7 @@ def follow_files(rewriter: Rewriter, moves: Mapping[str, str], moved: Mapping[st
         if changing and rewriter.may_edit(source, [(link.line, link.raw) for link in changing]):
             rewriter.edit(source, _checked_edits(relinker, source, text, links))
             rewritten += len(changing)
-    renaming = PathRenaming(rewriter.paths, relinker, moves, moved, nested)
+    renaming = _PathRenaming(rewriter.paths, relinker, moves, moved, nested)
     follow_in_queries(rewriter, renaming)
     follow_paths(changeset, moves)
     follow_in_searches(changeset, renaming)
@@ -176,30 +127,6 @@ def _left_behind(vault: Snapshot, relinker: Relinker, moved: Mapping[str, str]) 
                 yield f"{place} {link.raw} is no link to Obsidian, so it stays as it is; update it by hand"
 
 
-def _found(vault: Snapshot, name: str) -> str:
-    try:
-        return vault.find(name, unread=True)
-    except UnknownNoteError:
-        from difflib import get_close_matches
-
-        parts = (path.split("/") for path in vault.catalog.paths())
-        folders = {"/".join(names[:depth]) for names in parts for depth in range(1, len(names))}
-        if close := get_close_matches(name.strip("/")[:200], folders, 1, 0.8):
-            raise VaultError(f"there is no '{name}'. Did you mean the folder {close[0]}?") from None
-        raise
-
-
-def _in_vault(vault: Snapshot, path: str) -> str:
-    written = path.replace("\\", "/")
-    # As in the shell, `./a` and `../a` start from the working directory, when that is in the vault.
-    from_here = written.partition("/")[0] in (".", "..") and vault_path_of(str(vault.root), ".")
-    if not from_here and not os.path.isabs(os.path.expanduser(path)):
-        return written
-    if (inside := vault_path_of(str(vault.root), path)) is None:
-        raise VaultError(f"{path} is outside the vault {vault.root}")
-    return inside
-
-
 def _move_files(changeset: Changeset, moves: Mapping[str, str]) -> dict[str, str]:
     tree = changeset.tree
     nodes = [node for old in moves if (node := tree.find(old))]
@@ -245,3 +172,75 @@ def _checked_edits(relinker: Relinker, source: str, text: str, links: Iterable[L
                 "Nothing was moved; choose a plainer name."
             )
     return edits
+
+
+class _PathRenaming(Renaming):
+    """What a query must call a note or a folder after a move."""
+
+    def __init__(
+        self,
+        paths: Collection[str],
+        relinker: Relinker,
+        moves: Mapping[str, str],
+        moved: Mapping[str, str],
+        nested: Mapping[str, str],
+    ) -> None:
+        self._paths, self._relinker, self._moves, self._moved = paths, relinker, moves, moved
+        self._nested = nested
+        names = [without_md(old) for old in moves]
+        names += [name_of(old) for old, new in moves.items() if name_of(old) != name_of(new)]
+        named = [*moves.items(), *moved.items()]
+        parts = {part for pair in named for path in pair for part in without_md(path).split("/")}
+        super().__init__(names, sorted(parts))
+
+    def is_moving(self, source: str) -> bool:
+        return source in self._moved
+
+    def renamed(self, use: NameUse) -> str | None:
+        if use.kind not in ("note", "folder"):
+            return None
+        if use.is_text:
+            return self._as_text(use)
+        # In a nested vault, paths start at its top.
+        top = max((f"{f}/" for f in self._nested if is_inside(use.source, f)), key=len, default="")
+        new_top = top and f"{self._nested[top[:-1]]}/"
+        path = top + use.name
+        if use.kind == "note" and path not in self._moved:
+            link = Link(use.name, use.name, "", "", "link", "wiki", 0, 0)
+            return self._relinker.new_path(link, use.source)
+        new = self._below(path)
+        if new is None and f"{path}.md" in self._moved and not any(is_inside(p, path) for p in self._paths):
+            new = without_md(self._moved[f"{path}.md"])  # Dataview's FROM "a/Note"
+        return new.removeprefix(new_top) if new and new.startswith(new_top) else None
+
+    def doubt(self, use: NameUse) -> str:
+        if use.kind not in ("note", "folder") or not use.is_text:
+            return ""
+        old, new = use.name.lower(), (self._as_text(use) or use.name).lower()
+
+        def text(path: str) -> str:
+            return (path.rpartition("/")[2] if use.kind == "note" else path).lower()
+
+        for path in sorted(self._paths if old != new else self._moved):
+            was, now = old in text(path), new in text(self._moved.get(path, path))
+            if was != now:
+                return f"{'no longer' if was else 'now also'} matches {self._moved.get(path, path)}"
+        return ""
+
+    def _below(self, path: str) -> str | None:
+        return next(
+            (new + path[len(old) :] for old, new in self._moves.items() if is_inside(path, old)), None
+        )
+
+    def _as_text(self, use: NameUse) -> str | None:
+        """Text is rewritten only where it is a whole path or a whole name."""
+        name = use.name.lower()
+        for old, new in self._moves.items():
+            last = old.rpartition("/")[2], new.rpartition("/")[2]
+            pairs = [last] if use.kind == "note" and "/" not in name else [(old, new), last]
+            if use.kind == "note" and old not in self._moved:
+                pairs = [(old, new)] if "/" in name else []  # a file's name is not its folder's
+            for was, now in [*pairs, *((without_md(was), without_md(now)) for was, now in pairs)]:
+                if name == was.lower() or (was == old and name.startswith(f"{was.lower()}/")):
+                    return now + use.name[len(was) :] if was != now else None
+        return None

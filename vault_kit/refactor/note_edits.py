@@ -1,4 +1,4 @@
-"""Edit a note's text, properties and tasks, at the places that a person names."""
+"""Edit a note's text, properties and tasks at the places that a person names, and add to the day's note."""
 
 import datetime
 import re
@@ -8,23 +8,18 @@ from typing import Any, Literal
 
 from graph import Outline, fold_heading, locate
 from graph.queries import TASKS_SETTINGS, ticked
-from indexer.edit import (
-    NotePart,
-    RemoveProperty,
-    Replace,
-    SetProperty,
-    addition,
-)
+from indexer.edit import NotePart, RemoveProperty, Replace, SetProperty, addition
 from indexer.errors import VaultError
 from indexer.files import read_settings, readable
+from indexer.language import format_moment
 from indexer.markdown import Note, parse_note, split_note, whole_link
 from indexer.messages import abridged
-from indexer.paths import is_markdown
-from vault_kit.changes import Changeset
+from indexer.paths import is_markdown, name_of, normalise
+from vault_kit.changes import Changeset, split_path
 from vault_kit.refactor.headings import meant_heading
+from vault_kit.refactor.obsidian_settings import LIST_PROPERTIES
 from vault_kit.snapshot import Snapshot
 
-_LISTS = ("tags", "aliases", "cssclasses")
 End = Literal["append", "prepend"]
 
 
@@ -138,7 +133,7 @@ def plan_property(
 def _value(key: str, text: str, kind: object, old: object) -> Any:
     """Text stays text, unless it is a number, true, false or a `[list]` just as YAML writes one."""
     text = text.strip()
-    is_list = key in _LISTS or kind == "multitext" or isinstance(old, list)
+    is_list = key in LIST_PROPERTIES or kind == "multitext" or isinstance(old, list)
     if not text:
         return [] if is_list else None
     if text[0] in "[\"'" and not text.startswith("[[") and not whole_link(text) and "\n" not in text:
@@ -178,3 +173,53 @@ def _trimmed(text: str) -> str:
     lines = readable(text).split("\n")
     used = [number for number, line in enumerate(lines) if line.strip()]
     return "\n".join(lines[used[0] : used[-1] + 1]) if used else ""
+
+
+_DAY = "YYYY-MM-DD"
+
+
+def daily_path(vault: Snapshot) -> str:
+    settings, app = _daily_settings(vault), read_settings(vault.root, "app.json")
+    for_new_notes = app.get("newFileFolderPath") if app.get("newFileLocation") == "folder" else ""
+    name = format_moment(vault.now, settings.get("format") or _DAY).removesuffix(".md")
+    return normalise(
+        "/".join(split_path(f"{settings.get('folder') or for_new_notes or ''}/{name}.md".lstrip("/")))
+    )
+
+
+def plan_daily(vault: Snapshot, changes: Changeset, text: str) -> str:
+    """Append to the day's note, which is made if need be, and give its path."""
+    path = daily_path(vault)
+    if not changes.exists(path):
+        changes.create(path, _from_template(vault, changes, path), output=True)
+    NoteEditor(vault, changes, path).add("append", text, output=True)
+    return path
+
+
+def _daily_settings(vault: Snapshot) -> dict[str, str]:
+    """The Periodic Notes plugin takes over from the core one while its daily notes are on."""
+    periodic = read_settings(vault.root, "plugins/periodic-notes/data.json").get("daily")
+    is_periodic = isinstance(periodic, dict) and periodic.get("enabled")
+    settings = periodic if periodic and is_periodic else read_settings(vault.root, "daily-notes.json")
+    return {key: value.strip() for key, value in settings.items() if isinstance(value, str)}
+
+
+def _from_template(vault: Snapshot, changes: Changeset, path: str) -> str:
+    if not (name := _daily_settings(vault).get("template", "").strip("/")):
+        return ""
+    template = f"{name.removesuffix('.md')}.md"
+    template = template if changes.exists(template) else vault.graph.resolve(name, "") or template
+    if (text := changes.read(template)) is None:
+        raise VaultError(
+            f"the daily template {template} is missing. Choose one in Obsidian's Daily notes settings."
+        )
+    if "<%" in text:
+        changes.warnings.append(f"{template} has Templater commands, which are copied and not run")
+    formats = read_settings(vault.root, "templates.json")
+    usual = {"date": formats.get("dateFormat") or _DAY, "time": formats.get("timeFormat") or "HH:mm"}
+
+    def filled(match: re.Match[str]) -> str:
+        word = match[1].lower()
+        return name_of(path) if word == "title" else format_moment(vault.now, match[2] or str(usual[word]))
+
+    return re.sub(r"(?i)\{\{ *(title|date|time) *(?::([^{}]+))?\}\}", filled, text)

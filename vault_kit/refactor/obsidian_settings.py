@@ -23,7 +23,7 @@ _PATH_KEYS = {
     "plugins/templater-obsidian/data.json": "templates_folder|user_scripts_folder|folder|template",
 }
 _SEARCH_KEYS = {"bookmarks.json": "query", "graph.json": "search|query"}
-_FIXED_TYPES = ("tags", "aliases", "cssclasses")
+LIST_PROPERTIES = ("tags", "aliases", "cssclasses")  # Obsidian fixes their type
 
 
 def follow_paths(changeset: Changeset, moves: Mapping[str, str]) -> None:
@@ -60,7 +60,7 @@ def follow_property_type(changeset: Changeset, old: str, new: str) -> None:
     """A type that the new name already has stays."""
     text = changeset.read(f"{settings_folder(changeset.root)}/types.json") or ""
     typed = {json.loads(key).lower() for key in re.findall(rf'({_STRING})\s*:\s*"', text)} - {old.lower()}
-    if new.lower() not in typed and old.lower() not in _FIXED_TYPES:
+    if new.lower() not in typed and old.lower() not in LIST_PROPERTIES:
         _change(
             changeset, "types.json", "", lambda key: new if key.lower() == old.lower() else key, r'\s*:\s*"'
         )

@@ -11,14 +11,13 @@ from indexer.markdown import Note, Places, parse_note, split_note
 from indexer.messages import abridged
 from indexer.paths import is_markdown, normalise
 from vault_kit.changes import Changeset
-from vault_kit.refactor.obsidian_settings import follow_in_searches, follow_property_type
-from vault_kit.refactor.queries import Renaming, Use, follow_in_queries
+from vault_kit.refactor.obsidian_settings import LIST_PROPERTIES, follow_in_searches, follow_property_type
+from vault_kit.refactor.queries import NameUse, Renaming, follow_in_queries
 from vault_kit.refactor.rewriter import Refactored, Rewriter
 from vault_kit.settings import nearest
 from vault_kit.snapshot import Snapshot
 
 CLASH: Any = object()
-_LISTS = ("tags", "aliases", "cssclasses")
 
 
 def plan_property_rename(vault: Snapshot, changeset: Changeset, old: str, new: str) -> Refactored:
@@ -63,7 +62,7 @@ def joined(key: str, kept: Any, other: Any) -> Any:
         return kept
     if kept in (None, "", []):
         return other
-    if not (isinstance(kept, list) or isinstance(other, list) or key.lower() in _LISTS):
+    if not (isinstance(kept, list) or isinstance(other, list) or key.lower() in LIST_PROPERTIES):
         return CLASH
     first, second = (_items(key, value) for value in (kept, other))
     return first + [item for item in second if item not in first]
@@ -132,6 +131,6 @@ class _PropertyRenaming(Renaming):
         self._old, self._new = old, new
         super().__init__(sorted(self._exact))
 
-    def renamed(self, use: Use) -> str | None:
+    def renamed(self, use: NameUse) -> str | None:
         is_old = use.name in self._exact if use.is_exact else use.name.lower() == self._old.lower()
         return self._new if use.kind == "property" and is_old else None

@@ -40,7 +40,7 @@ _STRING = (
 )
 
 
-class Use(NamedTuple):
+class NameUse(NamedTuple):
     """A name in a query."""
 
     kind: NameKind
@@ -62,11 +62,11 @@ class Renaming:
     def is_moving(self, source: str) -> bool:
         return False
 
-    def renamed(self, use: Use) -> str | None:
+    def renamed(self, use: NameUse) -> str | None:
         """The new name, or None if this one can stay."""
         return None
 
-    def doubt(self, use: Use) -> str:
+    def doubt(self, use: NameUse) -> str:
         """How the use may not find what it did, even when renamed."""
         return ""
 
@@ -90,13 +90,13 @@ def follow_in_queries(rewriter: Rewriter, renaming: Renaming) -> None:
                 continue
 
 
-def search_spans(search: str, renaming: Renaming, source: str = "") -> Iterator[tuple[Use, Span | None]]:
+def search_spans(search: str, renaming: Renaming, source: str = "") -> Iterator[tuple[NameUse, Span | None]]:
     """The names in one of Obsidian's searches, each with its edit if it needs one."""
     for term in re.finditer(_SEARCH_TERM, search):
         if group := next((name for name in ("quoted", "bare", "tag", "property") if term[name]), None):
             name, start = _trimmed(term, group)
             kind = _KINDS.get(term["operator"] or group, "property" if group == "property" else "folder")
-            use = Use(kind, normalise(name), source, term["operator"] in ("path", "file"))
+            use = NameUse(kind, normalise(name), source, term["operator"] in ("path", "file"))
             new = renaming.renamed(use) if name else None
             if new is None or '"' in new:
                 yield use, None
@@ -151,7 +151,7 @@ class _File:
         rest = query.text
         for name in [*names, *_tested_names(query, names)]:
             is_exact = query.language == "dataview"
-            use = Use(name.kind, normalise(name.name), self._path, name.partial, is_exact)
+            use = NameUse(name.kind, normalise(name.name), self._path, name.partial, is_exact)
             line = query.place(name.start)[0]
             self._doubt(line, use)
             rest = rest[: name.start] + "\0" * (name.end - name.start) + rest[name.end :]
@@ -185,7 +185,7 @@ class _File:
     def _leave(self, line: int, what: str, name: str) -> None:
         self._rewriter.warn(self._path, line, f"'{name}' in {what} stays as it is; check it by hand")
 
-    def _doubt(self, line: int, use: Use) -> None:
+    def _doubt(self, line: int, use: NameUse) -> None:
         if doubt := self._renaming.doubt(use):
             self._rewriter.warn(self._path, line, f"'{use.name}' in a query {doubt}; check it by hand")
 

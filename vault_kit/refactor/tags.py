@@ -11,7 +11,7 @@ from indexer.paths import is_canvas, normalise
 from vault_kit.changes import Changeset
 from vault_kit.refactor.headings import follow_headings
 from vault_kit.refactor.obsidian_settings import follow_in_searches
-from vault_kit.refactor.queries import Renaming, Use, follow_in_queries
+from vault_kit.refactor.queries import NameUse, Renaming, follow_in_queries
 from vault_kit.refactor.rewriter import Refactored, Rewriter, Span, spliced
 from vault_kit.settings import nearest
 from vault_kit.snapshot import Snapshot
@@ -57,10 +57,10 @@ class _TagRenaming(Renaming):
     def of(self, tag: str) -> str:
         return "/".join([self.new, *tag.split("/")[len(self._parts) :]]) if self.among([tag]) else tag
 
-    def renamed(self, use: Use) -> str | None:
+    def renamed(self, use: NameUse) -> str | None:
         return new if use.kind == "tag" and (new := self.of(use.name)) != use.name else None
 
-    def doubt(self, use: Use) -> str:
+    def doubt(self, use: NameUse) -> str:
         old, new = use.name.lower(), self.of(use.name).lower()
         for tag in sorted(self.tags) if use.kind == "tag" and use.is_text else ():
             is_joined = f"{tag}/".startswith(f"{self.new.lower()}/")  # as was asked for

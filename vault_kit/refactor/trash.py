@@ -6,7 +6,7 @@ from graph import Resolver
 from indexer.errors import VaultError
 from indexer.paths import is_inside, link_key, without_md
 from vault_kit.changes import Changeset
-from vault_kit.refactor.queries import Renaming, Use, follow_in_queries
+from vault_kit.refactor.queries import NameUse, Renaming, follow_in_queries
 from vault_kit.refactor.rewriter import Refactored, Rewriter
 from vault_kit.snapshot import Snapshot
 
@@ -46,7 +46,7 @@ class _Loss(Renaming):
         super().__init__([], [without_md(path).rpartition("/")[2] for path in [*tops, *gone]])
         self._vault, self._tops, self._gone = vault, tops, gone
 
-    def doubt(self, use: Use) -> str:
+    def doubt(self, use: NameUse) -> str:
         is_folder = use.kind == "folder" and any(is_inside(use.name, without_md(top)) for top in self._tops)
         is_note = use.kind == "note" and self._vault.graph.resolve(use.name, use.source) in self._gone
         return "names what goes to the trash" if is_folder or is_note else ""

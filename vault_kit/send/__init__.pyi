@@ -1,1 +1,1 @@
-from .credentials import NoTokenError as NoTokenError
+from .caller import NoTokenError as NoTokenError

@@ -1,5 +1,7 @@
-"""Calling a service patiently: pacing, waiting when told to, and never repeating a write blindly."""
+"""Calls to a service: its token, pacing, waiting when told to, and never repeating a write blindly."""
 
+import os
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,8 +11,30 @@ import httpx
 
 from indexer.errors import VaultError
 from indexer.messages import Observer
-from vault_kit.changes import one_line
-from vault_kit.send import credentials
+from vault_kit.changes import PLACEHOLDER, one_line
+
+
+class NoTokenError(VaultError):
+    pass
+
+
+def _token(*variables: str) -> str:
+    """The first of these variables that is set. It is no setting, so that no vault can choose it."""
+    for variable in variables:
+        if value := os.environ.get(variable, "").strip():
+            if not re.fullmatch(r"[!-~]+", value):  # an HTTP library would quote it in its own error
+                raise VaultError(f"{variable} holds a space or a character that no token has. Set it again.")
+            return value
+    raise NoTokenError(f"{variables[0]} is not set. Export your token in it; --dry-run needs none.")
+
+
+def _stand_in(variable: str) -> str:
+    """The address of a test server, or "". It gets the token, so it must be on this machine."""
+    address = os.environ.get(variable, "").strip().rstrip("/")
+    if address and not re.fullmatch(r"http://(?:127\.0\.0\.1|localhost|\[::1\]):\d{1,5}", address):
+        raise VaultError(f"{variable} must be a server on this machine, such as http://127.0.0.1:8000")
+    return address
+
 
 T = TypeVar("T")
 Sleep = Callable[[float], None]
@@ -46,8 +70,8 @@ class Caller:
     """Runs the calls of a client library that was given `http`, and judges their failures by its traffic."""
 
     def __init__(self, service: Service, observer: Observer, sleep: Sleep) -> None:
-        self.token = credentials.token(*service.token_variables)
-        self._stand_in = credentials.stand_in(f"VK_{service.name.upper()}_URL")
+        self.token = _token(*service.token_variables)
+        self._stand_in = _stand_in(f"VK_{service.name.upper()}_URL")
         self._service, self._observer, self._sleep = service, observer, sleep
         self._last = 0.0
         self._has_waited = False
@@ -145,7 +169,7 @@ class Caller:
         raise FailedError(said, status) from None
 
     def _clean(self, said: object) -> str:
-        return one_line(str(said).replace(self.token, "REDACTED"), 300)
+        return one_line(str(said).replace(self.token, PLACEHOLDER), 300)
 
 
 def _message(reply: httpx.Response) -> object:

@@ -9,7 +9,8 @@ from indexer.messages import counted
 from vault_kit.agents import all_agents, portable, recent_failure, subagent_counts
 from vault_kit.changes import interrupted_change, one_line, unescape
 from vault_kit.checks import last_report, lint
-from vault_kit.devices import all_jobs, lane_folder, last_run, log_of, strays, times_in_words
+from vault_kit.devices import lane_folder
+from vault_kit.devices.timers import all_jobs, last_run, log_of, stray_timers, times_in_words
 from vault_kit.memory import Store, journal, read_inbox, read_quietly, reminders
 from vault_kit.review import estimate, waiting
 from vault_kit.settings import CONFIG_NAME, LintSettings, is_contributor
@@ -231,7 +232,7 @@ def _hooks(vault: Snapshot) -> StatusPart | None:
 
 def _timers(vault: Snapshot) -> StatusPart | None:
     """This vault's timers. Nobody watches one run, so a failure is told here."""
-    data, rows, notices = [], {}, strays()
+    data, rows, notices = [], {}, stray_timers()
     for file, job in all_jobs():
         if job.vault != vault.folder:
             continue

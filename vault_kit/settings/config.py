@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 from indexer.errors import VaultError
 from indexer.files import decode, readable
@@ -13,13 +13,18 @@ from vault_kit.settings.built_in import layout_name, over_built_in_schemas, over
 from vault_kit.settings.conversion import SettingError, convert, located, nearest, toml_hint
 from vault_kit.settings.environment import environment_overrides
 from vault_kit.settings.path_roles import ROOT, expand_roles
-from vault_kit.settings.tables import TABLES, table_class, table_name
+from vault_kit.settings.tables import (
+    TABLES,
+    CapsSettings,
+    FoldersSettings,
+    FormatsSettings,
+    PathsSettings,
+    ZonesSettings,
+    table_name,
+)
 
 if TYPE_CHECKING:
     from vault_kit.settings.schemas import Schema
-    from vault_kit.settings.tables.folders import FoldersSettings
-    from vault_kit.settings.tables.layout import PathsSettings
-    from vault_kit.settings.tables.notes import CapsSettings, FormatsSettings
 
 CONFIG_NAME = "vault-kit.toml"
 CONFIG_VERSION = 1
@@ -49,7 +54,7 @@ class Config:
         # What the person wrote is checked now. What only a preset gives is converted when first used.
         for name in values:
             if name in TABLES:
-                self._table(name)
+                self.get(TABLES[name])
             elif name not in _TOP_KEYS:
                 hint = nearest(name, [*_TOP_KEYS, *sorted(TABLES)])
                 raise SettingError((name,), f"is not a setting; {hint}")
@@ -132,23 +137,20 @@ class Config:
         return normalise(value.strip()).replace("\\", "/").removeprefix("./").strip("/") or value
 
     @property
-    def paths(self) -> "PathsSettings":
-        return cast("PathsSettings", self._table("paths"))
+    def paths(self) -> PathsSettings:
+        return self.get(PathsSettings)
 
     @property
-    def folders(self) -> "FoldersSettings":
-        return cast("FoldersSettings", self._table("folders"))
+    def folders(self) -> FoldersSettings:
+        return self.get(FoldersSettings)
 
     @property
-    def formats(self) -> "FormatsSettings":
-        return cast("FormatsSettings", self._table("formats"))
+    def formats(self) -> FormatsSettings:
+        return self.get(FormatsSettings)
 
     @property
-    def caps(self) -> "CapsSettings":
-        return cast("CapsSettings", self._table("caps"))
-
-    def _table(self, name: str) -> Any:
-        return self.get(table_class(name))
+    def caps(self) -> CapsSettings:
+        return self.get(CapsSettings)
 
     @cached_property
     def schemas(self) -> dict[str, "Schema"]:
@@ -251,7 +253,7 @@ class Config:
     def _zones(self) -> list[tuple[Zone, Callable[[str], bool]]]:
         if "zones" not in self._values:
             return []
-        zones = self._table("zones")
+        zones = self.get(ZonesSettings)
         return [
             ("human", glob_matcher(zones.human)),
             ("evidence", glob_matcher(zones.evidence)),

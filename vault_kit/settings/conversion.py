@@ -1,10 +1,9 @@
-"""Turn TOML values into settings dataclasses, and name the key and line of whatever does not fit."""
+"""Turn TOML values into tables of settings, and name the key and line of whatever does not fit."""
 
-import dataclasses
 import re
 import types
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, dataclass_transform, get_args, get_origin, get_type_hints
 
 from indexer.errors import VaultError
 
@@ -12,11 +11,23 @@ _WORDS = {str: "text in quotes", int: "a whole number", float: "a number", bool:
 
 
 class SettingError(ValueError):
-    """A bad key or value. A dataclass's `__post_init__` raises it with the name of its own field."""
+    """A bad key or value. A table's `check` raises it with the name of its own field."""
 
     def __init__(self, key: tuple[str, ...], problem: str) -> None:
         super().__init__(problem)
         self.key = key
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Table:
+    """Annotated fields with defaults. Every command defines them all, and as dataclasses that takes 10 ms."""
+
+    def __init__(self, **values: object) -> None:
+        vars(self).update({name: getattr(self, name) for name in type(self).__annotations__}, **values)
+        self.check()
+
+    def check(self) -> None:
+        """Raise SettingError for a value that has the right type and still cannot be."""
 
 
 def nearest(word: object, choices: Iterable[object]) -> str:
@@ -29,7 +40,7 @@ def nearest(word: object, choices: Iterable[object]) -> str:
 
 
 def convert(value: object, kind: Any, key: tuple[str, ...]) -> Any:
-    """`value` as the type `kind`: a scalar, Literal, optional, tuple, mapping or dataclass."""
+    """`value` as the type `kind`: a scalar, Literal, optional, tuple, mapping, Table or dataclass."""
     origin, args = get_origin(kind), get_args(kind)
     if origin in (Union, types.UnionType):
         return convert(value, next(arg for arg in args if arg is not type(None)), key)
@@ -44,7 +55,7 @@ def convert(value: object, kind: Any, key: tuple[str, ...]) -> Any:
         return tuple(convert(item, args[0], key) for item in items)
     if origin in (dict, Mapping):
         return {name: convert(item, args[1], (*key, name)) for name, item in _table(value, key).items()}
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+    if issubclass(kind, Table) or hasattr(kind, "__dataclass_fields__"):
         return _build(_table(value, key), kind, key)
     if type(value) is not kind and not (kind is float and type(value) is int):
         raise SettingError(key, f"must be {_WORDS[kind]}, not {value!r}")

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from indexer.paths import normalise
 from vault_kit.settings.conversion import SettingError, nearest
-
-if TYPE_CHECKING:
-    from vault_kit.settings.tables.layout import PathsSettings
+from vault_kit.settings.tables import PathsSettings
 
 ROOT = "."
 _ILLEGAL = frozenset('<>:"|\0\n\r\t')
@@ -17,7 +15,7 @@ _PRIVATE = (".git", ".obsidian", ".vault-kit")
 Key = tuple[str, ...]
 
 
-def expand_roles(paths: "PathsSettings", value: Any, key: Key, *, globs: bool = False) -> Any:
+def expand_roles(paths: PathsSettings, value: Any, key: Key, *, globs: bool = False) -> Any:
     """`value` with each text in it, such as "{wiki}/index.md", as a checked path.
 
     A path below a role that the layout lacks is empty, and is dropped from lists and mappings.

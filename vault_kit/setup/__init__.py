@@ -1,1 +1,1 @@
-"""Connecting vault-kit: a vault's layout, Obsidian, agents and timers."""
+"""Connecting vault-kit: a vault's layout, Obsidian and agents."""

@@ -11,7 +11,7 @@ from indexer.errors import VaultError
 from tests.support import REPOSITORY, snapshot, vk, write_files
 from vault_kit import Vault
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
 from vault_kit.checks.conflicts import disputes
 
 CASES = REPOSITORY / "benchmarks" / "data" / "conflicts" / "tune"

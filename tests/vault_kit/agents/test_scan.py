@@ -26,7 +26,7 @@ from vault_kit.agents.archive import batches, transcript
 from vault_kit.agents.archive.scan import Days
 from vault_kit.agents.archive.transcript import read_turns
 from vault_kit.agents.privacy import portable
-from vault_kit.changes.undo import undo
+from vault_kit.changes.undo_history import undo
 from vault_kit.settings.device import device_id, save_settings
 
 KEY = "sk-ant-" + "a1B2" * 10

@@ -8,8 +8,8 @@ from indexer.files.text import digest_of
 from tests.support import snapshot
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.errors import ConflictError
-from vault_kit.changes.history import history
 from vault_kit.changes.ledger import Ledger
+from vault_kit.changes.undo_history import history
 from vault_kit.settings.config import Config
 
 KEY = "ghp_" + "a1B2" * 9

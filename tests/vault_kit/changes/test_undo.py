@@ -18,8 +18,7 @@ from tests.support import REPOSITORY, snapshot, write_files
 from vault_kit.changes import steps
 from vault_kit.changes.door import recover, retrying
 from vault_kit.changes.errors import ConflictError
-from vault_kit.changes.history import history, interrupted_change
-from vault_kit.changes.undo import undo
+from vault_kit.changes.undo_history import history, interrupted_change, undo
 
 FILES = {
     "wiki/a.md": b"\xef\xbb\xbfa\r\n",

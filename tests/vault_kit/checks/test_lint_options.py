@@ -7,7 +7,7 @@ from indexer.errors import VaultError
 from lint.suggestions import suggest
 from tests.support import snapshot, vk, vk_json
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
 from vault_kit.checks.fixes import plan_fixes
 from vault_kit.checks.runner import context_of, lint
 from vault_kit.vault import Vault

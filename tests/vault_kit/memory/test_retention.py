@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.support import snapshot
-from vault_kit.changes.undo import undo
+from vault_kit.changes.undo_history import undo
 from vault_kit.memory.records import retention
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.records.retention import standing

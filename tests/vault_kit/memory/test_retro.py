@@ -10,7 +10,7 @@ from vault_kit.memory.captures.actions import due_in, read_actions
 from vault_kit.memory.intake.braindumps import marked_blocks, pieces
 from vault_kit.review import agent_reviewer
 from vault_kit.settings.device import device_id
-from vault_kit.settings.tables.memory import MemorySettings
+from vault_kit.settings.tables import MemorySettings
 
 DAYS = {
     "Daily/2026-03-02.md": "# Monday\nPrivate.\n\n## Braindump\n"

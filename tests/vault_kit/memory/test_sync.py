@@ -7,7 +7,7 @@ from vault_kit.memory.intake.filters import sift
 from vault_kit.memory.wording.evidence import Evidence, statements
 from vault_kit.review import agent_reviewer
 from vault_kit.review.grounding import Rejected
-from vault_kit.settings.tables.memory import MemorySettings
+from vault_kit.settings.tables import MemorySettings
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,7 @@ import pytest
 
 from indexer.markdown.parser import parse_note
 from tests.support import vk_in_process
-from vault_kit.changes.history import history
-from vault_kit.changes.undo import undo
+from vault_kit.changes.undo_history import history, undo
 from vault_kit.palette.actions import ACTIONS
 from vault_kit.snapshot.snapshot import Snapshot
 

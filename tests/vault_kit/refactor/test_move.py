@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json, write_files
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.undo import undo
-from vault_kit.changes.vault_door import apply_to
-from vault_kit.refactor.move import meant_paths, plan_move
-from vault_kit.refactor.shadowed_links import captured_links
+from vault_kit.changes.door import apply_to
+from vault_kit.changes.undo_history import undo
+from vault_kit.refactor.link_warnings import captured_links
+from vault_kit.refactor.move import plan_move
+from vault_kit.refactor.named_paths import meant_paths
 from vault_kit.snapshot.snapshot import Snapshot
 
 

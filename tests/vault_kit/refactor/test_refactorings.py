@@ -6,8 +6,8 @@ import pytest
 from indexer.errors import VaultError
 from tests.support import snapshot, vk_in_process
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.undo import undo
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
+from vault_kit.changes.undo_history import undo
 from vault_kit.service.edits import merge, move, rename_heading, rename_property, rename_tag, trash
 from vault_kit.snapshot.snapshot import Snapshot
 

@@ -11,8 +11,8 @@ from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from tests.vault_kit.send.fake_notion import LEARNINGS, PATTERNS, check_blocks, words
 from tests.vault_kit.send.loopback import TOKEN
 from vault_kit import Vault
-from vault_kit.changes.undo import undo
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
+from vault_kit.changes.undo_history import undo
 from vault_kit.send.notion.blocks import blocks_of, plain_text
 from vault_kit.send.notion.databases import connect
 from vault_kit.send.notion.page_requests import appends

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import vk_in_process, write_files
 from tests.vault_kit.send.fake_notion import PATTERNS
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
 from vault_kit.send.notion.databases import connect
 from vault_kit.send.notion.publish import publish
 from vault_kit.snapshot.snapshot import Snapshot

@@ -9,8 +9,8 @@ import pytest
 from indexer.errors import VaultError
 from indexer.messages import Observer
 from tests.support import snapshot, vk, vk_in_process, vk_json
-from vault_kit.changes.undo import undo
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
+from vault_kit.changes.undo_history import undo
 from vault_kit.send.todoist import additions
 from vault_kit.send.todoist.tasks import task_from_text, tasks_from_actions, tasks_from_note
 from vault_kit.send.todoist.updates import SentTask, TaskChange

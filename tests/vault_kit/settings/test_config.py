@@ -1,5 +1,4 @@
 import re
-from dataclasses import fields
 from datetime import date
 
 import pytest
@@ -10,15 +9,14 @@ from vault_kit.settings.built_in import layout_names
 from vault_kit.settings.config import Config
 from vault_kit.settings.environment import SETTING_VARIABLES, environment_setting
 from vault_kit.settings.schemas import Schema
-from vault_kit.settings.tables import TABLES, table_class
-from vault_kit.settings.tables.upkeep import LintSettings
+from vault_kit.settings.tables import TABLES, LintSettings
 
 
 @pytest.mark.parametrize("name", layout_names())
 def test_every_preset_is_valid_and_can_write_where_it_keeps_things(name):
     config = Config({"layout": name})
     for table in TABLES:
-        config.get(table_class(table))
+        config.get(TABLES[table])
     assert config.schemas
     for role in ("router", "inbox", "state", "reports", "topics", "context", "dashboard"):
         assert config.zone(config.require(role)) == "machine"
@@ -113,8 +111,8 @@ def test_the_manual_names_every_key_and_variable_and_its_examples_load():
     manual = "".join(
         (REPOSITORY / "docs" / name).read_text(encoding="utf-8") for name in ("configuration.md", "lint.md")
     )
-    tables = [Schema, *map(table_class, ("paths", "zones", "folders", "formats", "caps", "lint"))]
-    names = [field.name for table in tables for field in fields(table)] + [
+    tables = [Schema, *map(TABLES.get, ("paths", "zones", "folders", "formats", "caps", "lint"))]
+    names = [name for table in tables for name in table.__annotations__] + [
         row[0] for row in SETTING_VARIABLES
     ]
     assert [name for name in names if not re.search(rf"`{name}`|\b{name} =|\.{name}\]", manual)] == []

@@ -7,13 +7,13 @@ import pytest
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_in_process, vk_json
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.undo import undo
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
+from vault_kit.changes.undo_history import undo
 from vault_kit.settings import device
 from vault_kit.settings.built_in import layout_names
 from vault_kit.settings.config import Config
+from vault_kit.setup.layout.layout_setup import LayoutSetup
 from vault_kit.setup.layout.notes import kinds, plan_note
-from vault_kit.setup.layout.setup import LayoutSetup
 from vault_kit.vault import Vault
 from vault_kit.wiki.register import read_register
 

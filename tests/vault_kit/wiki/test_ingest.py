@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import vk, vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, notes_of, patch
-from vault_kit.changes.undo import undo
+from vault_kit.changes.undo_history import undo
 from vault_kit.review.run import Run
 from vault_kit.wiki.intake import compiled_by_rules, ingest, preview_source
 from vault_kit.wiki.loader import load_sources

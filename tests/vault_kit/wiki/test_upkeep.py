@@ -9,7 +9,7 @@ from indexer.errors import VaultError
 from tests.support import REPOSITORY, vk, vk_in_process, vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, notes_of, patch
 from vault_kit.changes.changeset import Changeset
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
 from vault_kit.review import agent_reviewer
 from vault_kit.review.run import Run
 from vault_kit.wiki.publication import mark_published, publish_queue

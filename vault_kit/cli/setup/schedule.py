@@ -11,7 +11,7 @@ from vault_kit.cli._options import yes_option
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
-    from vault_kit.setup.timers import TimerChange
+    from vault_kit.devices.timers import TimerChange
 
 _EXAMPLES = """\
 vk setup schedule
@@ -62,7 +62,7 @@ def command(
     WHEN is such as "Sunday 03:00", "daily 22:30", "every 30 minutes", a cron expression, or off.
     """
     from vault_kit.cli.setup._preview import diff_of, show_and_ask
-    from vault_kit.devices import log_of, run_job, strays
+    from vault_kit.devices.timers import log_of, run_job, stray_timers
     from vault_kit.settings import find_vault
 
     if job and session.dry_run:
@@ -72,7 +72,7 @@ def command(
     if job:
         run_job(job)
         return
-    from vault_kit.setup.timers import (
+    from vault_kit.devices.timers import (
         agent_prompt,
         system_timers,
         timer_changes,
@@ -90,7 +90,7 @@ def command(
     show_and_ask(session, diff, yes=yes)
     if not session.dry_run:
         write_timers(timers, changes)
-    for notice in strays():
+    for notice in stray_timers():
         session.note(f"warning: {notice}")
     dream = changes[0].job
     prompt = agent_prompt(session.snapshot, dream) if dream and dream.command[-1] == "agent" else None
@@ -109,7 +109,7 @@ def command(
 def _lines(
     session: Session, scheduler: str, changes: "list[TimerChange]", prompt: str | None, remove: bool
 ) -> Iterator[str]:
-    from vault_kit.devices import log_of, times_in_words
+    from vault_kit.devices.timers import log_of, times_in_words
     from vault_kit.settings import is_contributor
 
     outcome = "\nDry run, nothing written." if session.dry_run else "\nDone."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from indexer.messages import counted
 from indexer.paths import normalise
@@ -26,6 +27,8 @@ _MARKERS = re.compile(rb"(?ms)^<{7} .*?^={7}\r?$.*?^>{7} ")
 
 
 class Share:
+    """Which changed files this device commits."""
+
     def __init__(self, vault: Snapshot, repository: Repository) -> None:
         self._vault = vault
         self._repository = repository
@@ -77,7 +80,7 @@ Announce = Callable[[str, list[str]], bool]
 
 @dataclass
 class Synced:
-    role: str
+    role: Literal["publisher", "contributor"]
     upstream: str | None
     merged: list[str] = field(default_factory=list)  # files that came in
     committed: list[str] = field(default_factory=list)
@@ -90,6 +93,8 @@ class Synced:
 
 
 class Syncer:
+    """The steps of one `vk git sync`. `synced` collects what they did."""
+
     def __init__(self, vault: Snapshot) -> None:
         vault.config.require("sources")
         self._vault = vault
@@ -97,8 +102,8 @@ class Syncer:
         self._repository.require_calm()
         self._share = Share(vault, self._repository)
         self._upstream = self._repository.upstream
-        role = "publisher" if self._share.publishes else "contributor"
-        self.synced = Synced(role, str(self._upstream) if self._upstream else None)
+        upstream = str(self._upstream) if self._upstream else None
+        self.synced = Synced("publisher" if self._share.publishes else "contributor", upstream)
         self._warn_of_missing_role()
 
     def fetch(self) -> None:

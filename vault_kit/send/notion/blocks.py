@@ -7,7 +7,7 @@ from markdown_it.token import Token
 
 from indexer.errors import VaultError
 from indexer.markdown import tokens_of
-from vault_kit.send import units
+from vault_kit.send.lengths import length_of
 from vault_kit.send.notion.rich_text import (
     EQUATION,
     ITEMS,
@@ -90,7 +90,7 @@ class _Converter:
                 yield from _texts(f"heading_{min(int(token.tag[1]), 3)}", self._spans(node))
             case "fence" | "code_block":
                 yield from _code(token.content.removesuffix("\n"), token.info)
-            case "math_block" if 0 < units.length(token.content) <= EQUATION:
+            case "math_block" if 0 < length_of(token.content) <= EQUATION:
                 yield NotionBlock("equation", {"expression": token.content})
             case "math_block":
                 yield from _code(token.content, "latex")

@@ -9,7 +9,7 @@ from indexer.errors import VaultError
 from indexer.language import parse_date
 from indexer.markdown import plain_text
 from vault_kit.changes import redact
-from vault_kit.send import units
+from vault_kit.send.lengths import shortened
 from vault_kit.send.notion.rich_text import ITEMS, TEXT, Json, TextRun, rich_text
 from vault_kit.settings import NotionRoute, NotionSettings, device_table, nearest, save_settings
 
@@ -118,10 +118,10 @@ def _words(value: object) -> list[str]:
 
 def _value(kind: str, words: list[str]) -> object:
     if kind in ("title", "rich_text"):
-        return rich_text([TextRun(units.shortened(", ".join(words), TEXT))])
+        return rich_text([TextRun(shortened(", ".join(words), TEXT))])
     if kind == "date":
         return {"start": words[0]} if words else None
     # An option's name cannot hold a comma, nor differ from another's only by case.
-    names = (units.shortened(" ".join(word.replace(",", " ").split()), _OPTION) for word in words)
+    names = (shortened(" ".join(word.replace(",", " ").split()), _OPTION) for word in words)
     options = list({name.lower(): {"name": name} for name in names if name}.values())
     return options[:ITEMS] if kind == "multi_select" else next(iter(options), None)

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from markdown_it.token import Token
 
 from indexer.markdown import Link, markdown_link
-from vault_kit.send import units
+from vault_kit.send.lengths import cut_to, length_of, shortened
 
 Json = dict[str, Any]
 Addresses = Callable[[Link], str]  # the Notion address of a link's target, or ""
@@ -57,9 +57,9 @@ def _spans(tokens: Iterable[Token], addresses: Addresses) -> Iterator[TextRun]:
             yield TextRun(_label(token.meta["link"]), styles, addresses(token.meta["link"]))
         elif token.type == "image":
             source = str(token.attrs["src"])
-            yield TextRun(token.content or units.shortened(source, 200), styles, url or web_address(source))
+            yield TextRun(token.content or shortened(source, 200), styles, url or web_address(source))
         elif token.type in ("code_inline", "math_inline"):
-            is_math = token.type == "math_inline" and units.length(token.content) <= EQUATION
+            is_math = token.type == "math_inline" and length_of(token.content) <= EQUATION
             yield TextRun(token.content, styles | {"math" if is_math else "code"}, url)
         else:
             yield TextRun(_words(token), styles, url)
@@ -111,7 +111,7 @@ def rich_text(spans: Iterable[TextRun]) -> list[Json]:
         marks: Json = dict.fromkeys(sorted(styles - {"marked"}), True)
         marks |= {"color": "yellow_background"} if "marked" in styles else {}
         start = 0
-        while piece := units.head(text[start : start + TEXT], TEXT):
+        while piece := cut_to(text[start : start + TEXT], TEXT):
             start += len(piece)
             item: Json = {"text": {"content": piece, **({"link": {"url": url}} if url else {})}}
             items.append(item | ({"annotations": marks} if marks else {}))

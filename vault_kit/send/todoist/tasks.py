@@ -10,7 +10,7 @@ from indexer.files import digest_of
 from indexer.markdown import plain_text
 from vault_kit.changes import one_line, redact
 from vault_kit.memory import PRIORITIES, read_actions
-from vault_kit.send import units
+from vault_kit.send.lengths import length_of, shortened
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
@@ -94,18 +94,18 @@ def _read(written: str, path: str, block: str) -> OutgoingTask:
 
 def fields_of(text: str, due: str, priority: int | None) -> dict[str, Any]:
     """These, in the API's terms. What is empty is left out."""
-    if units.length(text) > TEXT:
+    if length_of(text) > TEXT:
         raise VaultError(f"a task can hold {TEXT:,} characters. Put the text in a note, and send a line.")
     fields: dict[str, Any] = {}
     if text := redact(text)[0]:
         # A leading "* " would make a task that cannot be completed.
-        fields["content"] = units.shortened(re.sub(r"^\* ", "• ", one_line(text)), CONTENT)
+        fields["content"] = shortened(re.sub(r"^\* ", "• ", one_line(text)), CONTENT)
     if re.fullmatch(r"\d{4}-\d\d-\d\d", due):
         try:
             fields["due_date"] = datetime.date.fromisoformat(due)
         except ValueError:
             raise VaultError(f"{due} is not a date. Give --due as YYYY-MM-DD, or in words.") from None
-    elif units.length(due) > DUE_WORDS:
+    elif length_of(due) > DUE_WORDS:
         raise VaultError(f"--due can hold {DUE_WORDS} characters")
     elif due:
         fields["due_string"] = due
@@ -118,7 +118,7 @@ def mark(key: str) -> str:
 
 
 def description(vault: "Snapshot", task: OutgoingTask, key: str) -> str:
-    is_cut = "\n" in task.text or units.length(task.text) > CONTENT
+    is_cut = "\n" in task.text or length_of(task.text) > CONTENT
     parts = [redact(task.text)[0]] if is_cut else []
     if task.link:
         name = re.sub(r"[\[\]\\*_`]", r"\\\g<0>", task.link.rpartition("/")[2].removesuffix(".md"))

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from indexer.errors import VaultError
 from indexer.messages import Observer
-from vault_kit.send import units
-from vault_kit.send.caller import FailedError, Sleep
-from vault_kit.send.credentials import NoTokenError
+from vault_kit.send.caller import FailedError, NoTokenError, Sleep
+from vault_kit.send.lengths import length_of
 from vault_kit.send.todoist.account import Account
 from vault_kit.send.todoist.additions import TaskResult
 from vault_kit.send.todoist.tasks import CONTENT, fields_of
@@ -47,7 +46,7 @@ class SentTask:
 
     def update(self, change: TaskChange, show: Callable[[str], None]) -> TaskResult:
         """`show` gets each line of the difference before anything is changed."""
-        if units.length(change.text) > CONTENT:
+        if length_of(change.text) > CONTENT:
             raise VaultError(f"a task's name can hold {CONTENT} characters. Shorten it.")
         fields = fields_of(change.text, change.due, change.priority)
         if not fields and not change.project:

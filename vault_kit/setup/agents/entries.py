@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from indexer.edit import SetBlock, apply_edits, read_block
 from indexer.markdown import Marker
 from vault_kit.agents import Hook, Hooks, Mcp
 from vault_kit.settings import SETTING_VARIABLES, MemorySettings
 from vault_kit.setup.agents.documents import Key, SettingsDocument, SettingsError, split_ending
+from vault_kit.setup.template_loader import render
 from vault_kit.snapshot import Snapshot
 from vault_kit.system import for_powershell, vk_arguments
 
@@ -110,7 +109,9 @@ def with_skill(text: str, vault: Snapshot) -> str:
     """Its properties are written once, and what the person adds outside the block stays."""
     if text.strip() and read_block(text, _SKILL) is None:
         raise SettingsError("it is a skill of the same name that vault-kit did not write")
-    return apply_edits(text or _head(), [SetBlock(_SKILL, _rendered("skill.md.j2", vault))])
+    return apply_edits(
+        text or render("agents/skill_head.md.j2"), [SetBlock(_SKILL, _rendered("skill.md.j2", vault))]
+    )
 
 
 def without_skill(text: str) -> str:
@@ -128,17 +129,8 @@ def _without_block(text: str, name: str) -> str:
     return (before[:-1] if before.endswith("\n\n") else before) + after.removeprefix("\n")
 
 
-def _head() -> str:
-    return _environment().get_template("skill_head.md.j2").render()
-
-
 def _rendered(template: str, vault: Snapshot) -> str:
     words = [*vk_arguments(), "--vault", str(vault.root)]  # an agent's login shell may have another PATH
     vk = shlex.join([word.replace("\\", "/") for word in words] if sys.platform == "win32" else words)
     triggers = vault.config.get(MemorySettings).triggers
-    return _environment().get_template(template).render(vk=vk, paths=vault.config.paths, triggers=triggers)
-
-
-def _environment() -> Environment:
-    loader = PackageLoader("vault_kit.setup.agents")
-    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    return render(f"agents/{template}", vk=vk, paths=vault.config.paths, triggers=triggers)

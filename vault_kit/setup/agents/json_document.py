@@ -25,7 +25,7 @@ class _Container(NamedTuple):
     items: list[_Item]
 
 
-class JsonDocument(SettingsDocument):
+class JsonSettingsDocument(SettingsDocument):
     def _parse(self, text: str) -> object:
         return json.loads(text)
 
@@ -46,7 +46,7 @@ class JsonDocument(SettingsDocument):
         return text[: item.value] + written + text[item.end :]
 
 
-class Json5Document(JsonDocument):
+class Json5SettingsDocument(JsonSettingsDocument):
     def _parse(self, text: str) -> object:
         try:
             return json.loads(text)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from indexer.edit import EditError, carry_over
 from indexer.errors import UnreadableError, VaultError
@@ -13,23 +13,23 @@ from indexer.files import decode, readable
 from vault_kit.agents import Agent, all_agents
 from vault_kit.setup.agents import entries
 from vault_kit.setup.agents.documents import SettingsDocument, SettingsError
-from vault_kit.setup.agents.json_document import Json5Document, JsonDocument
-from vault_kit.setup.agents.toml_document import TomlDocument
-from vault_kit.setup.agents.yaml_document import YamlDocument
+from vault_kit.setup.agents.json_document import Json5SettingsDocument, JsonSettingsDocument
+from vault_kit.setup.agents.toml_document import TomlSettingsDocument
+from vault_kit.setup.agents.yaml_document import YamlSettingsDocument
 from vault_kit.snapshot import Snapshot
 from vault_kit.system import discard, read_or_none, write_atomically
 
 _FORMATS: dict[str, Callable[[str], SettingsDocument]] = {
-    "json": JsonDocument,
-    "json5": Json5Document,
-    "toml": TomlDocument,
-    "yaml": YamlDocument,
+    "json": JsonSettingsDocument,
+    "json5": Json5SettingsDocument,
+    "toml": TomlSettingsDocument,
+    "yaml": YamlSettingsDocument,
 }
 
 
 class FileStep(NamedTuple):
     agent: Agent
-    part: str  # "hooks", "MCP server", "rules" or "skill"
+    part: Literal["hooks", "MCP server", "rules", "skill"]
     file: Path
     edit: Callable[[str], str]  # of text with LF line ends; empty means no file
 

@@ -10,7 +10,7 @@ from tomlkit.items import InlineTable
 from vault_kit.setup.agents.documents import MISSING, Key, SettingsDocument, SettingsError, split_ending
 
 
-class TomlDocument(SettingsDocument):
+class TomlSettingsDocument(SettingsDocument):
     def _parse(self, text: str) -> object:
         return tomllib.loads(text)
 

@@ -11,7 +11,7 @@ from vault_kit.setup.agents.documents import MISSING, Key, SettingsDocument, Set
 _Pair = tuple[yaml.Node, yaml.Node]
 
 
-class YamlDocument(SettingsDocument):
+class YamlSettingsDocument(SettingsDocument):
     def _parse(self, text: str) -> object:
         try:
             return yaml.safe_load(text)

@@ -12,7 +12,7 @@ from indexer.paths import name_of, without_md
 from vault_kit.changes import Changeset, inline, legal_name, one_line, redact
 from vault_kit.memory import index_line
 from vault_kit.settings import Config, NameFormat, nearest, require_publisher
-from vault_kit.setup.layout.template_loader import render
+from vault_kit.setup.template_loader import render
 from vault_kit.snapshot import Snapshot
 from vault_kit.wiki import is_hand_kept, rebuild_index
 

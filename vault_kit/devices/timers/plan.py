@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.errors import VaultError
-from vault_kit.devices import JOB_NAMES, TimerJob, job_file, log_of, parse_times, read_job
+from vault_kit.devices.timers.jobs import JOB_NAMES, TimerJob, job_file, log_of, read_job
+from vault_kit.devices.timers.schedulers import Cron, Launchd, TaskScheduler, Timers
+from vault_kit.devices.timers.times import parse_times
 from vault_kit.review import choose_reviewer
 from vault_kit.settings import (
     SETTING_VARIABLES,
@@ -17,7 +19,6 @@ from vault_kit.settings import (
     environment_setting,
     is_contributor,
 )
-from vault_kit.setup.timers.schedulers import Cron, Launchd, TaskScheduler, Timers
 from vault_kit.snapshot import Snapshot
 from vault_kit.system import discard, read_or_none, vk_arguments, write_atomically
 

@@ -1,6 +1,12 @@
+from .jobs import all_jobs as all_jobs
+from .jobs import last_run as last_run
+from .jobs import log_of as log_of
+from .jobs import run_job as run_job
+from .jobs import stray_timers as stray_timers
 from .plan import TimerChange as TimerChange
 from .plan import agent_prompt as agent_prompt
 from .plan import system_timers as system_timers
 from .plan import timer_changes as timer_changes
 from .plan import timer_removals as timer_removals
 from .plan import write_timers as write_timers
+from .times import times_in_words as times_in_words

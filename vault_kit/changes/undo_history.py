@@ -1,7 +1,11 @@
-"""Take a changeset back. The undo is a changeset too, so it is as safe as any, and can itself be undone."""
+"""List this device's changes, and take one back. An undo is a changeset too, and can itself be undone."""
 
 import os
 import re
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import islice
+from typing import NamedTuple
 
 from indexer.errors import VaultError
 from indexer.files import digest_of
@@ -10,9 +14,58 @@ from indexer.paths import is_inside, normalise
 from vault_kit.changes.applied import Applied
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import commit, preview, recover
-from vault_kit.changes.history import interrupted_change, is_report, recorded
-from vault_kit.changes.journal import JOURNAL_DAYS, PRIVATE, Journal, JournalEntry, vault_lock
+from vault_kit.changes.journal import (
+    JOURNAL_DAYS,
+    PRIVATE,
+    BusyError,
+    Journal,
+    JournalEntry,
+    has_pending,
+    vault_lock,
+)
 from vault_kit.changes.steps import DiskStep, remove_empty
+
+
+class Report(StrEnum):
+    """The commands that write only a report. A plain `vk undo` passes over them."""
+
+    RESULTS = "obsidian results"
+    PALETTE_LINT = "obsidian lint report"
+    LINT = "lint --report"
+
+
+def is_report(entry: JournalEntry) -> bool:
+    return entry.command in tuple(Report)
+
+
+class Recorded(NamedTuple):
+    entry: JournalEntry
+    undone_by: str | None
+
+
+def history(root: str | os.PathLike[str], limit: int | None = None) -> list[Recorded]:
+    """This device's changesets, newest first."""
+    return list(islice(recorded(root), limit))
+
+
+def recorded(root: str | os.PathLike[str]) -> Iterator[Recorded]:
+    undone: dict[str, str] = {}
+    for entry in Journal(root).entries() if os.path.isdir(os.path.join(root, PRIVATE)) else ():
+        if entry.undoes and entry.id not in undone:  # an undo that was itself undone no longer counts
+            undone[entry.undoes] = entry.id
+        yield Recorded(entry, undone.get(entry.id))
+
+
+def interrupted_change(root: str | os.PathLike[str]) -> JournalEntry | None:
+    """The changeset that was interrupted and is not yet rolled back. One that is still running is not."""
+    if not has_pending(root):
+        return None
+    try:
+        with vault_lock(root, patience=0):
+            return Journal(root).pending()
+    except BusyError:
+        return None
+
 
 _REPORT = rf"(?m)^{GENERATED_PROPERTY}: (?:results|lint-report)\r?$".encode()
 

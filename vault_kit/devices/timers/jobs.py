@@ -64,7 +64,7 @@ def all_jobs() -> Iterator[tuple[Path, TimerJob]]:
             yield file, read_job(file)
 
 
-def strays() -> list[str]:
+def stray_timers() -> list[str]:
     """A notice for each vault that is gone, or moved, while its timers go on."""
     gone = sorted({job.vault for _, job in all_jobs() if not os.path.isdir(job.vault)})
     removal = "vk setup schedule --remove --vault"

@@ -9,7 +9,7 @@ import tomlkit
 from indexer.errors import VaultError
 from vault_kit.review import PROGRAMS
 from vault_kit.settings import Config
-from vault_kit.setup.layout.template_loader import render
+from vault_kit.setup.template_loader import render
 
 # Roles that hold only what the tool makes, and so can live anywhere.
 _MOVABLE = {

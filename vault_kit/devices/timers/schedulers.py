@@ -14,7 +14,8 @@ from xml.sax.saxutils import escape
 from indexer.errors import VaultError
 from indexer.files import decode
 from indexer.language import MONTHS
-from vault_kit.devices import CRON_DAYS, Times, timer_command
+from vault_kit.devices.timers.jobs import timer_command
+from vault_kit.devices.timers.times import CRON_DAYS, Times
 from vault_kit.system import discard, read_or_none, write_atomically
 
 

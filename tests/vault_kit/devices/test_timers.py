@@ -10,9 +10,9 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import REPOSITORY, snapshot, stand_in, vk, vk_in_process, vk_json, write_files
-from vault_kit.devices.times import parse_times, times_in_words
+from vault_kit.devices.timers import plan
+from vault_kit.devices.timers.times import parse_times, times_in_words
 from vault_kit.settings import device
-from vault_kit.setup.timers import plan
 from vault_kit.snapshot.snapshot import Snapshot
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are sh scripts")

@@ -18,8 +18,8 @@ from vault_kit.setup.layout.adoption import (
     wiki_pages,
 )
 from vault_kit.setup.layout.habits import Habits, habits_of
-from vault_kit.setup.layout.settings import SettingsFile
-from vault_kit.setup.layout.template_loader import render
+from vault_kit.setup.layout.settings_file import SettingsFile
+from vault_kit.setup.template_loader import render
 from vault_kit.snapshot import Snapshot
 from vault_kit.wiki import LogEntry, add_missing, is_hand_kept, new_log, rebuild_index
 

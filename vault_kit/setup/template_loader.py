@@ -12,7 +12,7 @@ def render(template: str, **values: object) -> str:
 @cache
 def _environment() -> Environment:
     return Environment(
-        loader=PackageLoader("vault_kit.setup.layout"),
+        loader=PackageLoader("vault_kit.setup"),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -18,7 +18,7 @@ _EVERYDAY = 4  # notes that have the word, unlinked and in lower case
 _USES_PER_LINK = 3
 
 
-class Linker:
+class MentionLinker:
     """Knows the notes that a name or an alias can only mean."""
 
     def __init__(self, vault: Snapshot) -> None:
@@ -70,7 +70,7 @@ class Linker:
 
 def plan_links(vault: Snapshot, changes: Changeset, within: str = "", to: str = "") -> int:
     """Link each note's first mention of another that it has no link to yet, and give the number of links."""
-    linker, roles = Linker(vault), vault.conventions
+    linker, roles = MentionLinker(vault), vault.conventions
     if within and not is_markdown(within):
         raise VaultError(f"{within} is not a note, and only notes are edited")
     finder, count = NameFinder(linker.owners), 0
@@ -98,7 +98,9 @@ def plan_links(vault: Snapshot, changes: Changeset, within: str = "", to: str = 
     return count
 
 
-def _edits(vault: Snapshot, linker: Linker, finder: NameFinder, note: Note, to: str) -> Iterator[Replace]:
+def _edits(
+    vault: Snapshot, linker: MentionLinker, finder: NameFinder, note: Note, to: str
+) -> Iterator[Replace]:
     linked = {vault.graph.resolve(link.path, note.path) for link in note.links if link.kind != "property"}
     rows, lines = {block.line for block in note.blocks if block.kind == "row"}, note.lines()
     for line, column, words in finder.linkable(note):
