@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from indexer.errors import VaultError
 from tests.support import vk, vk_json
 from tests.vault_kit.wiki.bench import HERON, Bench, notes_of, patch
-from vault_kit.changes.vault_door import apply_to
+from vault_kit.changes.door import apply_to
 from vault_kit.review import agent_reviewer, pending
 from vault_kit.review.fairness import unfair
 from vault_kit.review.grounding import Rejected, parse
