@@ -10,6 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import filterfalse
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from vault_kit.checks.conflicts.excerpts import Excerpt, excerpts_of
 from vault_kit.checks.conflicts.likelihood import Pair, Weighed, figures_in, likelihood, may_have_merit
 
 _QUERY_TERMS = 12
+_EVERYWHERE, _MANY_PASSAGES = 0.1, 1_000  # a term in this share of the passages, and so many, leads nowhere
 _SUBJECTS = 5  # that are asked about for one excerpt
 _NAMESAKES = 3
 _DEPTH = 8  # passages that are read for one query
@@ -60,6 +62,7 @@ class Neighbours:
         self.excerpts = lru_cache(_PARSED_NOTES)(self._excerpts)
         self._readings = lru_cache(40 * _KEPT_NOTES)(self._readings_of)
         self._having = cache(lambda term: self._index.passages.searcher.doc_freq("text", term))
+        self._everywhere = max(_MANY_PASSAGES, _EVERYWHERE * self._index.passages.searcher.num_docs)
         self._weight = cache(self._weight_of)
         self._terms = lru_cache(_KEPT_NOTES)(self._terms_of)
         self._about = cache(self._about_query)
@@ -101,20 +104,27 @@ class Neighbours:
         pairs = []
         for start in range(0, len(part), _FEW):
             few = part[start : start + _FEW]
-            if ours := [one for one in self._all(few) if may_have_merit(one, one)]:
-                pool = self._all(self._at(self._passages(few, depth), few[0].path))
+            if ours := [one for one in self._all(few) if self._is_telling(one)]:
+                pool = self._all(self._at(self._passages(few, depth, is_quick=True), few[0].path))
                 pairs += self._ranked(ours, pool, each=_QUICK_EACH, wanted=may_have_merit)
         return pairs
 
     def within(self, part: Sequence[Excerpt]) -> list[Pair]:
         """The pairs of statements under different headings of `part` that may have merit."""
         readings = self._all(part)
-        ours = [one for one in readings if may_have_merit(one, one)]
+        ours = list(filter(self._is_telling, readings))
 
         def is_wanted(one: Weighed, other: Weighed) -> bool:
             return one.excerpt.heading != other.excerpt.heading and may_have_merit(one, other)
 
         return self._ranked(ours, readings, each=_QUICK_EACH, wanted=is_wanted)
+
+    def _is_telling(self, one: Weighed) -> bool:
+        """Whether it may have merit, and is more than the boilerplate of a template."""
+        return may_have_merit(one, one) and not all(map(self._is_everywhere, one.own))
+
+    def _is_everywhere(self, term: str) -> bool:
+        return self._having(term) > self._everywhere
 
     def _all(self, excerpts: Iterable[Excerpt]) -> list[Weighed]:
         return [reading for excerpt in excerpts for reading in self._readings(excerpt)]
@@ -137,10 +147,14 @@ class Neighbours:
                     names[terms].append(path)
         return {terms: paths for terms, paths in names.items() if len(paths) <= _NAMESAKES}
 
-    def _passages(self, asked: Sequence[Excerpt], depth: int, subject: str = "") -> list[_Place]:
+    def _passages(
+        self, asked: Sequence[Excerpt], depth: int, subject: str = "", *, is_quick: bool = False
+    ) -> list[_Place]:
         """Those of other notes that are nearest to the excerpts: of all, or of those about the subject."""
         passages = self._index.passages
         terms = {term for reading in self._all(asked) for term in reading.own}
+        if is_quick:  # a query takes as long as its commonest terms have passages
+            terms = set(filterfalse(self._is_everywhere, terms))
         rarest = heapq.nlargest(_QUERY_TERMS, terms, key=lambda term: (self._weight(term), term))
         if not rarest:
             return []

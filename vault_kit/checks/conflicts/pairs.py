@@ -12,7 +12,7 @@ from vault_kit.checks.conflicts.neighbours import Neighbours
 from vault_kit.checks.conflicts.verdicts import Compared, confirmed
 from vault_kit.checks.context import VaultContext
 
-_KIND = "possible-pairs-2"
+_KIND = "possible-pairs-3"
 _PART = 100  # excerpts that are compared at one go
 _DEPTH = 2
 _FEW = 25  # notes, for which the slower and fuller search is made
