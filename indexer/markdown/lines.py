@@ -1,6 +1,7 @@
 """A note's lines as a reader sees them, for the files that are read and edited line by line."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexer.errors import UnreadableError
@@ -11,6 +12,9 @@ from indexer.markdown.simple_blocks import leaves
 
 # An escape or inline code is matched first, so that a mark inside one opens no comment.
 _COMMENT = rf"(\\.|(`++)[^\n]*?(?<!`)\2(?!`))|{COMMENT}|(?m:^<!--)(?s:.*)"
+
+_PARTS = re.compile(r"(?s)([\s>]*+)((?:[-*+]|\d{1,9}[.)])(?:\s++|$))?(\[.\]\s++)?(.*)")
+_FENCE = r"(?m)^( *)(`{3,})([\w+#-]*)[ \t]*$"
 
 
 class VisibleLine(NamedTuple):
@@ -53,3 +57,49 @@ def without_comments(text: str) -> str:
     """The body with its comments cut, and every line in its place. Properties leave blank lines."""
     shown = {line.number: line.text for line in visible_lines(text)}
     return "\n".join(shown.get(number, "") for number in range(1, text.count("\n") + 2))
+
+
+class LineParts(NamedTuple):
+    """One line, taken apart. Each part keeps the spaces after it, so together they are the line."""
+
+    margin: str  # its indent and quote marks
+    bullet: str
+    checkbox: str
+    text: str
+
+    @property
+    def status(self) -> str:
+        """The character in the checkbox; "" without one."""
+        return self.checkbox[1:2]
+
+    @property
+    def callout(self) -> str:
+        """The type of the callout that the line opens, such as "warning"; "" if it opens none."""
+        found = re.match(r"\[!([\w-]+)\]", self.text) if ">" in self.margin else None
+        return found[1] if found else ""
+
+
+def line_parts(line: str) -> LineParts:
+    found = _PARTS.match(line)
+    return LineParts(*found.groups("")) if found else LineParts("", "", "", line)
+
+
+class Fence(NamedTuple):
+    start: int  # offsets in the text, with both fence lines
+    end: int
+    language: str
+    code: str  # without the fence's indent
+
+
+def closed_fences(text: str) -> Iterator[Fence]:
+    """The closed backtick fences of a chat message, found at a fraction of the cost of a parse."""
+    opening = None
+    for mark in re.finditer(_FENCE, text) if "```" in text else ():
+        if opening is None:
+            opening = mark
+        elif not mark[3] and len(mark[2]) >= len(opening[2]) and len(mark[1]) < len(opening[1]) + 4:
+            code = text[opening.end() + 1 : mark.start()]
+            if indent := len(opening[1]):
+                code = re.sub(rf"(?m)^ {{1,{indent}}}", "", code)
+            yield Fence(opening.start(), mark.end(), opening[3], code)
+            opening = None

@@ -8,7 +8,7 @@ from pathlib import Path
 from indexer.edit import render_properties
 from indexer.errors import UnreadableError
 from indexer.files import digest_of
-from indexer.language import parse_date
+from indexer.language import parse_date, split_words
 from indexer.markdown import split_note
 from vault_kit.agents.agent import Agent, AgentNote, Distilled
 from vault_kit.agents.archive.days import project_name
@@ -178,5 +178,5 @@ def _evidence(memory: Distilled) -> str:
     named = "\n".join(lines[memory.first_line - 1 : memory.last_line][:_EVIDENCE_LINES]).strip()
     if memory.text not in named and (moved := [line for line in lines if memory.text in line]):
         return moved[0]
-    words = re.findall(r"[\u3040-\u9fff]|\w{3,}", memory.text.lower())
+    words = (word for word in split_words(memory.text.lower()) if len(word.encode()) > 2)
     return named if any(word in named.lower() for word in words) else ""

@@ -2,9 +2,9 @@
 
 import re
 
+from indexer.markdown import closed_fences
 from vault_kit.changes import fenced, one_line, text_block
 
-_FENCE = re.compile(r"(?m)^( *)(`{3,})([\w+#-]*)[ \t]*$")
 # A code span in which nothing needed an escape. Dataview runs one that starts with "=".
 _HARMLESS_CODE = re.compile(r"\\`([^`\\\n= ][^`\\\n]*)\\`")
 # Plugins run the blocks of other languages, such as `dataviewjs`.
@@ -16,18 +16,11 @@ _HIGHLIGHTED = re.compile(
 
 def as_markdown(text: str, *, headings: bool = False) -> str:
     """Closed code fences stay code, and with `headings` those stay too. All else is escaped."""
-    parts, position, opening = [], 0, None
-    for fence in _FENCE.finditer(text) if "```" in text else ():
-        if opening is None:
-            opening = fence
-        elif not fence[3] and len(fence[2]) >= len(opening[2]) and len(fence[1]) < len(opening[1]) + 4:
-            language = opening[3] if _HIGHLIGHTED.fullmatch(opening[3]) else ""
-            code = text[opening.end() + 1 : fence.start()]
-            if indent := len(opening[1]):  # from a list item; at the margin, it is code whatever came before
-                code = re.sub(rf"(?m)^ {{1,{indent}}}", "", code)
-            parts.append(_escaped(text[position : opening.start()], headings))
-            parts.append(fenced(code, language))
-            position, opening = fence.end(), None
+    parts, position = [], 0
+    for fence in closed_fences(text):
+        language = fence.language if _HIGHLIGHTED.fullmatch(fence.language) else ""
+        parts += [_escaped(text[position : fence.start], headings), fenced(fence.code, language)]
+        position = fence.end
     parts.append(_escaped(text[position:], headings))
     return "\n\n".join(part for part in parts if part.strip())
 

@@ -1,6 +1,7 @@
 """`learn`: the end of a piece of work. The inbox and a summary become an episode and lasting pages."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,6 +16,7 @@ from vault_kit.memory.captures.state_file import State
 from vault_kit.memory.packs.intake import KIND
 from vault_kit.memory.records import notes, pages
 from vault_kit.memory.records.model import Memory, identity
+from vault_kit.memory.records.projects import project_named
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.wording.evidence import statements
 from vault_kit.review import Candidate
@@ -44,6 +46,11 @@ def learn(run: "Run", work: Work) -> None:
         raise VaultError(
             f"a summary holds at most {LONGEST:,} characters. Use `vk wiki ingest` for a document."
         )
+    work = work._replace(  # before any text is cut or escaped, which would hide a secret
+        title=redact(work.title)[0],
+        next_steps=[redact(step)[0] for step in work.next_steps],
+        project=project_named(work.project),
+    )
     store = Store.of(run.vault, run.changeset)
     inbox = store.config.require("inbox")
     occasions = Occasions(run.vault, run.changeset)
@@ -73,7 +80,7 @@ def learn(run: "Run", work: Work) -> None:
     about = [text for _, text in told] or [candidate.id for candidate in candidates]
     episode = identity(" ".join([str(store.today), work.project, *about]))
     context = {
-        "title": redact(work.title)[0],
+        "title": work.title,
         "project": one_line(work.project, 80),
         "episode": episode,
     }
@@ -84,7 +91,7 @@ def learn(run: "Run", work: Work) -> None:
     with run.phase("skills"):
         for memory in reminders.skill_candidates(store):
             run.count("proposed")
-            run.note(f"{memory.title}: vk memory learn --promote {reminders.argument(memory.id)}")
+            run.note(f"{memory.title}: vk memory learn --promote {shlex.quote(memory.id)}")
 
 
 def promote(run: "Run", reference: str) -> None:

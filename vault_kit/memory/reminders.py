@@ -84,12 +84,3 @@ def skill_candidates(store: Store) -> list[Memory]:
         if memory.type == "procedural" and memory.status == "active" and memory.form == "note"
         if memory.get("reuse").lower() == "often" and not memory.properties.get("skill_ref")
     ]
-
-
-def argument(text: str) -> str:
-    """The text as one word of a command that is shown to be copied."""
-    if re.fullmatch(r"[\w.-]+", text):
-        return text
-    import shlex
-
-    return shlex.quote(text)

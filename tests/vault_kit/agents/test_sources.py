@@ -192,3 +192,11 @@ def test_what_a_newer_release_left_is_not_misread(vault, path):
     done = vk_in_process(vault.root, "memory", "sync", expect=None)
     assert f"{path} was written by a newer vault-kit" in done.stdout + done.stderr
     assert not (vault.root / "memory/semantic").exists() and not (vault.root / "wiki/sources").exists()
+
+
+def test_an_agents_memory_is_escaped_once(vault, home):
+    text = "---\nname: Scale\ndescription: The hive scale's part\n---\nIt costs $5, see [[Parts]].\n"
+    write_files(home / ".claude", {"projects/bees/memory/scale.md": text})
+    synced(vault)
+    notes = [data.decode() for path, data in snapshot(vault.root).items() if path.endswith("/Scale.md")]
+    assert len(notes) == 1 and r"It costs \$5, see \[\[Parts\]\]." in notes[0]

@@ -131,3 +131,10 @@ def test_code_in_the_inbox_stays_whole(mind):
     mind.write({"memory/pending.md": "```sh\nmake deploy\n```\n- buy milk\n"})
     mind.learn()
     assert mind.read("memory/pending.md") == "```sh\nmake deploy\n```\n"
+
+
+def test_a_dot_names_the_project_here(mind, tmp_path, monkeypatch):
+    (tmp_path / "heron/.git").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "heron")
+    mind.learn("We decided to keep the queue in SQLite.", project=".")
+    assert {memory.project for memory in mind.store.all()} == {"heron"}

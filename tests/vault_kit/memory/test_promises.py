@@ -327,3 +327,11 @@ def test_rules_compiles_nothing_that_a_sync_offered_to_another_reviewer(mind):
     assert "Elixir" not in wiki(mind)
     vk(mind, "wiki", "ingest", "--from-memory")
     assert "Elixir" in wiki(mind)
+
+
+def test_recall_shows_what_may_have_reversed_a_fact_from_another_topic(mind):
+    mind.add("Invoices go out through Postmark", topic="infra")
+    mind.wait(1)
+    mind.add("We switched from Postmark to Resend", topic="general")
+    (found,) = mind.recall("invoices")
+    assert [later.text for later in found.later] == ["We switched from Postmark to Resend"]

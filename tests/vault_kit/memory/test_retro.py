@@ -42,6 +42,8 @@ def ledger(mind):
             "#braindump weeds vs. mulch again. need to order seed",
             ["weeds vs. mulch again.", "need to order seed"],
         ),
+        ("---\ntags: day, braindump\n---\n# Monday\nBees\n***\n• Tides", ["Bees", "Tides"]),
+        ("no %% #braindump %%\n\n## Later #braindump/home\nTides", ["Tides"]),
         ("#braindump Cold.\u00a0I\u00a0need\u00a0to go", ["Cold.", "I need to go"]),
         ("## Braindump\n温室太冷了。另外，想做一个桌游。", ["温室太冷了。", "另外，想做一个桌游。"]),
     ],

@@ -5,13 +5,12 @@ import re
 from typing import NamedTuple
 
 from indexer.language import parse_date
-from indexer.markdown import visible_lines, without_comments
+from indexer.markdown import line_parts, visible_lines, without_comments
 from vault_kit.changes import one_line, unescape
 from vault_kit.memory.records.facts import extent
 from vault_kit.memory.records.model import identity
 
-_BULLET = r"(?:(?:[-*+]|\d+[.)])\s+)?(?:\[.\]\s+)?"
-_LINE = _BULLET + r"(?:\[?(\d{4}-\d\d-\d\d)(?:[ T][\d:]+Z?)?\]?:?\s+)?(?:\(([\w-]+)\)\s+)?(.*)"
+_LINE = r"(?:\[?(\d{4}-\d\d-\d\d)(?:[ T][\d:]+Z?)?\]?:?\s+)?(?:\(([\w-]+)\)\s+)?(.*)"
 
 
 class Captured(NamedTuple):
@@ -29,7 +28,7 @@ def read_inbox(text: str) -> list[Captured]:
     for line in visible_lines(text):
         if line.heading_level or line.kind == "code":
             continue
-        number, match = line.number, re.fullmatch(_LINE, line.text.strip())
+        number, match = line.number, re.fullmatch(_LINE, line_parts(line.text.strip()).text)
         if match and (not found or number > found[-1].end):
             end = extent(lines, number)
             written = " ".join([match[3], *(more.strip() for more in lines[number:end])])

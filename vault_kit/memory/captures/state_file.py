@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from indexer.markdown import VisibleLine, visible_lines
+from indexer.markdown import VisibleLine, line_parts, visible_lines
 from vault_kit.changes import inline, one_line, unescape
 from vault_kit.memory import journal
 from vault_kit.memory.records.model import identity
@@ -18,7 +18,6 @@ SECTIONS = {
     "blockers": "Blockers",
 }
 _EMPTY = re.compile(r"(?i)[\[(_*]*(?:none|none yet|n/a|nothing|-+|无)?[\])_*.]*")
-_BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)(?:\[\s\]\s+)?")
 
 
 class StateLine(NamedTuple):
@@ -52,7 +51,7 @@ class State:
         for row, section, owner, line in self._walk():
             if section is None or line.heading_level or line.kind == "code":
                 continue
-            text = one_line(_BULLET.sub("", line.text))
+            text = one_line(_unbulleted(line.text))
             if (project is None or same_project(owner, project)) and not _EMPTY.fullmatch(text):
                 found.append(StateLine(section, owner, text, row))
         return found
@@ -64,7 +63,7 @@ class State:
             walked = [(len(self.rows) - 1, "", self.rows[-1])]
         own = [row for row, owner, line in walked if line.strip() and same_project(owner, project)]
         last = own[-1] if own else [row for row, _, line in walked if line.strip()][-1]
-        is_placeholder = _EMPTY.fullmatch(_BULLET.sub("", self.rows[last]).strip())
+        is_placeholder = _EMPTY.fullmatch(_unbulleted(self.rows[last]).strip())
         if own and is_placeholder and self.rows[last].strip("-_* "):
             self.rows[last] = f"- {text}"  # in place of a template's "None"
             return
@@ -103,3 +102,11 @@ class State:
             elif line.heading_level == 3:
                 project = unescape(title)
             yield row, section, project, line
+
+
+def _unbulleted(row: str) -> str:
+    """Without its bullet and an empty checkbox. A quote stays whole."""
+    parts = line_parts(row)
+    if not parts.bullet or ">" in parts.margin:
+        return row
+    return parts.text if parts.status.isspace() else parts.checkbox + parts.text

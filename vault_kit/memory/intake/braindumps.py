@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from indexer.language import fold, split_sentences
-from indexer.markdown import Note, plain_text, without_comments
+from indexer.markdown import Note, Places, line_parts, plain_text, without_comments
 from indexer.search import analyzer
 from vault_kit.memory.captures.actions import is_action
 from vault_kit.memory.records.facts import extent
@@ -13,7 +13,6 @@ from vault_kit.memory.wording.evidence import CONTINUES
 from vault_kit.memory.wording.keywords import is_generic, is_han, words
 from vault_kit.settings import MemorySettings
 
-_BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+"
 _NEW_TOPIC = (
     r"(?i)(?:also|separately|unrelated|oh,? and|btw|by the way"
     r"|another thing|on another note)\b|另外|还有|此外"
@@ -33,18 +32,21 @@ def marked_blocks(note: Note, names: Sequence[str]) -> list[list[Line]]:
     name = "|".join(r"[\s_-]?".join(map(re.escape, letters)) for letters in spelled)
     if not name:
         return []
-    tag = re.compile(rf"(?<!\S)#(?:{name})(?:/[\w/-]+)?(?![\w-])", re.IGNORECASE)
-    rows = without_comments(note.text).split("\n")
-    hidden = {n for b in note.blocks if b.kind in ("code", "comment") for n in range(b.line, b.end + 1)}
-    heading = rf"(?i)^\W*(?:{name})s?(?!\w)|{tag.pattern}"
-    spans = [*_under_headings(note, heading), *_in_blocks(note, rows, name, tag)]
-    tags = _listed(note.properties.get("tags"))
-    if any(re.fullmatch(name, str(value).removeprefix("#"), re.IGNORECASE) for value in tags):
-        spans.append((note.body_line, len(rows)))
-    blocks, seen = [], set(hidden)
+    tags = [tag for tag in note.tags if re.fullmatch(rf"(?i)(?:{name})(?:/.+)?", tag)]
+    rows, tagged = without_comments(note.text).split("\n"), set[int]()
+    spans = []
+    for place in Places(note).of_tags(note.text, tags) if tags else ():
+        number = note.text.count("\n", 0, place.start) + 1
+        if number < note.body_line:
+            spans.append((note.body_line, len(rows)))
+        elif f"#{place.name}" in rows[number - 1]:  # and so not in a comment
+            rows[number - 1] = re.sub(rf"#{re.escape(place.name)}(?![\w/-])", "", rows[number - 1])
+            tagged.add(number)
+    spans += [*_under_headings(note, name, tagged), *_in_blocks(note, rows, name, tagged)]
+    seen = {n for b in note.blocks if b.kind in ("code", "comment") for n in range(b.line, b.end + 1)}
+    blocks = []
     for start, end in sorted(spans):
-        lines = [(n, re.sub(tag, "", rows[n - 1])) for n in range(start, end + 1) if n not in seen]
-        blocks.append([(n, re.sub(r"^(?:\s*>)+ ?(?:\[![\w-]+\][+-]?.*)?", "", row)) for n, row in lines])
+        blocks.append([(n, _unquoted(rows[n - 1])) for n in range(start, end + 1) if n not in seen])
         seen.update(range(start, end + 1))
     return blocks
 
@@ -87,13 +89,15 @@ def _units(lines: Sequence[Line]) -> list[Line]:
     units: list[Line] = []
     previous = ""
     for number, row in lines:
-        text = " ".join(re.sub(f"^{_BULLET}", "", row).split())
-        if re.match(r"#{1,6} |[-*_]{3,}$", row.strip()):
+        parts = line_parts(row.replace("• ", "- ", 1) if row.lstrip().startswith("• ") else row)
+        is_item = bool(parts.bullet)
+        text = " ".join((parts.checkbox + parts.text if is_item else row).split())
+        if _is_frame(row):
             text = ""
-        wraps = len(previous) > 50 and previous[-1] not in ".!?。！？" and not re.match(_BULLET, row)
+        wraps = len(previous) > 50 and previous[-1] not in ".!?。！？" and not is_item
         is_child = bool(previous) and row[:1] in (" ", "\t") and not is_action(text)
         if text and (is_child or (wraps and not text[0].isupper() and not is_action(text))):
-            joint = "; " if re.match(_BULLET, row) else " "
+            joint = "; " if is_item else " "
             units[-1] = (units[-1][0], units[-1][1] + joint + text)
         elif text:
             units.append((number, text))
@@ -101,25 +105,34 @@ def _units(lines: Sequence[Line]) -> list[Line]:
     return units
 
 
-def _under_headings(note: Note, pattern: str) -> Iterator[tuple[int, int]]:
+def _is_frame(row: str) -> bool:
+    """Whether it is a heading or a rule."""
+    first, _, rest = row.strip().partition(" ")
+    return not first.strip("#") if rest else len(first) > 2 and not first.strip("-*_")
+
+
+def _unquoted(row: str) -> str:
+    """Without its quote marks. The title of a callout is no thought."""
+    parts = line_parts(row)
+    quoted = parts.margin.rfind(">") + 1
+    return "" if parts.callout else row[quoted:].removeprefix(" " if quoted else "")
+
+
+def _under_headings(note: Note, name: str, tagged: set[int]) -> Iterator[tuple[int, int]]:
     for index, heading in enumerate(note.headings):
-        if re.search(pattern, heading.text):
+        if heading.line in tagged or re.match(rf"(?i)\W*(?:{name})s?(?!\w)", heading.text):
             ends = (other.line - 1 for other in note.headings[index + 1 :] if other.level <= heading.level)
             yield heading.line + 1, next(ends, note.text.count("\n") + 1)
 
 
-def _in_blocks(note: Note, rows: list[str], name: str, tag: re.Pattern[str]) -> Iterator[tuple[int, int]]:
-    """A callout, a tagged block, or all that follows a paragraph which is only the tag."""
+def _in_blocks(note: Note, rows: list[str], name: str, tagged: set[int]) -> Iterator[tuple[int, int]]:
+    """A callout, a tagged block, or all that follows a paragraph which was only the tag."""
     for block in (block for block in note.blocks if block.kind in ("paragraph", "item")):
-        text = re.sub(r"`[^`]*`", "", "\n".join(rows[block.line - 1 : block.end]))
-        if re.match(rf"(?i)[\s>]*>\s*\[!(?:{name})\]", text):
-            ends = (n for n in range(block.line, len(rows)) if not rows[n].lstrip().startswith(">"))
+        own = rows[block.line - 1 : block.end]
+        if re.fullmatch(name, line_parts(own[0]).callout, re.IGNORECASE):
+            ends = (n for n in range(block.line, len(rows)) if ">" not in line_parts(rows[n]).margin)
             yield block.line, next(ends, len(rows))
-        elif tag.search(text):
-            is_label = block.kind == "paragraph" and not tag.sub("", text).strip("-*+>: \n")
+        elif not tagged.isdisjoint(range(block.line, block.end + 1)):
+            is_label = block.kind == "paragraph" and not "".join(own).strip("-*+>: ")
             ends = (heading.line - 1 for heading in note.headings if heading.line > block.line)
             yield block.line, next(ends, len(rows)) if is_label else extent(rows, block.end)
-
-
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]

@@ -9,6 +9,7 @@ from vault_kit.memory.intake.rules_reviewer import worth
 from vault_kit.memory.intake.rulings import Item, Ruling
 from vault_kit.memory.records import addition
 from vault_kit.memory.records.model import NewMemory, Outcome
+from vault_kit.memory.records.projects import project_named
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.retrieval.recall import triggers
 from vault_kit.memory.wording.evidence import Evidence
@@ -50,7 +51,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(vault: "Snapshot", text: str, *, project: str = "", speaker: str = "") -> Diagnosis:
-    changes = Changeset(vault.root, "memory diagnose")
+    changes, project = Changeset(vault.root, "memory diagnose"), project_named(project)
     store = Store.of(vault, changes)
     new = addition.checked(store, NewMemory(text, project=project))
     secrets, evidence = changes.redactions, Evidence(new.text, project=project, speaker=speaker)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from vault_kit.memory import vocabulary as said
 from vault_kit.memory.wording.evidence import Evidence
@@ -15,7 +15,7 @@ _SHORTEST = 10  # bytes
 
 class Sifted(NamedTuple):
     passes: bool
-    layer: str  # always drop, always keep, routine, or none
+    layer: Literal["always drop", "always keep", "routine", "none"]
     reason: str
     words: str = ""  # what matched
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from indexer.language import parse_date
+from indexer.language import parse_date, split_words
 from indexer.paths import is_markdown, name_of
 from vault_kit.changes import Ledger, inline, one_line, slug, text_block
 from vault_kit.memory import places
@@ -231,7 +231,7 @@ def _related(run: "Run", item: Item) -> list[str]:
     """The notes that the piece links to, or that it calls by name."""
     vault = run.vault
     linked = [vault.graph.resolve(name, item.path) for name in item.data.get("links", ())]
-    tokens = re.findall(r"\w[\w'-]*", item.text)[:200]
+    tokens = split_words(item.text, joined_by="'-_", whole_runs=True)[:200]
     phrases = [" ".join(tokens[i : i + n]) for n in (3, 2, 1) for i in range(len(tokens) - n + 1)]
     named = [path for phrase in phrases if _terms(run, phrase) for path in vault.catalog.named(phrase)[:1]]
     named = [path for path in named if not vault.privacy.lost(path, *braindump_targets(vault.config))]

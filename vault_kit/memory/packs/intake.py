@@ -25,17 +25,20 @@ _INSTRUCTIONS = """\
 Decide what becomes memory. `keep` only what will still help an agent on another day: rules, decisions,
 lasting facts about the person or a project, and lessons. Drop, with a `reason`, requests, questions, ideas,
 progress reports, repeats and anything confidential. Keeping nothing is a good answer.
-`context.memories` is what is remembered, newest first; a candidate's `data.related` names the likeliest. If
-a candidate changes, reverses or ends any of them, in whatever words, keep it and list their ids in
-`supersedes`, which may also name earlier candidates. Drop a candidate that a newer memory has overtaken.
-One with `state` is a line of the work in progress: supersede it when a later decision reverses or ends it.
-`merge_with` names a memory or a kept candidate that says the same.
-A `summary` stands by itself, in the evidence's language, and says what holds now without the old value;
-none keeps the words. Set `general` true for what holds of the person in every project, false for one
-project's. The person's own words last until they are superseded, unless you give a `stage` or a `lifetime`.
-Other text starts at S2 at most.
+`context.memories` is what is remembered, newest first; a candidate's `data.related` names the likeliest.
+A memory with `state` is a line of the work in progress.
+- A candidate changes, reverses or ends a memory, in whatever words: keep it, with that id in `supersedes`.
+- A newer memory has overtaken a candidate: drop the candidate.
+- A later candidate overtakes an earlier one: keep both, and put the earlier in the later's `supersedes`.
+- A memory or a kept candidate says the same: name it in `merge_with`.
+Leave `summary` out to store the candidate's own words. If you give one, it stands by itself, in the
+evidence's language, and says what holds now without the old value. Set `general` true for what holds of the
+person in every project, false for one project's.
+`stage` is how long an unused memory lasts: S1 about a week, S2 up to 15 days, S3 up to 30, S4 for good. The
+person's own words last for good unless you give a `stage` or a `lifetime`. Other text starts at S2 at most.
 By `data.from`:
-- memory: it is stored already. Keep it, and say only what it `supersedes`.
+- memory: it is stored already. Keep it, and say only what it `supersedes`. Answer with its `id`, as for any
+  candidate; `data.id` is the same memory's id in `context.memories`, and either names it in `supersedes`.
 - inbox, summary, dead end: what is `episodic`, `tentative` or a `dead_end` goes into one note of what
   happened. `update` and `why` change a related note in place. `reuse` "often" proposes a skill.
 - braindump: give a `route`: `action` (its `title` is the task), `thread` for a concern of several days

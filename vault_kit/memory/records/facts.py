@@ -4,27 +4,25 @@ import datetime
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from indexer.markdown import visible_lines
+from indexer.markdown import line_parts, visible_lines
 from indexer.paths import name_of
 from vault_kit.changes import inline, unescape
 from vault_kit.memory.records.model import Memory, day_in, identity
 from vault_kit.memory.records.projects import SHARED_TOPICS
 
-_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s+(?:\[(.)\]\s+)?(\S.*)")
 _STAMP = re.compile(r"\s*(?<![\\\[])\[(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:\s?[:：]\s?([^\[\]]{0,20}))?\](?![\](])")
 _MARK = re.compile(r"\s*(?<!\\)\[(superseded|archived) (\d{4}-\d\d-\d\d)\]")
 _LABEL = re.compile(r"\s*(?<![\\\[])\[(project|from|compare): ((?:\\.|[^\[\]\\]){1,200})\](?![\](])")
 _SOURCE = r"\[\[[^\[\]]+\]\]|<\w+:[^<>\s]+>"
 _SOURCES = re.compile(rf"\s*\(((?:{_SOURCE})(?:, (?:{_SOURCE}))*)\)$")
 _BLOCK_ID = re.compile(r"\s\^[A-Za-z0-9-]+\s*$")
-_POINTER = re.compile(r"\s*[-*+]\s+(?:\[[^\[\]]*\]\(|\[\[)")
 
 
 def items(text: str) -> Iterator[tuple[int, str, str]]:
     """The top-level list items outside properties, code and comments: line, check mark and text."""
     for number, line, kind in visible_lines(text):
-        if kind == "item" and (match := _ITEM.match(line)):
-            yield number, match[1] or "", match[2].rstrip()
+        if kind == "item" and (parts := line_parts(line)).text and not parts.margin:
+            yield number, parts.status, parts.text.rstrip()
 
 
 def extent(lines: Sequence[str], line: int) -> int:
@@ -36,7 +34,8 @@ def extent(lines: Sequence[str], line: int) -> int:
 
 def is_pointer(line: str) -> bool:
     """Whether a line of the router leads to a file, rather than stating a fact."""
-    return _POINTER.match(line) is not None
+    parts = line_parts(line)
+    return bool(parts.bullet and not parts.checkbox and re.match(r"\[[^\[\]]*\]\(|\[\[", parts.text))
 
 
 def read_facts(
@@ -93,8 +92,7 @@ def labelled(line: str, labels: Mapping[str, str]) -> str:
 def struck_out(line: str, day: datetime.date) -> str:
     """The line marked as superseded, with its words, sources and stamp as they were."""
     line, block = _split_block_id(line)
-    item = _ITEM.match(line)
-    start = item.start(2) if item else 0
+    start = len(line) - len(line_parts(line).text)
     stamp = _STAMP.search(line, start + 1)
     words = line[start : stamp.start() if stamp else None].rstrip()
     sources = _SOURCES.search(words)

@@ -1,13 +1,12 @@
 """What a memory is: a note or a one-line fact, with a type, sources and a lifetime."""
 
 import datetime
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from indexer.files import digest_of
-from indexer.language import normalised, parse_date
+from indexer.language import normalised, parse_date, split_words
 from indexer.markdown import NoteInfo, page_names
 from indexer.paths import link_key, name_of
 from vault_kit.memory.records.projects import same_project
@@ -117,7 +116,7 @@ class Memory(NamedTuple):
     @property
     def is_told_by_name(self) -> bool:
         """Whether its note's name says all that its text does, so that a link need not be followed by it."""
-        name, text = (re.findall(r"\w+", words) for words in (name_of(self.path), self.text))
+        name, text = (split_words(words) for words in (name_of(self.path), self.text))
         return self.form == "note" and bool(text) and name[-len(text) :] == text
 
     def bears_on(self, project: str) -> bool:

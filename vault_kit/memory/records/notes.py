@@ -9,7 +9,7 @@ from indexer.edit import AddToList, Edit, SetProperty
 from indexer.language import STOP_WORDS
 from indexer.markdown import first_sentence
 from indexer.paths import name_of, without_md
-from vault_kit.changes import fenced, inline, legal_name, one_line, slug, text_block
+from vault_kit.changes import fenced, inline, legal_name, one_line, slug, text_block, unescape
 from vault_kit.memory import places
 from vault_kit.memory.places import FORMAT, index_line
 from vault_kit.memory.records.model import PERMANENT, Memory, NewMemory, Outcome, identity
@@ -198,15 +198,15 @@ def _new_path(store: Store, folder: str, naming: NameFormat, title: str, new: Ne
 
 
 def as_body(markdown: str) -> str:
-    """Another tool's note: its headings and code stay, and nothing else in it becomes a link or a tag."""
+    """A copy of another tool's note: its headings and code stay, and the rest is escaped, once."""
     if not markdown.strip():
         return ""
     from indexer.markdown import parse_note
 
     note = parse_note("note.md", markdown)
-    rows = [text_block(row) for row in note.lines()]
+    rows = [text_block(unescape(row)) for row in note.lines()]
     for heading in note.headings:
-        rows[heading.line - 1] = f"{'#' * max(heading.level, 2)} {inline(heading.text)}"
+        rows[heading.line - 1] = f"{'#' * max(heading.level, 2)} {inline(unescape(heading.text))}"
     for block in reversed(note.blocks):
         if block.kind == "code":
             code = [

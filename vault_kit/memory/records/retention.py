@@ -28,7 +28,6 @@ class Standing(NamedTuple):
     expires: datetime.date | None  # the last day that it is live
     strength: float  # 1 when just stated or used, falling towards 0
     uses: int
-    last_used: datetime.date | None
 
 
 def standing(
@@ -49,7 +48,7 @@ def standing(
     # What was harvested late is as old as its evidence, though its lifetime has only begun.
     said = max(memory.created, last_used or memory.created) if memory.harvested else since
     fading = strength(stage, (today - said).days)
-    return Standing(stage, None if is_disputed else expires, fading, len(uses), last_used)
+    return Standing(stage, None if is_disputed else expires, fading, len(uses))
 
 
 def expiry(memory: Memory, stage: int, since: datetime.date, fullness: float) -> datetime.date | None:

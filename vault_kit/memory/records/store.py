@@ -85,13 +85,11 @@ class Store:
     def live(self) -> list[Memory]:
         return [memory for memory in self.all() if self.is_live(memory)]
 
-    def is_live(self, memory: Memory, known: Standing | None = None) -> bool:
-        if not (memory.is_current or self.is_revived(memory)):
-            return False
-        return not self.is_expired(memory, known)
+    def is_live(self, memory: Memory) -> bool:
+        return (memory.is_current or self.is_revived(memory)) and not self.is_expired(memory)
 
-    def is_expired(self, memory: Memory, known: Standing | None = None) -> bool:
-        expires = (known or self.standing(memory)).expires
+    def is_expired(self, memory: Memory) -> bool:
+        expires = self.standing(memory).expires
         return expires is not None and expires < self.today and not self.is_edited(memory)
 
     def is_revived(self, memory: Memory) -> bool:

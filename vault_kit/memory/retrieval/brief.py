@@ -1,6 +1,7 @@
 """`brief`: what an agent should know at the start, most valuable first, within a budget."""
 
 import re
+import shlex
 from collections.abc import Callable, Collection, Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
@@ -195,7 +196,7 @@ def _ranked(store: Store, scope: Scope, min_stage: int) -> list[Memory]:
     for memory in store.all():
         is_held = memory.is_current or store.is_revived(memory)
         if is_held and memory.path != router_path and (near := closeness(memory.project)):
-            stage, _, strength, uses, _ = store.standing(memory)
+            stage, _, strength, uses = store.standing(memory)
             if stage >= min_stage:
                 value = shortlist.value(stage, strength, uses) * shortlist.weight(memory)
                 valued.append(((value * near, memory.path, -memory.line), memory))
@@ -287,7 +288,7 @@ def _wiki(index: str, store: Store | None, scope: Scope | None) -> list[str]:
 
 def _skills(store: Store, scope: Scope) -> list[str]:
     return [
-        f"- {_link(store, memory.path)}: `vk memory learn --promote {reminders.argument(memory.id)}`"
+        f"- {_link(store, memory.path)}: `vk memory learn --promote {shlex.quote(memory.id)}`"
         for memory in reminders.skill_candidates(store)
         if scope.sees(memory.project)
     ]

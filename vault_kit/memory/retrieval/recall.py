@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from indexer.language import MONTHS, fold, parse_date
+from indexer.language import MONTHS, fold, parse_date, split_words
 from indexer.markdown import is_address
 from indexer.paths import folder_of, name_of
 from vault_kit.changes import Changeset, inline, one_line, unescape
@@ -77,9 +77,9 @@ class _Query:
         self.notes = vault.catalog.note_paths()
         self._terms = vault.text_index.analyzer.terms
         self.weights = vault.text_index.term_weights(text)
-        said = {word.lower() for word in re.findall(r"\w+", text) if word not in ("may", "march")}
+        said = {word.lower() for word in split_words(text) if word not in ("may", "march")}
         self._months = {number for number, name in enumerate(MONTHS, 1) if name.lower() in said}
-        self._years = set(re.findall(r"\b(?:19|20)\d\d\b", text))
+        self._years = set(filter(re.compile(r"(?:19|20)\d\d").fullmatch, said))
 
     def passages(
         self, paths: list[str], limit: int, per_note: int, unseen: Callable[[set[str]], set[str]]

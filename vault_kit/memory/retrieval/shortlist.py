@@ -93,7 +93,7 @@ def disputes(store: Store, unindexed: Sequence[str] = ()) -> Rivals:
     """As `rivals_in`, for a store that has read only some files."""
     catalog, lists = store.vault.catalog, store.folders
     facts = [path for path in catalog.note_paths() if lists.lists_facts(path) or _is_topic(store, path)]
-    flagged = {path for path, text in catalog.texts(facts) if "[conflicts with: " in text}
+    flagged = {path for path, text in catalog.texts(facts) if "[compare: " in text}
     flagged |= catalog.may_have_property("conflicts_with")
     store.read(flagged - store.files.keys() - set(unindexed))
     _read_rivals(store, lambda: _cards(store.vault), unindexed)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.language import split_sentences
+from indexer.markdown import line_parts, without_comments
 from vault_kit.changes import Changeset, one_line, unescape, without_private
 from vault_kit.memory.vocabulary import CONFIDENTIAL
 from vault_kit.settings import MemorySettings
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 _LONGEST = 400  # characters in a statement that is kept whole
 _BOLD = r"(?<![\\/0-9A-Za-z])\*\*([^\s*/](?:[^*]|\*(?!\*)){0,600}+)(?<![\s/])\*\*"  # not a glob, nor a power
-_BULLET = r"^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+)?(?:\[[xX]\]\s+)?"
 # A sentence that starts like this leans on the one before it.
 CONTINUES = (
     r"(?i)(?:it|its|this|that|these|those|they|so|but|and|because"
@@ -67,8 +67,14 @@ def statements(markdown: str) -> list[str]:
 
 def without_markup(line: str) -> str:
     """A line without its bullet, quote marks and bold."""
-    line = re.sub(_BULLET, "", line)
+    line = _unbulleted(line)
     return re.sub(_BOLD, r"\1", line) if "**" in line else line
+
+
+def _unbulleted(line: str) -> str:
+    """A checkbox stays unless it is ticked."""
+    parts = line_parts(line)
+    return parts.text if parts.status in ("x", "X") else parts.checkbox + parts.text
 
 
 def _thoughts(paragraph: str) -> list[str]:
@@ -85,13 +91,13 @@ def _thoughts(paragraph: str) -> list[str]:
 
 
 def _units(markdown: str) -> Iterator[tuple[bool, str]]:
-    from indexer.markdown import parse_note, without_comments
+    from indexer.markdown import parse_note
 
     note = parse_note("evidence.md", markdown.replace("\u00a0", " "))  # pasted lists have one after the dash
     lines = without_comments(note.text).split("\n")
     for block in note.blocks:
         if block.kind in ("item", "paragraph"):
-            rows = [re.sub(_BULLET, "", line) for line in lines[block.line - 1 : block.end]]
+            rows = map(_unbulleted, lines[block.line - 1 : block.end])
             yield block.kind == "item", re.sub(r"^\[ \]\s+", "TODO: ", " ".join(rows))
 
 

@@ -5,23 +5,23 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
-from indexer.language import STOP_WORDS, fold
+from indexer.language import STOP_WORDS, fold, split_words
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.vocabulary import CHINESE_GENERIC, GENERIC, TOOLS
 from vault_kit.settings import MemorySettings
 
-MOST = 10
+_MOST = 10
 _HAN = "\u3400-\u9fff"
 # A letter of a script that puts spaces between words. "Any letter but Han" takes 4 ms to compile, each time.
 _SPACED = r"(?:(?=\w)[0-\u0dff\u1e00-\u1fff])"
-_WORD = r"\w+(?:[./-]\w+)*(?:\+\+|#)?"
+_CLITIC = r"(?i)n['’]t\b|['’]\w{1,2}\b"
 
 
 def words(text: str) -> list[str]:
-    """The words of a text as written; a run of Chinese is cut at its particles and generic words."""
+    """The words that may be keywords: without "'s" or "n't", and Chinese cut at its generic words."""
     runs = re.findall(f"[{_HAN}]+", text) if not text.isascii() and any(map(is_han, text)) else []
     spaced = re.sub(f"[{_HAN}]+", " ", text) if runs else text
-    found = re.findall(_WORD, re.sub(r"(?i)n['’]t\b|['’]\w{1,2}\b", "", spaced))
+    found = split_words(re.sub(_CLITIC, "", spaced), joined_by="./-_", whole_runs=True)
     return found + [part for run in runs for part in re.split(CHINESE_GENERIC, run) if len(part) > 1]
 
 
@@ -53,7 +53,7 @@ def strong_keywords(text: str, settings: MemorySettings, project: str = "") -> l
     found = (
         found or sorted((w for w in candidates if len(w) > 3 and not w.isdigit()), key=len, reverse=True)[:4]
     )
-    return _distinct([*found[: MOST - 1], *([project] if project else [])])
+    return _distinct([*found[: _MOST - 1], *([project] if project else [])])
 
 
 def keywords_of(memory: Memory, settings: MemorySettings) -> list[str]:
