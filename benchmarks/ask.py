@@ -10,7 +10,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from vault_kit.service.answers import ask
+from vault_kit.service.wiki import ask
 from vault_kit.snapshot.snapshot import Snapshot
 
 DATA = Path(__file__).parent / "data"

@@ -4,6 +4,7 @@ from .archive.scan import Days as Days
 from .archive.scan import ScanReport as ScanReport
 from .archive.scan import archive_ended as archive_ended
 from .archive.scan import scan as scan
+from .context import ContextPage as ContextPage
 from .context import agents_in_use as agents_in_use
 from .context import context_pages as context_pages
 from .context import follow_new_pages as follow_new_pages
@@ -25,6 +26,7 @@ from .known import chosen_agents as chosen_agents
 from .packs.skills import review_routes as review_routes
 from .privacy import Exclusions as Exclusions
 from .privacy import portable as portable
+from .profile import ProfileClaim as ProfileClaim
 from .profile import profile_page as profile_page
 from .profile import profile_path as profile_path
 from .profile import write_profile as write_profile

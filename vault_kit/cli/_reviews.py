@@ -23,27 +23,29 @@ reviewer_option = click.option(
 )
 
 
-def start(session: Session, command: str, reviewer: str | None) -> Run:
-    from vault_kit.review import Run
-
-    return Run(session.snapshot, command, reviewer)
-
-
 def finish(
     session: Session, run: Run, *, data: Mapping[str, Any] | None = None, lines: Iterable[str] = ()
-) -> RunReport:
+) -> None:
     """Write the run's changes and print its report. Exits 3 when a review is waiting."""
-    from vault_kit.cli._writing import write
+    exit_if_pending(session, reported(session, run, data=data, lines=lines))
 
-    outcome = run.finish(dry_run=session.dry_run, write=lambda changeset: write(session, changeset))
+
+def reported(
+    session: Session, run: Run, *, data: Mapping[str, Any] | None = None, lines: Iterable[str] = ()
+) -> RunReport:
+    """As `finish`, without the exit."""
+    outcome = run.finish(write=session.write)
     session.report(
         {**outcome.summary(), **(data or {})},
         lambda: [*lines, *report_lines(outcome, markdown=False)],
         lambda: [*lines, *report_lines(outcome, markdown=True)],
     )
+    return outcome
+
+
+def exit_if_pending(session: Session, outcome: RunReport) -> None:
     if outcome.pending:
         session.exit(PENDING_REVIEW)
-    return outcome
 
 
 def report_lines(outcome: RunReport, markdown: bool) -> Iterator[str]:

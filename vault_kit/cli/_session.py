@@ -11,10 +11,10 @@ import click
 
 from indexer.errors import VaultError
 from indexer.files import file_text, readable
-from vault_kit.cli._terminal import tell, write_or_drop
+from vault_kit.cli._terminal import Terminal, tell, write_or_drop
 
 if TYPE_CHECKING:
-    from vault_kit.cli._terminal import Terminal
+    from vault_kit.changes import Applied, Changeset
     from vault_kit.snapshot import Snapshot
     from vault_kit.vault import Vault
 
@@ -40,9 +40,7 @@ class Session:
         return "json" if self.json else self.chosen_format
 
     @cached_property
-    def observer(self) -> "Terminal":
-        from vault_kit.cli._terminal import Terminal
-
+    def observer(self) -> Terminal:
         return Terminal(self.quiet)
 
     @cached_property
@@ -118,6 +116,12 @@ class Session:
             lines = markdown if markdown and self.format == "markdown" else text
             for line in lines():
                 self.print(line)
+
+    def write(self, changeset: "Changeset", *, report: bool = False) -> "Applied":
+        """Apply a changeset as the options say. With `report`, the outcome is the command's own result."""
+        from vault_kit.cli._writing import write
+
+        return write(self, changeset, report=report)
 
     def print(self, line: str = "") -> None:
         """A closed pipe ends a command that only reads. One that writes has to finish its work."""

@@ -36,9 +36,6 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
 
     question = session.text_argument(words)
     if save:
-        from vault_kit.settings import require_publisher
-
-        require_publisher("ask --save")
         session.writes = True
         run, answer = ask_and_save(session.snapshot, question, reviewer)
         lines = answer_markdown(answer) if session.format == "markdown" else _text(session, answer)

@@ -1,11 +1,9 @@
 """`vk capture`."""
 
-from functools import partial
-
 import click
 
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._input import encoding_option, read_text, require_shareable
+from vault_kit.cli._input import encoding_option
 from vault_kit.cli._session import Session
 
 _EXAMPLE = """\
@@ -39,11 +37,10 @@ def command(
         return
     if reviewer:
         raise click.UsageError("--reviewer goes with --file. A line is judged later, by `vk memory learn`.")
-    from vault_kit.cli._writing import write
-    from vault_kit.service import writes
+    from vault_kit.service import capture
 
     vault, words = session.snapshot, session.text_argument(text)
-    path, applied = writes.capture(vault, words, tags=tags, type=kind, write=partial(write, session))
+    path, applied = capture(vault, words, tags=tags, type=kind, write=session.write)
     session.report(
         {"path": path, **applied.summary()}, lambda: [] if session.dry_run else [f"Captured in {path}"]
     )
@@ -52,25 +49,8 @@ def command(
 def _route_file(session: Session, file: str, reviewer: str | None) -> None:
     from pathlib import Path
 
-    from indexer.paths import is_markdown
-    from vault_kit.cli._reviews import finish, start
-    from vault_kit.memory import LONGEST, braindump_targets, route_text
-    from vault_kit.settings import is_contributor
-    from vault_kit.snapshot import folders, vault_path_of
+    from vault_kit.cli._reviews import finish
+    from vault_kit.service import route_capture
 
-    vault = session.snapshot
-    vault.config.require("captures")
-    if file == "-":
-        text, name, path = session.text_argument([file]), "stdin", ""
-    else:
-        location = (
-            vault.root / file if (vault.root / file).exists() and not Path(file).exists() else Path(file)
-        )
-        is_copied = is_contributor() or not is_markdown(location.name)  # else it is cited where it is
-        copies = folders(vault.config.paths.sources) if is_copied else []
-        require_shareable(session, location, *braindump_targets(vault.config), *copies)
-        text, name = read_text(location, LONGEST, session.encoding), location.stem
-        path = vault_path_of(str(vault.root), str(location)) or ""
-    run = start(session, "capture --file", reviewer)
-    route_text(run, text, name, path if is_markdown(path) and vault.catalog.info(path) else "")
-    finish(session, run)
+    given = session.text_argument([file]) if file == "-" else Path(file)
+    finish(session, route_capture(session.snapshot, reviewer, given, session.encoding))

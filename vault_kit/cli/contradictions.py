@@ -7,12 +7,11 @@ import click
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._options import exit_on, fail_on_option, limit_option, yes_option
-from vault_kit.cli._reviews import report_lines, reviewer_option, start
-from vault_kit.cli._session import PENDING_REVIEW, Session
+from vault_kit.cli._reviews import exit_if_pending, report_lines, reviewer_option
+from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
     from vault_kit.contradictions import Cost
-    from vault_kit.review import Run
 
 _WORTH_ASKING = 5  # pages
 
@@ -47,13 +46,26 @@ def command(
     from lint import json_report, markdown_report, text_list, text_totals
     from vault_kit.changes import inline
     from vault_kit.cli._writing import applied_as_asked
-    from vault_kit.contradictions import findings_in
+    from vault_kit.service import judge_contradictions
 
-    run = start(session, "contradictions", reviewer)
-    cost = _judge(session, run, notes, changed, limit, yes)
-    outcome = run.finish(write=lambda changeset: applied_as_asked(session, changeset))
-    findings = findings_in(session.snapshot, notes)
-    data = {**outcome.summary(), **json_report(findings), "cost": cost}
+    def confirm(cost: "Cost", model: str) -> None:
+        if cost.pages:
+            session.note(f"{cost}.")
+        if model and cost.pages > _WORTH_ASKING and session.interactive and not yes:
+            click.confirm(f"Send them to {model}?", err=True, abort=True)
+
+    judged = judge_contradictions(
+        session.snapshot,
+        notes,
+        reviewer,
+        changed=changed,
+        limit=limit,
+        dry_run=session.dry_run,
+        confirm=confirm,
+        write=lambda changeset: applied_as_asked(session, changeset),
+    )
+    outcome, findings = judged.report, judged.findings(session.snapshot)
+    data = {**outcome.summary(), **json_report(findings), "cost": judged.cost}
     session.report(
         data | {"pending": [pack.id for pack in outcome.pending]},
         lambda: [
@@ -63,30 +75,5 @@ def command(
         ],
         lambda: [*markdown_report(findings, session.snapshot.wikilink, inline), *report_lines(outcome, True)],
     )
-    if outcome.pending:
-        session.exit(PENDING_REVIEW)
+    exit_if_pending(session, outcome)
     exit_on(session, findings, fail_on)
-
-
-def _judge(
-    session: Session, run: "Run", notes: tuple[str, ...], changed: bool, limit: int | None, yes: bool
-) -> "Cost | None":
-    from vault_kit.cli._writing import applied_as_asked
-    from vault_kit.contradictions import AGENT_PAGES, NO_REVIEWER, PageReview
-
-    if run.reviewer.name == "rules":
-        run.note(NO_REVIEWER)
-        return None
-    judging = PageReview(run, notes, changed=changed)
-    cost = judging.cost(limit)
-    if session.dry_run:
-        run.note(str(cost))
-        return cost
-    if cost.pages:
-        session.note(f"{cost}.")
-    if run.reviewer.name == "agent":
-        limit = limit or max(AGENT_PAGES, len(notes))
-    elif cost.pages > _WORTH_ASKING and session.interactive and not yes:
-        click.confirm(f"Send them to {run.reviewer.label}?", err=True, abort=True)
-    judging.review(limit, lambda: run.save(lambda changeset: applied_as_asked(session, changeset)))
-    return cost

@@ -44,7 +44,6 @@ def command(
     vault already follows.
     """
     from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
     from vault_kit.settings import config_folder, device_settings, save_settings
     from vault_kit.setup.layout import LayoutSetup, reviewer_settings
 
@@ -60,7 +59,7 @@ def command(
     with _folder(session, path):
         changes = Changeset(session.snapshot.root, "init")
         outcome = LayoutSetup(session.snapshot, changes, ask, session.allow).plan(layout)
-        applied = write(session, changes)
+        applied = session.write(changes)
     if applied.changed and not (reviewer or has_reviewer or session.dry_run):
         settings |= _offer_reviewer(session, outcome.remarks, prompt=session.interactive and not yes)
     if settings and not session.dry_run:

@@ -2,7 +2,7 @@
 
 import gc
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,9 +10,6 @@ from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._options import FORMATS, exit_on, fail_on_option, limit_option
 from vault_kit.cli._session import Session
-
-if TYPE_CHECKING:
-    from vault_kit.changes import Applied, Changeset
 
 
 @vk_command(
@@ -59,7 +56,7 @@ def command(session: Session, explain: str | None, dismiss: tuple[str, ...], **o
     if dismiss:
         from vault_kit.service import dismiss_suspicions
 
-        dismiss_suspicions(session.refreshed(), dismiss, partial(_write, session, report=True))
+        dismiss_suspicions(session.refreshed(), dismiss, partial(session.write, report=True))
     elif options["fix"]:
         from vault_kit.cli._writing import replanned
 
@@ -82,14 +79,8 @@ def _lint(
     suggests = not given["select"] and session.format != "sarif" if suggest is None else suggest
     options = LintOptions(suggest=suggests, allow=session.allow, dry_run=session.dry_run, **given)
     report = LintReport(session, options, full, must_suggest=bool(suggest))
-    result = run_lint(session.refreshed(), options, report.as_note, partial(_write, session))
+    result = run_lint(session.refreshed(), options, report.as_note, session.write)
     report.print(result)
     if not result.findings:
         explain_nothing(session)
     exit_on(session, result.findings, fail_on)
-
-
-def _write(session: Session, changes: "Changeset", *, report: bool = False) -> "Applied":
-    from vault_kit.cli._writing import write  # most runs write nothing, and are spared its import
-
-    return write(session, changes, report=report)

@@ -28,7 +28,6 @@ def command(session: Session, kind: str, title: tuple[str, ...], assignments: tu
       machine notes  research doc sop script-doc
     """
     from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
     from vault_kit.setup.layout import list_in_index, plan_note
 
     given = {}
@@ -41,7 +40,7 @@ def command(session: Session, kind: str, title: tuple[str, ...], assignments: tu
     changes = Changeset(vault.root, "new")
     path = plan_note(changes, vault.config, kind, session.text_argument(title), vault.today, given)
     list_in_index(vault, changes, path)
-    applied = write(session, changes)
+    applied = session.write(changes)
     shown = [] if session.dry_run else [path]
     session.report(
         {"path": path, "uri": vault.uri(path), **applied.summary()},

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 def respond(vault: Snapshot, call: Call, *, in_background: bool = False) -> Answer | None:
     try:
         if in_background:
-            from vault_kit.hooks.writes import finish
+            from vault_kit.hooks.background import finish_call
 
-            finish(vault, call)
+            finish_call(vault, call)
             return None
         return _MOMENTS[call.hook.moment](vault, call)
     except Exception as error:
@@ -75,7 +75,7 @@ def _subagent(vault: Snapshot, call: Call) -> None:
 
 
 def _stop(vault: Snapshot, call: Call) -> None:
-    from vault_kit.hooks.writes import flush_soon
+    from vault_kit.hooks.background import flush_soon
 
     flush_soon(vault, call)
 

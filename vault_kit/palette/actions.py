@@ -15,7 +15,17 @@ from indexer.files import is_node, readable
 from indexer.messages import counted
 from vault_kit.changes import Changeset, Report, apply_to, inline
 from vault_kit.palette import results
-from vault_kit.service import links_of, lint_notes, search_notes, similar_notes, writes
+from vault_kit.service import (
+    ask,
+    capture,
+    ingest_sources,
+    judge_contradictions,
+    links_of,
+    lint_notes,
+    search_notes,
+    similar_notes,
+    write_wiki_index,
+)
 from vault_kit.snapshot import Snapshot
 from vault_kit.views import uri_link
 
@@ -155,14 +165,13 @@ def _lint_vault(vault: Snapshot, _: str) -> str:
 def _contradictions(vault: Snapshot, note: str) -> str:
     """Without a model, the note's pack waits for an agent."""
     from lint import markdown_report
-    from vault_kit.contradictions import PageReview, findings_in
-    from vault_kit.review import Run, choose_reviewer
+    from vault_kit.review import choose_reviewer
     from vault_kit.service import shared_findings
 
-    run = Run(vault, "contradictions", "llm" if choose_reviewer().name == "llm" else "agent")
+    vault.refresh()
     path = vault.find(note)
-    PageReview(run, [path]).review()
-    outcome = run.finish()
+    judged = judge_contradictions(vault, [path], "llm" if choose_reviewer().name == "llm" else "agent")
+    outcome = judged.report
     remarks = [line for phase in outcome.phases for line in phase.notes if line.startswith("skipped")]
     for pack in outcome.pending[:1]:
         why = f"The model gave no answer: {pack.problem}." if pack.problem else "It is not judged yet."
@@ -172,7 +181,7 @@ def _contradictions(vault: Snapshot, note: str) -> str:
         yield f"# Contradictions in {uri_link(vault, path)}\n"
         yield from (f"{inline(line)}\n" for line in remarks)
         is_withheld = shared.is_hidden(path)
-        findings = [] if is_withheld else shared_findings(vault, shared, lambda v: findings_in(v, [path]))
+        findings = [] if is_withheld else shared_findings(vault, shared, judged.findings)
         if findings or not remarks:
             yield from markdown_report(findings, partial(uri_link, vault), inline)
 
@@ -181,8 +190,8 @@ def _contradictions(vault: Snapshot, note: str) -> str:
 
 def _rebuild_index(vault: Snapshot, _: str) -> str:
     vault.refresh()
-    index, applied = writes.write_wiki_index(vault)
-    return results.opened(applied, index.path)
+    index = write_wiki_index(vault)
+    return results.opened(index.applied, index.path)
 
 
 def _open_graph(vault: Snapshot, _: str) -> str:
@@ -203,7 +212,6 @@ def _open_graph(vault: Snapshot, _: str) -> str:
 
 
 def _ask(vault: Snapshot, question: str) -> str:
-    from vault_kit.service import ask
     from vault_kit.wiki import answer_markdown
 
     def lines(shared: Snapshot) -> Iterable[str]:
@@ -223,7 +231,7 @@ def _ingest(vault: Snapshot, note: str) -> str:
             "This vault has no wiki. Run `vk init` to add one, or `vk setup obsidian` to drop this command."
         )
     vault.refresh()
-    run, ingested = writes.ingest(vault, vault.find(note))
+    run, ingested = ingest_sources(vault, [vault.find(note)])
     outcome = run.finish()
     lines = [f"{each.status}: {each.reason or each.page or each.source}" for each in ingested]
     waiting = [f"Waiting for a review: {pack.next_command}" for pack in outcome.pending[:1]]
@@ -238,7 +246,7 @@ def _capture(vault: Snapshot, selection: str) -> str:
         changes = Changeset(vault.root, "daily")
         path, applied = str(daily(vault, changes, selection)["path"]), apply_to(vault, changes)
     else:
-        path, applied = writes.capture(vault, selection)
+        path, applied = capture(vault, selection)
     redacted = applied.redactions
     return _balloon(f"Captured in {path}" + (f"; secrets redacted: {redacted}" if redacted else ""))
 

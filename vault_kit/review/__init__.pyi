@@ -12,6 +12,7 @@ from .packs import Kind as Kind
 from .packs import Pack as Pack
 from .packs import Skipped as Skipped
 from .packs import tokens_of as tokens_of
+from .pending import PackInfo as PackInfo
 from .pending import unreadable as unreadable
 from .pending import waiting as waiting
 from .quotes import Quotable as Quotable

@@ -1,45 +1,67 @@
-"""`memory forget --evidence` beyond the vault's own files: the undo journal, the trash, the cache and git."""
+"""Forgetting: in the vault's files and, with evidence, in the undo journal, the trash and the cache."""
+
+from __future__ import annotations
 
 import shutil
 import subprocess
 from typing import TYPE_CHECKING
 
 from indexer.messages import counted
-from vault_kit.changes import Applied, Changeset, purge
+from vault_kit.changes import Applied, Changeset, copies_of, purge
+from vault_kit.memory import Forgetting, scope_here
+from vault_kit.service.turns import turn, written
 from vault_kit.settings import device_id
 
 if TYPE_CHECKING:
-    from vault_kit.memory import Forgetting
     from vault_kit.snapshot import Snapshot
 
 
-def erasure_warning(vault: "Snapshot", changes: Changeset, copies: int) -> str:
-    commits = _commits(vault, changes.changed_paths())
-    history = (
-        f"Git history still holds these files as they were, in {counted(commits, 'commit')}, "
-        "here and in every clone: `git filter-repo` can rewrite it."
-        if commits
-        else "No git commit holds these files."
-    )
-    owners = {vault.config.owner_of(path) for path in changes.changed_paths()} - {None, device_id()}
-    if commits and owners:
-        history += " `vk git sync` commits no other device's files, so commit their cuts yourself."
-    return (
-        f"This cannot be undone. It also removes {counted(copies, 'file')} of the undo journal, the "
-        f"trash and waiting reviews, so those changes cannot be undone either.\n{history}\n"
-        "Your agents' own logs, your backups and other devices' undo journals are not touched."
-    )
+def forget(vault: Snapshot, id: str, project: str = "", *, author: str = "") -> tuple[Forgetting, Applied]:
+    """By id alone, and never from evidence: what an agent may do unasked."""
+    with turn(vault, "memory forget", author) as changes:
+        vault.refresh()
+        found = Forgetting(vault, changes, id, scope_here(project, vault.root), by_id=True)
+        found.plan()
+        return found, written(vault, changes)
 
 
-def finish_erasure(vault: "Snapshot", found: "Forgetting", applied: Applied) -> int:
-    """Gives how many files of `.vault-kit` held it. The cache goes too, and the next command builds it."""
-    count, cache = purge(vault.root, found.says_it, applied.id), vault.cache.folder
-    vault.close()
-    shutil.rmtree(cache, ignore_errors=True)
-    return count
+class Erasure:
+    """What an id or some words match, planned in `changes` for the person to see and apply."""
+
+    def __init__(self, vault: Snapshot, target: str, *, evidence: bool) -> None:
+        self._vault, self.changes = vault, Changeset(vault.root, "memory forget")
+        self.found = Forgetting(vault, self.changes, target, scope_here("", vault.root))
+        self.found.plan(evidence=evidence)
+        self.copies = len(copies_of(vault.root, self.found.says_it)) if evidence else 0  # in `.vault-kit`
+
+    def warning(self) -> str:
+        """What `purge` cannot take back, and what it cannot reach."""
+        paths = self.changes.changed_paths()
+        commits = _commits(self._vault, paths)
+        history = (
+            f"Git history still holds these files as they were, in {counted(commits, 'commit')}, "
+            "here and in every clone: `git filter-repo` can rewrite it."
+            if commits
+            else "No git commit holds these files."
+        )
+        if commits and set(map(self._vault.config.owner_of, paths)) - {None, device_id()}:
+            history += " `vk git sync` commits no other device's files, so commit their cuts yourself."
+        return (
+            f"This cannot be undone. It also removes {counted(self.copies, 'file')} of the undo journal, the "
+            f"trash and waiting reviews, so those changes cannot be undone either.\n{history}\n"
+            "Your agents' own logs, your backups and other devices' undo journals are not touched."
+        )
+
+    def purge(self, applied: Applied) -> int:
+        """Gives how many files of `.vault-kit` held it. The cache goes too, and is built again."""
+        vault = self._vault
+        count, cache = purge(vault.root, self.found.says_it, applied.id), vault.cache.folder
+        vault.close()
+        shutil.rmtree(cache, ignore_errors=True)
+        return count
 
 
-def _commits(vault: "Snapshot", paths: list[str]) -> int:
+def _commits(vault: Snapshot, paths: list[str]) -> int:
     """Those that touch the files. Without git, or outside a repository, there are none."""
     command = ["git", "--literal-pathspecs", "rev-list", "--count", "--all", "--stdin"]
     try:

@@ -13,7 +13,7 @@ from vault_kit.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from vault_kit.changes import Applied, Changeset
-    from vault_kit.service.writes import Write
+    from vault_kit.service.turns import Write
 
 
 @dataclass(frozen=True)

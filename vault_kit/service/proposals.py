@@ -8,7 +8,7 @@ import inspect
 import json
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -113,10 +113,12 @@ def apply_proposal(vault: Snapshot, id: str, write: Callable[[Changeset], Applie
     return applied
 
 
-def drop_proposal(vault: Snapshot, id: str, *, dry_run: bool = False) -> None:
-    file = _file(vault, id)
-    if not dry_run:
+def drop_proposals(vault: Snapshot, ids: Sequence[str], *, dry_run: bool = False) -> list[str]:
+    """Drop these, or all, and give their ids. An unknown id stops all of them."""
+    files = {id: _file(vault, id) for id in ids or [proposal.id for proposal in waiting_proposals(vault)]}
+    for file in () if dry_run else files.values():
         discard(file)
+    return list(files)
 
 
 def _planned(vault: Snapshot, operation: Operation, arguments: dict[str, str], author: str) -> Changeset:

@@ -13,7 +13,7 @@ from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, patch
 from vault_kit.review import llm_reviewer as llm
 from vault_kit.review.reviewers import choose_reviewer
 from vault_kit.review.run import Run
-from vault_kit.service.answers import ask
+from vault_kit.service.wiki import ask
 from vault_kit.settings import device
 from vault_kit.wiki.saved_answers import save_answer
 

@@ -10,7 +10,7 @@ from indexer.extras import MissingExtraError
 from tests.support import vk, write_files
 from vault_kit import Vault
 from vault_kit.search.queries import passages
-from vault_kit.service.answers import ask
+from vault_kit.service.wiki import ask
 from vault_kit.snapshot.snapshot import Snapshot
 
 FILES = {

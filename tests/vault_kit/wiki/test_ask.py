@@ -4,7 +4,7 @@ from indexer.errors import VaultError
 from tests.support import REPOSITORY, snapshot, vk, vk_in_process, vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, notes_of, patch
 from vault_kit.review.run import Run
-from vault_kit.service.answers import ask, ask_and_save
+from vault_kit.service.wiki import ask, ask_and_save
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.wiki.packs.conflict import settle
 

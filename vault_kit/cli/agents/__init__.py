@@ -14,18 +14,10 @@ def profile(session: Session) -> None:
 
     Agents' rule and profile files weigh most, then memories of stage S3 and S4, then the rest.
     """
-    from vault_kit.agents import Copier, follow_new_pages, profile_page, profile_path, write_profile
-    from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
+    from vault_kit.agents import profile_page
+    from vault_kit.service import update_profile
 
-    vault = session.snapshot
-    path = profile_path(vault)
-    vault.refresh()
-    changeset = Changeset(vault.root, "agents profile")
-    Copier(vault, changeset).copy_rules()
-    claims = write_profile(vault, changeset)
-    follow_new_pages(vault, changeset)
-    applied = write(session, changeset)
+    path, claims, applied = update_profile(session.snapshot, session.write)
     session.report(
         {"path": path, "claims": claims, **applied.summary()},
         lambda: [

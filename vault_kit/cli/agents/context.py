@@ -19,30 +19,14 @@ def command(session: Session, agent: str | None, budget: int | None, check: bool
 
     Each holds the memories past stage S1, how to query the vault, and where that agent's rules are.
     """
-    from vault_kit.agents import (
-        agents_in_use,
-        chosen_agents,
-        context_pages,
-        follow_new_pages,
-        write_context_pages,
-    )
-    from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
+    from vault_kit.service import update_context
 
     session.writes = not check
-    vault = session.snapshot
-    vault.config.require("context")
-    agents = chosen_agents(agent) if agent else agents_in_use(vault)
-    vault.refresh()
-    changeset = Changeset(vault.root, "agents context")
-    found = context_pages(vault, changeset, agents, budget)
+    found, applied = update_context(session.snapshot, agent, budget, None if check else session.write)
     data: dict[str, object] = {
         "context": [{"agent": p.agent, "path": p.path, "tokens": p.tokens, "state": p.state} for p in found]
     }
-    if not check:
-        write_context_pages(changeset, found)
-        follow_new_pages(vault, changeset)
-        data |= write(session, changeset).summary()
+    data |= applied.summary() if applied else {}
     done = {} if check or session.dry_run else {"stale": "updated", "missing": "created"}
     session.report(
         data,

@@ -6,7 +6,7 @@ import click
 
 from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._input import encoding_option, read_text, require_shareable
+from vault_kit.cli._input import encoding_option
 from vault_kit.cli._session import NO_MATCH, Session
 
 
@@ -37,45 +37,29 @@ def command(
 
     TEXT may be - for stdin. With --to and nothing to store, it prints AGENT's latest handoff.
     """
-    from vault_kit.agents import (
-        HANDOFF_CHARS,
-        Handoff,
-        agent_named,
-        handed_over,
-        latest_handoff,
-        store_handoff,
-    )
-    from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
-    from vault_kit.devices import lane_folder
+    from vault_kit.agents import Handoff, agent_named
+    from vault_kit.service import hand_off
 
     if sum(map(bool, (text, file, stdin))) > 1:
         raise VaultError("give the text in one way only: as TEXT, with --file or with --stdin")
-    vault, author, successor = session.snapshot, agent_named(agent), agent_named(to) if to else None
-    vault.config.require("sources")
-    changeset = Changeset(vault.root, "agents handoff", author=author.name)
-    data: dict[str, object] = {}
-    if successor and not (text or file or stdin or project):
-        if (left := latest_handoff(vault, changeset, author)) is None:
-            session.note(
-                f"{author.title} has left no handoff. Store one: vk agents handoff {author.name} TEXT"
-            )
-            session.report(dict.fromkeys([*Handoff._fields, "briefing"]), list)
-            session.exit(NO_MATCH)
-    else:
-        if file:
-            require_shareable(session, file, f"{lane_folder(vault.config, author.name, 'handoffs')}/")
-        said = (
-            read_text(file, HANDOFF_CHARS, session.encoding)
-            if file
-            else session.text_argument(["-"] if stdin else text)
-        )
-        left = store_handoff(vault, changeset, author, said, project and project.expanduser(), successor)
-        data = write(session, changeset).summary()
-    briefing = None
-    if successor:
-        vault.refresh()
-        briefing = handed_over(vault, left, author, successor)
+    author, successor = agent_named(agent), agent_named(to) if to else None
+    only_shows = successor and not (text or file or stdin or project)
+    said = None if only_shows else file or session.text_argument(["-"] if stdin else text)
+    found = hand_off(
+        session.snapshot,
+        author,
+        said,
+        project=project,
+        successor=successor,
+        encoding=session.encoding,
+        write=session.write,
+    )
+    if found is None:
+        session.note(f"{author.title} has left no handoff. Store one: vk agents handoff {author.name} TEXT")
+        session.report(dict.fromkeys([*Handoff._fields, "briefing"]), list)
+        session.exit(NO_MATCH)
+    left, briefing, applied = found
+    data = applied.summary() if applied else {}
     session.report({**left._asdict(), "briefing": briefing, **data}, lambda: [briefing or left.path])
     if not (successor or session.dry_run):
         session.note(f"`vk agents handoff {author.name} --to AGENT` prints it for the next agent.")

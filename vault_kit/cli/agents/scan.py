@@ -1,6 +1,5 @@
 """`vk agents scan`."""
 
-import datetime
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -37,7 +36,6 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
     vault-kit.toml under [agents], as exclude_projects and exclude_conversations.
     """
     from vault_kit.agents import chosen_agents, scan
-    from vault_kit.cli._writing import write
     from vault_kit.settings import is_contributor
 
     if sum(map(bool, (date, since, everything))) > 1:
@@ -49,7 +47,7 @@ def command(session: Session, agent: str, date: str | None, since: str | None, e
     changes: list[dict[str, Any]] = []
 
     def apply(changeset: "Changeset") -> "Applied":
-        applied = write(session, changeset)
+        applied = session.write(changeset)
         changes.append(applied.summary() if session.format == "json" else {})
         return applied
 
@@ -83,10 +81,7 @@ def _days(session: Session, date: str | None, since: str | None) -> "Days":
 
     if not (text := date or since):
         return Days()
-    today = session.snapshot.today
-    day = {"today": today, "yesterday": today - datetime.timedelta(1)}.get(text.lower()) or parse_date(text)
-    if day is None:
-        raise VaultError(f"'{text}' is not a day; write YYYY-MM-DD, today or yesterday")
+    day = parse_date(text) or session.day(text)
     return Days(day, day) if date else Days(day)
 
 

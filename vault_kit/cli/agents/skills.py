@@ -4,7 +4,7 @@ import click
 
 from indexer.messages import counted
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import Session
 
 
@@ -19,29 +19,10 @@ def command(session: Session, agent: str, reviewer: str | None) -> None:
     New, changed and weak skills go to the reviewer. Without one, their routes are guessed from their
     descriptions and marked unconfirmed; `--reviewer rules` accepts the guesses.
     """
-    from vault_kit.agents import (
-        SkillRoute,
-        chosen_agents,
-        current_routes,
-        follow_new_pages,
-        review_routes,
-        route_conflicts,
-        skills_index_path,
-        write_skills_index,
-    )
+    from vault_kit.agents import route_conflicts
+    from vault_kit.service import update_skills
 
-    names = {chosen.name for chosen in chosen_agents(agent)}
-    run = start(session, "agents skills", reviewer)
-
-    def listed() -> list[SkillRoute]:
-        return [route for route in current_routes(run.vault, run.changeset) if names & {*route.skill.agents}]
-
-    is_reviewed = reviewer or run.reviewer.name != "rules"
-    if is_reviewed:
-        review_routes(run, listed())
-    write_skills_index(run.vault, run.changeset)
-    follow_new_pages(run.vault, run.changeset)
-    routes, path = listed(), skills_index_path(run.vault)
+    run, path, routes, is_reviewed = update_skills(session.snapshot, agent, reviewer)
     skills = [{**route.skill._asdict(), **route._asdict()} for route in routes]
     lines = [
         f"{r.skill.name:<28} {r.skill.level:<9} {r.skill.hash} {'valid' if r.skill.valid else 'INVALID':<7} "

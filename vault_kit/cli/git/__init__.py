@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
 from indexer.messages import abridged, counted
 from vault_kit.cli._commands import Group, vk_command
 from vault_kit.cli._session import Session
-from vault_kit.devices import Synced
+
+if TYPE_CHECKING:
+    from vault_kit.devices import Synced
 
 command = Group(__name__, help="Share the vault's memory between devices.")
 
@@ -23,7 +26,7 @@ def announce(session: Session, upstream: str, paths: list[str]) -> bool:
     return not session.interactive or click.confirm("Push them?", default=True, err=True)
 
 
-def described(synced: Synced, dry_run: bool = False) -> Iterator[str]:
+def described(synced: "Synced", dry_run: bool = False) -> Iterator[str]:
     if dry_run:
         yield f"As the {synced.role}, this device would commit {_files(synced.committed)}."
         yield from _by_folder(synced.committed)
@@ -75,24 +78,12 @@ def sync(session: Session, push: bool | None) -> None:
     from dataclasses import asdict
     from functools import partial
 
-    from vault_kit.agents import clean_up
-    from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
-    from vault_kit.devices import Syncer
+    from vault_kit.service import sync_devices
 
-    vault = session.snapshot
-    syncer = Syncer(vault)
-    if session.dry_run:
-        syncer.preview()
-    else:
-        syncer.fetch()
-        syncer.merge_and_commit()
-    changeset = Changeset(vault.root, "git sync")
-    cleaned = clean_up(vault, changeset)
-    if cleaned and write(session, changeset).id:
-        syncer.merge_and_commit()
-    if not session.dry_run:
-        syncer.push(push, partial(announce, session))
-        syncer.warm_index()
-    data = {**asdict(syncer.synced), "cleaned": cleaned, "dry_run": session.dry_run}
-    session.report(data, lambda: described(syncer.synced, session.dry_run))
+    dry_run, tell = session.dry_run, partial(announce, session)
+    synced, cleaned = sync_devices(
+        session.snapshot, push=push, dry_run=dry_run, announce=tell, write=session.write
+    )
+    session.report(
+        {**asdict(synced), "cleaned": cleaned, "dry_run": dry_run}, lambda: described(synced, dry_run)
+    )

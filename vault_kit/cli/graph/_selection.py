@@ -97,11 +97,10 @@ def save(session: Session, file: str, text: str, kind: str) -> Path:
         raise VaultError(f"{file} is a folder; give --output a file's name")
     if inside := _in_vault(session, file):
         from vault_kit.changes import Changeset
-        from vault_kit.cli._writing import write
 
         changeset = Changeset(root, kind.replace("-", " "))
         changeset.write_generated(inside, text, kind)
-        write(session, changeset)
+        session.write(changeset)
     elif session.dry_run:
         session.note(f"Dry run, nothing written: {target} would get {len(text.encode()):,} bytes.")
     elif target.is_symlink() or (target.exists() and not target.is_file()):

@@ -1,20 +1,16 @@
 """`vk memory`."""
 
 import datetime
-from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
 
 import click
 
 from vault_kit.cli._commands import Group, vk_command
-from vault_kit.cli._options import exit_on, fail_on_option
-from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._options import F, exit_on, fail_on_option
+from vault_kit.cli._reviews import exit_if_pending, finish, reported, reviewer_option
 from vault_kit.cli._session import Session
 
 command = Group(__name__, help="Keep, recall and tend what agents should remember.")
-
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def project_options(command: F) -> F:
@@ -74,17 +70,9 @@ def dream(session: Session, reviewer: str | None) -> None:
 
     Nothing is deleted, and one `vk undo` takes it all back.
     """
-    from vault_kit.agents import with_agents
-    from vault_kit.memory import dream_phases
+    from vault_kit.service import dream_memory
 
-    session.snapshot.config.require("memory")
-    phases = with_agents(dream_phases)
-    run = start(session, "memory dream", reviewer)
-    run.phases(phases)
-    try:
-        finish(session, run)
-    finally:
-        session.snapshot.refresh()  # a start hook has no time to index many moved memories
+    exit_if_pending(session, dream_memory(session.snapshot, reviewer, partial(reported, session)))
 
 
 @command.member
@@ -96,15 +84,12 @@ def dream(session: Session, reviewer: str | None) -> None:
     help="Start at this day (YYYY-MM-DD), not at the checkpoint.",
 )
 @reviewer_option
-def route_braindumps(session: Session, since: datetime.datetime | None, reviewer: str | None) -> None:
+def retro(session: Session, since: datetime.datetime | None, reviewer: str | None) -> None:
     """Route the braindumps in your daily notes to notes, actions and threads.
 
     A braindump is under a Braindump heading, in a [!braindump] callout, or tagged #braindump. Daily notes are
     never changed, and no piece is routed twice.
     """
-    from vault_kit.memory import retro
+    from vault_kit.service import route_braindumps
 
-    session.snapshot.config.require("captures")
-    run = start(session, "memory retro", reviewer)
-    retro(run, since.date() if since else None)
-    finish(session, run)
+    finish(session, route_braindumps(session.snapshot, reviewer, since.date() if since else None))

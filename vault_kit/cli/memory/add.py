@@ -1,6 +1,5 @@
 """`vk memory add`."""
 
-from functools import partial
 from typing import Any
 
 import click
@@ -33,14 +32,13 @@ def command(
     A repeat is skipped, a close one updates the memory, a new value supersedes the old, and a conflict is
     shown. TEXT may be - for stdin.
     """
-    from vault_kit.cli._writing import write
     from vault_kit.memory import NewMemory, link
-    from vault_kit.service import writes
+    from vault_kit.service import remember
 
     named = tuple(tag for group in tags for tag in group.split(","))
     new = NewMemory(session.text_argument(text), tags=named, sources=sources, **choices)
-    outcome, applied = writes.remember(
-        session.refreshed("memory"), new, author=choices["agent"], write=partial(write, session)
+    outcome, applied = remember(
+        session.refreshed("memory"), new, author=choices["agent"], write=session.write
     )
     reason = f"{outcome.reason[:1].upper()}{outcome.reason[1:].rstrip('.')}."
     session.report(

@@ -22,16 +22,10 @@ def command(
     """Print what an agent should know at the start of a conversation, most valuable first."""
     from indexer.markdown import without_escapes
     from indexer.messages import printable
-    from vault_kit.memory import brief, scope_here
+    from vault_kit.service import read_brief
 
     vault = session.refreshed("memory")
-    events = []
-    if agenda:
-        from vault_kit.send.calendar import for_brief
-
-        events = for_brief(vault)
-    scope = scope_here(project, vault.root, everywhere=all_projects)
-    result = brief(vault, budget=budget, project=scope, full=full, agenda=events)
+    result = read_brief(vault, project, all_projects=all_projects, budget=budget, full=full, agenda=agenda)
     if not result.text:
         session.note("Nothing fits in that budget." if result.omitted else _EMPTY)
     lines = [printable(line) for line in result.text.split("\n")] if result.text else []

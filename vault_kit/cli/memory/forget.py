@@ -26,18 +26,13 @@ def command(session: Session, target: tuple[str, ...], yes: bool, evidence: bool
     """
     from indexer.errors import VaultError
     from indexer.messages import abridged
-    from vault_kit.changes import Changeset, copies_of
     from vault_kit.cli._writing import applied_as_asked, show
-    from vault_kit.memory import Forgetting, scope_here
-    from vault_kit.service import erasure_warning, finish_erasure
+    from vault_kit.service import Erasure
 
-    vault = session.refreshed("memory")
-    changes = Changeset(vault.root, "memory forget")
-    found = Forgetting(vault, changes, session.text_argument(target), scope_here("", vault.root))
-    found.plan(evidence=evidence)
-    copies = copies_of(vault.root, found.says_it) if evidence else []
+    erasure = Erasure(session.refreshed("memory"), session.text_argument(target), evidence=evidence)
+    found = erasure.found
     data = {name: getattr(found, name) for name in ("memories", "lines", "evidence", "remaining")}
-    if not (any(data.values()) or copies):
+    if not (any(data.values()) or erasure.copies):
         session.report(data, list)
         session.note("Nothing matches. `vk memory recall` shows each memory's id.")
         session.exit(NO_MATCH)
@@ -50,16 +45,16 @@ def command(session: Session, target: tuple[str, ...], yes: bool, evidence: bool
         hint = "" if evidence else " --evidence cuts it from archived conversations."
         session.note(f"It stays in {abridged(found.remaining, 5)}.{hint}")
     if evidence:
-        click.echo(erasure_warning(vault, changes, len(copies)), err=True)  # even with --quiet
+        click.echo(erasure.warning(), err=True)  # even with --quiet
     if not (yes or session.dry_run):
         session.flush()
         if not session.interactive:
             raise VaultError("nothing was forgotten. Give --yes to remove what matches.")
         if not click.confirm("Forget this?", err=True):
             raise VaultError("nothing was forgotten, as you chose.")
-    applied = applied_as_asked(session, changes)
+    applied = applied_as_asked(session, erasure.changes)
     if evidence and not session.dry_run:
-        purged = finish_erasure(vault, found, applied)
+        purged = erasure.purge(applied)
         summary = {**data, **applied.summary(), "id": None, "purged": purged}
         session.report(summary, lambda: [f"Forgotten for good. Files changed: {len(applied.files)}."])
     else:

@@ -1,9 +1,11 @@
 """`vk memory learn`."""
 
+from typing import Any
+
 import click
 
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import Session
 
 _EXAMPLE = """\
@@ -25,27 +27,11 @@ vk memory learn --promote NOTE"""
     help="Write a procedure, or all proposed, as a skill.",
 )
 @reviewer_option
-def command(
-    session: Session,
-    summary: tuple[str, ...],
-    title: str,
-    dead_ends: tuple[str, ...],
-    next_steps: tuple[str, ...],
-    project: str,
-    promote: str | None,
-    reviewer: str | None,
-) -> None:
+def command(session: Session, summary: tuple[str, ...], reviewer: str | None, **work: Any) -> None:
     """End a piece of work: drain the inbox, write one episode, and update what is known.
 
     SUMMARY says what happened, and may be - for stdin. Saving nothing is a success.
     """
-    from vault_kit.memory import lessons
+    from vault_kit.service import learn_from_work
 
-    session.snapshot.config.require("memory")
-    work = lessons.Work(session.text_argument(summary), title, dead_ends, next_steps, project)
-    run = start(session, "memory learn", reviewer)
-    if promote is None or any(work):
-        lessons.learn(run, work)
-    if promote is not None:
-        lessons.promote(run, promote)
-    finish(session, run)
+    finish(session, learn_from_work(session.snapshot, reviewer, session.text_argument(summary), **work))

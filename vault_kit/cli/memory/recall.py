@@ -1,7 +1,6 @@
 """`vk memory recall`."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -37,16 +36,18 @@ def command(
     check: bool,
 ) -> None:
     """Find memories, each with its source. It only reads, unless --hit is given."""
-    from vault_kit.memory import lines, recall, scope_here, triggers, with_later
+    from vault_kit.memory import lines
+    from vault_kit.service import recall
 
     if hit and check:
         raise click.UsageError("--check only reads, so it cannot go with --hit.")
     session.writes = hit
     text, vault = session.text_argument(query), session.refreshed("memory")
-    scope = scope_here(project, vault.root, everywhere=all_projects)
-    results = with_later(recall(vault, text, limit=limit, project=scope))
-    words = triggers(vault, text)
-    reinforced = _reinforce(session, results) if hit else []
+    results, words, searched, reinforced, unrecorded = recall(
+        vault, text, project, all_projects=all_projects, limit=limit, hit=hit, write=session.write
+    )
+    if unrecorded:
+        session.note(f"No use was recorded: {unrecorded}")
     heading = [f"Trigger words: {', '.join(words)}" if words else "No trigger word."] if check else []
     data = {"query": text, "triggered": bool(words), "triggers": words}
     session.report(
@@ -55,24 +56,12 @@ def command(
         lambda: [*heading, *lines(results)],
     )
     if not results:
-        others = "" if scope.is_open else f" in {scope.project}, and --all-projects looks in the others"
+        others = searched and f" in {searched}, and --all-projects looks in the others"
         session.note(f"No memory matches{others}. `vk search` looks through every note.")
     elif hit and not reinforced:
         session.note("None was reinforced: a use needs a strong keyword, and counts once in 24 hours.")
     if not (words if check else results):
         session.exit(NO_MATCH)
-
-
-def _reinforce(session: Session, results: "list[Recalled]") -> list[str]:
-    from indexer.errors import UnwritableError
-    from vault_kit.cli._writing import write
-    from vault_kit.service import writes
-
-    try:
-        return writes.reinforce(session.snapshot, results, write=partial(write, session))
-    except UnwritableError as error:  # the memories are still worth having
-        session.note(f"No use was recorded: {error}")
-        return []
 
 
 def _lines(session: Session, results: "list[Recalled]", reinforced: list[str]) -> Iterator[str]:

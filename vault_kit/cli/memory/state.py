@@ -1,7 +1,5 @@
 """`vk memory state`."""
 
-from functools import partial
-
 import click
 
 from vault_kit.cli._commands import vk_command
@@ -32,9 +30,7 @@ def command(
     **values: tuple[str, ...],
 ) -> None:
     """Note work in progress in SESSION-STATE.md, or show it. Each option can be repeated."""
-    from vault_kit.cli._writing import write
-    from vault_kit.memory import state
-    from vault_kit.service import writes
+    from vault_kit.service import read_state, update_state
 
     given = {
         section: [session.text_argument([text]) for text in texts]
@@ -42,13 +38,13 @@ def command(
         if texts
     }
     session.writes = bool(given or done or flush or clear)
-    vault, copied = session.snapshot, 0
     if session.writes:
-        copied = writes.update_state(
-            vault, given, project, done=done, flush=flush, clear=clear, write=partial(write, session)
+        entries, copied = update_state(
+            session.snapshot, given, project, done=done, flush=flush, clear=clear, write=session.write
         )
-    entries = state.entries(vault, project)
+    else:
+        entries, copied = read_state(session.snapshot, project), 0
     data = [{"section": entry.section, "project": entry.project, "text": entry.text} for entry in entries]
     flushed = [f"Lines copied to the journal: {copied}."] if flush or clear else []
-    shown = [state.shown(entry) for entry in entries] or [_EMPTY]
+    shown = [entry.shown for entry in entries] or [_EMPTY]
     session.report({"entries": data, "flushed": copied}, lambda: flushed if session.writes else shown)

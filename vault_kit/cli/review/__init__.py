@@ -18,13 +18,9 @@ def list_waiting(session: Session) -> None:
     """List the packs that wait for a review, and the changes that agents ask for, oldest first."""
     from indexer.messages import abridged, printable
     from vault_kit.changes import inline
-    from vault_kit.review import unreadable, waiting
-    from vault_kit.service import waiting_proposals
+    from vault_kit.service import waiting_packs, waiting_proposals
 
-    packs = waiting(session.snapshot.root)
-    changes = waiting_proposals(session.snapshot)
-    for error in unreadable(session.snapshot.root):
-        session.snapshot.observer.warn(str(error))
+    changes, packs = waiting_proposals(session.snapshot), waiting_packs(session.snapshot, warn=True)
 
     def lines(bullet: str) -> Iterator[str]:
         for pack in packs:
@@ -51,17 +47,15 @@ def list_waiting(session: Session) -> None:
 @command.member
 @vk_command("prepare", reports=True, formats=("json",), example="vk review prepare > pack.json")
 @click.argument("pack_id", metavar="[ID]", required=False)
-def prepare_pack(session: Session, pack_id: str | None) -> None:
+def prepare(session: Session, pack_id: str | None) -> None:
     """Print a pack as JSON: the oldest one, unless you name it.
 
     It holds the candidates, their evidence, related notes, instructions and the schema of the answer.
     """
-    from vault_kit.review import NothingWaiting, prepare
+    from vault_kit.service import prepare_pack
     from vault_kit.system import dumps
 
-    try:
-        pack = prepare(session.snapshot, pack_id)
-    except NothingWaiting:
+    if (pack := prepare_pack(session.snapshot, pack_id)) is None:
         session.note("No pack is waiting for review.")
         session.exit(NO_MATCH)
     # One field to a line: indenting the schema would cost its reader hundreds of tokens.
@@ -91,39 +85,27 @@ def apply_answer(session: Session, pack_id: str | None, file: str | None, review
     If one is not supported by its evidence, nothing is written and the pack goes on waiting. FILE may
     then hold only corrections. With the ID of a change that an agent asked for, show its diff and make it.
     """
-    from vault_kit.review import answer, hand_over, waiting
+    from pathlib import Path
 
+    from vault_kit.service import answer_pack, hand_over_packs, waiting_packs
+
+    vault = session.snapshot
     if pack_id and pack_id.startswith("change-") and not (file or reviewer):
-        from vault_kit.cli._writing import write
         from vault_kit.service import apply_proposal
 
-        apply_proposal(session.refreshed(), pack_id, lambda changes: write(session, changes, report=True))
+        apply_proposal(session.refreshed(), pack_id, lambda changes: session.write(changes, report=True))
         return
-    root = session.snapshot.root
     if reviewer and not file:
-        run = hand_over(session.snapshot, [pack_id] if pack_id else [p.id for p in waiting(root)], reviewer)
+        run = hand_over_packs(vault, pack_id, reviewer)
     elif pack_id and file and not reviewer:
-        run = answer(session.snapshot, pack_id, _read(session, file), dry_run=session.dry_run)
+        decisions = session.text_argument([file]) if file == "-" else Path(file)
+        run = answer_pack(vault, pack_id, decisions, encoding=session.encoding, dry_run=session.dry_run)
     else:
         raise click.UsageError("Give a pack's ID and the FILE of decisions, or else --reviewer.")
-    others = [pack for pack in waiting(root) if pack_id and pack.id != pack_id]
+    others = [pack for pack in waiting_packs(vault) if pack_id and pack.id != pack_id]
     finish(session, run, data={"next": others[0].next_command} if others else {})
     if others:
         session.note(f"{len(others)} more waiting. Next: {others[0].next_command}")
-
-
-def _read(session: Session, file: str) -> str:
-    from indexer.errors import UnreadableError, VaultError
-    from indexer.files import file_text
-    from vault_kit.review import MAX_ANSWER_CHARACTERS
-
-    if file == "-":
-        return session.text_argument([file])
-    try:
-        with open(file, "rb") as opened:
-            return file_text(opened.read(4 * MAX_ANSWER_CHARACTERS + 4), file, session.encoding)
-    except (OSError, UnreadableError) as error:
-        raise VaultError(f"cannot read {file}: {getattr(error, 'strerror', None) or error}") from None
 
 
 @command.member
@@ -132,14 +114,11 @@ def _read(session: Session, file: str) -> str:
 @click.option("--all", "every", is_flag=True, help="Every change that waits.")
 def drop(session: Session, ids: tuple[str, ...], every: bool) -> None:
     """Turn down a change that an agent asked for in your notes."""
-    from vault_kit.service import drop_proposal, waiting_proposals
+    from vault_kit.service import drop_proposals
 
     if bool(ids) == every:
         raise click.UsageError("Give the ID of a change from `vk review list`, or --all.")
-    chosen = list(dict.fromkeys(ids)) or [proposal.id for proposal in waiting_proposals(session.snapshot)]
-    for dry_run in dict.fromkeys([True, session.dry_run]):  # an unknown id stops all of them
-        for id in chosen:
-            drop_proposal(session.snapshot, id, dry_run=dry_run)
+    chosen = drop_proposals(session.snapshot, ids, dry_run=session.dry_run)
     verb = "Would drop" if session.dry_run else "Dropped"
     session.report(
         {"dropped": chosen}, lambda: [f"{verb} {id}." for id in chosen] or ["No change is waiting."]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -19,12 +18,11 @@ if TYPE_CHECKING:
 
 
 def send(session: Session, notes: tuple[str, ...] = (), again: bool = False) -> list[PageResult]:
-    from vault_kit.cli._writing import write
     from vault_kit.send.notion import preview, publish
 
     if session.dry_run:
         return preview(session.snapshot, notes, again=again)
-    return publish(session.snapshot, partial(write, session), notes, again=again)
+    return publish(session.snapshot, session.write, notes, again=again)
 
 
 def lines(session: Session, results: list[PageResult], markdown: bool = False) -> Iterator[str]:

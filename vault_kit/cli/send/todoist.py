@@ -65,7 +65,6 @@ def command(
 
     The token is TODOIST_API_TOKEN. TASK is an id or a link. --dry-run prints the requests, without a token.
     """
-    from vault_kit.cli._writing import write
     from vault_kit.send.todoist import SentTask, TaskChange, add_tasks, preview_tasks
 
     endings = {"--complete": complete, "--delete": delete}
@@ -85,7 +84,7 @@ def command(
     elif text or note or actions:
         found = _tasks(session, words if text else None, note, due)
         tasks = [task._replace(due=task.due or due, priority=task.priority or urgency) for task in found]
-        send = preview_tasks if dry_run else partial(add_tasks, write=partial(write, session))
+        send = preview_tasks if dry_run else partial(add_tasks, write=session.write)
         results = send(session.snapshot, tasks, project=project, again=again)
     else:
         raise click.UsageError("Give a text, --note NOTE or --actions.")

@@ -31,7 +31,6 @@ _OFFER = (
 def command(session: Session, events: bool, extras: tuple[str, ...], remove: bool) -> None:
     """Add vault-kit's commands to Obsidian's Shell commands plugin, beside your own."""
     from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
     from vault_kit.setup.obsidian import (
         EXTRAS,
         install_commands,
@@ -52,7 +51,7 @@ def command(session: Session, events: bool, extras: tuple[str, ...], remove: boo
         titles = install_commands(changeset, events=events, has_wiki=bool(vault.config.paths.wiki))
         for name in (name for name in EXTRAS if {name, "all"} & set(extras)):
             EXTRAS[name](changeset, vault.config)
-    applied = write(session, changeset)
+    applied = session.write(changeset)
     advice = [
         None if remove else plugin_advice(vault.root),
         _RELOAD if applied.changed and not applied.dry_run else None,

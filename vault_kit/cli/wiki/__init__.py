@@ -4,7 +4,7 @@ import click
 
 from vault_kit.cli._commands import Group, vk_command
 from vault_kit.cli._completion import complete_note
-from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import Session
 
 command = Group(__name__, help="Turn sources into linked, cited pages, and keep them in order.")
@@ -19,33 +19,20 @@ def dream(session: Session, reviewer: str | None) -> None:
     It lints the pages, recompiles those whose sources changed, writes a page for each confirmed
     contradiction, merges near-duplicates and rebuilds the index.
     """
-    from vault_kit.settings import require_publisher
-    from vault_kit.wiki import dream_phases
+    from vault_kit.service import dream_wiki
 
-    session.snapshot.config.require("wiki")
-    require_publisher("wiki dream")
-    run = start(session, "wiki dream", reviewer)
-    run.phases(dream_phases())
-    finish(session, run)
+    finish(session, dream_wiki(session.snapshot, reviewer))
 
 
 @command.member
 @vk_command("supersede", reports=True, writes=True, example="vk wiki supersede OLD NEW")
 @click.argument("old", shell_complete=complete_note)
 @click.argument("new", shell_complete=complete_note)
-def supersede_page(session: Session, old: str, new: str) -> None:
+def supersede(session: Session, old: str, new: str) -> None:
     """Mark the page OLD as replaced by NEW.
 
     OLD keeps its text, drops to low confidence, and sinks in search and in answers.
     """
-    from vault_kit.cli._writing import write
-    from vault_kit.review import Run
-    from vault_kit.settings import require_publisher
-    from vault_kit.wiki import supersede
+    from vault_kit.service import supersede_page
 
-    session.snapshot.config.require("wiki")
-    require_publisher("wiki supersede")
-    run = Run(session.snapshot, "wiki supersede", "rules")
-    run.changeset.author = ""  # nothing is judged, so neither history nor the log names a reviewer
-    supersede(run, session.snapshot.find(old), session.snapshot.find(new))
-    run.finish(write=lambda changeset: write(session, changeset, report=True))
+    supersede_page(session.snapshot, old, new, lambda changes: session.write(changes, report=True))

@@ -1,7 +1,5 @@
 """`vk wiki index`."""
 
-from functools import partial
-
 import click
 
 from indexer.messages import counted
@@ -22,20 +20,16 @@ def command(session: Session, folder: str | None, limit: int | None, rank: bool)
     It covers the wiki's folder or, where there is none, the whole vault. Only a marked block of the file is
     written; your own text around it stays. A wiki's hand-kept index only gains the pages that it lacks.
     """
-    from vault_kit.changes import Changeset
-    from vault_kit.cli._writing import write
-    from vault_kit.service import writes
-    from vault_kit.wiki import is_hand_kept, render_index
+    from vault_kit.service import write_wiki_index
+    from vault_kit.wiki import render_index
 
     vault = session.refreshed()
-    if folder is None and limit is None and is_hand_kept(vault, Changeset(vault.root, "wiki index")):
-        added, applied = writes.mend_wiki_index(vault, rank=rank, write=partial(write, session))
-        path = vault.config.paths.wiki_index
-        said = f"{path} is kept by hand: {'ranked' if rank else counted(added, 'line') + ' to add'}."
-        said = said if session.dry_run else said.replace(" to add.", " added.")
+    path, index, added, applied = write_wiki_index(vault, folder, limit, rank=rank, write=session.write)
+    if index is None:
+        lines = f"{counted(added, 'line')} {'to add' if session.dry_run else 'added'}"
+        said = f"{path} is kept by hand: {'ranked' if rank else lines}."
         session.report({"path": path, "added": added, **applied.summary()}, lambda: [said])
         return
-    index, applied = writes.write_wiki_index(vault, folder, limit, write=partial(write, session))
     state = "is up to date with" if not applied.changed else "would list" if session.dry_run else "lists"
     said = f"{index.path} {state} {len(index.pages):,} of {counted(index.total, 'page')}."
     if not index.total:

@@ -10,14 +10,15 @@ import click
 
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._input import encoding_option
-from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
     from vault_kit.review import Run
-    from vault_kit.wiki import Ingested, Material
+    from vault_kit.wiki import Ingested
 
 _LISTED = 20
+_LONGEST_EMPHASIS = 500  # characters
 
 
 @vk_command(
@@ -53,29 +54,22 @@ def command(
     `-` for stdin, or a note of the vault, which is cited where it is.
     """
     from vault_kit.changes import one_line
-    from vault_kit.devices import ingest_or_queue
-    from vault_kit.wiki import compiled_by_rules
+    from vault_kit.service import ingest_sources
 
     if not (sources or from_memory or recompile):
         raise click.UsageError("Name a SOURCE, or give --from-memory or --recompile.")
-    session.snapshot.config.require("wiki")
-    run = start(session, "wiki ingest", reviewer)
-    materials = [material for source in sources for material in _load(session, source)]
-    if from_memory:
-        from vault_kit.memory import wiki_material
-
-        materials += wiki_material(run)
-    elif not sources:
-        materials = compiled_by_rules(run)
-    if not materials:
-        run.note("memory has no lasting fact or recent digest" if from_memory else "rules compiled no source")
-    if title and len(materials) != 1:
-        raise click.UsageError("--title needs exactly one source.")
-    if title:
-        materials = [materials[0]._replace(title=one_line(title, 120))]
-    if len(materials) == 1 and session.interactive and not (no_input or emphasis or recompile):
-        emphasis = _ask_for_emphasis(session, materials[0])
-    results = ingest_or_queue(run, materials, emphasis=one_line(emphasis or "", 500), recompile=recompile)
+    run, results = ingest_sources(
+        session.snapshot,
+        [sys.stdin.buffer if source == "-" else source for source in sources],
+        reviewer,
+        trusted=True,
+        encoding=session.encoding,
+        from_memory=from_memory,
+        recompile=recompile,
+        title=title or "",
+        emphasis=one_line(emphasis or "", _LONGEST_EMPHASIS),
+        ask_emphasis=_ask_for_emphasis if session.interactive and not no_input else None,
+    )
     lines = _lines(run, [result for result in results if not result.reason], session.format == "markdown")
     finish(session, run, data={"sources": [result._asdict() for result in results]}, lines=list(lines))
 
@@ -94,22 +88,10 @@ def _lines(run: Run, results: list[Ingested], markdown: bool) -> Iterator[str]:
         yield f"and {len(results) - _LISTED:,} more (--json has them all)"
 
 
-def _load(session: Session, source: str) -> list[Material]:
-    from vault_kit.wiki import load_sources, load_stream
-
-    if source == "-":
-        return [load_stream(session.snapshot, sys.stdin.buffer, session.encoding)]
-    return load_sources(session.snapshot, source, trusted=True, encoding=session.encoding)
-
-
-def _ask_for_emphasis(session: Session, material: Material) -> str:
+def _ask_for_emphasis(title: str, takeaways: list[str], pages: list[str]) -> str:
     from vault_kit.changes import one_line
-    from vault_kit.wiki import preview_source
 
-    takeaways, pages = preview_source(session.snapshot, material)
-    if not takeaways:
-        return ""
-    lines = [one_line(material.title), *(f"  - {one_line(takeaway)}" for takeaway in takeaways)]
+    lines = [one_line(title), *(f"  - {one_line(takeaway)}" for takeaway in takeaways)]
     click.echo("\n".join([*lines, f"Pages it touches: {', '.join(pages)}"]), err=True)
-    emphasis: str = click.prompt("Anything to emphasise? (Enter for no)", "", show_default=False, err=True)
-    return emphasis
+    emphasis = click.prompt("Anything to emphasise? (Enter for no)", "", show_default=False, err=True)
+    return one_line(emphasis, _LONGEST_EMPHASIS)

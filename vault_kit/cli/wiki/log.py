@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -42,44 +43,37 @@ def command(
     KIND is one of decision, ship, correction, upgrade, debrief and observation, or an operation such as
     ingest.
     """
-    from vault_kit.changes import Changeset
-    from vault_kit.wiki import select_entries
+    from vault_kit.service import read_wiki_log
 
     if entry:
         _append(session, entry, agent)
         return
-    text = Changeset(session.snapshot.root, "").read(session.snapshot.config.require("wiki_log")) or ""
     wanted = tuple(kind.strip().lower() for given in kinds for kind in given.split(","))
     first, last = (session.day(day) if day else None for day in (since, until))
-    entries = select_entries(text, wanted, agent, first, last)[-limit:]
+    found = read_wiki_log(session.snapshot, wanted, agent, first, last)
+    entries = (found or [])[-limit:]
     session.report({"entries": entries}, lambda: _lines(entries, ""), lambda: _lines(entries, "- "))
     if not entries:
         session.note(
-            "No entry matches." if text else "The log is empty. `vk wiki log KIND SUBJECT` adds to it."
+            "The log is empty. `vk wiki log KIND SUBJECT` adds to it."
+            if found is None
+            else "No entry matches."
         )
         session.exit(NO_MATCH)
 
 
 def _append(session: Session, words: tuple[str, ...], agent: str) -> None:
-    from vault_kit.changes import Changeset, inline
-    from vault_kit.cli._writing import write
-    from vault_kit.settings import nearest, require_publisher
-    from vault_kit.wiki import LOG_KINDS, LogEntry, add_to_log
+    from vault_kit.service import add_to_wiki_log
+    from vault_kit.settings import nearest
+    from vault_kit.wiki import LOG_KINDS
 
     kind, subject, detail = words[0].lower(), session.text_argument(words[1:2]), " ".join(words[2:])
     if kind not in LOG_KINDS:
         raise click.UsageError(f"'{words[0]}' is not a kind of entry; {nearest(kind, LOG_KINDS)}")
     if not subject.strip():
         raise click.UsageError(f"Give the entry's SUBJECT too. To show such entries, use --kind {kind}.")
-    require_publisher("wiki log")
     session.writes = True
-    vault = session.snapshot
-    vault.config.require("wiki_log")
-    changeset = Changeset(vault.root, "wiki log", author=agent)
-    add_to_log(
-        vault.config, changeset, LogEntry(vault.today, kind, inline(subject), inline(detail), inline(agent))
-    )
-    write(session, changeset, report=True)
+    add_to_wiki_log(session.snapshot, kind, subject, detail, agent, partial(session.write, report=True))
 
 
 def _lines(entries: list[LogEntry], bullet: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 import click
 
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._reviews import finish, reviewer_option, start
+from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import Session
 
 
@@ -19,10 +19,6 @@ def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> 
     Then it updates overview.md, index.md, sources.md and the log, and publishes to Notion if that is
     connected. The notes that it reads are never changed, and with nothing new it writes nothing.
     """
-    from vault_kit.settings import require_publisher
-
-    session.snapshot.config.require("wiki")
-    require_publisher("wiki sync")
     if not watch:
         _sync(session, reviewer, full=full)
     elif session.dry_run:
@@ -33,11 +29,9 @@ def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> 
 
 def _sync(session: Session, reviewer: str | None, *, full: bool = False, only_news: bool = False) -> None:
     from vault_kit.cli.send._notion import then_notion
-    from vault_kit.memory import reviewed_material
-    from vault_kit.wiki import sync_phases
+    from vault_kit.service import sync_wiki
 
-    run = start(session, "wiki sync", reviewer)
-    run.phases(sync_phases(full, reviewed_material))
+    run = sync_wiki(session.snapshot, reviewer, full=full)
     is_refused = any("skipped" in report.counts for report in run.reports)
     if not only_news or is_refused or run.changeset.changed_paths():
         with then_notion(session):
@@ -46,8 +40,7 @@ def _sync(session: Session, reviewer: str | None, *, full: bool = False, only_ne
 
 def _watch(session: Session, reviewer: str | None, full: bool) -> None:
     from indexer.errors import VaultError
-    from vault_kit.review import choose_reviewer
-    from vault_kit.wiki import watch_raw
+    from vault_kit.service import raw_arrivals
 
     def keep_going(**options: bool) -> None:
         try:
@@ -58,9 +51,9 @@ def _watch(session: Session, reviewer: str | None, full: bool) -> None:
             session.snapshot.observer.warn(str(error))
         session.flush()
 
-    choose_reviewer(reviewer)  # waiting cannot mend a reviewer that is not set up
+    arrivals = raw_arrivals(session.snapshot, reviewer)
     keep_going(full=full)
     session.note(f"Watching {session.snapshot.config.require('raw')}/. Press Ctrl+C to stop.")
     with suppress(KeyboardInterrupt):
-        for _ in watch_raw(session.snapshot):
+        for _ in arrivals:
             keep_going(only_news=True)

@@ -1,8 +1,7 @@
 """The tools that only read. A docstring here is what the agent is told of its tool."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -21,27 +20,30 @@ from vault_kit.serve.mcp.messages import (
 from vault_kit.serve.mcp.served import Served
 from vault_kit.service import (
     NoteAnswers,
-    confine_memory,
+    ask,
     links_of,
     lint_notes,
     list_tasks,
+    read_brief,
+    recall,
     rendered_lines,
-    require_own_memory,
     run_text,
     search_notes,
     show_note,
 )
 from vault_kit.views import answer_json, outcome_json
 
-if TYPE_CHECKING:
-    from vault_kit.memory import Recalled
-
 _PAGE = LONGEST // 2  # characters of a note's text, as JSON; the rest is for its properties and headings
+_RECALLED = (
+    "id", "text", "type", "stage", "status", "path", "line", "source", "evidence",
+    "project", "date", "disputes",
+)  # fmt: skip
 
 
 class ReadTools:
-    def __init__(self, served: Served, on_recall: "Callable[[list[Recalled]], None] | None" = None) -> None:
-        self._served, self._on_recall = served, on_recall
+    def __init__(self, served: Served, author: str = "") -> None:
+        """With an `author`, a recall counts the uses of memories in that name."""
+        self._served, self._author = served, author
 
     def search(self, query: Words, limit: Limit = 8) -> str:
         """Search all notes, best first, each with its best section and a snippet. Start here.
@@ -155,8 +157,6 @@ class ReadTools:
 
         Write your answer from them and cite them. If `found` is false, say that the vault does not tell.
         """
-        from vault_kit.service import ask
-
         with self._served.vault() as vault:
             return reply(ask(vault, question, "agent"))
 
@@ -169,12 +169,8 @@ class ReadTools:
 
         Call it once at the start of a conversation, unless a vault-kit brief is in your context already.
         """
-        from vault_kit.memory import brief, scope_here
-
         with self._served.vault() as vault:
-            require_own_memory(vault)
-            text = brief(vault, budget=budget, project=scope_here(project, vault.root)).text
-            return text[:LONGEST] or "Nothing is remembered yet."
+            return read_brief(vault, project, budget=budget).text[:LONGEST] or "Nothing is remembered yet."
 
     def recall(
         self, query: Words, project: Project = "", limit: Limit = 5, all_projects: bool = False
@@ -184,25 +180,9 @@ class ReadTools:
         Call it before answering when the person refers to the past ("last time", "remember", "previous").
         It gives this project's and the general ones. Where two disagree, trust the later `date`.
         """
-        from vault_kit.memory import recall, scope_here, with_later
-
+        by = self._author
         with self._served.vault() as vault:
-            vault.config.require("memory")
-            confine_memory(vault)
-            scope = scope_here(project, vault.root, everywhere=all_projects)
-            found = with_later(recall(vault, query, limit=limit, project=scope))
-        if self._on_recall:
-            self._on_recall(found)
-        fields: tuple[str, ...] = (
-            "id",
-            "text",
-            "type",
-            "stage",
-            "status",
-            "path",
-            "line",
-            "source",
-            "evidence",
-        )
-        fields += ("project", "date", "disputes")
-        return reply({"results": [{name: getattr(memory, name) for name in fields} for memory in found]})
+            found = recall(
+                vault, query, project, all_projects=all_projects, limit=limit, hit=bool(by), author=by
+            )
+        return reply({"results": [{name: getattr(one, name) for name in _RECALLED} for one in found.results]})

@@ -49,7 +49,7 @@ def make_server(served: Served, *, read_only: bool, agent: str = "") -> MCPServe
         server.add_tool(tool, description=description, annotations=hints, structured_output=False)
 
     w = WriteTools(served, agent)
-    r = ReadTools(served, on_recall=None if read_only else w.record_uses)
+    r = ReadTools(served, "" if read_only else agent or "mcp")
     for tool in (r.search, r.read, r.query, r.tasks, r.links, r.lint, r.ask, r.brief):
         add(tool, reads=True)
     add(r.recall, reads=read_only)

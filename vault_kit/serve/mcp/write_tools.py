@@ -1,17 +1,26 @@
 """The tools that write. A docstring here is what the agent is told of its tool."""
 
-from contextlib import suppress
 from typing import Annotated, Any, Literal
 
-from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from indexer.errors import VaultError
-from vault_kit.memory import NewMemory, Recalled, project_named, scope_here, state, uses_in
-from vault_kit.review import Run, answer, prepare, waiting
+from vault_kit.memory import NewMemory
+from vault_kit.review import RunReport
 from vault_kit.serve.mcp.messages import Lines, Name, Names, Project, Text, Words, compact, reply
 from vault_kit.serve.mcp.served import Served
-from vault_kit.service import require_own_memory, writes
+from vault_kit.service import (
+    answer_pack,
+    capture,
+    forget,
+    ingest_sources,
+    judge_contradictions,
+    prepare_pack,
+    remember,
+    update_state,
+    waiting_packs,
+)
+from vault_kit.snapshot import Snapshot
 
 LONGEST_PACK = 80_000  # characters: a pack cannot be cut, and this is within what clients accept
 Kind = Literal[
@@ -26,7 +35,7 @@ class WriteTools:
     def capture(self, text: Text, tags: Names = ()) -> str:
         """Put a thought, an idea or a to-do in the inbox, to be sorted later. For a fact, use `remember`."""
         with self._served.vault(indexed=False) as vault:
-            path, applied = writes.capture(vault, text, tags=tags, author=self._author)
+            path, applied = capture(vault, text, tags=tags, author=self._author)
         return reply({"path": path, "redactions": applied.redactions})
 
     def remember(
@@ -50,7 +59,7 @@ class WriteTools:
             agent=self._agent,
         )
         with self._served.vault() as vault:
-            outcome, _ = writes.remember(vault, new, author=self._author)
+            outcome, _ = remember(vault, new, author=self._author)
         return reply(outcome)
 
     def forget(self, id: Annotated[Words, Field(description="From `recall`.")], project: Project = "") -> str:
@@ -59,7 +68,7 @@ class WriteTools:
         For one that has only changed, use `remember` with `supersedes`.
         """
         with self._served.vault() as vault:
-            found, applied = writes.forget(vault, id, scope_here(project, vault.root), author=self._author)
+            found, applied = forget(vault, id, project, author=self._author)
         return reply({"forgotten": found.memories, "remaining": found.remaining, "change": applied.id})
 
     def state(
@@ -76,13 +85,11 @@ class WriteTools:
 
         Call it before you reply, whenever the person gives a preference, decision, deadline or correction.
         """
-        project = project_named(project)
         values = {"task": [task] if task else [], "decisions": decisions, "context": context}
         values |= {"actions": actions, "blockers": blockers}
         with self._served.vault(indexed=False) as vault:
-            writes.update_state(vault, values, project, done=done, author=self._author)
-            lines = [line for line in state.entries(vault, project) if line.project or not project]
-        return reply({"state": [state.shown(line) for line in lines]})
+            lines, _ = update_state(vault, values, project, done=done, author=self._author)
+        return reply({"state": [line.shown for line in lines if line.project or not project]})
 
     def ingest(
         self,
@@ -93,8 +100,8 @@ class WriteTools:
     ) -> str:
         """File a source as evidence and queue it for the wiki. Then call `review` to compile it."""
         with self._served.vault() as vault:
-            run, sources = writes.ingest(vault, source, "agent", emphasis=emphasis)
-            return _finished(run, sources=sources)
+            run, sources = ingest_sources(vault, [source], "agent", emphasis=emphasis)
+            return _reported(vault, run.finish(), sources=sources)
 
     def contradictions(
         self,
@@ -107,15 +114,11 @@ class WriteTools:
         `cost` is that of all the pages still to judge: tell the person before you go through many.
         """
         from lint import json_report
-        from vault_kit.contradictions import PageReview, findings_in
 
         with self._served.vault() as vault:
-            require_own_memory(vault)
-            run = Run(vault, "contradictions", "agent")
-            judging = PageReview(run, notes, changed=changed)
-            judging.review(limit)
-            findings = json_report(findings_in(vault, notes))["findings"]
-            return _finished(run, cost=judging.cost(), findings=findings)
+            judged = judge_contradictions(vault, notes, "agent", changed=changed, limit=limit)
+            findings = json_report(judged.findings(vault))["findings"]
+            return _reported(vault, judged.report, cost=judged.whole_cost, findings=findings)
 
     def review(
         self,
@@ -131,28 +134,18 @@ class WriteTools:
         one fails, nothing is written and you are told what to correct.
         """
         with self._served.vault() as vault:
-            require_own_memory(vault)
             if decisions:
                 if not pack_id:
                     raise VaultError("give the pack_id that these decisions answer.")
-                return _finished(answer(vault, pack_id, {"decisions": list(decisions)}))
-            if not pack_id and not waiting(vault.root):
+                return _reported(vault, answer_pack(vault, pack_id, {"decisions": list(decisions)}).finish())
+            if (pack := prepare_pack(vault, pack_id or None)) is None:
                 return reply({"pending": []})
-            pack = prepare(vault, pack_id or None)
             if len(text := compact(pack.as_json())) > LONGEST_PACK:
                 raise VaultError(f"the pack is too large for a reply. Run `vk review prepare {pack.id}`.")
             return text
 
-    def record_uses(self, found: list[Recalled]) -> None:
-        """No tool, but what follows `recall`: a memory that is never used expires."""
-        if uses_in(found):
-            # The answer matters more than the count, as in a vault that is read-only.
-            with suppress(ToolError), self._served.vault() as vault:
-                writes.reinforce(vault, found, author=self._author)
 
-
-def _finished(run: Run, **more: object) -> str:
-    summary = run.finish().summary()
-    packs = waiting(run.vault.root)
+def _reported(vault: Snapshot, report: RunReport, **more: object) -> str:
+    packs = waiting_packs(vault)
     step = f"call `review` with pack_id {packs[0].id}" if packs else None
-    return reply({**summary, **more, "pending": packs, "next": step})
+    return reply({**report.summary(), **more, "pending": packs, "next": step})
