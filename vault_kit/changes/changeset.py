@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from indexer.edit import as_lines, carry_over
 from indexer.errors import UnreadableError, VaultError
 from indexer.files import decode, digest_of, is_conflict_copy, kind_of, readable
-from indexer.markdown import GENERATED_PROPERTY, split_note
+from indexer.markdown import GENERATED_PROPERTY
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, normalise
 from vault_kit.changes.draft import Act, Draft, decoded, encoded, not_downloaded
 from vault_kit.changes.errors import ConflictError
@@ -74,6 +74,7 @@ class Changeset:
 
     def properties(self, path: str) -> dict[str, Any]:
         """Empty when the note is missing or its YAML is invalid."""
+        from indexer.markdown import split_note  # a capture must not pay for importing YAML
 
         return split_note(self.read(path) or "").properties
 
