@@ -1,5 +1,4 @@
 from .applied import Applied as Applied
-from .applied import tally as tally
 from .changeset import Changeset as Changeset
 from .door import apply as apply
 from .door import apply_to as apply_to
@@ -11,6 +10,7 @@ from .journal import BusyError as BusyError
 from .journal import copies_of as copies_of
 from .journal import device_folder as device_folder
 from .journal import purge as purge
+from .journal import tally as tally
 from .journal import vault_lock as vault_lock
 from .ledger import DEFAULT_STATE as DEFAULT_STATE
 from .ledger import Claims as Claims

@@ -1,7 +1,6 @@
 """What a changeset did, or would do."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -46,11 +45,6 @@ class Applied:
             "warnings": self.warnings,
         }
         return {**summary, "needs_allow": self.needs_allow, "diff": self.diff} if self.dry_run else summary
-
-
-def tally(changes: Iterable[FileChange]) -> str:
-    """Such as "1 moved, 12 edited"."""
-    return ", ".join(f"{n:,} {action}" for action, n in Counter(change.action for change in changes).items())
 
 
 def _change(step: DiskStep) -> FileChange:

@@ -8,9 +8,11 @@ puts whatever it removes in the trash.
 
 import json
 import os
+import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -47,6 +49,11 @@ class FileChange(NamedTuple):
         return f"{self.action} {f'{self.source} -> ' if self.source else ''}{self.path}"
 
 
+def tally(changes: Iterable[FileChange]) -> str:
+    """Such as "1 moved, 12 edited"."""
+    return ", ".join(f"{n:,} {action}" for action, n in Counter(change.action for change in changes).items())
+
+
 class JournalEntry(NamedTuple):
     """One changeset in the journal."""
 
@@ -57,6 +64,13 @@ class JournalEntry(NamedTuple):
     files: list[FileChange]
     folders: list[str]  # those that it made
     undoes: str | None = None
+
+    def outline(self) -> str:
+        """Its first file, and a count of the others."""
+        if not self.files:
+            return "(forgotten)"  # emptied by `purge`
+        first, *others = self.files
+        return first.described() + (f"; {tally(others)}" if others else "")
 
     def notice(self) -> str:
         """What to tell the person about an entry that is still pending."""
@@ -295,8 +309,9 @@ def copies_of(root: str | os.PathLike[str], says_it: Callable[[str], bool]) -> l
 
     def holds(file: Path) -> bool:
         text = file.read_bytes().replace(b"\0", b"").decode(errors="replace")
-        lines = text.replace("\\n", "\n").split("\n")  # JSON has whole notes on one line
-        return says_it(file.name) or any(map(says_it, lines))
+        # JSON has whole notes on one line, and the journal escapes the letters of names that are not ASCII.
+        text = re.sub(r"(?:\\n|\\u[0-9a-f]{4})+", lambda escapes: json.loads(f'"{escapes[0]}"'), text)
+        return says_it(file.name) or any(map(says_it, text.split("\n")))
 
     folders = (
         folder for name in ("journal", "trash", "review") for folder in Path(root, PRIVATE).glob(f"*/{name}")

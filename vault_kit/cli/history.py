@@ -33,11 +33,8 @@ def command(session: Session, limit: int, files: bool) -> None:
 
 
 def _row(record: "Recorded") -> list[str]:
-    from vault_kit.changes import tally
-
     entry, undone_by = record
-    first, *others = entry.files
-    what = first.described() + (f"; {tally(others)}" if others else "")
+    what = entry.outline()
     state = f" (undone by {undone_by})" if undone_by else ""
     return [entry.id, entry.time[:16].replace("T", " "), entry.author, entry.command, what + state]
 

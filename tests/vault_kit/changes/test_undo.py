@@ -18,6 +18,7 @@ from tests.support import REPOSITORY, snapshot, write_files
 from vault_kit.changes import steps
 from vault_kit.changes.door import recover, retrying
 from vault_kit.changes.errors import ConflictError
+from vault_kit.changes.journal import purge
 from vault_kit.changes.undo_history import history, interrupted_change, undo
 
 FILES = {
@@ -324,3 +325,10 @@ def test_git_does_not_see_the_journal(make_vault, change):
     change(root, lambda cs: cs.create("wiki/a.md", "x"))
     subprocess.run(["git", "init", "-q"], cwd=root, check=True)
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=root, text=True) == "?? wiki/\n"
+
+
+def test_a_purge_finds_a_name_in_any_script(make_vault, change):
+    root = make_vault({})
+    change(root, lambda cs: cs.create("wiki/服务器在桑给巴尔.md", "x"))
+    assert purge(root, lambda line: "桑给巴尔" in line, None) == 1
+    assert [record.entry.files for record in history(root)] == [[]]

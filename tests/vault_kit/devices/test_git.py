@@ -241,3 +241,11 @@ def test_a_sync_that_was_cut_short_is_made_good_by_the_next(desk, laptop, monkey
     assert (
         git(laptop.root, "show", f"origin/main:{own}", "origin/main:Machine/New.md") == "mine, and moretheirs"
     )
+
+
+def test_a_sync_that_a_newer_release_left_unfinished_is_left_alone(laptop):
+    record = laptop.root / ".git/vault-kit-sync"
+    record.write_text(saved := '{"v": 2, "head": null, "commit": "0", "staged": []}')
+    with pytest.raises(VaultError, match="newer"):
+        sync(laptop.use())
+    assert record.read_text() == saved

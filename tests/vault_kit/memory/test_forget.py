@@ -75,6 +75,7 @@ def test_evidence_is_cut_for_good(run, mind, home):
     assert "cannot be undone" in said and "in 1 commit" in said
     assert holders(mind.root) == {"Human"} and "(forgotten) The hive is on the roof." in mind.everything()
     assert "cannot be undone" in run("undo", expect=2).stderr
+    assert run("history").stdout.splitlines()[0].endswith("(forgotten)")
     claude_chat(home, "c", *TURNS, "Thanks", "Any time.")
     run("agents", "scan")
     run("memory", "sync")

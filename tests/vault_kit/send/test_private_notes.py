@@ -88,3 +88,14 @@ def test_todoist_gets_no_task_of_a_private_note(root, todoist, make_private, rea
     assert todoist.requests == []
     send(root, "todoist", "--note", "Open")
     assert [task["content"] for task in todoist.tasks.values()] == ["Order frames"]
+
+
+def test_todoist_gets_nothing_that_is_marked_private(root, todoist):
+    tasks = (
+        "- [ ] Call <private>the oncologist</private> today\n- [ ] <PRIVATE>Biopsy</PRIVATE>\n\n"
+        "<private>\n\n- [ ] Tell Mum\n\n</private>\n\n- [ ] Order frames\n"
+    )
+    write_files(root, {OPEN: tasks, Snapshot(root).config.paths.actions: tasks})
+    send(root, "todoist", "--note", "Open")
+    send(root, "todoist", "--actions")
+    assert [task["content"] for task in todoist.tasks.values()] == ["Call REDACTED today", "Order frames"] * 2

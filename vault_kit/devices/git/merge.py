@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from indexer.errors import NewerFormatError
 from indexer.messages import abridged
 from vault_kit.devices.git.repository import GitError, Repository, listed
 from vault_kit.system import discard, read_or_none, write_atomically
 
 _BASE, _OURS, _THEIRS = "1", "2", "3"
 _UNDER_WAY = "vault-kit-sync"  # in git's folder, while the index is ahead of the branch
+_VERSION = 1  # of that record
 Version = tuple[str, str]  # a mode and a hash
 
 
@@ -62,7 +64,9 @@ def check_out(
     """Move the branch from `head` to `commit`. `before` is `head` with the `own` files as they are now."""
     staged = own + _already_here(repository, repository.changed(before, commit), set(own))
     record = repository.folder / _UNDER_WAY
-    write_atomically(record, json.dumps({"v": 1, "head": head, "commit": commit, "staged": staged}).encode())
+    write_atomically(
+        record, json.dumps({"v": _VERSION, "head": head, "commit": commit, "staged": staged}).encode()
+    )
     try:
         repository.stage(staged)
         repository.run("update-index", "-q", "--refresh", check=False)
@@ -81,6 +85,8 @@ def settle_interrupted(repository: Repository) -> None:
     record = repository.folder / _UNDER_WAY
     try:
         saved = json.loads(read_or_none(record) or b"")
+        if saved["v"] > _VERSION:
+            raise NewerFormatError(record)
         head, commit, staged = saved["head"], saved["commit"], saved["staged"]
     except (ValueError, LookupError, TypeError):
         return

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graph.queries import PRIORITY_SIGNS, read_task
 from indexer.language import WEEKDAYS, normalised, parse_date
-from vault_kit.changes import Changeset, inline, one_line, unescape
+from vault_kit.changes import Changeset, blanked, inline, one_line, unescape
 from vault_kit.memory import places
 from vault_kit.memory.records.facts import items
 from vault_kit.memory.records.model import identity
@@ -46,7 +46,7 @@ def read_actions(vault: "Snapshot") -> list[Todo]:
 def _actions(vault: "Snapshot", changes: Changeset) -> list[Todo]:
     path = vault.config.require("actions")
     found = []
-    for line, tick, written in items(changes.read(path) or ""):
+    for line, tick, written in items(blanked(changes.read(path) or "")):
         source = re.search(r"\s*\(\[\[([^\[\]|#]+)[^\[\]]*\]\]\)", written)
         task = read_task(tick, written.replace(source[0], "") if source else written, anywhere=True)
         text = one_line(unescape(task.description))

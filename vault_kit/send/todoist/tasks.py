@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from graph.queries import read_task
 from indexer.errors import VaultError
 from indexer.files import digest_of
-from indexer.markdown import plain_text
-from vault_kit.changes import one_line, redact
+from indexer.markdown import parse_note, plain_text
+from vault_kit.changes import PLACEHOLDER, blanked, one_line, redact
 from vault_kit.memory import PRIORITIES, read_actions
 from vault_kit.send.lengths import length_of, shortened
 
@@ -52,7 +52,7 @@ def tasks_from_actions(vault: "Snapshot") -> list[OutgoingTask]:
     return [
         OutgoingTask(a.text, str(a.due or ""), a.priority, a.path, _source(vault, a.source, a.path), a.id)
         for a in read_actions(vault)
-        if not a.done
+        if not a.done and a.text != PLACEHOLDER
     ]
 
 
@@ -71,14 +71,15 @@ def tasks_from_note(vault: "Snapshot", name: str) -> list[OutgoingTask]:
     if path == vault.config.paths.actions:
         return tasks_from_actions(vault)
     _require_sendable(vault, path)
-    notes = list(vault.catalog.notes([path]))
-    if not notes:
+    if (note := vault.catalog.note(path)) is None:
         raise VaultError(f"{path} is not a note, so it has no tasks")
-    blocks = {line: id for id, line in notes[0].block_ids.items()}
+    if (public := blanked(note.text)) != note.text:  # first, since plain text drops the tags as HTML
+        note = parse_note(path, public)
+    blocks = {line: id for id, line in note.block_ids.items()}
     tasks, seen = [], set()
-    for written in notes[0].tasks:
+    for written in note.tasks:
         task = _read(written.text, path, blocks.get(written.line, ""))
-        if task.text and written.status in _OPEN:
+        if task.text not in ("", PLACEHOLDER) and written.status in _OPEN:
             # The same words for another day are another task.
             tasks.append(task._replace(occasion=task.due) if task.words in seen else task)
         seen.add(task.words)
