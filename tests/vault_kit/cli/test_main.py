@@ -92,8 +92,8 @@ def test_a_graph_py_in_the_working_directory_is_not_imported(make_vault):
     assert "orphan" in vk(root, "lint", cwd=root).stdout
 
 
-@pytest.mark.parametrize("args", [("search", "eggs"), ("links", "Queen")])
-def test_a_query_on_an_unchanged_vault_imports_nothing_heavy(make_vault, args):
+@pytest.mark.parametrize("args", [("search", "eggs"), ("links", "Queen"), ("capture", "Buy frames")])
+def test_a_quick_command_on_an_unchanged_vault_imports_nothing_heavy(make_vault, args):
     root = make_vault(FILES)
     for path in root.iterdir():
         os.utime(path, (1, 1))
