@@ -95,6 +95,8 @@ def test_a_graph_py_in_the_working_directory_is_not_imported(make_vault):
 @pytest.mark.parametrize("args", [("search", "eggs"), ("links", "Queen"), ("capture", "Buy frames")])
 def test_a_quick_command_on_an_unchanged_vault_imports_nothing_heavy(make_vault, args):
     root = make_vault(FILES)
+    if "capture" in args:
+        vk(root, "init")
     for path in root.iterdir():
         os.utime(path, (1, 1))
     vk(root, "index")
