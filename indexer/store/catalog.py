@@ -90,20 +90,15 @@ def fold_name(name: str) -> str:
     return " ".join(normalise(name).lower().split())
 
 
-class Catalog:
-    """Read access. Between `hold` and `release`, every call sees the same state."""
+class _Database:
+    """One connection, which is opened on first use and which threads take in turn."""
 
     def __init__(self, file: str) -> None:
         self._file = file
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
 
-    def hold(self) -> None:
-        """Begin a read transaction. An update leaves a catalog that is held alone, and works on a copy."""
-        self._rows("BEGIN")
-        self._rows("SELECT id FROM files LIMIT 1")
-
-    def release(self) -> None:
+    def rollback(self) -> None:
         with self._lock:
             if self._db is not None:
                 self._db.rollback()
@@ -115,7 +110,6 @@ class Catalog:
                 self._db = None
 
     def copy_to(self, file: str) -> None:
-        """Write a whole copy, in which changes can be tried out."""
         with self._lock, closing(sqlite3.connect(file)) as copy:
             copy.execute("PRAGMA synchronous = OFF")
             self._connection().backup(copy)
@@ -124,7 +118,7 @@ class Catalog:
         self._db = self._db or sqlite3.connect(self._file, timeout=300, check_same_thread=False)
         return self._db
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:
             try:
                 return self._connection().execute(query, values).fetchall()
@@ -135,6 +129,30 @@ class Catalog:
                     with suppress(OSError):
                         os.remove(self._file)  # so the next refresh rebuilds it, whatever its seal says
                 raise DamagedCacheError(error) from None
+
+
+class Catalog:
+    """Read access. Between `hold` and `release`, every call sees the same state."""
+
+    def __init__(self, source: "str | Catalog") -> None:
+        """`source` is the file or, for a narrower view of it, a catalog whose connection is shared."""
+        self._database: _Database = source._database if isinstance(source, Catalog) else _Database(source)
+        self._rows = self._database.rows
+
+    def hold(self) -> None:
+        """Begin a read transaction. An update leaves a catalog that is held alone, and works on a copy."""
+        self._rows("BEGIN")
+        self._rows("SELECT id FROM files LIMIT 1")
+
+    def release(self) -> None:
+        self._database.rollback()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def copy_to(self, file: str) -> None:
+        """Write a whole copy, in which changes can be tried out."""
+        self._database.copy_to(file)
 
     def _among(self, query: str, column: str, values: Iterable[object] | None) -> Iterator[Any]:
         if values is None:

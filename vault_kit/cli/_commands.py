@@ -112,7 +112,7 @@ def vk_command(
     return declare
 
 
-class Group(click.Group):
+class CommandGroup(click.Group):
     """The commands of a package: its members, and its modules whose names do not start with an underscore."""
 
     def __init__(self, package: str, *, help: str) -> None:
@@ -158,7 +158,7 @@ class Group(click.Group):
         return import_module(self._package).__path__[0]
 
 
-class Program(Group):
+class Program(CommandGroup):
     """The top group. Its help names every command on one screen, by section."""
 
     def __init__(self, package: str, *, help: str, sections: Mapping[str, tuple[str, ...]]) -> None:
@@ -184,4 +184,4 @@ class Program(Group):
         """Only a package is imported, and none of its modules."""
         is_package = os.path.isdir(os.path.join(self._folder(), name))
         group = self.get_command(ctx, name) if is_package else None
-        return group.list_commands(ctx) if isinstance(group, Group) else []
+        return group.list_commands(ctx) if isinstance(group, CommandGroup) else []

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from vault_kit import cli
-from vault_kit.cli._commands import Command, Group
+from vault_kit.cli._commands import Command, CommandGroup
 
 MARK = "<!-- What follows is generated from the commands' help by `make docs`. -->\n"
 
@@ -31,13 +31,13 @@ def with_reference(page: str) -> str:
     )
 
 
-def every_command(group: Group = cli.command, prefix: str = "") -> dict[str, Command]:
+def every_command(group: CommandGroup = cli.command, prefix: str = "") -> dict[str, Command]:
     """Each command of the tree, by its words, such as "graph rank"."""
     context = click.Context(group)
     found: dict[str, Command] = {}
     for name in group.list_commands(context):
         command = group.get_command(context, name)
-        if isinstance(command, Group):
+        if isinstance(command, CommandGroup):
             found |= every_command(command, f"{prefix}{name} ")
         elif isinstance(command, Command):
             found[prefix + name] = command

@@ -8,10 +8,10 @@ from indexer.errors import VaultError
 from indexer.files import file_text, readable
 from vault_kit.agents import Agent, Hook, Hooks, Moment, agent_named, all_agents
 
-Answer = dict[str, Any]
+HookReply = dict[str, Any]
 
 
-class Objection(NamedTuple):
+class ToolObjection(NamedTuple):
     decision: Literal["deny", "ask"]
     reason: str
 
@@ -31,7 +31,7 @@ class Call(NamedTuple):
         """The agent's working directory."""
         return self.text("cwd") or os.getcwd()
 
-    def adding(self, context: str) -> Answer | None:
+    def adding(self, context: str) -> HookReply | None:
         """The answer that adds to the agent's context. Past its limit an agent would keep only a preview."""
         if not (context and self.hook.adds_context):
             return None
@@ -41,7 +41,7 @@ class Call(NamedTuple):
             data = data[: self.hooks.context_chars].rpartition(b"\n")[0]
         return self.hooks.dialect.adding(self.hook, data.decode())
 
-    def stopping(self, objection: Objection) -> Answer:
+    def stopping(self, objection: ToolObjection) -> HookReply:
         decision, reason = objection.decision, f"vault-kit: {readable(objection.reason)}"
         if decision == "ask" and not self.hooks.can_ask:  # such an agent would run the tool regardless
             decision = "deny"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from indexer.files import kind_of
 from indexer.paths import is_inside, normalise
-from vault_kit.hooks.call import Objection
+from vault_kit.hooks.call import ToolObjection
 from vault_kit.hooks.shell import Effects, effects_of
 from vault_kit.settings import CONFIG_NAME, HooksSettings, ZonesSettings
 from vault_kit.snapshot import Snapshot
@@ -19,16 +19,18 @@ _PATH_FIELDS = ("file_path", "notebook_path", "path")
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,4096})"
 
 
-def judge(vault: Snapshot, tool: str, arguments: object, folder: str) -> Objection | None:
+def judge(vault: Snapshot, tool: str, arguments: object, folder: str) -> ToolObjection | None:
     """None leaves the call to the agent's own permissions: a hook never approves."""
     effects = _effects(tool, arguments if isinstance(arguments, dict) else {"command": arguments}, folder)
     paths = (path for file in dict.fromkeys(effects.written) for path in _vault_paths(vault, file))
     objections = [objection for path in paths if (objection := _objection(vault, path))]
     if effects.grant:
         reason = f"`vk … {effects.grant}` gives a permission that only the person can give."
-        objections.append(Objection("ask", reason))
+        objections.append(ToolObjection("ask", reason))
     if not effects.is_complete:
-        objections.append(Objection("ask", "The command is too long or tangled to tell what it would write."))
+        objections.append(
+            ToolObjection("ask", "The command is too long or tangled to tell what it would write.")
+        )
     return min(objections, key=lambda objection: objection.decision != "deny", default=None)
 
 
@@ -67,23 +69,23 @@ def _vault_paths(vault: Snapshot, file: str) -> Iterator[str]:
         yield ""
 
 
-def _objection(vault: Snapshot, path: str) -> Objection | None:
+def _objection(vault: Snapshot, path: str) -> ToolObjection | None:
     config, file = vault.config, vault.root / path
     zone = config.zone(path)
     if path.lower() == CONFIG_NAME or is_inside(path, ".vault-kit"):
-        return Objection(
+        return ToolObjection(
             "ask",
             f"{path} holds the vault's zones or its undo history, which are the person's.",
         )
     if evidence := path if zone == "evidence" else os.path.isdir(file) and _evidence_in(vault, path):
-        return Objection(
+        return ToolObjection(
             "deny",
             f"{evidence} is evidence, which only vk adds to and nobody changes. File a source with "
             "`vk wiki ingest`, or change a note that cites it.",
         )
     guard = config.get(HooksSettings).guard
     if zone == "human" and (guard == "all" or (guard == "notes" and kind_of(path).is_editable)):
-        return Objection("ask", f"{path or 'the vault'} is in the human zone: it is the person's own.")
+        return ToolObjection("ask", f"{path or 'the vault'} is in the human zone: it is the person's own.")
     return None
 
 

@@ -6,14 +6,14 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from vault_kit.agents import Moment
-from vault_kit.hooks.call import Answer, Call
+from vault_kit.hooks.call import Call, HookReply
 from vault_kit.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from vault_kit.hooks.scratch import Scratch
 
 
-def respond(vault: Snapshot, call: Call, *, in_background: bool = False) -> Answer | None:
+def respond(vault: Snapshot, call: Call, *, in_background: bool = False) -> HookReply | None:
     try:
         if in_background:
             from vault_kit.hooks.background import finish_call
@@ -35,7 +35,7 @@ def _scratch(vault: Snapshot, call: Call) -> "Scratch":
     return Scratch(vault, call)
 
 
-def _start(vault: Snapshot, call: Call) -> Answer | None:
+def _start(vault: Snapshot, call: Call) -> HookReply | None:
     if call.hooks.briefs_late:
         _scratch(vault, call).expect_brief()
         return None
@@ -44,7 +44,7 @@ def _start(vault: Snapshot, call: Call) -> Answer | None:
     return call.adding(opening(vault, call, restore=call.text("source") == "compact"))
 
 
-def _prompt(vault: Snapshot, call: Call) -> Answer | None:
+def _prompt(vault: Snapshot, call: Call) -> HookReply | None:
     from vault_kit.memory import may_match
 
     is_first = _scratch(vault, call).take_brief() if call.hooks.briefs_late else call.payload.get("is_first")
@@ -60,7 +60,7 @@ def _prompt(vault: Snapshot, call: Call) -> Answer | None:
     return call.adding("\n\n".join(filter(None, parts)))
 
 
-def _before_tool(vault: Snapshot, call: Call) -> Answer | None:
+def _before_tool(vault: Snapshot, call: Call) -> HookReply | None:
     from vault_kit.hooks.guard import judge
 
     verdict = judge(vault, call.text("tool_name"), call.payload.get("tool_input"), call.folder)
@@ -93,7 +93,7 @@ def _end(vault: Snapshot, call: Call) -> None:
         continue_call(vault, call)
 
 
-_MOMENTS: dict[Moment, Callable[[Snapshot, Call], Answer | None]] = {
+_MOMENTS: dict[Moment, Callable[[Snapshot, Call], HookReply | None]] = {
     "start": _start,
     "prompt": _prompt,
     "before-tool": _before_tool,

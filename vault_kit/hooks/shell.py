@@ -10,19 +10,8 @@ _MOST_FILES, _MOST_MATCHES = 1000, 100  # judged of a whole command, and of one 
 _LONGEST_PATH = 4096
 _DEPTH = 4
 _PREFIXES = {
-    "sudo",
-    "env",
-    "command",
-    "exec",
-    "time",
-    "nohup",
-    "nice",
-    "timeout",
-    "xargs",
-    "do",
-    "then",
-    "else",
-}
+    "sudo", "env", "command", "exec", "time", "nohup", "nice", "timeout", "xargs", "do", "then", "else",
+}  # fmt: skip
 _SHELLS = {"sh", "bash", "zsh", "dash", "fish", "eval", "pwsh", "powershell", "cmd"}
 _CHANGE_ALL = {
     "rm", "rmdir", "unlink", "shred", "trash", "touch", "tee", "truncate", "del", "erase", "rd",

@@ -22,6 +22,8 @@ from .edits import rename_tag as rename_tag
 from .edits import trash as trash
 from .erasure import Erasure as Erasure
 from .erasure import forget as forget
+from .graphs import save_output as save_output
+from .graphs import select_graph as select_graph
 from .lint_run import LintOptions as LintOptions
 from .lint_run import LintResult as LintResult
 from .lint_run import dismiss_suspicions as dismiss_suspicions

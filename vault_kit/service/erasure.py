@@ -1,19 +1,14 @@
 """Forgetting: in the vault's files and, with evidence, in the undo journal, the trash and the cache."""
 
-from __future__ import annotations
-
 import shutil
 import subprocess
-from typing import TYPE_CHECKING
 
 from indexer.messages import counted
 from vault_kit.changes import Applied, Changeset, copies_of, purge
 from vault_kit.memory import Forgetting, scope_here
 from vault_kit.service.turns import turn, written
 from vault_kit.settings import device_id
-
-if TYPE_CHECKING:
-    from vault_kit.snapshot import Snapshot
+from vault_kit.snapshot import Snapshot, git_environment
 
 
 def forget(vault: Snapshot, id: str, project: str = "", *, author: str = "") -> tuple[Forgetting, Applied]:
@@ -66,6 +61,9 @@ def _commits(vault: Snapshot, paths: list[str]) -> int:
     command = ["git", "--literal-pathspecs", "rev-list", "--count", "--all", "--stdin"]
     try:
         asked = "\n".join(["--", *paths]).encode()
-        return int(subprocess.run(command, cwd=vault.root, input=asked, capture_output=True).stdout or 0)
+        done = subprocess.run(
+            command, cwd=vault.root, input=asked, capture_output=True, env=git_environment()
+        )
+        return int(done.stdout or 0)
     except OSError:
         return 0

@@ -158,14 +158,14 @@ def memory_backlog(vault: Snapshot) -> Backlog:
     return Backlog(own if is_little else [], is_covered=is_little, is_stale=bool(notes))
 
 
-class StateLine(NamedTuple):
+class WorkLine(NamedTuple):
     section: str
     project: str
     text: str
     shown: str  # all of it, as a line of Markdown
 
 
-def read_state(vault: Snapshot, project: str | None = None) -> list[StateLine]:
+def read_state(vault: Snapshot, project: str | None = None) -> list[WorkLine]:
     """The work in progress: a project's lines with those of no project, or all."""
     from vault_kit.memory import project_named
 
@@ -173,11 +173,11 @@ def read_state(vault: Snapshot, project: str | None = None) -> list[StateLine]:
     return _state_lines(vault, project and project_named(project))
 
 
-def _state_lines(vault: Snapshot, project: str | None) -> list[StateLine]:
+def _state_lines(vault: Snapshot, project: str | None) -> list[WorkLine]:
     from vault_kit.memory import state
 
     entries = state.entries(vault, project)
-    return [StateLine(entry.section, entry.project, entry.text, state.shown(entry)) for entry in entries]
+    return [WorkLine(entry.section, entry.project, entry.text, state.shown(entry)) for entry in entries]
 
 
 def update_state(
@@ -190,7 +190,7 @@ def update_state(
     clear: bool = False,
     author: str = "",
     write: Write | None = None,
-) -> tuple[list[StateLine], int]:
+) -> tuple[list[WorkLine], int]:
     """Note work in progress, by section. Gives the state, and how many lines were copied to the journal."""
     from vault_kit.memory import project_named, state
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from indexer.files import is_node
 from indexer.messages import counted
+from indexer.paths import normalise
 from indexer.store import Catalog
 from vault_kit.snapshot.privacy import Private
 from vault_kit.snapshot.snapshot import Snapshot
@@ -45,8 +46,11 @@ class _NamesOnly(Catalog):
     """Withheld notes are listed as attachments are. They keep their ids, by which search leaves them out."""
 
     def __init__(self, catalog: Catalog, withheld: Collection[str]) -> None:
-        self.__dict__.update(vars(catalog), _rows=catalog._rows)
-        self._withheld = withheld
+        super().__init__(catalog)
+        self._withheld: set[str] = {
+            *withheld,
+            *(catalog._withheld if isinstance(catalog, _NamesOnly) else ()),
+        }
 
     def _shown(self, paths: Iterable[str] | None) -> list[str]:
         return [p for p in (super().note_paths() if paths is None else paths) if p not in self._withheld]
@@ -62,6 +66,12 @@ class _NamesOnly(Catalog):
 
     def tagged(self, tag: str) -> list[str]:
         return self._shown(super().tagged(tag))
+
+    def tags(self) -> list[str]:
+        return sorted({normalise(tag).lower() for info in self.infos().values() for tag in info.tags})
+
+    def with_tasks(self) -> list[str]:
+        return self._shown(super().with_tasks())
 
     def infos(self, paths: Iterable[str] | None = None) -> dict[str, NoteInfo]:
         return super().infos(self._shown(paths))

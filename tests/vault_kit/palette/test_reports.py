@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from indexer.markdown.parser import parse_note
@@ -65,3 +67,20 @@ def test_a_report_that_replaced_a_note_of_the_persons_is_taken_back(make_vault):
     vk_in_process(root, "lint", "--report-to", "Hive.md", "--allow", "Hive.md")
     undo(root)
     assert (root / "Hive.md").read_text() == FILES["Hive.md"]
+
+
+def test_a_results_note_suggests_no_tag_of_a_private_note(make_vault):
+    root = make_vault({"Hive.md": "#brood", "Diary.md": "#divorce", ".gitignore": "Diary.md\n"})
+    subprocess.run(["git", "init", "-q"], cwd=root, check=True)
+    assert "tag:brood?" in press(root, "search", "tag:broot").read_text(encoding="utf-8")
+    assert "divorce" not in press(root, "search", "tag:divorse").read_text(encoding="utf-8")
+
+
+def test_a_hand_kept_index_only_gains_its_missing_pages(make_vault):
+    root = make_vault({})
+    vk_in_process(root, "init", "--yes")
+    vk_in_process(root, "new", "concept", "Brood")
+    vk_in_process(root, "new", "concept", "Swarm")
+    (root / "wiki/index.md").write_text("# Mine\n\n- [[Brood]] comes first\n", encoding="utf-8")
+    written = press(root, "index").read_text(encoding="utf-8")
+    assert written.count("[[Brood") == 1 and "[[Swarm" in written

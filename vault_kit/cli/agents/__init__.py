@@ -1,10 +1,10 @@
 """`vk agents`."""
 
 from indexer.messages import counted
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._session import Session
 
-command = Group(__name__, help="Archive coding agents' conversations, and brief the agents.")
+command = CommandGroup(__name__, help="Archive coding agents' conversations, and brief the agents.")
 
 
 @command.member

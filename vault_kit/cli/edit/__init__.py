@@ -2,11 +2,11 @@
 
 import click
 
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import NO_MATCH, Session
 
-command = Group(__name__, help="Change a note's text, properties or tasks, and keep every other byte.")
+command = CommandGroup(__name__, help="Change a note's text, properties or tasks, and keep every other byte.")
 
 
 where_option = click.option("--where", metavar="QUERY", help="Every note that this search finds, for NOTE.")

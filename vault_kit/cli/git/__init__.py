@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from indexer.messages import abridged, counted
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._session import Session
 
 if TYPE_CHECKING:
     from vault_kit.devices import Synced
 
-command = Group(__name__, help="Share the vault's memory between devices.")
+command = CommandGroup(__name__, help="Share the vault's memory between devices.")
 
 
 _LISTED = 20

@@ -5,13 +5,13 @@ from typing import Literal
 import click
 
 from indexer.messages import printable
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._notes import explain_nothing
 from vault_kit.cli._options import limit_option
 from vault_kit.cli._session import NO_MATCH, Session
 
-command = Group(__name__, help="Rank, explore and export the graph of links.")
+command = CommandGroup(__name__, help="Rank, explore and export the graph of links.")
 
 
 @command.member

@@ -1,14 +1,12 @@
 """What the graph commands share: the filters, and where a result is saved."""
 
 import functools
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from indexer.errors import VaultError
 from vault_kit.cli._completion import complete_note, complete_query
 from vault_kit.cli._notes import explain_nothing
 from vault_kit.cli._session import NO_MATCH, Session
@@ -64,50 +62,25 @@ def selects(*, extras: bool) -> Callable[[Command], Command]:
 
 
 def _network(session: Session, output: str | None = None, *, query: str, **filters: Any) -> "Network":
-    """One that is to be saved in the vault as `output` lacks the notes that are more private than that."""
-    from vault_kit.views import Selection, select
+    from vault_kit.service import select_graph
 
-    selection = Selection(session.text_argument([query]), **filters)
-    vault = session.refreshed()
-    if inside := output and _in_vault(session, output):
-        from vault_kit.snapshot import left_out, shared_with
-
-        vault, missing = shared_with(vault, inside)
-        for line in left_out(missing):
-            session.note(line)
-    network = select(vault, selection)
+    query = session.text_argument([query])
+    network, is_filtered, left_out = select_graph(session.refreshed(), output, query=query, **filters)
+    for line in left_out:
+        session.note(line)
     if not network:
-        explain_nothing(session, "No note passes the filters." if selection.is_filtered else "")
-        if selection.is_filtered:
+        explain_nothing(session, "No note passes the filters." if is_filtered else "")
+        if is_filtered:
             session.exit(NO_MATCH)
     return network
 
 
-def _in_vault(session: Session, file: str) -> str | None:
-    from vault_kit.snapshot import vault_path_of
-
-    root, target = session.snapshot.folder, os.path.abspath(os.path.expanduser(file))
-    return vault_path_of(root, target) or vault_path_of(root, os.path.realpath(target))
-
-
 def save(session: Session, file: str, text: str, kind: str) -> Path:
-    """Write a result to a file named from the working directory. In the vault, that can be undone."""
-    root, target = session.snapshot.root, Path(os.path.abspath(os.path.expanduser(file)))
-    if target.is_dir():
-        raise VaultError(f"{file} is a folder; give --output a file's name")
-    if inside := _in_vault(session, file):
-        from vault_kit.changes import Changeset
+    from vault_kit.service import save_output
 
-        changeset = Changeset(root, kind.replace("-", " "))
-        changeset.write_generated(inside, text, kind)
-        session.write(changeset)
-    elif session.dry_run:
+    target, is_inside = save_output(
+        session.snapshot, file, text, kind, session.write, dry_run=session.dry_run
+    )
+    if session.dry_run and not is_inside:
         session.note(f"Dry run, nothing written: {target} would get {len(text.encode()):,} bytes.")
-    elif target.is_symlink() or (target.exists() and not target.is_file()):
-        target.write_bytes(text.encode())  # a link, a pipe or a device must stay what it is
-    else:
-        from vault_kit.system import write_atomically
-
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(target, text.encode())
     return target

@@ -5,12 +5,12 @@ from functools import partial
 
 import click
 
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._options import F, exit_on, fail_on_option
 from vault_kit.cli._reviews import exit_if_pending, finish, reported, reviewer_option
 from vault_kit.cli._session import Session
 
-command = Group(__name__, help="Keep, recall and tend what agents should remember.")
+command = CommandGroup(__name__, help="Keep, recall and tend what agents should remember.")
 
 
 def project_options(command: F) -> F:

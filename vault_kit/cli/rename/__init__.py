@@ -2,11 +2,13 @@
 
 import click
 
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
 
-command = Group(__name__, help="Rename a tag, a property or a heading everywhere. `vk move` renames files.")
+command = CommandGroup(
+    __name__, help="Rename a tag, a property or a heading everywhere. `vk move` renames files."
+)
 
 
 @command.member

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import click
 
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._input import encoding_option
 from vault_kit.cli._reviews import finish
 from vault_kit.cli._session import NO_MATCH, Session
 
-command = Group(__name__, help="What waits for you: packs to judge, and agents' changes to your notes.")
+command = CommandGroup(
+    __name__, help="What waits for you: packs to judge, and agents' changes to your notes."
+)
 
 
 @command.member

@@ -1,5 +1,7 @@
 """`vk send`."""
 
-from vault_kit.cli._commands import Group
+from vault_kit.cli._commands import CommandGroup
 
-command = Group(__name__, help="Publish wiki pages to Notion, tasks to Todoist and events to a calendar.")
+command = CommandGroup(
+    __name__, help="Publish wiki pages to Notion, tasks to Todoist and events to a calendar."
+)

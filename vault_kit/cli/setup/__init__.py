@@ -1,5 +1,5 @@
 """`vk setup`."""
 
-from vault_kit.cli._commands import Group
+from vault_kit.cli._commands import CommandGroup
 
-command = Group(__name__, help="Connect vault-kit to Obsidian, to your agents and to a timer.")
+command = CommandGroup(__name__, help="Connect vault-kit to Obsidian, to your agents and to a timer.")

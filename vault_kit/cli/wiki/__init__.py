@@ -2,12 +2,12 @@
 
 import click
 
-from vault_kit.cli._commands import Group, vk_command
+from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import Session
 
-command = Group(__name__, help="Turn sources into linked, cited pages, and keep them in order.")
+command = CommandGroup(__name__, help="Turn sources into linked, cited pages, and keep them in order.")
 
 
 @command.member
