@@ -8,7 +8,7 @@ from indexer.edit import split_lines
 from indexer.errors import UnreadableError
 from indexer.files import decode, readable
 from indexer.paths import normalise
-from vault_kit.changes.journal import PRIVATE, FileAction, FileChange, JournalEntry
+from vault_kit.changes.journal import VK_FOLDER, FileAction, FileChange, JournalEntry, tally
 from vault_kit.changes.steps import DiskStep
 
 _ACTIONS: dict[str, FileAction] = {"create": "created", "replace": "edited", "append": "appended"}
@@ -31,6 +31,10 @@ class Applied:
     def changed(self) -> bool:
         return bool(self.files)
 
+    @property
+    def tally(self) -> str:
+        return tally(self.files)
+
     @cached_property
     def diff(self) -> str:
         """A unified diff, in git's form for moves."""
@@ -52,11 +56,11 @@ def _change(step: DiskStep) -> FileChange:
     if step.kind != "move":
         is_new = step.kind == "append" and step.offset is None
         return FileChange(path, "created" if is_new else _ACTIONS[step.kind])
-    if path.startswith(f"{PRIVATE}/"):
+    if path.startswith(f"{VK_FOLDER}/"):
         return FileChange(source, "trashed")
     return (
         FileChange(path, "restored")
-        if source.startswith(f"{PRIVATE}/")
+        if source.startswith(f"{VK_FOLDER}/")
         else FileChange(path, "moved", source)
     )
 

@@ -163,7 +163,7 @@ class Changeset:
         self._change(path, lambda old: carry_over(old, readable(text)), act, is_own)
 
     def cut(self, path: str, text: str) -> None:
-        """As `rewrite`, also in evidence. It is for `memory forget` alone."""
+        """As `rewrite`, but allowed in the evidence zone too. Only `memory forget` uses it."""
         self._change(path, lambda old: carry_over(old, readable(text)), "cut")
 
     def write_block(self, path: str, name: str, text: str, *, header: str = "") -> None:

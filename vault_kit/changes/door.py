@@ -14,7 +14,7 @@ from vault_kit.changes.applied import Applied
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.draft import Draft, read_file
 from vault_kit.changes.errors import ConflictError
-from vault_kit.changes.journal import PRIVATE, Journal, JournalEntry, delete, has_pending, vault_lock
+from vault_kit.changes.journal import VK_FOLDER, Journal, JournalEntry, delete, has_pending, vault_lock
 from vault_kit.changes.ledger import Claims
 from vault_kit.changes.steps import DiskStep
 from vault_kit.changes.tree import Tree, TreeNode
@@ -58,7 +58,7 @@ def apply(
         return preview(changeset, asked)
     if asked and confirm is None:
         raise refusal(changeset.root, asked)
-    if asked and confirm and not confirm(preview(changeset, asked)):  # outside the lock: people are slow
+    if asked and confirm and not confirm(preview(changeset, asked)):  # before the lock is taken
         raise VaultError("nothing was written, as you chose.")
     return commit(changeset)
 
@@ -85,7 +85,7 @@ def retrying(root: str | os.PathLike[str], plan_and_apply: Callable[[], T]) -> T
 
 
 def preview(changeset: Changeset, asked: Iterable[str] = ()) -> Applied:
-    steps = _plan(changeset, lambda path: f"{PRIVATE}/{path}")
+    steps = _plan(changeset, lambda path: f"{VK_FOLDER}/{path}")
     applied = Applied(steps, redactions=changeset.redactions, dry_run=True)
     applied.warnings += changeset.warnings
     applied.needs_allow = list(asked)
@@ -95,7 +95,7 @@ def preview(changeset: Changeset, asked: Iterable[str] = ()) -> Applied:
 def commit(changeset: Changeset, undoes: str | None = None) -> Applied:
     """Write a changeset whose permissions the caller has checked."""
     is_empty = not changeset.changed_paths()
-    if is_empty and not os.path.isdir(os.path.join(changeset.root, PRIVATE)):
+    if is_empty and not os.path.isdir(os.path.join(changeset.root, VK_FOLDER)):
         return Applied([])
     os.makedirs(changeset.root, exist_ok=True)
     if not is_empty and not os.access(changeset.root, os.W_OK):

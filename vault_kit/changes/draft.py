@@ -15,9 +15,10 @@ _DATALESS = 0x40000000  # macOS: the content is in iCloud, and reading would wai
 
 
 class Draft:
-    """A file that was only appended to keeps its lines in `appended`, to follow whatever it holds by then.
+    """The pending content of one file.
 
-    Any other change sets `after`, and stands only if the file still equals `before`.
+    Appended lines wait in `appended`, and are added to whatever the file holds when they are written.
+    Any other change sets `after`, and is written only if the file still equals `before`.
     """
 
     __slots__ = ("_before", "_location", "acts", "after", "appended", "header", "mode", "was_read")
@@ -81,7 +82,7 @@ def decoded(path: str, data: bytes) -> Decoded:
     try:
         return decode(data).announced(path)
     except UnreadableError as error:
-        raise VaultError(f"cannot read {path} as text: {error}") from None
+        raise UnreadableError(f"cannot read {path} as text: {error}") from None
 
 
 def encoded(path: str, source: Decoded, text: str) -> bytes:

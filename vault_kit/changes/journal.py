@@ -31,7 +31,7 @@ from vault_kit.system import (
     write_new,
 )
 
-PRIVATE = ".vault-kit"
+VK_FOLDER = ".vault-kit"
 VERSION = 1
 JOURNAL_DAYS = 30
 TRASH_DAYS = 90
@@ -80,9 +80,9 @@ class JournalEntry(NamedTuple):
         )
 
 
-def private_folder(root: str | os.PathLike[str]) -> Path:
+def _vk_folder(root: str | os.PathLike[str]) -> Path:
     """`.vault-kit`, made if need be, with a .gitignore that keeps it out of git."""
-    folder = Path(root, PRIVATE)
+    folder = Path(root, VK_FOLDER)
     if not (folder / ".gitignore").exists():
         folder.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
@@ -92,9 +92,9 @@ def private_folder(root: str | os.PathLike[str]) -> Path:
 
 def device_folder(root: str | os.PathLike[str], create: bool = True) -> Path:
     """`.vault-kit/DEVICE`. Cloud sync may copy it to other devices, which leave it alone."""
-    folder = Path(root, PRIVATE, device_id())
+    folder = Path(root, VK_FOLDER, device_id())
     if create:
-        private_folder(root)
+        _vk_folder(root)
         folder.mkdir(mode=0o700, exist_ok=True)  # it holds copies of notes whose own modes may be strict
     return folder
 
@@ -133,7 +133,7 @@ class Journal:
         return None if any(int(id) >= int(entry.id) for id in self.ids()[:1]) else entry
 
     def trash_path(self, id: str, path: str) -> str:
-        return f"{PRIVATE}/{self.folder.name}/trash/{id}/{path}"
+        return f"{VK_FOLDER}/{self.folder.name}/trash/{id}/{path}"
 
     def commit(self, entry: JournalEntry, steps: Sequence[DiskStep]) -> None:
         """Run the steps: all of them or, whatever happens, none."""
@@ -233,12 +233,12 @@ class Journal:
 
 
 def has_pending(root: str | os.PathLike[str]) -> bool:
-    """A vault that was never written in is told at once, without making a device id."""
-    return os.path.isdir(os.path.join(root, PRIVATE)) and Journal(root).pending() is not None
+    """Whether a change is unfinished. In a vault that was never written in, it makes no device id."""
+    return os.path.isdir(os.path.join(root, VK_FOLDER)) and Journal(root).pending() is not None
 
 
 def _blank_entry(path: Path) -> None:
-    """Keep its id, time and command, and nothing of what it changed."""
+    """Empty a journal entry: it keeps its id, time and command, and nothing of what it changed."""
     entry = _read(path, with_steps=False)[0]._replace(files=[], folders=[])
     write_atomically(path, f"{json.dumps({'version': VERSION, **entry._asdict()})}\n[]\n".encode())
 
@@ -294,9 +294,7 @@ def vault_lock(root: str | os.PathLike[str], patience: float = LOCK_SECONDS) -> 
     with ExitStack() as stack:
         if holder not in _held:
             try:
-                stack.enter_context(
-                    folder_lock(holder[0], lambda: str(private_folder(root) / "lock"), patience)
-                )
+                stack.enter_context(folder_lock(holder[0], lambda: str(_vk_folder(root) / "lock"), patience))
             except TimeoutError:
                 raise BusyError(holder[0]) from None
             _held.add(holder)
@@ -314,7 +312,9 @@ def copies_of(root: str | os.PathLike[str], says_it: Callable[[str], bool]) -> l
         return says_it(file.name) or any(map(says_it, text.split("\n")))
 
     folders = (
-        folder for name in ("journal", "trash", "review") for folder in Path(root, PRIVATE).glob(f"*/{name}")
+        folder
+        for name in ("journal", "trash", "review")
+        for folder in Path(root, VK_FOLDER).glob(f"*/{name}")
     )
     files = (
         file for folder in folders for file in folder.rglob("*") if file.is_file() and not file.is_symlink()
@@ -330,7 +330,7 @@ def purge(root: str | os.PathLike[str], says_it: Callable[[str], bool], change: 
     with vault_lock(root):
         files = {*copies_of(root, says_it), *([Journal(root).folder / "journal" / change] if change else [])}
         for file in files:
-            if file.parent.name == "journal" and file.parents[2].name == PRIVATE:
+            if file.parent.name == "journal" and file.parents[2].name == VK_FOLDER:
                 _blank_entry(file)
             else:
                 file.unlink()

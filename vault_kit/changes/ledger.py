@@ -15,7 +15,6 @@ from vault_kit.changes.draft import read_file
 from vault_kit.settings import Config, device_id
 
 VERSION = 1
-DEFAULT_STATE = "vault-kit state"  # in a vault without a layout
 
 
 class Ledger:
@@ -23,7 +22,7 @@ class Ledger:
 
     def __init__(self, root: str | os.PathLike[str], config: Config, name: str) -> None:
         self._root = root
-        self.folder = f"{config.paths.state or DEFAULT_STATE}/{name}"
+        self.folder = f"{config.ledger_folder}/{name}"
 
     @property
     def path(self) -> str:

@@ -14,10 +14,10 @@ from vault_kit.changes.names import name_fault
 
 
 def fold(name: str) -> str:
-    return shown(name).lower()
+    return catalog_spelling(name).lower()
 
 
-def shown(name: str) -> str:
+def catalog_spelling(name: str) -> str:
     """A name on the disk as the catalog spells it: in NFC, with U+FFFD for each byte that is not UTF-8."""
     return normalise(name if name.isascii() else re.sub("[\udc80-\udcff]", "\ufffd", as_typed(name)))
 
@@ -58,6 +58,8 @@ class TreeNode:
 
 
 class Tree:
+    """Finds, adds and moves nodes in memory. A folder is listed when it is first entered."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.top = TreeNode("", None, "", is_folder=True)

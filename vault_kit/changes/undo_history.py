@@ -16,7 +16,7 @@ from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import commit, preview, recover
 from vault_kit.changes.journal import (
     JOURNAL_DAYS,
-    PRIVATE,
+    VK_FOLDER,
     BusyError,
     Journal,
     JournalEntry,
@@ -26,7 +26,7 @@ from vault_kit.changes.journal import (
 from vault_kit.changes.steps import DiskStep, remove_empty
 
 
-class Report(StrEnum):
+class ReportCommand(StrEnum):
     """The commands that write only a report. A plain `vk undo` passes over them."""
 
     RESULTS = "obsidian results"
@@ -35,10 +35,12 @@ class Report(StrEnum):
 
 
 def is_report(entry: JournalEntry) -> bool:
-    return entry.command in tuple(Report)
+    return entry.command in tuple(ReportCommand)
 
 
 class Recorded(NamedTuple):
+    """A journal entry, with the id of the undo that took it back."""
+
     entry: JournalEntry
     undone_by: str | None
 
@@ -50,7 +52,7 @@ def history(root: str | os.PathLike[str], limit: int | None = None) -> list[Reco
 
 def recorded(root: str | os.PathLike[str]) -> Iterator[Recorded]:
     undone: dict[str, str] = {}
-    for entry in Journal(root).entries() if os.path.isdir(os.path.join(root, PRIVATE)) else ():
+    for entry in Journal(root).entries() if os.path.isdir(os.path.join(root, VK_FOLDER)) else ():
         if entry.undoes and entry.id not in undone:  # an undo that was itself undone no longer counts
             undone[entry.undoes] = entry.id
         yield Recorded(entry, undone.get(entry.id))
@@ -147,9 +149,9 @@ def _clear_way(changeset: Changeset, step: DiskStep, made: list[str]) -> None:
 def _move_back(changeset: Changeset, step: DiskStep) -> None:
     node = changeset.tree.find(step.path)
     if node is None:
-        gone = f"{step.source} is no longer in the trash" if step.path.startswith(f"{PRIVATE}/") else ""
+        gone = f"{step.source} is no longer in the trash" if step.path.startswith(f"{VK_FOLDER}/") else ""
         raise _Blocked(gone or f"{normalise(step.path)} has been moved or deleted")
-    if step.source.startswith(f"{PRIVATE}/"):
+    if step.source.startswith(f"{VK_FOLDER}/"):
         changeset.trash(step.path)
     elif changeset.tree.find(step.source) in (None, node):
         changeset.move(step.path, step.source)

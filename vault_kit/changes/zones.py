@@ -10,8 +10,8 @@ from indexer.paths import glob_matcher, is_inside, normalise
 from vault_kit.changes.changeset import Changeset, Relocation
 from vault_kit.changes.draft import Act
 from vault_kit.changes.errors import ZoneError
-from vault_kit.changes.journal import PRIVATE
-from vault_kit.changes.ledger import DEFAULT_STATE, Claims
+from vault_kit.changes.journal import VK_FOLDER
+from vault_kit.changes.ledger import Claims
 from vault_kit.settings import CONFIG_NAME, Config
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ _RULES: dict[Act, dict[str, Permission]] = {
 def needing_permission(
     config: Config, changeset: Changeset, allow: Iterable[str], claims: Claims
 ) -> list[str]:
-    """The files that only the person can open to this changeset. Raises ZoneError where not even they can."""
+    """The changed files that need the person's permission. Raises ZoneError for one that never changes."""
     allowed = glob_matcher(allow)
     asked = []
     for act, named, location in _acts(changeset):
@@ -102,7 +102,7 @@ def _refuse_hidden(*paths: str | None) -> None:
 
 def _setting_permission(path: str, real: str | None) -> Permission:
     for spelling in (path, real or path):
-        if {".git", PRIVATE} & set(spelling.lower().split("/")):
+        if {".git", VK_FOLDER} & set(spelling.lower().split("/")):
             raise ZoneError(f"{spelling} is not a settings file, and is left alone.", [spelling])
     return "yes" if real and (_is_hidden(real) or real == CONFIG_NAME) else "ask"
 
@@ -149,8 +149,11 @@ def _exposed(privacy: "Privacy", root: str, move: Relocation) -> tuple[str, str,
 def refuse_human_zone(config: Config, changeset: Changeset) -> None:
     """A person's command may add its output among their notes. A hook or an MCP tool may not."""
     # Without a layout all is the human zone, but the ledgers are vault-kit's own.
+    ledgers = "" if config.paths.state else config.ledger_folder
     notes = (
-        p for p in changeset.changed_paths() if not (is_inside(p, DEFAULT_STATE) and p.endswith(".jsonl"))
+        p
+        for p in changeset.changed_paths()
+        if not (ledgers and is_inside(p, ledgers) and p.endswith(".jsonl"))
     )
     if theirs := [path for path in notes if config.zone(path) == "human"]:
         raise VaultError(

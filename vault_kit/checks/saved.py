@@ -13,7 +13,7 @@ from indexer.markdown import GENERATED_PROPERTY
 from indexer.paths import is_markdown
 from lint import BASELINE_KIND, read_baseline, write_baseline
 from lint.findings import Finding
-from vault_kit.changes import Report
+from vault_kit.changes import ReportCommand
 from vault_kit.snapshot import Snapshot, left_out, shared_with, vault_path_of
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def save_report(
             )
         path = inside if is_markdown(inside) else f"{inside}.md"
     if changes.can_generate(path) and not changes.changed_paths():
-        changes.command = Report.LINT.value
+        changes.command = ReportCommand.LINT.value
     shared = shared_with(vault, path)
     changes.warnings += left_out(shared.missing)
     text = "\n".join([*render(shared.vault), *shared.remark()])

@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import click
 
 from indexer.messages import abridged, counted
-from vault_kit.changes import Applied, Changeset, apply, retrying, tally
+from vault_kit.changes import Applied, Changeset, apply, retrying
 from vault_kit.cli._session import Session
 from vault_kit.settings import Config, stranded
 from vault_kit.snapshot import Snapshot
@@ -87,7 +87,7 @@ def _lines(applied: Applied, form: str) -> Iterator[str]:
 def _sentence(applied: Applied) -> str:
     if not applied.changed:
         return "Nothing to change."
-    outcome = tally(applied.files)
+    outcome = applied.tally
     if applied.redactions:
         outcome += f"; {counted(applied.redactions, 'secret')} redacted"
     if not applied.dry_run:

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from indexer.errors import VaultError
 from indexer.files import is_node, readable
 from indexer.messages import counted
-from vault_kit.changes import Changeset, Report, apply_to, inline
+from vault_kit.changes import Changeset, ReportCommand, apply_to, inline
 from vault_kit.palette import results
 from vault_kit.service import (
     ask,
@@ -159,7 +159,7 @@ def _lint_vault(vault: Snapshot, _: str) -> str:
             *markdown_report(findings, partial(uri_link, vault), inline),
         ]
 
-    return results.show(vault, lines, Report.PALETTE_LINT)
+    return results.show(vault, lines, ReportCommand.PALETTE_LINT)
 
 
 def _contradictions(vault: Snapshot, note: str) -> str:

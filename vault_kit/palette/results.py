@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from vault_kit.changes import Applied, Changeset, Report, apply_to, inline
+from vault_kit.changes import Applied, Changeset, ReportCommand, apply_to, inline
 from vault_kit.search import SearchResults
 from vault_kit.snapshot import Snapshot
 from vault_kit.views import uri_link
 
-_NAMES = {Report.RESULTS: "vault-kit results", Report.PALETTE_LINT: "vault-kit lint report"}
+_NAMES = {ReportCommand.RESULTS: "vault-kit results", ReportCommand.PALETTE_LINT: "vault-kit lint report"}
 MOST_HITS = 25
 _NOTICE_SECONDS = 0.8  # the plugin can only open a file once Obsidian has noticed it
 
@@ -17,7 +17,7 @@ _NOTICE_SECONDS = 0.8  # the plugin can only open a file once Obsidian has notic
 def show(
     vault: Snapshot,
     lines: Callable[[Snapshot], Iterable[str]],
-    report: Report = Report.RESULTS,
+    report: ReportCommand = ReportCommand.RESULTS,
     about: str = "",
 ) -> str:
     """Write the note, and return what makes the plugin open it.

@@ -19,7 +19,7 @@ _USES_PER_LINK = 3
 
 
 class MentionLinker:
-    """Knows the notes that a name or an alias can only mean."""
+    """Finds the one note that a name or an alias means, and writes the link to it."""
 
     def __init__(self, vault: Snapshot) -> None:
         self._vault = vault
@@ -60,7 +60,7 @@ class MentionLinker:
         return Counter(word for _, text in self._vault.catalog.texts() for word in set(text.split()))
 
     def link(self, words: str, target: str, source: str, *, in_table: bool = False) -> str:
-        """It reads as `words` did."""
+        """A link to `target` that shows `words`, in the vault's style of link."""
         name = self._vault.graph.resolver.link_text(target, source)
         if self._is_markdown:
             return f"[{words}]({quote(name.removesuffix('.md'))}.md)"

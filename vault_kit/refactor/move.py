@@ -11,7 +11,7 @@ from indexer.errors import UnreadableError, VaultError
 from indexer.files import settings_folder
 from indexer.markdown import REFERENCE_KEYS, Link, lookalike_links, page_names
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, name_of, without_md
-from vault_kit.changes import Changeset, shown, split_path
+from vault_kit.changes import Changeset, catalog_spelling, split_path
 from vault_kit.refactor.headings import follow_headings
 from vault_kit.refactor.obsidian_settings import follow_in_searches, follow_paths
 from vault_kit.refactor.queries import NameUse, Renaming, follow_in_queries
@@ -89,7 +89,7 @@ def _nested_vaults(vault: Snapshot, changeset: Changeset) -> dict[str, str]:
                 nested[folder] = folder
             folder, location = folder_of(folder), os.path.dirname(location)
     for move in changeset.relocations:
-        old, new = shown(move.source), shown(move.target or move.source)
+        old, new = catalog_spelling(move.source), catalog_spelling(move.target or move.source)
         nested |= {was: new + now[len(old) :] for was, now in nested.items() if is_inside(now, old)}
     return nested
 
@@ -130,7 +130,7 @@ def _left_behind(vault: Snapshot, relinker: Relinker, moved: Mapping[str, str]) 
 def _move_files(changeset: Changeset, moves: Mapping[str, str]) -> dict[str, str]:
     tree = changeset.tree
     nodes = [node for old in moves if (node := tree.find(old))]
-    places = {file: shown(file.path) for node in nodes for file in tree.files(node)}
+    places = {file: catalog_spelling(file.path) for node in nodes for file in tree.files(node)}
     for old, new in moves.items():
         names = split_path(new)
         for depth, name in enumerate(names, 1):
@@ -140,7 +140,9 @@ def _move_files(changeset: Changeset, moves: Mapping[str, str]) -> dict[str, str
                     f"Obsidian cannot link to a name with '{unsafe[0]}'. Choose another than {name}"
                 )
         changeset.move(old, new)
-    return {old: shown(file.path) for file, old in places.items() if old != shown(file.path)}
+    return {
+        old: catalog_spelling(file.path) for file, old in places.items() if old != catalog_spelling(file.path)
+    }
 
 
 def _sources(vault: Snapshot, relinker: Relinker, moved: Mapping[str, str]) -> set[str]:

@@ -57,7 +57,7 @@ def follow_bookmarked_places(changeset: Changeset, path: str, choose: Callable[[
 
 
 def follow_property_type(changeset: Changeset, old: str, new: str) -> None:
-    """A type that the new name already has stays."""
+    """Give the old property's type to the new name, unless that has one."""
     text = changeset.read(f"{settings_folder(changeset.root)}/types.json") or ""
     typed = {json.loads(key).lower() for key in re.findall(rf'({_STRING})\s*:\s*"', text)} - {old.lower()}
     if new.lower() not in typed and old.lower() not in LIST_PROPERTIES:

@@ -21,7 +21,7 @@ class Refactored(NamedTuple):
 
 
 class Rewriter:
-    """Files go by the paths that they had before the refactoring. The vault must be freshly refreshed."""
+    """Reads and edits files by their paths before the refactoring. The vault must be freshly refreshed."""
 
     def __init__(self, vault: Snapshot, changeset: Changeset) -> None:
         if vault.cache.unreadable:
@@ -58,16 +58,19 @@ class Rewriter:
         return self.changeset.read(self.home(path)) or ""
 
     def texts(self, suspects: Iterable[str]) -> Iterator[tuple[str, str]]:
-        """These files as they now read, with the notes that the catalog cannot vouch for."""
+        """The current text of these files, and of every note that is newer than the catalog or not in it."""
         # A conflict copy is not in the index, but may yet be the version to keep.
         changed = self.pending.union(filter(is_conflict_copy, self.paths))
         unknown = (path for path in changed if kind_of(path).is_editable)
         wanted = {path for path in suspects if kind_of(path).is_editable or is_base(path)} & self.paths
         for path in sorted(wanted.union(unknown) - self.symlinks.keys() - self.vault.graph.unread):
             try:
-                yield path, self.read(path)
-            except UnreadableError:
-                continue
+                text = self.read(path)
+            except UnreadableError as error:
+                if (warning := f"{error}; it was not checked for links") not in self.warnings:
+                    self.warnings.append(warning)
+            else:
+                yield path, text
 
     def notes(self, suspects: Iterable[str]) -> Iterator[tuple[Note, str]]:
         """As `texts`, parsed, perhaps without their links. A Canvas's text is not its note's."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from indexer.errors import NewerFormatError, VaultError
-from vault_kit.changes import PRIVATE, device_folder, history, vault_lock
+from vault_kit.changes import VK_FOLDER, device_folder, history, vault_lock
 from vault_kit.system import discard, read_or_none, write_atomically
 
 Root = str | os.PathLike[str]
@@ -60,7 +60,7 @@ def unreadable(root: Root) -> list[VaultError]:
 
 
 def _each(root: Root) -> Iterator[dict[str, Any] | VaultError]:
-    for path in _folder(root).glob("*.json") if os.path.isdir(os.path.join(root, PRIVATE)) else ():
+    for path in _folder(root).glob("*.json") if os.path.isdir(os.path.join(root, VK_FOLDER)) else ():
         try:
             yield read(root, path.stem)
         except VaultError as error:
@@ -124,7 +124,7 @@ def applying(root: Root, command: str, judged: Collection[tuple[str, str]]) -> I
 
 def settle(root: Root) -> None:
     """If a run was stopped after its change reached the journal, withdraw the candidates that it judged."""
-    if not os.path.isdir(os.path.join(root, PRIVATE)) or not (file := _folder(root) / _APPLYING).exists():
+    if not os.path.isdir(os.path.join(root, VK_FOLDER)) or not (file := _folder(root) / _APPLYING).exists():
         return
     with vault_lock(root):
         with suppress(ValueError, LookupError, TypeError):  # settled meanwhile, or damaged

@@ -99,7 +99,7 @@ class Config:
         return config
 
     def mistake(self, key: tuple[str, ...], problem: str) -> VaultError:
-        """The error for a setting that only its user can check, with its line."""
+        """An error that names a setting's line, for a fault that only the code using it can find."""
         return located(CONFIG_NAME, SettingError(key, problem), self._text)
 
     def get(self, table: type[T]) -> T:
@@ -175,6 +175,11 @@ class Config:
             if folders or (schema.note_types and not schema.folders):
                 schemas[name] = replace(schema, folders=folders, skip=skip)
         return schemas
+
+    @property
+    def ledger_folder(self) -> str:
+        """Even a vault without a layout has ledgers."""
+        return self.paths.state or "vault-kit state"
 
     def require(self, role: str) -> str:
         """The path that plays `role`, for a command that cannot work without it."""

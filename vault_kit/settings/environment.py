@@ -44,7 +44,7 @@ def _paths(text: str) -> list[str]:
 
 
 def _workspace(text: str) -> str | None:
-    """OpenClaw means a file by this variable; some tools mean the workspace."""
+    """OPENCLAW_CONFIG_PATH names a file for OpenClaw itself, but some tools put the workspace there."""
     return _path(text) if os.path.isdir(os.path.join(_path(text), "memory")) else None
 
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_json, write_files
+from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply_to
 from vault_kit.changes.undo_history import undo
@@ -339,3 +339,9 @@ def test_history_and_undo_need_a_folder_but_no_valid_settings(make_vault, tmp_pa
     assert len(vk_json(root, "history")["changes"]) == 1
     assert vk_json(root, "undo")["files"][0]["path"] == "a.md"
     assert "is not a folder" in vk(tmp_path / "nope", "undo", expect=2).stderr
+
+
+def test_a_binary_file_named_like_a_base_does_not_stop_a_move(make_vault):
+    root = make_vault({"A.md": "[[B]]", "B.md": "", "merge.base": bytes(range(256))})
+    assert "merge.base" in vk_in_process(root, "move", "B", "C", "--allow", "**").stderr
+    assert (root / "A.md").read_text() == "[[C]]"

@@ -19,9 +19,8 @@ def damaged_ledger(context: VaultContext) -> Iterator[Fault]:
     """
     from indexer.cache import read_bytes
     from indexer.files import decode
-    from vault_kit.changes import DEFAULT_STATE
 
-    state = context.config.paths.state or DEFAULT_STATE
+    state = context.config.ledger_folder
     for path in context.catalog.paths():
         is_ledger = path.endswith(".jsonl") and is_inside(path, state) and not is_conflict_copy(path)
         if not is_ledger or folder_of(path) == f"{state}/hits" or not context.is_wanted(path):

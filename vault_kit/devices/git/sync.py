@@ -43,7 +43,7 @@ class Share:
         return normalise(path.removeprefix(prefix)) if path.startswith(prefix) else ""
 
     def is_excluded(self, entry: Dirty) -> bool:
-        """Its removal may be committed, which takes text out of the repository."""
+        """Whether `exclude` keeps the file back. A deletion is committed, since it only removes text."""
         path = self.vault_path(entry.path)
         return bool(path) and not entry.is_deleted and Private.EXCLUDED in self._vault.privacy.of(path)
 
@@ -158,12 +158,12 @@ class Syncer:
         )
 
     def warm_index(self) -> None:
-        """A hook has no time to index all that a sync has brought, and would answer without it."""
+        """Index what the sync changed now, since a hook has no time for that."""
         if (self.synced.merged or self.synced.committed) and self._vault.cache.is_built():
             self._vault.refresh()
 
     def _may_push(self, asked: bool | None) -> bool:
-        """The vault's own setting is not enough at first: a cloned vault must not send notes away."""
+        """`git.push` counts only after a first push, so that a cloned vault cannot send notes away."""
         chosen = environment_setting("git.push") if asked is None else asked
         if chosen is not None:
             return bool(chosen)
@@ -191,7 +191,7 @@ class Syncer:
             )
 
     def _warn_of_missing_settings(self) -> None:
-        """The file is the person's to commit, and no other device can work without it."""
+        """Warn if vault-kit.toml is not committed: other devices need it, and a sync never commits it."""
         path = self._repository.prefix + CONFIG_NAME
         if self._repository.run("cat-file", "-e", f"HEAD:{path}", check=False).returncode:
             self._vault.observer.warn(

@@ -44,7 +44,7 @@ class LastRun(NamedTuple):
 
 
 def job_file(root: Path, name: str) -> Path:
-    """Its stem names the timer too, and differs for each vault."""
+    """The file of one of a vault's jobs. Its stem is also the name of the timer."""
     vault = os.path.basename(cache_folder(str(root)))
     return _folder() / f"vault-kit.{name}.{vault}.json"
 
@@ -58,7 +58,7 @@ def _folder() -> Path:
 
 
 def all_jobs() -> Iterator[tuple[Path, TimerJob]]:
-    """This device's, for every vault. A damaged one is told of when it is run or set up."""
+    """This device's jobs, for every vault. A damaged one is skipped here, and reported when it runs."""
     for file in sorted(_folder().glob("vault-kit.*.json")):
         with suppress(VaultError, OSError):
             yield file, read_job(file)

@@ -36,7 +36,7 @@ _KEPT = (
 
 
 class Versions(NamedTuple):
-    """Empty where there is none."""
+    """A text before and after the change; empty where there is none."""
 
     old: str
     new: str
@@ -63,7 +63,7 @@ def system_timers(name: str | None) -> Timers:
 
 
 def _reviewer(named: str | None, installed: TimerJob | None) -> str:
-    """A timer cannot judge. Unless the person has chosen who does, packs wait for the next agent."""
+    """The reviewer of a timed dream. Unless the person has chosen one, packs wait for the next agent."""
     reviewer = choose_reviewer(named)
     is_chosen = named or reviewer.settings.use or environment_setting("device.reviewer")
     if is_chosen or reviewer.name == "llm":
@@ -83,7 +83,7 @@ def timer_changes(
 
 
 def timer_removals(root: Path, timers: Timers) -> list[TimerChange]:
-    """It needs only the vault's path, so it works for one that was moved or deleted."""
+    """The changes that remove a vault's timers. The vault itself may have been moved or deleted."""
     return [_change(root, timers, name, None) for name in JOB_NAMES]
 
 
@@ -112,7 +112,7 @@ def write_timers(timers: Timers, changes: list[TimerChange]) -> None:
 
 
 def agent_prompt(vault: Snapshot, dream: TimerJob) -> str:
-    """For the scheduler of an agent, which can judge."""
+    """A prompt with which an agent's own scheduler runs the dream and reviews its packs."""
     vk = shlex.join([*vk_arguments(), "--vault", str(vault.root)])
     return (
         f"Run `{vk} {' '.join(dream.command)}`. Then, while `{vk} review list` shows a pack, judge it as "

@@ -50,7 +50,7 @@ def parse_times(text: str) -> Times:
 
 
 def times_in_words(text: str) -> str:
-    """A stored job may name a date that never comes, which must not keep it from being listed."""
+    """A cron expression in words, or as it is if it cannot be parsed."""
     try:
         return parse_times(text).in_words
     except VaultError:

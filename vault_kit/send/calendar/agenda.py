@@ -72,7 +72,7 @@ def agenda_calls(day: datetime.date, days: int, zone: Zone) -> list[GwsCall]:
 
 
 def agenda(day: datetime.date, days: int, zone: Zone) -> list[CalendarEvent]:
-    """In order, without what was cancelled or declined."""
+    """The events of those days in order, without what was cancelled or declined."""
     gws = GwsProfiles.read().reader()
     events = [
         event_of(item, call.params["calendarId"], zone)

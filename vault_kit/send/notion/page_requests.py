@@ -26,7 +26,7 @@ class Append(NamedTuple):
 
 
 def appends(blocks: list[NotionBlock], start: int = 0, parent: tuple[int, ...] = ()) -> Iterator[Append]:
-    """In an order in which each parent exists before it is needed."""
+    """The requests that add these blocks, ordered so that each parent exists before its children."""
     batch: list[Json] = []
     later = []
     count = used = 0
@@ -104,7 +104,7 @@ class PageRequests:
         return requests
 
     def _notice(self) -> NotionBlock:
-        """It warns the reader, and its mark finds the page again after a crash."""
+        """The page's first block. It warns against edits, and its mark finds the page after a crash."""
         words = f"Published from a vault: edit it there, as an edit here stops its updates. ({self.mark})"
         item = {"text": {"content": words}, "annotations": {"italic": True, "color": "gray"}}
         return NotionBlock("paragraph", {"rich_text": [item]})

@@ -94,7 +94,7 @@ class _Run:
 
     @contextmanager
     def trying(self, result: PageResult) -> Iterator[None]:
-        """One page's failure is its own."""
+        """Record an error as this page's failure, and go on with the others."""
         try:
             yield
         except StoppedError:

@@ -42,7 +42,7 @@ class _New:
 def preview_tasks(
     vault: "Snapshot", tasks: Iterable[OutgoingTask], *, project: str = "", again: bool = False
 ) -> list[TaskResult]:
-    """What `add` would send. It asks Todoist nothing."""
+    """What `add_tasks` would send. It asks Todoist nothing."""
     results, new = _plan(vault, tasks, again)
     project = project or vault.config.get(TodoistSettings).project
     for one in new:
@@ -142,7 +142,7 @@ def _send(account: Account, outbox: Outbox, new: list[_New], project: str) -> No
 
 
 def _record(vault: "Snapshot", outbox: Outbox, write: Callable[[Changeset], object]) -> None:
-    """Whatever this device has sent and the ledger lacks, so an earlier crash is made good too."""
+    """Enter in the ledger whatever this device has sent and it lacks, also after an earlier crash."""
     ledger, changeset = _ledger(vault), Changeset(vault.root, "send todoist")
     known = {record.get("key") for record in ledger.read()}
     lacking = [record for key, record in outbox.read().items() if record.get("id") and key not in known]

@@ -35,7 +35,7 @@ class OutgoingTask(NamedTuple):
         return digest_of(f"{one_line(self.text).casefold()}\n{self.occasion}".encode())[:16]
 
     def key(self, repeat: int) -> str:
-        """The same on every device. `repeat` counts the times that it was sent before."""
+        """The task's identity, the same on every device. `repeat` counts the times it was sent before."""
         return digest_of(f"{self.path}\n{self.block or self.words}\n{repeat}".encode())[:12]
 
 
@@ -66,7 +66,7 @@ def _source(vault: "Snapshot", name: str, path: str) -> str:
 
 
 def tasks_from_note(vault: "Snapshot", name: str) -> list[OutgoingTask]:
-    """Its open tasks, with the dates and priorities of the Tasks plugin, in either of its formats."""
+    """A note's open tasks, with the dates and priorities of the Tasks plugin, in either of its formats."""
     path = vault.find(name)
     if path == vault.config.paths.actions:
         return tasks_from_actions(vault)
@@ -94,7 +94,7 @@ def _read(written: str, path: str, block: str) -> OutgoingTask:
 
 
 def fields_of(text: str, due: str, priority: int | None) -> dict[str, Any]:
-    """These, in the API's terms. What is empty is left out."""
+    """A task's text, due date and priority as the API's fields. What is empty is left out."""
     if length_of(text) > TEXT:
         raise VaultError(f"a task can hold {TEXT:,} characters. Put the text in a note, and send a line.")
     fields: dict[str, Any] = {}
@@ -114,7 +114,7 @@ def fields_of(text: str, due: str, priority: int | None) -> dict[str, Any]:
 
 
 def mark(key: str) -> str:
-    """It finds a task again when the reply to its creation was lost."""
+    """The tag in a task's description, by which it is found again if the reply to its creation is lost."""
     return f"vk:{key}"
 
 

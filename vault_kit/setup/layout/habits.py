@@ -23,7 +23,7 @@ class Habits(NamedTuple):
 
 
 def habits_of(config: Config, pages: Sequence[Note], log: str, schema: str) -> Habits:
-    """Pages that already fit the layout teach nothing."""
+    """The settings that would make new pages look like these. Empty if they fit the layout."""
     habits = Habits({}, {})
     if (style := log_style_of(log)) and style != config.formats.log:
         habits.settings["formats", "log"] = style

@@ -173,7 +173,7 @@ class LayoutSetup:
             settings.set("folders", "pages", own | settings.table("folders").get("pages", {}))
 
     def _lift_caps(self, settings: SettingsFile) -> None:
-        """An index that someone keeps is as long as they made it."""
+        """Turn off the index's caps if a person keeps the index by hand."""
         self._vault.config = settings.config
         if self._is_first and is_hand_kept(self._vault, self._changes):
             for cap in ("index_pages", "index_lines"):

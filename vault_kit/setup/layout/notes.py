@@ -80,7 +80,7 @@ def plan_note(
 
 
 def list_in_index(vault: Snapshot, changes: Changeset, path: str) -> None:
-    """A new page of the wiki would leave its index out of date."""
+    """Rebuild the wiki's index if the new note is one of its pages."""
     if vault.config.is_machine_page(path) and not is_hand_kept(vault, changes):
         vault.refresh()
         rebuild_index(vault, changes)

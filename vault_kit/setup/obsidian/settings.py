@@ -104,7 +104,7 @@ def property_types(changeset: Changeset, _config: Config) -> None:
 
 
 def bases_views(changeset: Changeset, config: Config) -> None:
-    """Obsidian drops our mark when the person edits a view, and from then on the file is theirs."""
+    """Write a Base of the wiki's views. An edit in Obsidian drops our mark, and the file then stays."""
     import yaml
 
     path = f"{config.paths.dashboard or config.paths.reports}/{_BASE}".lstrip("/")
