@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -129,7 +128,7 @@ class _WithoutDigests(Config):
 
     @cached_property
     def paths(self) -> PathsSettings:
-        return dataclasses.replace(super().paths, digests="")
+        return PathsSettings(**vars(super().paths) | {"digests": ""})
 
 
 def archive_conversation(
