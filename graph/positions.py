@@ -25,7 +25,7 @@ def dot_radius(inbound: int) -> float:
     return 0.26 + 0.07 * math.sqrt(inbound)
 
 
-def layout(network: Network) -> dict[str, complex]:
+def positions_of(network: Network) -> dict[str, complex]:
     """For a network that has its clusters. A point's real part is x, and its imaginary part y."""
     ids, web = list(network), web_of(network)
     cluster = [network.nodes[node]["cluster"] for node in ids]

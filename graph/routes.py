@@ -39,7 +39,7 @@ def _step(network: Network, source: str, target: str) -> Hop:
     return Hop(source, target, "both" if network.has_edge(source, target) else "backward")
 
 
-def around(network: Network, centre: str, depth: int) -> set[str]:
+def nodes_around(network: Network, centre: str, depth: int) -> set[str]:
     """The nodes within `depth` links of `centre`, in either direction. Only notes lead further."""
     reached, frontier = {centre}, {centre}
     for _ in range(depth):

@@ -40,7 +40,7 @@ class Stats(NamedTuple):
     clusters: list[Cluster]
 
 
-def stats(network: Network, limit: int) -> Stats:
+def stats_of(network: Network, limit: int) -> Stats:
     """For a network that has its clusters. Each list holds the first `limit`."""
     ids, web = list(network), web_of(network)
     degree = {index: len(web[index]) for index in web}

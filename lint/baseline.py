@@ -8,13 +8,14 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Container
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 from indexer.errors import VaultError
 from indexer.markdown import GENERATED_PROPERTY
 from lint.findings import Finding
 
 VERSION = 1
-BASELINE_KIND = "lint-baseline"
 
 
 def fingerprint(finding: Finding) -> str:
@@ -23,37 +24,41 @@ def fingerprint(finding: Finding) -> str:
     return hashlib.sha256(known_by.encode(errors="replace")).hexdigest()[:16]
 
 
-def write_baseline(findings: list[Finding], unnamed: Container[str] = ()) -> str:
-    """One finding a line, in order, so that a diff of the file can be read. `unnamed` paths stay blank."""
-    each = (part for finding in findings for part in finding.parts or [finding])
-    cells = (["" if f.path in unnamed else f.path, f.rule, fingerprint(f)] for f in each)
-    rows = sorted(json.dumps(row, ensure_ascii=False) for row in cells)
-    listed = ",\n".join(rows)
-    return (
-        f'{{"{GENERATED_PROPERTY}": "{BASELINE_KIND}", "version": {VERSION}, "findings": [\n{listed}\n]}}\n'
-    )
+@dataclass
+class Baseline:
+    KIND: ClassVar = "lint-baseline"
+    known: Counter[str]  # by fingerprint
 
+    @staticmethod
+    def text_of(findings: list[Finding], unnamed: Container[str] = ()) -> str:
+        """One finding a line, in order, so that its diff can be read. `unnamed` paths stay blank."""
+        each = (part for finding in findings for part in finding.parts or [finding])
+        cells = (["" if f.path in unnamed else f.path, f.rule, fingerprint(f)] for f in each)
+        rows = sorted(json.dumps(row, ensure_ascii=False) for row in cells)
+        listed = ",\n".join(rows)
+        head = f'"{GENERATED_PROPERTY}": "{Baseline.KIND}", "version": {VERSION}'
+        return f'{{{head}, "findings": [\n{listed}\n]}}\n'
 
-def read_baseline(text: str, name: str) -> Counter[str]:
-    try:
-        stored = json.loads(text)
-        if stored[GENERATED_PROPERTY] == BASELINE_KIND and stored["version"] > VERSION:
-            raise VaultError(f"{name} was written by a newer vault-kit; upgrade it")
-        return Counter(row[2] for row in stored["findings"])
-    except json.JSONDecodeError as error:
-        cause = f"line {error.lineno} is not valid JSON"
-    except (ValueError, LookupError, TypeError, RecursionError):
-        cause = f"it lacks the {GENERATED_PROPERTY}, version and findings that --baseline writes"
-    raise VaultError(
-        f"{name} is not a lint baseline: {cause}. Name another file, or delete it to record anew."
-    )
+    @classmethod
+    def read(cls, text: str, name: str) -> Self:
+        try:
+            stored = json.loads(text)
+            if stored[GENERATED_PROPERTY] == Baseline.KIND and stored["version"] > VERSION:
+                raise VaultError(f"{name} was written by a newer vault-kit; upgrade it")
+            return cls(Counter(row[2] for row in stored["findings"]))
+        except json.JSONDecodeError as error:
+            cause = f"line {error.lineno} is not valid JSON"
+        except (ValueError, LookupError, TypeError, RecursionError):
+            cause = f"it lacks the {GENERATED_PROPERTY}, version and findings that --baseline writes"
+        raise VaultError(
+            f"{name} is not a lint baseline: {cause}. Name another file, or delete it to record anew."
+        )
 
-
-def new_findings(findings: list[Finding], baseline: Counter[str]) -> list[Finding]:
-    left, new = baseline.copy(), []
-    for finding in findings:
-        keys = [fingerprint(part) for part in finding.parts or [finding]]
-        left.subtract(keys)
-        if all(left[key] < 0 for key in keys):
-            new.append(finding)
-    return new
+    def new_among(self, findings: list[Finding]) -> list[Finding]:
+        left, new = self.known.copy(), []
+        for finding in findings:
+            keys = [fingerprint(part) for part in finding.parts or [finding]]
+            left.subtract(keys)
+            if all(left[key] < 0 for key in keys):
+                new.append(finding)
+        return new

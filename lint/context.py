@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from graph import Edge, LinkGraph
 from indexer.markdown import Note, NoteInfo, is_address, page_names
 from indexer.messages import Observer
+from indexer.paths import folder_of
 from indexer.store import Catalog, Derived
 
 if TYPE_CHECKING:
@@ -82,6 +83,12 @@ class Context:
     @cached_property
     def bases(self) -> list[str]:
         return [path for path in self.catalog.paths() if path.endswith(".base")]
+
+    @cached_property
+    def folders(self) -> set[str]:
+        """Those that hold a file, at any depth."""
+        holding = set(map(folder_of, self.catalog.paths()))
+        return {folder[:at] for folder in holding for at, c in enumerate(f"{folder}/") if c == "/" and at}
 
     @cached_property
     def unparsed(self) -> set[str]:

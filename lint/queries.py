@@ -28,15 +28,13 @@ class UsedName(NamedTuple):
     column: int
 
 
-class Reading(NamedTuple):
-    """A query, parsed."""
-
+class ParsedQuery(NamedTuple):
     query: Query
     names: list[UsedName]
     error: tuple[str, int, int] | None  # why it does not parse, with the line and column
 
 
-def readings(context: Context) -> Iterator[Reading]:
+def parsed_queries(context: Context) -> Iterator[ParsedQuery]:
     """The queries of the notes and bases to check, but for templates, evidence and what is not supported."""
     queries = [query for query in _queries(context, context.notes) if query.form != "embed"]
     queries += [query for query in _bases(context) if context.is_wanted(query.path)]
@@ -54,7 +52,7 @@ def readings(context: Context) -> Iterator[Reading]:
     for key, query in zip(keys, queries, strict=True):
         names, error = marshal.loads(parsed.get(key) or known[key])
         used = [UsedName._make((*name, *query.place(start))) for *name, start in names]
-        yield Reading(query, used, error and (error[0], *query.place(error[1])))
+        yield ParsedQuery(query, used, error and (error[0], *query.place(error[1])))
 
 
 def _is_unfilled(context: Context, query: Query) -> bool:

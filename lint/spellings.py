@@ -8,26 +8,11 @@ from collections.abc import Callable, Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Prefix
 
-from indexer.language import split_words
+from indexer.language import singular, split_words
 
 Numbers = tuple[str, ...]
 _LONGEST = 200
 _FARTHEST = 3  # keystrokes in a whole name: from city to cities
-# Words that end like a plural of another word, and are not one.
-_NOT_PLURAL = (
-    "news", "windows", "canvas", "ios", "macos", "https", "physics", "ethics", "means", "rails", "aids",
-)  # fmt: skip
-
-
-def singular(name: str) -> str:
-    """A stem that a word and its plural share: box and boxes, note and notes, city and cities."""
-    if name[-1:] not in ("s", "e") or (word := re.split(r"[\W_]", name)[-1]) in _NOT_PLURAL or len(word) < 4:
-        return name
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        name = name[:-1]
-    if name.endswith("ie"):
-        return f"{name[:-2]}y"
-    return name[:-1] if name.endswith(("xe", "che", "she", "sse")) else name
 
 
 class Spellings:

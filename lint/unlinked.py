@@ -26,10 +26,6 @@ _OPENED_BY_NAME = (
 _UPWARD = ("up", "parent", "parents")
 
 
-def is_drawing(info: NoteInfo) -> bool:
-    return is_canvas(info.path) or "excalidraw-plugin" in info.properties or ".excalidraw." in info.path
-
-
 def is_folder_note(path: str) -> bool:
     return name_of(path).lower() == name_of(folder_of(path)).lower()
 
@@ -39,9 +35,10 @@ def stands_alone(context: Context, path: str) -> bool:
     info, name = context.infos[path], name_of(path)
     # Claude.md in a folder may well be about Claude.
     is_way_in = name.lower() in _OPENED_BY_NAME and (name.isupper() or not folder_of(path) or name == "index")
+    is_drawing = is_canvas(path) or info.is_drawing or ".excalidraw." in path
     return (
         not context.needs_links(path)
-        or is_drawing(info)
+        or is_drawing
         or is_way_in
         or is_folder_note(path)
         or _has_parent(context, info)

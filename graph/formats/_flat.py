@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from graph.formats import KIND
+from graph.formats import EXPORT_KIND
 from graph.network import Network
 from indexer.markdown import GENERATED_PROPERTY
 
-MARK = f"{GENERATED_PROPERTY}: {KIND}"
+MARK = f"{GENERATED_PROPERTY}: {EXPORT_KIND}"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 

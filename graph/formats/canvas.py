@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from graph.clusters import UNLINKED
-from graph.formats import KIND
+from graph.formats import EXPORT_KIND
 from graph.network import Network
-from graph.positions import layout
+from graph.positions import positions_of
 from indexer.errors import VaultError
 from indexer.markdown import GENERATED_PROPERTY
 
@@ -25,14 +25,14 @@ def render(network: Network) -> str:
             f"a Canvas takes up to {MOST_NODES} nodes, and this graph has {len(network):,}. "
             "Narrow it with --around NOTE, --folder or --query, or use `vk graph view`."
         )
-    places = layout(network)
+    places = positions_of(network)
     nodes = [_card(name, node, places[name]) for name, node in network.nodes(data=True)]
     edges = [
         _arrow(source, target, places[target] - places[source], both=network.has_edge(target, source))
         for source, target in network.edges
         if source < target or not network.has_edge(target, source)
     ]
-    canvas = {"nodes": nodes, "edges": edges, GENERATED_PROPERTY: KIND}
+    canvas = {"nodes": nodes, "edges": edges, GENERATED_PROPERTY: EXPORT_KIND}
     return json.dumps(canvas, ensure_ascii=False, indent="\t") + "\n"
 
 

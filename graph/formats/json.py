@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from graph.formats import KIND
+from graph.formats import EXPORT_KIND
 from graph.network import Network
 from indexer.markdown import GENERATED_PROPERTY
 
@@ -11,7 +11,7 @@ from indexer.markdown import GENERATED_PROPERTY
 def render(network: Network) -> str:
     """One node or edge a line: a diff can be read, and indenting would take Python's slow encoder."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
-    head = {GENERATED_PROPERTY: KIND, "version": 1, "directed": True, "multigraph": False}
+    head = {GENERATED_PROPERTY: EXPORT_KIND, "version": 1, "directed": True, "multigraph": False}
     lists: dict[str, Iterable[object]] = {
         "clusters": (cluster._asdict() for cluster in network.graph["clusters"]),
         "nodes": ({"id": name, **node} for name, node in network.nodes(data=True)),

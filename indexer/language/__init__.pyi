@@ -7,6 +7,7 @@ from .dates import parse_date as parse_date
 from .english import BASE_FORMS as BASE_FORMS
 from .english import STOP_WORDS as STOP_WORDS
 from .english import base_form as base_form
+from .english import singular as singular
 from .folding import Memo as Memo
 from .folding import classes as classes
 from .folding import fold as fold

@@ -1,4 +1,4 @@
-"""What the Snowball stemmer does not know about English."""
+"""English stop words, and the forms of a word that the Snowball stemmer does not join."""
 
 import re
 
@@ -19,3 +19,15 @@ def base_form(word: str) -> str:
     if ("is" in word[4:-1] and word.rpartition("is")[2] in _ENDINGS) or "lys" in word:
         word = re.sub(_BRITISH, lambda ending: f"{ending[0][0]}z", word)
     return re.sub(_OUR, r"\1or", word) if "our" in word[2:] else word
+
+
+def singular(name: str) -> str:
+    """A stem that a word and its plural share: box and boxes, note and notes, city and cities."""
+    word = re.split(r"[\W_]", name)[-1] if name.endswith(("s", "e")) else ""
+    if len(word) < 4 or word in word_list("not_plurals"):
+        return name
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        name = name[:-1]
+    if name.endswith("ie"):
+        return f"{name[:-2]}y"
+    return name[:-1] if name.endswith(("xe", "che", "she", "sse")) else name

@@ -9,10 +9,7 @@ from lint.claims.model import Claim, Words
 from lint.claims.vocabulary import CATEGORY_CONCEPTS, concepts
 
 _LIMITS = frozenset({"max", "min", "capacity"})
-# Nouns so general that one side may leave them out.
-_GENERAL = CATEGORY_CONCEPTS | concepts(
-    ["staff", "user", "file", "item", "request", "customer", "batch", "entry", "object", "data", "guest"]
-)
+_GENERAL = CATEGORY_CONCEPTS | concepts(lexicon.GENERAL)
 _LABELS = {
     "date": "date", "time": "time", "weekday": "day", "money": "price", "mass": "weight", "length": "length",
     "duration": "duration", "ip": "address", "phone": "phone", "email": "email", "state": "status",

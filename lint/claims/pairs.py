@@ -23,7 +23,7 @@ from lint.context import Context
 _MOST_CLAIMS = 300  # on one note and kind of value, from each side
 
 
-class Pairing:
+class VaultPairs:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._paths = speaking_paths(context)

@@ -22,7 +22,7 @@ from lint.claims.grammar.parts import Assertion
 from lint.claims.model import Attribute, Claim, Words
 from lint.claims.names import NoteNames, targets_in
 from lint.claims.sieve import LONGEST
-from lint.claims.statements import Statement, is_short_title, unmarked
+from lint.claims.statements import NoteStatement, is_short_title, unmarked
 from lint.claims.vocabulary import (
     CATEGORY_CONCEPTS,
     CATEGORY_STEMS,
@@ -52,7 +52,7 @@ class Subjects:
         names = (name_of(note.path), note.title, *note.aliases)
         self._own_words = frozenset(stem for name in names for stem in name_stems(name))
 
-    def of(self, assertion: Assertion, statement: Statement) -> list[Subject]:
+    def of(self, assertion: Assertion, statement: NoteStatement) -> list[Subject]:
         context = self._context(statement)
         if assertion.pronoun and statement.before and (tokens := subject_of(statement.before)):
             if tokens[-1].target:
@@ -69,7 +69,7 @@ class Subjects:
         is_settled = any(m.is_subject or m.target == context.path for m in assertion.mentions)
         return named if is_settled else [*named, context]
 
-    def _context(self, statement: Statement) -> Subject:
+    def _context(self, statement: NoteStatement) -> Subject:
         """The note that the nearest title names, or else the page, narrowed by the titles below that."""
         path, narrowed, topic = self._path, set[str](), set[str]()
         for title in statement.above:
@@ -115,7 +115,7 @@ class ClaimReader:
     def __init__(self, note: Note, names: NoteNames, *, is_daily: bool = False) -> None:
         self._note, self._names, self._is_daily = note, names, is_daily
 
-    def claims(self, statements: Iterable[Statement], about: Callable[[str], bool]) -> list[Claim]:
+    def claims(self, statements: Iterable[NoteStatement], about: Callable[[str], bool]) -> list[Claim]:
         """What these statements claim of the notes that `about` accepts."""
         found: list[Claim] = []
         for statement in map(self._linked, filter(_is_readable, statements)):
@@ -125,7 +125,7 @@ class ClaimReader:
                 found += (claim for claim in self._read(statement) if about(claim.subject))
         return _without_overtaken(_without_series(found))
 
-    def _read(self, statement: Statement) -> Iterator[Claim]:
+    def _read(self, statement: NoteStatement) -> Iterator[Claim]:
         assertions = None
         if statement.form != "sentence":
             assertions = field_assertions(statement.key, statement.text, statement.form == "property")
@@ -137,7 +137,7 @@ class ClaimReader:
             for subject in self._subjects.of(assertion, statement):
                 yield self._claim(statement, assertion, subject)
 
-    def _linked(self, statement: Statement) -> Statement:
+    def _linked(self, statement: NoteStatement) -> NoteStatement:
         """With every note that it names as a link to that note's path, and its row as one more title."""
         names, path = self._names, self._note.path
         key, row = statement.key, statement.row
@@ -152,7 +152,7 @@ class ClaimReader:
             above=tuple(names.in_title(title, path) for title in statement.above) + head,
         )
 
-    def _claim(self, statement: Statement, assertion: Assertion, subject: Subject) -> Claim:
+    def _claim(self, statement: NoteStatement, assertion: Assertion, subject: Subject) -> Claim:
         names = name_of(subject.path), name_of(self._note.path)
         naming = concepts(words_in(f"{names[0]} {subject.said}"))
         titles = [text for text in map(unmarked, statement.above) if text not in names]
@@ -194,7 +194,7 @@ class ClaimReader:
         return note.path if self._is_daily or is_logged or day_in(name) or _PERIODIC.search(name) else ""
 
 
-def _is_readable(statement: Statement) -> bool:
+def _is_readable(statement: NoteStatement) -> bool:
     """Short, with no maths, and with something that may be a value."""
     return (
         statement.text.count(" ") < _MOST_WORDS

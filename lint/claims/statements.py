@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.language import sentence_ends
-from indexer.markdown import Block, Marker, Note, plain_text
+from indexer.markdown import FOOTNOTE_MARKER, LIST_MARKER, Block, Marker, Note, plain_text, table_cells
 from lint.claims.lexicon import any_phrase
 from lint.claims.model import Form
+from lint.context import has_placeholder
 
 # In a statement's text a link is LINK target SHOWN words END, and inline code is CODE words END.
 LINK, SHOWN, END, CODE = "\ue000", "\ue001", "\ue002", "\ue003"
@@ -33,7 +34,7 @@ _MARKUP = re.compile(r"[\[`*_<=^#~%\\]")
 _ADDRESS = re.compile(r"\]\(\w++:[^()]*+\)")
 _MARKS = re.compile(f"{LINK}[^{SHOWN}]*{SHOWN}|[{END}{CODE}]")
 _INSIDE = re.compile(f"[{LINK}{CODE}][^{END}]*{END}")
-_PREFIX = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
+_PREFIX = re.compile(rf"[ \t>]*+(?:{LIST_MARKER.rstrip()}[ \t]++)?")
 _TASK = re.compile(rf"{_PREFIX.pattern}\[.\] ")
 _CALLOUT = re.compile(r"[ \t>]*+\[!([\w-]+)\]")
 _QUOTING = (
@@ -62,7 +63,6 @@ _LEADS_TO_EXAMPLE = re.compile(
 _REMARK = re.compile(rf"(?i)(?:{any_phrase('remarks')}|\w+ news)[:,] (?=\S+ \S+ \S)")
 _REFERRING = re.compile(r"(?:It|He|She|They)\b")
 _BARE_LINK = re.compile(rf"{_PREFIX.pattern}\[\[[^\[\]]*+\]\]\s*+")
-_PLACEHOLDER = re.compile(r"\{\{|<%|\$\{")
 # Properties about the note, and not about its subject.
 _BOOKKEEPING = re.compile(
     r"(?i)created|updated|modified|confirmed|captured|(?<![a-z])u?id$|^(?:title|alias(?:es)?|tags?|cssclass(?:es)?"
@@ -70,7 +70,7 @@ _BOOKKEEPING = re.compile(
 )
 
 
-class Statement(NamedTuple):
+class NoteStatement(NamedTuple):
     line: int
     form: Form
     text: str  # a sentence, or a field's value; links and code are marked
@@ -79,7 +79,6 @@ class Statement(NamedTuple):
     row: tuple[str, ...] = ()  # the cells of its table row
     above: tuple[str, ...] = ()  # its headings, then the line or the items that its list hangs from
     section: int = 0
-    block: int = 0  # the line on which its paragraph starts
     before: str = ""  # for a sentence that opens with "it" or "she", the last one that does not
 
 
@@ -87,7 +86,7 @@ def unmarked(text: str) -> str:
     return _MARKS.sub("", text) if END in text else text
 
 
-def statements_of(note: Note, only_if: Callable[[str], bool] = lambda markdown: True) -> list[Statement]:
+def statements_of(note: Note, only_if: Callable[[str], bool] = lambda markdown: True) -> list[NoteStatement]:
     """What the note asserts. Not code, comments, quotations, tasks, examples or generated blocks.
 
     A block is read only if its Markdown passes `only_if`, or that of a short heading or item above it does.
@@ -96,23 +95,22 @@ def statements_of(note: Note, only_if: Callable[[str], bool] = lambda markdown: 
     for statement in _Body(note, only_if).statements():
         if len(found) >= MOST_STATEMENTS:
             break
-        if len(statement.quote) <= LONGEST_SENTENCE and not _PLACEHOLDER.search(statement.quote):
+        if len(statement.quote) <= LONGEST_SENTENCE and not has_placeholder(statement.quote):
             found.append(statement)
     return found
 
 
-def properties_of(note: Note) -> Iterator[Statement]:
+def properties_of(note: Note) -> Iterator[NoteStatement]:
     lines = note.lines() if note.properties else []
     for key, value in note.properties.items():
         line = note.property_lines.get(key)
         if line is None or _BOOKKEEPING.search(key) or value is None or isinstance(value, list | dict):
             continue
         written = lines[line - 1].partition(":")[2].partition(" #")[0].strip()
-        text = marked(
-            written if isinstance(value, int | float) and written else str(value)
-        )  # 3.10 is not 3.1
-        if text and len(text) <= LONGEST_SENTENCE and not _PLACEHOLDER.search(text):
-            yield Statement(line, "property", text, f"{key}: {unmarked(text)}", re.sub(r"[_-]", " ", key))
+        is_number = isinstance(value, int | float) and written  # 3.10 is not 3.1
+        text = marked(written if is_number else str(value))
+        if text and len(text) <= LONGEST_SENTENCE and not has_placeholder(text):
+            yield NoteStatement(line, "property", text, f"{key}: {unmarked(text)}", re.sub(r"[_-]", " ", key))
 
 
 def marked(markdown: str) -> str:
@@ -167,7 +165,7 @@ class _Body:
         self._section = 0
         self._header = _Title(0, "", False)  # of the last table
 
-    def statements(self) -> Iterator[Statement]:
+    def statements(self) -> Iterator[NoteStatement]:
         headings = {heading.line: heading for heading in self._note.headings}
         is_generated = False
         for block in self._note.blocks:
@@ -196,12 +194,12 @@ class _Body:
                 break
         return False
 
-    def _read(self, block: Block) -> Iterator[Statement]:
+    def _read(self, block: Block) -> Iterator[NoteStatement]:
         raw = "\n".join(self._lines[block.line - 1 : block.end])
         if len(raw) > LONGEST_BLOCK:
             return
         if "[^" in raw:  # a footnote that opens with a quotation is someone else's voice
-            raw = "" if re.match(r"\[\^\w+\]: “", raw) else re.sub(r"(?<!\\)\[\^\w+\]:?", "", raw)
+            raw = "" if re.match(f"{FOOTNOTE_MARKER}: “", raw) else re.sub(f"{FOOTNOTE_MARKER}:?", "", raw)
         if "%%" in raw or "<!--" in raw or "~~" in raw or "[2" in raw:
             raw = _UNSEEN.sub(_line_ends, raw)
         if raw.startswith(("<span", "<div")) or not raw.strip():
@@ -235,7 +233,7 @@ class _Body:
         texts = (marked(parent.markdown) for parent in self._parents)
         return any(_LEADS_TO_EXAMPLE.search(text) or _UNASSERTED.match(text) for text in texts)
 
-    def _paragraph(self, block: Block, lines: list[str]) -> Iterator[Statement]:
+    def _paragraph(self, block: Block, lines: list[str]) -> Iterator[NoteStatement]:
         """A line goes on with the one before, unless that was a field or this starts anew."""
         texts = [marked(line) if line and not _CALLOUT.match(line) else "" for line in lines]
         runs: list[list[tuple[int, str]]] = []
@@ -253,14 +251,12 @@ class _Body:
                 runs.append([(number, text)])
         if not (title and _UNASSERTED.match(title[0])):
             for run in runs:
-                yield from self._sentences(block, run, self._above() + title)
+                yield from self._sentences(run, self._above() + title)
 
     def _above(self) -> tuple[str, ...]:
         return tuple([marked(above.markdown) for above in self._headings + self._parents])
 
-    def _sentences(
-        self, block: Block, run: list[tuple[int, str]], above: tuple[str, ...]
-    ) -> Iterator[Statement]:
+    def _sentences(self, run: list[tuple[int, str]], above: tuple[str, ...]) -> Iterator[NoteStatement]:
         text = " ".join(part for _, part in run)
         ends, antecedent = sentence_ends(blanked(text)), ""
         for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
@@ -278,14 +274,14 @@ class _Body:
             before, antecedent = (antecedent, antecedent) if _REFERRING.match(sentence) else ("", sentence)
             for key, value in inline or [_field(sentence) or ("", sentence)]:
                 form: Form = "field" if key else "sentence"
-                yield Statement(line, form, value, quote, key, (), under, self._section, block.line, before)
+                yield NoteStatement(line, form, value, quote, key, (), under, self._section, before)
 
-    def _row(self, block: Block, raw: str) -> Iterator[Statement]:
+    def _row(self, block: Block, raw: str) -> Iterator[NoteStatement]:
         row = _cells(raw)
         line, quote = block.line, unmarked(" | ".join(row))
         for column, cell in zip(_cells(self._header.markdown)[1:], row[1:], strict=False):
             if cell and not _is_unasserted(column):
-                yield Statement(line, "row", cell, quote, column, row, self._above(), self._section, line)
+                yield NoteStatement(line, "row", cell, quote, column, row, self._above(), self._section)
 
 
 def _line_ends(match: re.Match[str]) -> str:
@@ -299,8 +295,7 @@ def is_short_title(title: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _cells(row: str) -> tuple[str, ...]:
-    cells = re.split(r"(?<!\\)\|", row.strip(" \t>").removeprefix("|").removesuffix("|"))
-    return tuple(marked(cell) for cell in cells[:50])
+    return tuple(map(marked, table_cells(row.lstrip(" \t>"))[:50]))
 
 
 @lru_cache(maxsize=1_000)

@@ -11,7 +11,7 @@ from lint.claims.speakers import may_speak, superseded_paths
 from lint.context import Context
 
 if TYPE_CHECKING:
-    from lint.claims.pairs import Pairing
+    from lint.claims.pairs import VaultPairs
 
 FORMAT = 19  # raise it with any change to what a note's claims are, or to which of them conflict
 _KIND, _KEY = f"conflicts-{FORMAT}", "all"
@@ -24,23 +24,23 @@ def conflicts_in(context: Context) -> list[Conflict]:
     wanted = set(filter(context.is_wanted, digests))
     if len(wanted) > _FEW or all(path in wanted or context.is_hidden(path) for path in digests):
         return _current(context, _kept(context, digests))
-    pairing = _pairing(context)
-    found = pairing.touching(wanted)
+    pairs = _pairs(context)
+    found = pairs.touching(wanted)
     # A dispute is whole only with all that is said of its page.
     if pages := {conflict.second.path for conflict in found} - wanted:
-        found += pairing.touching(pages)
+        found += pairs.touching(pages)
     return _current(context, found)
 
 
 def conflicts_with(context: Context, note: Note) -> list[Conflict]:
     """The conflicts of a note that need not be in the vault; its side is the first of each."""
-    return _current(context, _pairing(context).with_note(note))
+    return _current(context, _pairs(context).with_note(note))
 
 
-def _pairing(context: Context) -> "Pairing":
-    from lint.claims.pairs import Pairing
+def _pairs(context: Context) -> "VaultPairs":
+    from lint.claims.pairs import VaultPairs
 
-    return Pairing(context)
+    return VaultPairs(context)
 
 
 def _current(context: Context, conflicts: list[Conflict]) -> list[Conflict]:
@@ -63,16 +63,16 @@ def _kept(context: Context, digests: dict[str, str]) -> list[Conflict]:
     changed = {path for path, _ in old_stamps.items() ^ stamps.items()}
     if not changed:
         return found
-    pairing = _pairing(context)
+    pairs = _pairs(context)
     if len(changed) <= _FEW:
-        changed |= pairing.naming_any_of(old_keys, changed)
+        changed |= pairs.naming_any_of(old_keys, changed)
     if len(changed) <= _FEW:
         found = [c for c in found if changed.isdisjoint((c.first.path, c.second.path))]
-        found += pairing.touching(changed & stamps.keys())
+        found += pairs.touching(changed & stamps.keys())
     else:
-        found = pairing.everywhere()
+        found = pairs.everywhere()
     rows = [(what, tuple(first), tuple(second)) for what, first, second in found]
-    context.derived.put_many(_KIND, {_KEY: marshal.dumps((stamps, pairing.keys, rows))})
+    context.derived.put_many(_KIND, {_KEY: marshal.dumps((stamps, pairs.keys, rows))})
     return found
 
 

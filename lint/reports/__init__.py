@@ -1,1 +1,1 @@
-"""Findings as text, JSON and Markdown."""
+"""Findings as text, Markdown, JSON and SARIF."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
+from typing import NamedTuple
 
 from indexer.messages import counted, printable
 from lint.findings import SEVERITIES, UNWRITTEN, Finding, Fix, Severity
@@ -18,63 +19,86 @@ _FIXES = 20
 _SUGGESTED = 3  # of each kind
 
 
-def fits_screen(findings: list[Finding]) -> bool:
-    lines = (line for entry in _entries(findings) for line in _lines(entry, lambda text, _: text))
-    return next(islice(lines, _SCREEN, None), None) is None
+def _unpainted(text: str, level: Severity) -> str:
+    return text
 
 
-def text_list(findings: list[Finding], paint: Paint, *, full: bool = False) -> Iterator[str]:
-    """Every finding, by place if they fit a screen, else gravest first. `full` groups and moves nothing."""
-    entries = [[finding] for finding in findings] if full else _entries(findings)
-    if not full and not fits_screen(findings):
-        entries.sort(key=lambda entry: (SEVERITIES.index(entry[0].severity), entry[0].theme, -len(entry)))
-    for entry in entries:
-        yield from _lines(entry, paint)
-        if full:
-            yield from (printable(f"    {part.path}") for part in entry[0].parts)
-    if findings:
-        yield f"\n{_counts(findings)}"
+class TextReport(NamedTuple):
+    findings: list[Finding]
+    paint: Paint = _unpainted
+    full: bool = False  # nothing is grouped, moved or left out
 
+    def fits_screen(self) -> bool:
+        lines = (line for entry in _entries(self.findings) for line in _lines(entry, _unpainted))
+        return next(islice(lines, _SCREEN, None), None) is None
 
-def first_screen(findings: list[Finding], paint: Paint, rules: Sequence[Rule], command: str) -> Iterator[str]:
-    """The errors, then the kinds of warning that are most common, each with a case and its command."""
-    errors, warnings, infos = ([f for f in findings if f.severity == level] for level in SEVERITIES)
-    lines: list[str] = []
-    causes = by_cause(errors)
-    for group in causes[:_ERRORS]:
-        lines += _lines(group, paint)
-    if errors:
-        names = ",".join(sorted({finding.rule for finding in errors}))
-        lines += [f"  {counted(len(errors), 'error')}: {command} --select {names}", ""]
-    summaries = {rule.name: rule.summary.rstrip(".") for rule in rules}
-    themes: dict[tuple[str, str], list[Finding]] = {}
-    for finding in warnings:
-        themes.setdefault((finding.rule, finding.theme or summaries[finding.rule]), []).append(finding)
-    ranked = sorted(themes.items(), key=lambda theme: -len(theme[1]))
-    shown = max(2, min(_THEMES, (_SCREEN - len(lines) - 5) // 3))
-    for (rule, theme), own in ranked[:shown]:
-        fix = " --fix" if all(finding.fixable for finding in own) else ""
-        lines += [
-            f"{theme}: {paint(counted(len(own), 'warning'), 'warning')}",
-            f"  {next(_lines(by_cause(own)[0], paint))}",
-            f"  {command} --select {rule}{fix}",
-        ]
-    if rest := [finding for _, own in ranked[shown:] for finding in own]:
-        lines.append(f"Other warnings: {_counts(rest)}")
-    if not errors and not warnings:
-        for entry in sorted(_entries(infos), key=len, reverse=True)[: _SCREEN // 2]:
-            lines.append(next(_lines(entry, paint)))
-    yield from lines
-    if warnings or not errors:
-        yield ""
-    if infos:
-        yield f"Info: {_counts(infos)}"
-    yield "`--select RULE` lists a rule's findings, and `--all` every one."
+    def listing(self) -> Iterator[str]:
+        """Every finding, by place if they fit a screen, else gravest first."""
+        entries = [[finding] for finding in self.findings] if self.full else _entries(self.findings)
+        if not self.full and not self.fits_screen():
+            entries.sort(key=lambda entry: (SEVERITIES.index(entry[0].severity), entry[0].theme, -len(entry)))
+        for entry in entries:
+            yield from _lines(entry, self.paint)
+            if self.full:
+                yield from (printable(f"    {part.path}") for part in entry[0].parts)
+        if self.findings:
+            yield f"\n{_counts(self.findings)}"
 
+    def first_screen(self, rules: Sequence[Rule], command: str) -> Iterator[str]:
+        """The errors, then the kinds of warning that are most common, each with a case and its command."""
+        errors, warnings, infos = ([f for f in self.findings if f.severity == level] for level in SEVERITIES)
+        lines: list[str] = []
+        causes = by_cause(errors)
+        for group in causes[:_ERRORS]:
+            lines += _lines(group, self.paint)
+        if errors:
+            names = ",".join(sorted({finding.rule for finding in errors}))
+            lines += [f"  {counted(len(errors), 'error')}: {command} --select {names}", ""]
+        summaries = {rule.name: rule.summary.rstrip(".") for rule in rules}
+        themes: dict[tuple[str, str], list[Finding]] = {}
+        for finding in warnings:
+            themes.setdefault((finding.rule, finding.theme or summaries[finding.rule]), []).append(finding)
+        ranked = sorted(themes.items(), key=lambda theme: -len(theme[1]))
+        shown = max(2, min(_THEMES, (_SCREEN - len(lines) - 5) // 3))
+        for (rule, theme), own in ranked[:shown]:
+            fix = " --fix" if all(finding.fixable for finding in own) else ""
+            lines += [
+                f"{theme}: {self.paint(counted(len(own), 'warning'), 'warning')}",
+                f"  {next(_lines(by_cause(own)[0], self.paint))}",
+                f"  {command} --select {rule}{fix}",
+            ]
+        if rest := [finding for _, own in ranked[shown:] for finding in own]:
+            lines.append(f"Other warnings: {_counts(rest)}")
+        if not errors and not warnings:
+            for entry in sorted(_entries(infos), key=len, reverse=True)[: _SCREEN // 2]:
+                lines.append(next(_lines(entry, self.paint)))
+        yield from lines
+        if warnings or not errors:
+            yield ""
+        if infos:
+            yield f"Info: {_counts(infos)}"
+        yield "`--select RULE` lists a rule's findings, and `--all` every one."
 
-def text_totals(findings: list[Finding], *, offer_fix: bool) -> str:
-    fixable = sum(finding.fixable for finding in findings)
-    return summary(findings) + (f" {fixable:,} can be fixed with --fix." if fixable and offer_fix else "")
+    def totals(self, *, offer_fix: bool) -> str:
+        fixable = sum(finding.fixable for finding in self.findings)
+        return summary(self.findings) + (
+            f" {fixable:,} can be fixed with --fix." if fixable and offer_fix else ""
+        )
+
+    def fixes(self, title: str, fixes: Sequence[Fix]) -> Iterator[str]:
+        if fixes:
+            shown = fixes if self.full else fixes[:_FIXES]
+            yield f"\n{title}"
+            yield from (printable(f"  {fix.path}: {fix.description}") for fix in shown)
+            if rest := len(fixes) - len(shown):
+                yield f"  … and {rest:,} more"
+
+    def suggestions(self, suggestions: Sequence[Suggestion]) -> Iterator[str]:
+        for kind, own in groupby(suggestions, lambda suggestion: suggestion.kind):
+            yield f"\n{TITLES[kind]}:"
+            for suggestion in islice(own, None if self.full else _SUGGESTED):
+                where = "" if kind == "create-page" else f"{' and '.join(suggestion.paths)}: "
+                yield printable(f"  {where}{suggestion.message}")
 
 
 def _entries(findings: list[Finding]) -> list[list[Finding]]:
@@ -100,20 +124,3 @@ def _lines(group: list[Finding], paint: Paint) -> Iterator[str]:
     yield from (printable(f'    {side.path}:{side.line} "{side.quote}"') for side in finding.quoted)
     if finding.id:
         yield f"    dismiss: vk lint --dismiss {finding.id}"
-
-
-def text_fixes(title: str, fixes: Sequence[Fix], *, full: bool = False) -> Iterator[str]:
-    if fixes:
-        shown = fixes if full else fixes[:_FIXES]
-        yield f"\n{title}"
-        yield from (printable(f"  {fix.path}: {fix.description}") for fix in shown)
-        if rest := len(fixes) - len(shown):
-            yield f"  … and {rest:,} more"
-
-
-def text_suggestions(suggestions: Sequence[Suggestion], *, full: bool = False) -> Iterator[str]:
-    for kind, own in groupby(suggestions, lambda suggestion: suggestion.kind):
-        yield f"\n{TITLES[kind]}:"
-        for suggestion in islice(own, None if full else _SUGGESTED):
-            where = "" if kind == "create-page" else f"{' and '.join(suggestion.paths)}: "
-            yield printable(f"  {where}{suggestion.message}")

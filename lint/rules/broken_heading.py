@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from graph import Edge, Outline, heading_link_text
-from indexer.markdown import Link, Note
+from indexer.markdown import Link
 from indexer.paths import is_markdown
 from lint.context import Context
 from lint.findings import Fault, Fix, Place, Relink
@@ -23,7 +23,7 @@ def broken_heading(context: Context) -> Iterator[Fault]:
             by_target.setdefault(edge.target, []).append(edge)
     for note in context.catalog.notes(by_target):
         # What was never read has no known headings, and a drawing's parts are its plugin's business.
-        if (note.problems and not note.text) or note.path in context.unreadable or _is_drawing(note):
+        if (note.problems and not note.text) or note.path in context.unreadable or note.is_drawing:
             continue
         outline = Outline(note)
         if broken := [edge for edge in by_target[note.path] if outline.line_of(edge.link.subpath) is None]:
@@ -47,10 +47,6 @@ def _fix(source: str, link: Link, outline: Outline, names: list[str]) -> Fix | N
     return Fix(
         source, f"point '#{link.subpath}' at '#{new}'", (), Relink(link.line, link.column, heading=new)
     )
-
-
-def _is_drawing(note: Note) -> bool:
-    return "excalidraw-plugin" in note.properties
 
 
 def _message(path: str, subpath: str, headings: Spellings) -> str:

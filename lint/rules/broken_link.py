@@ -93,16 +93,11 @@ class _Guesses:
         # [[Projects]] may well be a note that is yet to be written about the folder.
         meant_as_path = edge.link.syntax == "markdown" or path.endswith("/")
         places = {posixpath.normpath(f"{start}/{path}").lstrip("/") for start in (folder_of(edge.source), "")}
-        if meant_as_path and places & self._folders:
+        if meant_as_path and places & self._context.folders:
             return f"'{path}' is a folder, and Obsidian links only to files"
         if "." not in (name := path.rpartition("/")[2]) and name in self._bare_files:
             return f"'{path}' has no extension, so Obsidian looks for {name}.md, which does not exist"
         return ""
-
-    @cached_property
-    def _folders(self) -> set[str]:
-        folders = set(map(folder_of, self._context.catalog.paths()))
-        return {folder[:at] for folder in folders for at, c in enumerate(f"{folder}/") if c == "/" and at}
 
     @cached_property
     def _bare_files(self) -> set[str]:

@@ -1,11 +1,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from indexer.language import singular
 from indexer.paths import folder_of, is_markdown, name_of
 from lint.context import Context
 from lint.findings import Fault, Place
 from lint.rule import rule
-from lint.spellings import singular
 
 
 @rule("naming-drift", "links", "warning")

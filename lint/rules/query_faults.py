@@ -2,13 +2,17 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
-from indexer.paths import folder_of, for_system, link_key, name_of
+from indexer.paths import for_system, link_key, name_of
 from lint.context import Context
 from lint.findings import Fault
-from lint.queries import UsedName, readings
+from lint.queries import UsedName, parsed_queries
 from lint.rule import rule
 from lint.spellings import Spellings
+
+if TYPE_CHECKING:
+    from graph.queries import NameKind
 
 
 @rule("invalid-query", "queries", "warning")
@@ -19,7 +23,7 @@ def invalid_query(context: Context) -> Iterator[Fault]:
     JavaScript, is not reported. Nor is a query with a template's placeholder, or inline code that starts with
     `=` and reads no note's field.
     """
-    for query, _, error in readings(context):
+    for query, _, error in parsed_queries(context):
         if error:
             reason, line, column = error
             yield Fault(query.path, line, column, reason, cause=reason)
@@ -36,7 +40,7 @@ def unknown_query_name(context: Context) -> Iterator[Fault]:
     """
     known = _Known(context)
     told: set[tuple[object, ...]] = set()
-    for query, names, _ in readings(context):
+    for query, names, _ in parsed_queries(context):
         if query.form != "file" and context.roles.is_template(query.path):
             continue
         missing = [used for used in names if not known.has(used, query.path)]
@@ -85,7 +89,7 @@ class _Known:
             return bool(context.graph.resolve(name, source) or linking - {source})
         # An empty folder, or one that is never read, is on the disk alone.
         name = name.strip("/")
-        is_there = name in self._folders or context.graph.resolve(f"/{name}")
+        is_there = not name or name in context.folders or context.graph.resolve(f"/{name}")
         return bool(is_there) or os.path.isdir(os.path.join(context.rows.root, for_system(name)))
 
     def _find_property(self, name: str) -> bool:
@@ -104,16 +108,11 @@ class _Known:
     def _paths(self) -> list[str]:
         return [path.lower() for path in self._context.graph.paths()]
 
-    @cached_property
-    def _folders(self) -> set[str]:
-        folders = set(map(folder_of, self._context.catalog.paths()))
-        return {folder[:at] for folder in folders for at, c in enumerate(f"{folder}/") if c == "/"}
-
-    def _nearest(self, kind: str, name: str) -> str:
+    def _nearest(self, kind: "NameKind", name: str) -> str:
         if kind == "folder":
-            name = name.strip("/")
-            moved = [folder for folder in self._folders if name_of(folder).lower() == name_of(name).lower()]
-            return moved[0] if len(moved) == 1 else Spellings(filter(None, self._folders)).nearest(name) or ""
+            name, folders = name.strip("/"), self._context.folders
+            moved = [folder for folder in folders if name_of(folder).lower() == name_of(name).lower()]
+            return moved[0] if len(moved) == 1 else Spellings(folders).nearest(name) or ""
         if kind == "note":
             # Only names that start alike can be near, and a vault has thousands.
             name = name_of(name)

@@ -2,7 +2,6 @@
 
 import datetime
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ from indexer.files import file_text
 from indexer.language import parse_date
 from indexer.markdown import GENERATED_PROPERTY
 from indexer.paths import is_markdown
-from lint import BASELINE_KIND, read_baseline, write_baseline
+from lint import Baseline
 from lint.findings import Finding
 from vault_kit.changes import ReportCommand
 from vault_kit.snapshot import Snapshot, left_out, shared_with, vault_path_of
@@ -78,10 +77,10 @@ def last_report(vault: Snapshot) -> tuple[datetime.date, str] | None:
     return max(dated, default=None)
 
 
-def load_baseline(file: str) -> Counter[str] | None:
+def load_baseline(file: str) -> Baseline | None:
     try:
         with open(file, "rb") as stream:
-            return read_baseline(file_text(stream.read(), file), file)
+            return Baseline.read(file_text(stream.read(), file), file)
     except FileNotFoundError:
         return None
     except UnreadableError as error:
@@ -96,7 +95,7 @@ def save_baseline(
 
     path = vault_path_of(str(vault.root), os.path.abspath(file))
     noted = {part.path for finding in findings for part in finding.parts or [finding]}
-    text = write_baseline(findings, vault.privacy.withheld(noted, path) if path else ())
+    text = Baseline.text_of(findings, vault.privacy.withheld(noted, path) if path else ())
     if path is None:
         return lambda: write_atomically(file, text.encode())
     if is_markdown(path):
@@ -106,5 +105,5 @@ def save_baseline(
     if "/." in f"/{path}":
         changes.write_setting(path, text)
     else:
-        changes.write_generated(path, text, BASELINE_KIND)
+        changes.write_generated(path, text, Baseline.KIND)
     return lambda: None

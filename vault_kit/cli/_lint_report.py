@@ -7,16 +7,7 @@ from typing import Any, NamedTuple
 import click
 
 from indexer.messages import counted, printable
-from lint import (
-    first_screen,
-    fits_screen,
-    json_report,
-    markdown_report,
-    text_fixes,
-    text_list,
-    text_suggestions,
-    text_totals,
-)
+from lint import TextReport, json_report, markdown_report
 from lint.findings import Finding, Fix, Severity
 from vault_kit import __version__
 from vault_kit.changes import inline
@@ -69,19 +60,20 @@ class LintReport(NamedTuple):
         def paint(text: str, level: Severity) -> str:
             return self.session.style(text, fg=_COLOURS[level])
 
-        findings, full, dry_run = result.findings, self.full, self.session.dry_run
-        if full or self.options.select or fits_screen(findings):
-            lines = list(text_list(findings, paint, full=full))
+        full, dry_run = self.full, self.session.dry_run
+        report = TextReport(result.findings, paint, full)
+        if full or self.options.select or report.fits_screen():
+            lines = list(report.listing())
         else:
-            lines = list(first_screen(findings, paint, all_rules(), self._command()))
+            lines = list(report.first_screen(all_rules(), self._command()))
         yield from lines
-        yield text_totals(findings, offer_fix=not self.options.fix)
+        yield report.totals(offer_fix=not self.options.fix)
         if result.baselined:
             yield f"{counted(result.baselined, 'finding')} in the baseline left out."
-        yield from text_fixes("Would fix:" if dry_run else "Fixed:", result.fixed, full=full)
+        yield from report.fixes("Would fix:" if dry_run else "Fixed:", result.fixed)
         title = "Suggested for your own notes (add --allow FOLDER, or --allow '**' for all, to make them):"
-        yield from text_fixes(title, result.suggested_fixes, full=full)
-        suggested = list(text_suggestions(result.suggestions, full=full))
+        yield from report.fixes(title, result.suggested_fixes)
+        suggested = list(report.suggestions(result.suggestions))
         has_room = "\n".join([*lines, *suggested]).count("\n") + 2 < _TERMINAL
         if has_room or full or self.must_suggest:
             yield from suggested

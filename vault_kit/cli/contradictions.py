@@ -43,7 +43,7 @@ def command(
     until either side's words change. Nothing is judged twice, so a run that was stopped goes on where it
     was. `--dry-run` shows the cost, and asks nobody.
     """
-    from lint import json_report, markdown_report, text_list, text_totals
+    from lint import TextReport, json_report, markdown_report
     from vault_kit.changes import inline
     from vault_kit.cli._writing import applied_as_asked
     from vault_kit.service import judge_contradictions
@@ -69,8 +69,8 @@ def command(
     session.report(
         data | {"pending": [pack.id for pack in outcome.pending]},
         lambda: [
-            *text_list(findings, lambda text, _: text),
-            *([text_totals(findings, offer_fix=False)] if findings or not outcome.pending else []),
+            *TextReport(findings).listing(),
+            *([TextReport(findings).totals(offer_fix=False)] if findings or not outcome.pending else []),
             *report_lines(outcome, False),
         ],
         lambda: [*markdown_report(findings, session.snapshot.wikilink, inline), *report_lines(outcome, True)],

@@ -123,7 +123,6 @@ def _apply_baseline(
     """Keep only the new findings. Gives what saves a new baseline outside the vault, to call last."""
     if not options.baseline:
         return None
-    from lint import new_findings
     from vault_kit.checks import load_baseline, save_baseline
 
     known, findings, save = load_baseline(options.baseline), result.findings, None
@@ -131,7 +130,7 @@ def _apply_baseline(
         save = save_baseline(vault, changes, options.baseline, findings)
         result.findings, result.is_new_baseline = [], True
     else:
-        result.findings = new_findings(findings, known)
+        result.findings = known.new_among(findings)
     result.baselined = len(findings) - len(result.findings)
     return save
 

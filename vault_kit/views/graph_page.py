@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from graph import Network, dot_radius, layout
+from graph import Network, dot_radius, positions_of
 
 KIND = "graph-view"
 ASSETS = Path(__file__).parent / "assets"
@@ -47,7 +47,7 @@ def _asset(name: str) -> str:
 
 
 def _data(network: Network) -> dict[str, Any]:
-    places, clusters = layout(network), network.graph["clusters"]
+    places, clusters = positions_of(network), network.graph["clusters"]
     aliases = network.graph["aliases"]
     number = {name: index for index, name in enumerate(network)}
     nodes = [

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
-from graph import Extra, Network, add_clusters, around, build_network, part_of
+from graph import Extra, Network, add_clusters, build_network, nodes_around, part_of
 from indexer.errors import VaultError
 from indexer.files import is_conflict_copy, is_node
 from indexer.paths import is_inside
@@ -72,7 +72,7 @@ def _kept(vault: "Snapshot", selection: Selection, network: Network) -> set[str]
     if selection.query:
         notes &= matching_paths(vault, selection.query)  # every word, as in Obsidian's graph filter
     if selection.around:
-        near = around(network, node_of(vault, network, selection.around), selection.depth)
+        near = nodes_around(network, node_of(vault, network, selection.around), selection.depth)
         notes, extras = notes & near, extras & near
     return notes | {target for note in notes for target in network[note] if target in extras}
 

@@ -11,7 +11,6 @@ from lint.claims.grammar.tokens import Token, word_token
 _BREAKS = lexicon.JOINERS | {",", ";", ":", "or", *lexicon.DASHES}
 _FRESH_STARTS = (";", "but", "because")  # a hedge does not reach past these
 _BEFORE_NOUNS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | {"'s", "no"}
-_REMINDERS = frozenset({"remember", "note", "forget", "confirm", "fyi", "reminder", "nb", "turns"})
 _ADVERBS = lexicon.FILLERS | lexicon.FORMERLY | {"not", "never"}
 _BEFORE_ADVERBS = lexicon.AUXILIARIES | {"not"}
 _SUBORDINATORS = ("before", "after", "until", "as", "once")
@@ -19,7 +18,7 @@ _TO = word_token("to")
 
 
 @dataclass
-class Clause:
+class ParsedClause:
     subject: list[Token]
     verb: list[Token]  # auxiliaries, negations and adverbs, then the main verb if there is one
     rest: list[Token]
@@ -41,10 +40,10 @@ class Clause:
         return any(token.lower in words for token in self.verb)
 
 
-def clauses_of(tokens: list[Token]) -> list[Clause]:
+def clauses_of(tokens: list[Token]) -> list[ParsedClause]:
     """The clauses that are asserted: not those in or after a condition, a doubt or a report."""
     tokens, asides = _without_asides(_with_ranges(tokens))
-    found: list[Clause] = []
+    found: list[ParsedClause] = []
     waiting: list[list[Token]] = []  # pieces before the first verb
     before: list[Token] = []
     for joiner, piece in _pieces(tokens):
@@ -66,18 +65,18 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
     if waiting and (waiting[0][0].lower in lexicon.PREPOSITIONS or is_hedged(tokens)):
         waiting = []  # what is left of a sentence that was not understood
     names = [token for piece in waiting[:1] for token in piece if token.kind == "name"][:1]
-    found += [Clause(names if number else [], [], piece) for number, piece in enumerate(waiting)]
+    found += [ParsedClause(names if number else [], [], piece) for number, piece in enumerate(waiting)]
     return found + [clause for anchor, aside in asides for clause in _aside(anchor, aside, found)]
 
 
-def field_clauses(key: list[Token], value: list[Token]) -> list[Clause]:
+def field_clauses(key: list[Token], value: list[Token]) -> list[ParsedClause]:
     """`key: value` as "key is value"."""
     key = [token for token in key if token.kind != "mark"]
     value, asides = _without_asides(_with_ranges(value))
     pieces = list(_pieces(value))
     if not pieces or is_hedged(key):
         return []
-    found = [Clause(key, [], pieces[0][1], is_field=True)]
+    found = [ParsedClause(key, [], pieces[0][1], is_field=True)]
     for joiner, piece in pieces[1:]:
         more = _continuation(piece, joiner, found[0])
         found += [clause for clause in more if any(token.value for token in clause.rest)]
@@ -207,7 +206,7 @@ def _pieces(tokens: list[Token]) -> Iterator[tuple[str, list[Token]]]:
 def _without_reminder(piece: list[Token]) -> list[Token]:
     """Here "remember that …" asserts what follows."""
     for index, token in enumerate(piece[:4]):
-        if token.word.among(_REMINDERS) and index + 2 < len(piece):
+        if token.word.among(lexicon.REMINDERS) and index + 2 < len(piece):
             if piece[index + 1].lower == "that":
                 return piece[index + 2 :]
             if token.lower in ("forget", "remember") and piece[index + 1].lower != "to":
@@ -221,12 +220,12 @@ def _finite(
     joiner: str,
     before: list[Token],
     waiting: list[list[Token]],
-    found: list[Clause],
-) -> Clause:
+    found: list[ParsedClause],
+) -> ParsedClause:
     while start and piece[start - 1].lower in _ADVERBS:
         start -= 1
     end = _end_of_verb(piece, start)
-    clause = Clause(piece[:start], piece[start:end], piece[end:])
+    clause = ParsedClause(piece[:start], piece[start:end], piece[end:])
     clause.is_listed = any(token.lower in ("also", "too", "another", "additionally") for token in piece)
     if opening := length_of_opening(clause.subject):
         waiting = [*waiting, piece[:opening]]
@@ -265,16 +264,16 @@ def length_of_opening(subject: list[Token]) -> int:
     return len(subject) - 1 if subject[-1].kind != "word" else 0
 
 
-def _in_passing(waiting: list[list[Token]], clause: Clause) -> list[Clause]:
+def _in_passing(waiting: list[list[Token]], clause: ParsedClause) -> list[ParsedClause]:
     """What stands before the subject may assert too: "At 5 m, the kayak …"."""
     if len(waiting) == 1 and len(waiting[0]) > 1:
         preposition, amount, *rest = waiting[0]
         if preposition.lower in ("at", "with") and amount.value:
-            return [Clause(clause.subject, [], [amount, *rest])]
+            return [ParsedClause(clause.subject, [], [amount, *rest])]
     return []
 
 
-def _topic_of(clause: Clause) -> list[Token]:
+def _topic_of(clause: ParsedClause) -> list[Token]:
     """What an "it" later in the sentence means: the subject if that is named, else a named object."""
     objects = list(takewhile(lambda token: token.lower not in lexicon.PREPOSITIONS, clause.rest))
     return next((part for part in (clause.subject, objects) if any(t.kind == "name" for t in part)), [])
@@ -321,7 +320,7 @@ def last_phrase(tokens: list[Token]) -> list[Token]:
     return tokens[start:]
 
 
-def _continuation(piece: list[Token], joiner: str, last: Clause) -> list[Clause]:
+def _continuation(piece: list[Token], joiner: str, last: ParsedClause) -> list[ParsedClause]:
     """A piece with no verb: the next item of a list, a further fact about the subject, or a circumstance."""
     has_value = any(token.value for token in piece)
     if _is_adjunct(piece) and not has_value:
@@ -344,7 +343,7 @@ def _continuation(piece: list[Token], joiner: str, last: Clause) -> list[Clause]
     )
 
 
-def _aside(anchor: list[Token], aside: list[Token], found: list[Clause]) -> list[Clause]:
+def _aside(anchor: list[Token], aside: list[Token], found: list[ParsedClause]) -> list[ParsedClause]:
     """What stands in brackets: a clause about the name before it, or a circumstance."""
     subject = last_phrase(anchor)
     if (

@@ -14,7 +14,7 @@ from indexer.language import (
     unit_of,
 )
 from lint.claims import lexicon
-from lint.claims.grammar.clauses import Clause, clauses_of, field_clauses, find_verb, is_hedged
+from lint.claims.grammar.clauses import ParsedClause, clauses_of, field_clauses, find_verb, is_hedged
 from lint.claims.grammar.measures import measures_in
 from lint.claims.grammar.parts import WHEN, Assertion, Parts
 from lint.claims.grammar.phrases import is_over
@@ -83,7 +83,7 @@ def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] 
     return [found for clause in field_clauses(keys, tokens) for found in _assertions_of(clause)]
 
 
-def _assertions_of(clause: Clause) -> list[Assertion]:
+def _assertions_of(clause: ParsedClause) -> list[Assertion]:
     """For each value in the clause, the attribute that has that value."""
     if sum(token.kind == "value" for token in clause.tokens) > _MOST_VALUES or is_over(clause):
         return []

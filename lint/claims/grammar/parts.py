@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from indexer.language import PERIODS, Value
 from lint.claims import lexicon
-from lint.claims.grammar.clauses import Clause
+from lint.claims.grammar.clauses import ParsedClause
 from lint.claims.grammar.phrases import (
     Mention,
     Phrase,
@@ -57,7 +57,7 @@ def tokens_in(phrases: Iterable[Phrase]) -> list[Token]:
 
 
 class Parts:
-    def __init__(self, clause: Clause) -> None:
+    def __init__(self, clause: ParsedClause) -> None:
         settle_numbers(clause)
         self.clause = clause
         self.verb = clause.main_verb

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from indexer.language import Value, as_year, unit_of
 from lint.claims import lexicon
-from lint.claims.grammar.clauses import Clause
+from lint.claims.grammar.clauses import ParsedClause
 from lint.claims.grammar.tokens import Token
 from lint.claims.model import Tense, Words
 from lint.claims.vocabulary import scopes_named, words_in
@@ -58,7 +58,7 @@ def _is_filler(phrase: Phrase) -> bool:
     return not phrase.preposition and all(token.lower in lexicon.FILLERS for token in phrase.tokens)
 
 
-def settle_numbers(clause: Clause) -> None:
+def settle_numbers(clause: ParsedClause) -> None:
     """Tell years, and the numbers that are part of a name ("Invoice 2291"), from amounts."""
     is_dated = clause.is_field and any(token.word.concept in _DATED for token in clause.subject)
     is_dated |= clause.main_verb is not None and clause.main_verb.word.concept in _DATED
@@ -96,7 +96,7 @@ def _with_years(tokens: list[Token], *, is_dated: bool) -> list[Token]:
     return found
 
 
-def mentions_in(clause: Clause) -> list[Mention]:
+def mentions_in(clause: ParsedClause) -> list[Mention]:
     """A field's value, and what follows a verb whose subject is left out, speak of the page they are on."""
     verb = clause.main_verb
     is_command = verb is not None and not verb.word.ending
@@ -114,7 +114,7 @@ def mentions_in(clause: Clause) -> list[Mention]:
     ]
 
 
-def scope_of(clause: Clause) -> Words:
+def scope_of(clause: ParsedClause) -> Words:
     words = [token.lower for token in clause.tokens if token.lower in lexicon.SCOPES]
     places = (phrase for phrase in phrases_of(clause.rest) if phrase.preposition in ("in", "on", "for"))
     words += [
@@ -123,7 +123,7 @@ def scope_of(clause: Clause) -> Words:
     return scopes_named(words + ["usa" for token in clause.tokens if token.text == "US"])
 
 
-def is_over(clause: Clause) -> bool:
+def is_over(clause: ParsedClause) -> bool:
     """Whether the clause says outright that it no longer holds."""
     if any(token.lower in lexicon.FORMERLY for token in clause.tokens):
         return True
@@ -136,7 +136,7 @@ def is_over(clause: Clause) -> bool:
     )
 
 
-def tense_of(clause: Clause) -> Tense:
+def tense_of(clause: ParsedClause) -> Tense:
     verb = clause.main_verb
     is_past = clause.has({"was", "were", "had", "did"})
     if verb and not clause.has(lexicon.AUXILIARIES):

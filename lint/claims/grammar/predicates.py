@@ -10,7 +10,6 @@ from lint.claims.vocabulary import concepts
 YES, NO = frozenset({"yes", "true", "on", "y"}), frozenset({"no", "false", "none", "n"})
 _POLAR = frozenset().union(YES, NO, lexicon.OPPOSITES.values(), lexicon.DENIABLE, ("mandatory", "compulsory"))
 _LONGEST = 6  # concepts; nobody denies a longer clause word for word
-_VAGUE = frozenset({"it", "them", "this", "that", "these", "those", "you", "some", "all", "every", "always"})
 
 
 def predicates_in(parts: Parts) -> list[Assertion]:
@@ -96,7 +95,8 @@ def _is_firm(parts: Parts, predicate: Token | None) -> bool:
         is_polar = last.lower in _POLAR or last.word.ending == "past" or bool(denied_by(last))
         return is_polar and len(clause.rest) <= 1 + parts.negated
     if parts.negated and any(
-        token.lower in _VAGUE for token in (*clause.verb, *(parts.object.tokens if parts.object else ()))
+        token.lower in lexicon.VAGUE
+        for token in (*clause.verb, *(parts.object.tokens if parts.object else ()))
     ):
         return False
     if clause.subject or (parts.negated and not clause.has({"do", "never"})):

@@ -11,8 +11,7 @@ from lint.claims.grammar.predicates import NO, YES, denied_by
 from lint.claims.grammar.tokens import Token
 from lint.claims.vocabulary import concepts, word_of, words_in
 
-NO_VALUE = YES | NO | {"unknown", "n/a", "na", "varies", "various", "other", "draft", "stub", "null"}
-_TITLES = frozenset({"dr", "mr", "mrs", "ms", "prof", "the", "a", "an"})
+_NO_VALUE = YES | NO | lexicon.NO_VALUES
 _MANY = lexicon.MANY - {"default"}
 _LICENCE_VERSION = re.compile(r"[-v]\d(?:\.\d)?(?:-\w+)*$")
 _PLACED = ("location", "birth", "death")
@@ -77,7 +76,7 @@ def name_value(tokens: list[Token], *, is_open: bool = False) -> Value:
     if len(tokens) == 1 and is_code(tokens[0]):
         return Value("code", text, forms=(text.lower(),))
     words = (lexicon.CHOICES[word][1] if word in lexicon.CHOICES else word for word in words_in(text))
-    stems = [word_of(lexicon.NICKNAMES.get(word, word)).stem for word in words if word not in _TITLES]
+    stems = [word_of(lexicon.NICKNAMES.get(word, word)).stem for word in words if word not in lexicon.TITLES]
     return Value("name", text, tokens[0].target, tuple(stems) or (text,), is_open=is_open)
 
 
@@ -97,7 +96,7 @@ def _field_text(parts: Parts, key: list[Token]) -> Iterator[Assertion]:
     )
     is_wordy = len(tokens) > (_LONGEST_NAME if all(token.kind != "word" for token in tokens) else 2)
     first = tokens[0].text.lower()
-    if not (is_many or is_wordy or first in NO_VALUE or first in lexicon.STATES or denied_by(tokens[0])):
+    if not (is_many or is_wordy or first in _NO_VALUE or first in lexicon.STATES or denied_by(tokens[0])):
         yield parts.assertion(name_value(tokens), key)
 
 

@@ -19,7 +19,6 @@ _WHOLE_WORDS = frozenset().union(
     lexicon.OPPOSITES, lexicon.OPPOSITES.values(), lexicon.STATES, lexicon.SCOPES
 )
 _PHRASE_STARTS = frozenset(phrase[0] for phrase in lexicon.PHRASES)
-_NAME_GLUE = ("of", "de", "van", "von", "da", "del", "la", "al", "bin")
 _NONE = word_of("")
 
 
@@ -147,7 +146,9 @@ def _end_of_name(tokens: list[Token], start: int, opens: bool) -> int:
     end = start + 1
     while end < len(tokens):
         token = tokens[end]
-        is_glue = token.text in _NAME_GLUE and end + 1 < len(tokens) and _continues_name(tokens[end + 1])
+        is_glue = (
+            token.text in lexicon.NAME_GLUE and end + 1 < len(tokens) and _continues_name(tokens[end + 1])
+        )
         is_glue |= token.lower == "'s" and end + 1 < len(tokens) and _is_place(tokens[end + 1])
         if not (
             _continues_name(token)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.language.words import is_negated, split_words
+from indexer.language.words import is_negated, split_words, without_contractions, words_and_marks
 
 
 def test_words_of_every_script():
@@ -27,3 +27,8 @@ def test_a_denial(text):
 @pytest.mark.parametrize("text", ["Notes are kept", "Pass no-cache", "Never push without a review"])
 def test_no_denial(text):
     assert not is_negated(text)
+
+
+def test_what_a_grammar_reads():
+    text = without_contractions("Ann's db-01 isn't up; it's off")
+    assert words_and_marks(text) == ["Ann", "'s", "db-01", "is", "not", "up", ";", "it", "is", "off"]

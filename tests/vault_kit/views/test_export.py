@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from graph.formats import format_names, render
+from graph.formats import ExportFormat
 from indexer.errors import VaultError
 from indexer.markdown.markers import Marker
 from tests.support import REPOSITORY, snapshot, vk, vk_in_process
@@ -31,6 +31,10 @@ HIVES = {
     "m.png": b"",
     "unused.png": b"",
 }
+
+
+def render(network, name):
+    return ExportFormat(name).render(network)
 
 
 def network_of(root, **filters):
@@ -140,7 +144,7 @@ def test_a_large_canvas_is_refused(make_vault):
         render(network_of(make_vault({f"{n}.md": "" for n in range(501)})), "canvas")
 
 
-@pytest.mark.parametrize("name", format_names())
+@pytest.mark.parametrize("name", ExportFormat.names())
 def test_an_empty_vault_exports(make_vault, name):
     assert render(network_of(make_vault({})), name).endswith("\n")
 

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 from graph.clusters import add_clusters
-from graph.positions import layout
+from graph.positions import positions_of
 from graph.routes import shortest_path
 from tests.support import vk, vk_json
 from vault_kit.snapshot.snapshot import Snapshot
@@ -63,6 +63,6 @@ def test_layout_keeps_nodes_apart(nodes, edges):
     for node in network.nodes.values():
         node.update(kind="note", title="", inbound=0)
     add_clusters(network)
-    places = layout(network)
+    places = positions_of(network)
     assert places.keys() == set(network)
     assert all(abs(a - b) > 0.999 for a, b in itertools.combinations(places.values(), 2))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from graph import KIND, caveat, format_names, format_of, render
+from graph import EXPORT_KIND, ExportFormat
 from indexer.errors import VaultError
 from indexer.messages import counted
 from indexer.paths import is_markdown
@@ -24,7 +24,10 @@ vk graph export --around Varroa --depth 2 --output Varroa.canvas"""
 
 @vk_command("export", writes="on request", example=_EXAMPLE)
 @click.option(
-    "--format", "name", type=click.Choice(format_names()), help="[default: by the file's suffix, else json]"
+    "--format",
+    "name",
+    type=click.Choice(ExportFormat.names()),
+    help="[default: by the file's suffix, else json]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
 @click.option("--output", "-o", default="-", metavar="FILE", help="Write this file instead of stdout.")
@@ -40,15 +43,15 @@ def command(
 
     Nodes are the notes. An edge's weight is how often one links to the other.
     """
-    name = "json" if as_json else name or ("json" if output == "-" else format_of(output))
+    name = "json" if as_json else name or ("json" if output == "-" else ExportFormat.name_for(output))
     if name is None:
         raise VaultError(
-            f"the name {output} does not tell the format; add --format {'|'.join(format_names())}"
+            f"the name {output} does not tell the format; add --format {'|'.join(ExportFormat.names())}"
         )
     session.writes = output != "-"
     network = selected(None if output == "-" else output)
-    text = render(network, name)
-    if warning := caveat(network, name):
+    text = ExportFormat(name).render(network)
+    if warning := ExportFormat(name).caveat(network):
         session.snapshot.observer.warn(warning)
     if output == "-":
         sys.stdout.write(text)
@@ -57,7 +60,7 @@ def command(
         from vault_kit.changes import fenced
 
         text = fenced(text, name).rstrip("\n") + "\n"
-    target = save(session, output, text, KIND)
+    target = save(session, output, text, EXPORT_KIND)
     if not session.dry_run:
         size = f"{counted(len(network), 'node')} and {counted(network.number_of_edges(), 'edge')}"
         session.note(f"Exported {size} to {target}")

@@ -21,9 +21,9 @@ Rows = list[tuple[str, str]]  # a figure, and the notes that it is about
 @selects(extras=False)
 def command(session: Session, selected: Callable[[], "Network"], limit: int) -> None:
     """Describe the graph: its hubs, bridges, clusters and components."""
-    from graph import stats
+    from graph import stats_of
 
-    found = stats(selected(), limit)
+    found = stats_of(selected(), limit)
     session.report(found, lambda: _text(session, found), lambda: _markdown(session, found))
 
 

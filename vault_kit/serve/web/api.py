@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from graph import render
+from graph import ExportFormat
 from lint import json_report
 from vault_kit.serve.web.requests import found, note_page, site_of
 from vault_kit.service import links_at
@@ -41,7 +41,8 @@ def tags(request: Request) -> Response:
 def graph(request: Request) -> Response:
     site = site_of(request)
     return Response(
-        site.kept("graph.json", lambda: render(site.network(), "json")), media_type="application/json"
+        site.kept("graph.json", lambda: ExportFormat("json").render(site.network())),
+        media_type="application/json",
     )
 
 
