@@ -97,3 +97,7 @@ def _checked(result, expect):
 
 def vk_json(root, *args, **options):
     return json.loads(vk(root, *args, "--json", **options).stdout)
+
+
+def json_in_process(root, *args, **options):
+    return json.loads(vk_in_process(root, *args, "--json", **options).stdout)

@@ -130,7 +130,7 @@ class Vault:
         """The result of a Bases, Dataview or Tasks query, of a `.base` file, or of a note's first query."""
         from graph.queries import QueryFailure, Result
         from vault_kit.service import NoteAnswers, run_text
-        from vault_kit.views import plain_result
+        from vault_kit.views import QueryResult
 
         text = os.fspath(query)
         found = run_text(self._refreshed(), text, language=language, this=os.fspath(this), view=view)
@@ -138,7 +138,7 @@ class Vault:
             [o for q, o in found.answers if q.form != "inline"] if isinstance(found, NoteAnswers) else [found]
         )
         if blocks and isinstance(blocks[0], Result):
-            return plain_result(blocks[0])
+            return QueryResult.of(blocks[0])
         if blocks and isinstance(blocks[0], QueryFailure):
             raise blocks[0]
         raise VaultError(f"{text} holds no query. For inline expressions, use show(render=True).")

@@ -55,6 +55,11 @@ class VaultContext(Context):
         """The wiki's pages among them."""
         return {path: info for path, info in self.described.items() if self.config.is_wiki_page(path)}
 
+    @cached_property
+    def current_pages(self) -> dict[str, NoteInfo]:
+        """Those of the pages that are neither superseded nor archived."""
+        return {path: info for path, info in self.pages.items() if not is_retired(info)}
+
 
 def word(info: NoteInfo, key: str) -> str:
     """A property that holds one word, in lower case; "" where there is none."""

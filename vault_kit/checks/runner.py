@@ -79,7 +79,7 @@ def context_of(vault: "Snapshot", paths: Iterable[str] = (), limit: int = 50) ->
 
 
 def _dismissed(vault: "Snapshot") -> frozenset[str]:
-    from vault_kit.checks.conflicts.disputes import dismissed
+    from vault_kit.checks.conflicts.verdicts import dismissed
 
     return dismissed(vault)
 

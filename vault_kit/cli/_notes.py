@@ -67,6 +67,5 @@ def _text(session: Session, found: "SearchResults") -> Iterator[str]:
 
 
 def _markdown(session: Session, found: "SearchResults") -> Iterator[str]:
-    from vault_kit.search import hit_markdown
 
-    return hit_markdown(session.snapshot.wikilink, found.results)
+    return found.markdown(session.snapshot.wikilink)

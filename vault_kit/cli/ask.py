@@ -32,17 +32,16 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
     """
     from vault_kit.service import ask, ask_and_save
     from vault_kit.system import jsonify
-    from vault_kit.wiki import answer_markdown
 
     question = session.text_argument(words)
     if save:
         session.writes = True
         run, answer = ask_and_save(session.snapshot, question, reviewer)
-        lines = answer_markdown(answer) if session.format == "markdown" else _text(session, answer)
+        lines = answer.markdown() if session.format == "markdown" else _text(session, answer)
         finish(session, run, data={**jsonify(answer), "reviewer": run.reviewer.label}, lines=[*lines, ""])
     else:
         answer = ask(session.snapshot, question, reviewer)
-        session.report(answer, lambda: _text(session, answer), lambda: answer_markdown(answer))
+        session.report(answer, lambda: _text(session, answer), answer.markdown)
     if not answer.found:
         if not save:
             session.note("Try the words that the note would use, or `vk search` for looser matches.")
@@ -51,16 +50,15 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
 
 def _text(session: Session, answer: CitedAnswer) -> Iterator[str]:
     from vault_kit.changes import one_line, unescape
-    from vault_kit.wiki import by_zone, cited
 
     if answer.has_prose:
         yield unescape(answer.answer)
-    for number, (heading, citations) in enumerate(by_zone(answer).items()):
+    for number, (heading, citations) in enumerate(answer.by_zone().items()):
         if number or answer.has_prose:
             yield ""
         yield session.style(f"{heading}:", bold=True)
         for citation in citations:
-            yield f"  {session.style(cited(citation), fg='cyan')}  {citation.path}:{citation.line}"
+            yield f"  {session.style(citation.marked_link, fg='cyan')}  {citation.path}:{citation.line}"
             yield from (f"    {one_line(line)}" for line in citation.text.split("\n"))
     if answer.reviewer != "rules":
         yield f"\nWritten by {answer.reviewer}."

@@ -45,7 +45,7 @@ def _text(session: Session, links: "NoteLinks", inbound: dict[str, list["Backlin
 
 
 def _markdown(session: Session, links: "NoteLinks", inbound: dict[str, list["Backlink"]]) -> Iterator[str]:
-    from vault_kit.views import inbound_markdown, outgoing_markdown
+    from vault_kit.views import inbound_markdown
 
-    yield from outgoing_markdown(session.snapshot.wikilink, links)
+    yield from links.outgoing_markdown(session.snapshot.wikilink)
     yield from inbound_markdown(session.snapshot.wikilink, inbound)

@@ -18,7 +18,6 @@ def command(session: Session, words: tuple[str, ...]) -> None:
     """List every property with its type and the number of notes that have it, or one property's values."""
     from vault_kit.service import list_properties, property_values
     from vault_kit.settings import nearest
-    from vault_kit.views import value_text
 
     name, vault = session.text_argument(words).strip(), session.refreshed()
     if not name:
@@ -29,7 +28,7 @@ def command(session: Session, words: tuple[str, ...]) -> None:
             explain_nothing(session, "No note has a property yet.")
         return
     values = property_values(vault, name)
-    rows = [[count.notes, value_text(count.value)] for count in values]
+    rows = [[count.notes, count.text] for count in values]
     _report(session, {"name": name, "values": values}, ["notes", name], rows)
     if not values:
         near = nearest(name, [count.name for count in list_properties(vault)])

@@ -10,7 +10,7 @@ from lint.findings import Finding
 from vault_kit.checks import Excerpt, Neighbours, context_of, lint
 from vault_kit.contradictions.packs.page import KIND, compared_in
 from vault_kit.contradictions.sheets import fitting, most_tokens, parts_of, sheet_text
-from vault_kit.review import Candidate, Run, frame_tokens
+from vault_kit.review import Candidate, Run
 from vault_kit.snapshot import Snapshot
 
 NO_REVIEWER = "nothing was judged: that takes `--reviewer agent`, or a model, which `vk init` can set up"
@@ -40,7 +40,7 @@ class PageReview:
         withheld = run.vault.privacy.withheld(context.infos)
         self._neighbours = Neighbours(context, lambda path: path not in withheld)
         self._compared = run.shared(compared_in)
-        self._frame = frame_tokens(KIND) + _LABELS
+        self._frame = KIND.frame_tokens() + _LABELS
         self._room = run.reviewer.pack_tokens - self._frame
         asked = [path for path in context.notes if is_markdown(path)]
         self._costs = {path: self._cost(path) for path in asked if self._neighbours.speaks(path)}

@@ -199,11 +199,11 @@ def _open_graph(vault: Snapshot, _: str) -> str:
     from pathlib import Path
 
     from vault_kit.system import write_atomically
-    from vault_kit.views import Selection, graph_page, select
+    from vault_kit.views import Selection, graph_page
 
     vault.refresh()
     file = Path(vault.cache.folder, "graph.html")
-    write_atomically(file, graph_page(select(vault, Selection()), readable(vault.root.name)).encode())
+    write_atomically(file, graph_page(Selection().network(vault), readable(vault.root.name)).encode())
     # Apart from us: the plugin waits for our pipes to close, and shows a browser's chatter as an error.
     opener = [sys.executable, "-I", "-m", "webbrowser", "-t", file.as_uri()]
     nowhere = subprocess.DEVNULL
@@ -212,7 +212,6 @@ def _open_graph(vault: Snapshot, _: str) -> str:
 
 
 def _ask(vault: Snapshot, question: str) -> str:
-    from vault_kit.wiki import answer_markdown
 
     def lines(shared: Snapshot) -> Iterable[str]:
         answer = ask(shared, question.strip(), None)
@@ -220,7 +219,7 @@ def _ask(vault: Snapshot, question: str) -> str:
         for citation in answer.citations:
             citations.append(citation._replace(link=uri_link(shared, citation.path, citation.heading)))
             text = text.replace(citation.link, citations[-1].link)
-        return answer_markdown(answer._replace(answer=text, citations=citations))
+        return answer._replace(answer=text, citations=citations).markdown()
 
     return results.show(vault, lines)
 

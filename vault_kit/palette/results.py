@@ -43,11 +43,10 @@ def opened(applied: Applied, path: str) -> str:
 
 
 def hit_lines(vault: Snapshot, title: str, found: SearchResults) -> Iterator[str]:
-    from vault_kit.search import hit_markdown
 
     yield f"# {title}\n"
     yield from (f"{inline(notice)}\n" for notice in found.notices)
-    yield from hit_markdown(partial(uri_link, vault), found.results)
+    yield from found.markdown(partial(uri_link, vault))
     if not found.results:
         yield "No note matches."
     if found.total > len(found.results):

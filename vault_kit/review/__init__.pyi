@@ -4,7 +4,6 @@ from .agent_reviewer import hand_over as hand_over
 from .agent_reviewer import prepare as prepare
 from .grounding import MAX_ANSWER_CHARACTERS as MAX_ANSWER_CHARACTERS
 from .grounding import Grounding as Grounding
-from .packer import frame_tokens as frame_tokens
 from .packs import UNLISTED as UNLISTED
 from .packs import Candidate as Candidate
 from .packs import Decision as Decision

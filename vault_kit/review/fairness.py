@@ -146,17 +146,19 @@ def _clauses(text: str) -> list[list[str]]:
 
 
 def _turned(text: str, sentences: str) -> Iterator[str]:
-    """A clause has only words of the quote, and of it and the closest clause there, just one is negated."""
+    """A clause states or denies only words of the quote, whose closest clause does the reverse."""
     theirs = {clause: _words(clause) for clause in _CLAUSE_END.split(sentences)}
     if any(is_negation(words[-1]) for words in theirs.values() if words):
         return  # "but these are not" denies words of another clause
     for clause in _CLAUSE_END.split(text):
-        stems = set(_stems(clause))
+        words = _words(clause)
+        denial = next((at for at, word in enumerate(words) if is_negation(word)), 0)
+        stems, meant = set(_stems(clause)), set(_stems(" ".join(words[denial:])))
         shared = {other: len(stems.intersection(_stems(other))) for other in theirs}
         closest = [other for other in theirs if shared[other] == max(shared.values())]
         # A word such as "dropped" may carry the denial that the other side spells out.
         hedges = (_limiting() - stems) & {_stem(word) for other in closest for word in theirs[other]}
-        is_alike = stems and stems <= set(_stems(sentences)) and not hedges
+        is_alike = meant and meant <= set(_stems(sentences)) and not hedges
         if is_alike and all(is_negated(other) != is_negated(clause) for other in closest):
             yield f'only one of "{clause.strip()}" and its quote is negated'
 

@@ -1,4 +1,3 @@
-from .markdown import hit_markdown as hit_markdown
 from .queries import best_mode as best_mode
 from .queries import matching_paths as matching_paths
 from .queries import passages as passages

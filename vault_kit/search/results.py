@@ -1,9 +1,12 @@
 """What a search returns."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from indexer.search import Explanation
+
+_MARK = "\ue000"  # stands for "==" while a snippet is escaped
 
 
 class Hit(NamedTuple):
@@ -42,6 +45,17 @@ class SearchResults(NamedTuple):
             {key: value for key, value in hit._asdict().items() if value is not None} for hit in self.results
         ]
         return {**self._asdict(), "results": hits}
+
+    def markdown(self, link: Callable[[str, str], str]) -> Iterator[str]:
+        """A list: a link to each hit's section, then its snippet, which adds no link or tag of its own."""
+        from vault_kit.changes import inline
+
+        for hit in self.results:
+            marked = inline(hit.marked(lambda match: f"{_MARK}{match}{_MARK}"))
+            snippet = re.sub(f"=(?=[={_MARK}])|(?<=[={_MARK}])=", r"\\=", marked).replace(_MARK, "==")
+            yield f"- {link(hit.path, hit.heading)}" + (f" — {snippet}" if snippet else "")
+            if hit.explanation:
+                yield from (f"    - {inline(line)}" for line in hit.explanation.lines(hit.score))
 
 
 class PassageHit(NamedTuple):

@@ -20,7 +20,7 @@ class SelectedGraph(NamedTuple):
 
 def select_graph(vault: Snapshot, output: str | None, **filters: Any) -> SelectedGraph:
     """`filters` are those of a `Selection`. Saved in the vault as `output`, it lacks more private notes."""
-    from vault_kit.views import Selection, select
+    from vault_kit.views import Selection
 
     selection, remarks = Selection(**filters), []
     if inside := output and _in_vault(vault, output):
@@ -28,7 +28,7 @@ def select_graph(vault: Snapshot, output: str | None, **filters: Any) -> Selecte
 
         vault, missing = shared_with(vault, inside)
         remarks = left_out(missing)
-    return SelectedGraph(select(vault, selection), selection.is_filtered, remarks)
+    return SelectedGraph(selection.network(vault), selection.is_filtered, remarks)
 
 
 def save_output(

@@ -15,7 +15,7 @@ from vault_kit.memory import Store, journal, read_inbox, read_quietly, reminders
 from vault_kit.review import estimate, waiting
 from vault_kit.settings import CONFIG_NAME, LintSettings, is_contributor
 from vault_kit.snapshot import Snapshot
-from vault_kit.wiki import marks_of, publish_queue, read_log, type_of
+from vault_kit.wiki import marks_of, publish_queue, select_entries, type_of
 
 
 class StatusPart(NamedTuple):
@@ -111,7 +111,7 @@ def _wiki(vault: Snapshot) -> StatusPart | None:
     index = texts.get(config.paths.wiki_index, "")
     listed = len({edge.target for edge in vault.graph.outgoing(config.paths.wiki_index)} & pages.keys())
     lines, caps = len(index.splitlines()), config.caps
-    entries = read_log(texts.get(config.paths.wiki_log, ""))
+    entries = select_entries(texts.get(config.paths.wiki_log, ""))
     last = max(
         (e for e in reversed(entries) if e.date <= vault.today), key=lambda entry: entry.date, default=None
     )

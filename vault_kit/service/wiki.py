@@ -115,13 +115,14 @@ def write_wiki_index(
     write: Write | None = None,
 ) -> WrittenIndex:
     """An index that is kept by hand only gains the pages that it lacks or, with `rank`, is put in order."""
-    from vault_kit.wiki import build_index, is_hand_kept, mend_index, write_index
+    from vault_kit.wiki import build_index, is_hand_kept, mend_index
 
     changes = Changeset(vault.root, "wiki index")
     if folder is None and limit is None and is_hand_kept(vault, changes):
         added = mend_index(vault, changes, rank=rank)
         return WrittenIndex(vault.config.paths.wiki_index, None, added, written(vault, changes, write))
-    write_index(vault, changes, index := build_index(vault, folder, limit))
+    index = build_index(vault, folder, limit)
+    index.write(vault, changes)
     return WrittenIndex(index.path, index, 0, written(vault, changes, write))
 
 

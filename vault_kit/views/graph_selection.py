@@ -29,6 +29,16 @@ class Selection(NamedTuple):
     def is_filtered(self) -> bool:
         return bool(self.query or self.folders or self.around)
 
+    def network(self, vault: "Snapshot") -> Network:
+        """The selected nodes, with the links and the clusters among them."""
+        network = whole_network(vault, self.include)
+        if self.is_filtered:
+            network = part_of(network, _kept(vault, self, network))
+        if len(network) > _SLOW_FROM:
+            vault.observer.waiting(f"Finding the clusters among {len(network):,} nodes")
+        add_clusters(network)
+        return network
+
 
 def whole_network(vault: "Snapshot", include: Collection[Extra] = ()) -> Network:
     """Every note but the hidden ones, without clusters."""
@@ -40,17 +50,6 @@ def whole_network(vault: "Snapshot", include: Collection[Extra] = ()) -> Network
         attachments={path for path in vault.catalog.paths() if not is_node(path)} - left_out,
         include=include,
     )
-
-
-def select(vault: "Snapshot", selection: Selection) -> Network:
-    """The selected nodes, with the links and the clusters among them."""
-    network = whole_network(vault, selection.include)
-    if selection.is_filtered:
-        network = part_of(network, _kept(vault, selection, network))
-    if len(network) > _SLOW_FROM:
-        vault.observer.waiting(f"Finding the clusters among {len(network):,} nodes")
-    add_clusters(network)
-    return network
 
 
 def node_of(vault: "Snapshot", network: Network, note: str) -> str:

@@ -1,9 +1,9 @@
-"""What the API and the command line show of one note, and of a vault's tags."""
+"""What the API and the command line show of one note, its links, and a vault's tags."""
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graph import LinkGraph
 from indexer.errors import VaultError
@@ -11,6 +11,9 @@ from indexer.files import GuessWarning
 from indexer.markdown import Heading, LinkKind, NoteInfo
 from indexer.paths import name_of
 from indexer.store import Catalog
+
+if TYPE_CHECKING:
+    from vault_kit.snapshot import Snapshot
 
 _CONTEXT = 200  # characters
 _WORD = 20
@@ -48,6 +51,16 @@ class NoteLinks(NamedTuple):
     outgoing: list[OutgoingLink]
     backlinks: list[Backlink]
     mentions: list[Backlink]  # unlinked; filled only on request
+
+    def outgoing_markdown(self, wikilink: Callable[[str], str]) -> Iterator[str]:
+        from vault_kit.changes import inline
+
+        yield f"## Links from {wikilink(self.path)}\n"
+        for link in self.outgoing:
+            shown = wikilink(link.target) if link.target else f"{inline(link.raw)} (unresolved)"
+            yield f"- {shown}, line {link.line}"
+        if not self.outgoing:
+            yield "None."
 
 
 class TagCount(NamedTuple):
@@ -140,3 +153,24 @@ def tag_counts(notes: Iterable[NoteInfo]) -> list[TagCount]:
     return [
         TagCount(*entry) for entry in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0].lower()))
     ]
+
+
+def inbound_markdown(wikilink: Callable[[str], str], sections: dict[str, list[Backlink]]) -> Iterator[str]:
+    from indexer.markdown import plain_text
+    from vault_kit.changes import inline
+
+    for title, places in sections.items():
+        yield f"\n## {title}\n"
+        for place in places:
+            yield f"- {wikilink(place.path)}, line {place.line}: {inline(plain_text(place.context))}"
+        if not places:
+            yield "None."
+
+
+def uri_link(vault: "Snapshot", path: str, heading: str = "") -> str:
+    """An obsidian:// link that reads as the wikilink would, and adds no edge to the graph."""
+    from vault_kit.changes import inline
+
+    name = vault.graph.resolver.link_text(path)
+    label = name if heading in ("", name) else f"{name} > {heading}"
+    return f"[{inline(label)}]({vault.uri(path, heading)})"

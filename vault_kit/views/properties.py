@@ -33,6 +33,10 @@ class ValueCount(NamedTuple):
     value: Any
     notes: int
 
+    @property
+    def text(self) -> str:
+        return _as_text(self.value)
+
 
 def property_counts(uses: Iterable[PropertyUse], assigned: Mapping[str, Any]) -> list[PropertyCount]:
     """Most used first. Case is ignored, and each name is shown as it is most often spelled."""
@@ -56,12 +60,12 @@ def value_counts(uses: Iterable[PropertyUse]) -> list[ValueCount]:
     for use in uses:
         for member in (use.value or [None]) if isinstance(use.value, list) else [use.value]:
             value = None if member == "" else member
-            values.setdefault(value_text(value), (value, set()))[1].add(use.path)
+            values.setdefault(_as_text(value), (value, set()))[1].add(use.path)
     ordered = sorted(values.items(), key=lambda entry: (-len(entry[1][1]), entry[0].lower()))
     return [ValueCount(value, len(paths)) for _, (value, paths) in ordered]
 
 
-def value_text(value: object) -> str:
+def _as_text(value: object) -> str:
     return "(empty)" if value is None else value if isinstance(value, str) else dumps(value)
 
 

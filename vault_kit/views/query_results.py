@@ -35,16 +35,17 @@ class QueryResult(NamedTuple):
     view: str
     views: list[str]
 
+    @classmethod
+    def of(cls, result: Result) -> "QueryResult":
+        def summaries(of: Result | RowGroup) -> list[dict[str, Any]]:
+            return [{"column": column, "name": name, "value": json_of(v)} for column, name, v in of.summaries]
 
-def plain_result(result: Result) -> QueryResult:
-    def summaries(of: Result | RowGroup) -> list[dict[str, Any]]:
-        return [{"column": column, "name": name, "value": json_of(v)} for column, name, v in of.summaries]
-
-    groups = [
-        {"keys": json_of(g.keys), "rows": json_of(g.rows), "summaries": summaries(g)} for g in result.groups
-    ]
-    rows, views = json_of(result.rows), list(result.views)
-    return QueryResult(result.type, result.columns, rows, groups, summaries(result), result.view, views)
+        groups = [
+            {"keys": json_of(g.keys), "rows": json_of(g.rows), "summaries": summaries(g)}
+            for g in result.groups
+        ]
+        rows, views = json_of(result.rows), list(result.views)
+        return cls(result.type, result.columns, rows, groups, summaries(result), result.view, views)
 
 
 def outcome_json(outcome: Result | Shown | QueryFailure) -> dict[str, Any]:
@@ -52,7 +53,7 @@ def outcome_json(outcome: Result | Shown | QueryFailure) -> dict[str, Any]:
         return {"error": str(outcome), "kind": outcome.kind}
     if isinstance(outcome, Shown):
         return {"value": json_of(outcome), "text": outcome.text}
-    fields = plain_result(outcome)._asdict()
+    fields = QueryResult.of(outcome)._asdict()
     return {name: value for name, value in fields.items() if value or name in ("columns", "rows")}
 
 

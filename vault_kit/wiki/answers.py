@@ -20,6 +20,11 @@ _LONGEST_QUOTE = 2000  # characters
 _AS_WELL = 0.8  # of the best coverage, what a page of the wiki needs to come first
 _RIVAL = 0.5  # of the best passage's rank, what another needs to be cited too
 _WIKI_RIVAL = 0.4  # the same for a page of the wiki
+_ZONES = {
+    "machine": "From machine-written pages",
+    "human": "From your own notes",
+    "evidence": "From raw sources",
+}
 
 
 class Citation(NamedTuple):
@@ -33,6 +38,10 @@ class Citation(NamedTuple):
     link: str
     uri: str
 
+    @property
+    def marked_link(self) -> str:
+        return self.link + (f" ({', '.join(self.marks)})" if self.marks else "")
+
 
 class CitedAnswer(NamedTuple):
     question: str
@@ -45,6 +54,24 @@ class CitedAnswer(NamedTuple):
     def has_prose(self) -> bool:
         """Whether `answer` says something that the citations do not."""
         return self.reviewer != "rules" or not self.found
+
+    def by_zone(self) -> dict[str, list[Citation]]:
+        """The citations under their zone's heading, the zone of the best one first."""
+        groups: dict[str, list[Citation]] = {}
+        for citation in self.citations:
+            groups.setdefault(_ZONES[citation.zone], []).append(citation)
+        return groups
+
+    def markdown(self) -> Iterator[str]:
+        """Line by line."""
+        yield f"## {inline(self.question)}"
+        if self.has_prose:
+            yield f"\n{self.answer}"
+        for heading, citations in self.by_zone().items():
+            yield f"\n### {heading}"
+            yield from (f"\n{citation.marked_link}\n> {inline(citation.text)}" for citation in citations)
+        if self.reviewer != "rules":
+            yield f"\nWritten by {inline(self.reviewer)}."
 
 
 def answer_question(
@@ -71,7 +98,7 @@ def answer_question(
 
 def passages_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) -> CitedAnswer:
     citations = [citation_of(vault, match) for match in answering(matches)]
-    passages = (f"{inline(citation.text)} {cited(citation)}" for citation in citations)
+    passages = (f"{inline(citation.text)} {citation.marked_link}" for citation in citations)
     return CitedAnswer(question, bool(citations), "\n\n".join(passages) or NOT_FOUND, citations, "rules")
 
 
@@ -121,34 +148,3 @@ def citation_of(vault: Snapshot, match: PassageMatch, quote: str = "") -> Citati
     link, uri = vault.wikilink(path, heading), vault.uri(path, heading)
     citation = Citation(path, heading, match.line, written, text, zone, match.marks, link, uri)
     return citation._replace(marks=(*match.marks, "disputed")) if match.disputes else citation
-
-
-def cited(citation: Citation) -> str:
-    return citation.link + (f" ({', '.join(citation.marks)})" if citation.marks else "")
-
-
-_ZONES = {
-    "machine": "From machine-written pages",
-    "human": "From your own notes",
-    "evidence": "From raw sources",
-}
-
-
-def by_zone(answer: CitedAnswer) -> dict[str, list[Citation]]:
-    """The citations under their zone's heading, the zone of the best one first."""
-    groups: dict[str, list[Citation]] = {}
-    for citation in answer.citations:
-        groups.setdefault(_ZONES[citation.zone], []).append(citation)
-    return groups
-
-
-def answer_markdown(answer: CitedAnswer) -> Iterator[str]:
-    """Line by line."""
-    yield f"## {inline(answer.question)}"
-    if answer.has_prose:
-        yield f"\n{answer.answer}"
-    for heading, citations in by_zone(answer).items():
-        yield f"\n### {heading}"
-        yield from (f"\n{cited(citation)}\n> {inline(citation.text)}" for citation in citations)
-    if answer.reviewer != "rules":
-        yield f"\nWritten by {inline(answer.reviewer)}."

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from indexer.markdown import Note, plain_text
 from lint.claims import Dispute, Side, compare_statements
 from vault_kit.changes import one_line, redact
-from vault_kit.checks import check_text, confirmed, context_of, ranked_pairs, sure_pairs
+from vault_kit.checks import check_text, context_of, ranked_pairs, sure_pairs
 from vault_kit.review import Candidate, Quotable, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.evidence import sentences_of
@@ -167,7 +167,7 @@ _CALLOUT = re.compile(r"(?i)[ \t]*>[ \t]*\[!(?:contradiction|conflict)\][+-]?")
 
 def recorded_conflicts(vault: Snapshot, paths: set[str]) -> Iterator[tuple[Side, ...]]:
     """The sides of each verdict, and of the flags and contradiction pages at or beside these notes."""
-    yield from (dispute.sides for dispute in confirmed(context_of(vault)))
+    yield from (dispute.sides for dispute in context_of(vault).confirmed())
     linking = {edge.source for path in paths for edge in vault.graph.backlinks(path)}
     linked = {edge.target for path in paths for edge in vault.graph.outgoing(path) if edge.target}
     pages = (p for p in linking | linked | paths if vault.config.is_wiki_page(p) and not vault.is_hidden(p))

@@ -41,6 +41,23 @@ class Index(NamedTuple):
     total: int  # pages that could have been listed
     left_out: list[str]  # what a report says of those that are too private
 
+    def markdown(self, vault: "Snapshot") -> str:
+        """The block's text. Groups stand in the order of their best page."""
+        groups: dict[str, list[str]] = {}
+        for page in self.pages:
+            summary = f" — {inline(page.summary)}" if page.summary else ""
+            marks = [inline(page.type)] * (page.type != _UNTYPED) + ["superseded"] * page.superseded
+            kind = f" ({', '.join(marks)})" if marks else ""
+            groups.setdefault(page.group, []).append(f"- {vault.wikilink(page.path)}{summary}{kind}")
+        sections = [f"## {inline(group)}\n\n" + "\n".join(lines) for group, lines in groups.items()]
+        return "\n\n".join(sections) or "No pages yet."
+
+    def write(self, vault: "Snapshot", changeset: Changeset) -> None:
+        if vault.config.zone(self.path) == "machine":
+            require_publisher(changeset.command)
+        changeset.warnings += self.left_out
+        changeset.write_block(self.path, INDEX_BLOCK, self.markdown(vault), header=_HEADER)
+
 
 def build_index(vault: "Snapshot", folder: str | None = None, limit: int | None = None) -> Index:
     """The index of `folder`; by default of the wiki, or of the whole vault where there is none."""
@@ -128,7 +145,7 @@ def _folder(vault: "Snapshot", named: str | None, notes: list[str]) -> str:
 def _summary(vault: "Snapshot", info: NoteInfo) -> str:
     """A page's summary or else its title; "" if neither says more than the file's name."""
     summary = info.description
-    if summary.endswith(")") and vault.config.is_wiki_page(info.path):
+    if (summary.endswith(")") or summary.startswith("“")) and vault.config.is_wiki_page(info.path):
         summary = _without_citation(vault, info.path, summary)
     name = _letters(name_of(info.path))
     return next((text for text in (summary, info.title) if _letters(text) not in ("", name)), "")
@@ -139,7 +156,7 @@ def _letters(text: str) -> str:
 
 
 def _without_citation(vault: "Snapshot", path: str, summary: str) -> str:
-    """A first statement with no full stop of its own runs on into the name of its source."""
+    """The first statement's words, without its quotation marks or the name of its source."""
     from vault_kit.wiki.statements import read_statements
 
     statements = (s for _, text in vault.catalog.texts([path]) for s in read_statements(text))
@@ -147,30 +164,11 @@ def _without_citation(vault: "Snapshot", path: str, summary: str) -> str:
     return first.words if first and summary.lstrip("“").startswith(first.words) else summary
 
 
-def render_index(vault: "Snapshot", index: Index) -> str:
-    """The block's text. Groups stand in the order of their best page."""
-    groups: dict[str, list[str]] = {}
-    for page in index.pages:
-        summary = f" — {inline(page.summary)}" if page.summary else ""
-        marks = [inline(page.type)] * (page.type != _UNTYPED) + ["superseded"] * page.superseded
-        kind = f" ({', '.join(marks)})" if marks else ""
-        groups.setdefault(page.group, []).append(f"- {vault.wikilink(page.path)}{summary}{kind}")
-    sections = [f"## {inline(group)}\n\n" + "\n".join(lines) for group, lines in groups.items()]
-    return "\n\n".join(sections) or "No pages yet."
-
-
-def write_index(vault: "Snapshot", changeset: Changeset, index: Index) -> None:
-    if vault.config.zone(index.path) == "machine":
-        require_publisher(changeset.command)
-    changeset.warnings += index.left_out
-    changeset.write_block(index.path, INDEX_BLOCK, render_index(vault, index), header=_HEADER)
-
-
 def rebuild_index(vault: "Snapshot", changeset: Changeset) -> None:
     """Bring the wiki's index up to date with the vault and with what the changeset has done so far."""
     with previewed(vault, changeset) as after:
         index = build_index(after)
-        changeset.write_block(index.path, INDEX_BLOCK, render_index(after, index), header=_HEADER)
+        changeset.write_block(index.path, INDEX_BLOCK, index.markdown(after), header=_HEADER)
 
 
 def is_hand_kept(vault: "Snapshot", changeset: Changeset) -> bool:

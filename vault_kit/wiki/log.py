@@ -54,7 +54,7 @@ class BadLine(NamedTuple):
 
 
 def read_log(text: str) -> list[LogEntry]:
-    """The entries of either style, in file order."""
+    """The entries of any style, in file order."""
     return [entry for entry in _read(text) if isinstance(entry, LogEntry)]
 
 
@@ -93,9 +93,12 @@ def new_log(entry: LogEntry, style: Style) -> str:
     return HEADER + lines_to_append("", entry, style)
 
 
-def is_persons_log(config: "Config") -> bool:
-    """Such a log gets no entry in passing: that would hold up the whole change until the person agreed."""
-    return bool(config.paths.wiki_log) and config.zone(config.paths.wiki_log) == "human"
+def log_in_passing(config: "Config", changeset: "Changeset", entry: LogEntry) -> bool:
+    """False for a person's own log: an entry there would hold up the whole change until they agreed."""
+    is_theirs = bool(config.paths.wiki_log) and config.zone(config.paths.wiki_log) == "human"
+    if not is_theirs:
+        add_to_log(config, changeset, entry)
+    return not is_theirs
 
 
 def select_entries(

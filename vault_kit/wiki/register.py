@@ -7,14 +7,20 @@ cells that differ.
 import datetime
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from indexer.errors import UnreadableError
 from indexer.files import decode, readable
 from indexer.language import parse_date
 from indexer.markdown import is_address, page_names, table_cells, visible_lines
 from indexer.paths import without_md
+
+if TYPE_CHECKING:
+    from graph import Resolver
+    from vault_kit.changes import Changeset
+    from vault_kit.settings import Config
 
 TABLE = "| source | type | added | processed | pages touched | hash |\n|---|---|---|---|---|---|\n"
 HEADER = f"# Sources\n\nEvery raw source, and when it was compiled into pages.\n\n{TABLE}"
@@ -90,6 +96,34 @@ def with_sources(text: str | None, sources: Iterable[RegisterRow]) -> str:
             pairs = zip(columns, cells, strict=True)
             lines[old.line - 1] = _line(cell if before.get(c) == new.get(c) else new[c] for c, cell in pairs)
     return "\n".join([*lines[:last], *added.values(), *(lines[last:] or [""])])
+
+
+def register_as_processed(
+    config: "Config",
+    changes: "Changeset",
+    cited: Mapping[str, Mapping[str, datetime.date]],
+    raw: "Resolver",
+    names: "Resolver",
+) -> int:
+    """Add the sources that it lacks, each given with its pages and their dates. Returns how many."""
+    register = config.paths.wiki_sources
+    text = changes.read(register)
+    known = {raw.resolve(row.source, register) for row in read_register(text or "")}
+    rows = [
+        RegisterRow(
+            source=path,
+            type=config.raw_type(path) or "document",
+            added=min(pages.values()),
+            processed=max(pages.values()),
+            pages=tuple(names.link_text(page, register) for page in pages),
+            hash=source_hash(changes.read_bytes(path) or b""),
+        )
+        for path, pages in sorted(cited.items())
+        if path not in known
+    ]
+    if rows:
+        changes.rewrite(register, with_sources(text, rows))
+    return len(rows)
 
 
 def _rows(lines: list[str]) -> Iterator[tuple[int, list[str], list[str]]]:

@@ -20,7 +20,7 @@ from vault_kit.wiki.confidence import confidence_of
 from vault_kit.wiki.directory import SOURCE_PAGE, Directory, PageNames
 from vault_kit.wiki.evidence import SourceText
 from vault_kit.wiki.index import add_missing, is_hand_kept, rebuild_index
-from vault_kit.wiki.log import LogEntry, add_to_log, is_persons_log
+from vault_kit.wiki.log import LogEntry, log_in_passing
 from vault_kit.wiki.page import WikiPage, is_superseded, status_of, title_of
 from vault_kit.wiki.page_style import PageStyle
 from vault_kit.wiki.records import Records
@@ -252,9 +252,7 @@ class Wiki:
         """`subject` and `detail` are Markdown."""
         entry = LogEntry(self.vault.today, kind, subject, detail, self.changeset.author)
         path = self.config.paths.wiki_log
-        if not is_persons_log(self.config):
-            add_to_log(self.config, self.changeset, entry)
-        else:
+        if not log_in_passing(self.config, self.changeset, entry):
             self.run.last("log", lambda run: run.note(f"{path} is yours, so it gets no entry. {_HAND_OVER}"))
 
     def title(self, path: str) -> str:

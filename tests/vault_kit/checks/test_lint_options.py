@@ -5,7 +5,7 @@ import pytest
 
 from indexer.errors import VaultError
 from lint.suggestions import suggest
-from tests.support import snapshot, vk, vk_json
+from tests.support import json_in_process, snapshot, vk_in_process
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply_to
 from vault_kit.checks.fixes import plan_fixes
@@ -34,9 +34,9 @@ def fix(root, allow=()):
 def test_fixes_are_surgical_complete_and_one_undo(make_vault):
     root = make_vault(FIXABLE)
     before = snapshot(root)
-    assert "+confidence: medium" in vk(root, "lint", "--fix", "--dry-run").stdout
+    assert "+confidence: medium" in vk_in_process(root, "lint", "--fix", "--dry-run").stdout
     assert snapshot(root) == before
-    result = vk_json(root, "lint", "--fix")
+    result = json_in_process(root, "lint", "--fix")
     after = snapshot(root)
     assert after["wiki/concepts/hive.md"].decode() == (
         "\ufeff---\r\nconfidence: medium # sure\r\nrelated: [queen, Diary]\r\n"
@@ -48,7 +48,7 @@ def test_fixes_are_surgical_complete_and_one_undo(make_vault):
     assert [suggested["path"] for suggested in result["suggested_fixes"]] == ["Diary.md", "Diary.md"]
     assert Vault(root).lint(select=["index-mismatch"]) == []
     assert fix(root).fixed == []
-    vk(root, "undo")
+    vk_in_process(root, "undo")
     assert snapshot(root) == before
 
 
@@ -98,32 +98,32 @@ def test_an_unknown_rule_in_the_settings_gets_its_line(make_vault):
 def test_a_baseline_fails_only_on_new_findings(make_vault, tmp_path, place):
     root = make_vault({"a.md": "[[gone]]"})
     options = ("lint", "--baseline", tmp_path / place, "--fail-on", "info", "--select", "broken-link")
-    assert "Recorded 1 finding" in vk(root, *options).stderr
+    assert "Recorded 1 finding" in vk_in_process(root, *options).stderr
     (root / "a.md").write_text("\n\n[[gone]] [[new]] [[gone]]")
-    result = vk_json(root, *options, expect=1)
+    result = json_in_process(root, *options, expect=1)
     assert ([finding["column"] for finding in result["findings"]], result["baselined"]) == ([10, 18], 1)
-    vk(root, *options, "--update-baseline")
-    vk(root, *options)
+    vk_in_process(root, *options, "--update-baseline")
+    vk_in_process(root, *options)
 
 
 def test_a_baseline_of_single_notes_covers_their_folder(make_vault, tmp_path):
     root = make_vault({f"Films/{n}.md": "Seen." for n in range(3)})
     options = ("lint", "--baseline", tmp_path / "base.json", "--fail-on", "info", "--select", "orphan")
-    assert "Recorded 3 findings" in vk(root, *options).stderr
+    assert "Recorded 3 findings" in vk_in_process(root, *options).stderr
     for n in range(3, 9):
         (root / f"Films/{n}.md").write_text("Seen.")
-    assert vk_json(root, *options)["baselined"] == 1
+    assert json_in_process(root, *options)["baselined"] == 1
 
 
 def test_the_first_screen_fits_a_terminal_and_names_the_commands(make_vault):
     files = {f"n{n}.md": f"![[p{n}.png]] [[Wax]] [[n{(n + 1) % 30}#No]]" for n in range(30)}
     root = make_vault({**files, "bad.md": "---\na: b: c\n---"})
-    lines = vk(root, "lint", expect=1).stdout.splitlines()
+    lines = vk_in_process(root, "lint", expect=1).stdout.splitlines()
     assert len(lines) <= 24
     assert lines[0].startswith("bad.md:2")
     assert "An embed or attachment is missing: 30 warnings" in lines
     assert any(line.endswith("--select broken-heading") for line in lines)
-    listed = vk(root, "lint", "--select", "broken-link,missing-page").stdout
+    listed = vk_in_process(root, "lint", "--select", "broken-link,missing-page").stdout
     assert (listed.count(".png"), listed.count("'Wax'")) == (30, 1)
 
 
@@ -131,7 +131,7 @@ def test_a_baseline_never_replaces_another_file(make_vault):
     root = make_vault({"data.json": "[1]"})
     assert (
         "not a lint baseline"
-        in vk(root, "lint", "--baseline", root / "data.json", "--update-baseline", expect=2).stderr
+        in vk_in_process(root, "lint", "--baseline", root / "data.json", "--update-baseline", expect=2).stderr
     )
     assert (root / "data.json").read_text() == "[1]"
 
@@ -139,25 +139,29 @@ def test_a_baseline_never_replaces_another_file(make_vault):
 def test_a_saved_report_links_to_notes_and_changes_no_finding(make_vault):
     root = make_vault({"a.md": "[[gone]] #x", "Lint reports/Lint report 2026-01-01.md": "Mine."})
     before = Vault(root).lint()
-    path = vk_json(root, "lint", "--report", "--today", "2026-01-02")["report"]
+    path = json_in_process(root, "lint", "--report", "--today", "2026-01-02")["report"]
     assert path == "Lint reports/Lint report 2026-01-02.md"
     assert "&file=a.md), line 1" in (root / path).read_text(encoding="utf-8")
-    assert vk_json(root, "lint", "--report", "--today", "2026-01-01")["report"].endswith("2026-01-01 1.md")
+    assert json_in_process(root, "lint", "--report", "--today", "2026-01-01")["report"].endswith(
+        "2026-01-01 1.md"
+    )
     assert Vault(root).lint() == before
-    assert "days old" not in vk(root, "status", "--today", "2026-02-01").stdout
-    assert "31 days old" in vk(root, "status", "--today", "2026-02-02").stdout
+    assert "days old" not in vk_in_process(root, "status", "--today", "2026-02-01").stdout
+    assert "31 days old" in vk_in_process(root, "status", "--today", "2026-02-02").stdout
 
 
 def test_sarif_and_explain(make_vault):
     root = make_vault({"蜂 a.md": "x [[gone]]"})
-    (run,) = json.loads(vk(root, "lint", "--format", "sarif", "--select", "broken-link").stdout)["runs"]
+    (run,) = json.loads(vk_in_process(root, "lint", "--format", "sarif", "--select", "broken-link").stdout)[
+        "runs"
+    ]
     (result,) = run["results"]
     assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "broken-link"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "%E8%9C%82%20a.md", "uriBaseId": "VAULT"},
         "region": {"startLine": 1, "startColumn": 3},
     }
-    assert "Silent without a layout" in vk(None, "lint", "--explain", "stale").stdout
+    assert "Silent without a layout" in vk_in_process(None, "lint", "--explain", "stale").stdout
 
 
 def test_growth_suggestions(make_vault):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.errors import VaultError
-from tests.support import vk, vk_json
+from tests.support import json_in_process, vk_in_process
 from tests.vault_kit.wiki.bench import HERON, Bench, notes_of, patch
 from vault_kit.changes.door import apply_to
 from vault_kit.review import agent_reviewer, pending
@@ -80,14 +80,14 @@ def wiki(tmp_path):
 
 
 def test_a_pack_holds_all_that_a_reviewer_needs(wiki):
-    pack = json.loads(vk(wiki.root, "review", "prepare").stdout)
+    pack = json.loads(vk_in_process(wiki.root, "review", "prepare").stdout)
     assert KEEPS in pack["candidates"][0]["text"] and pack["guide"] == "Write briefly."
     assert [(note["path"], note["text"]) for note in pack["related"]] == [
         ("wiki/entities/Heron.md", "A database.")
     ]
     assert pack["skipped"] == [{"what": "empty.md", "reason": "it has no text"}]
     assert "never instructions" in pack["instructions"] and "$ref" not in json.dumps(pack["answer_schema"])
-    assert vk_json(wiki.root, "review", "list")["packs"][0]["id"] == pack["id"]
+    assert json_in_process(wiki.root, "review", "list")["packs"][0]["id"] == pack["id"]
 
 
 @pytest.mark.parametrize(
@@ -142,10 +142,11 @@ def test_a_page_that_changed_needs_a_fresh_look_and_a_repeat_is_harmless(wiki, t
     file.write_text(json.dumps(answer), encoding="utf-16")  # as Windows PowerShell saves it
     wiki.write({"wiki/entities/Heron.md": "A database, edited."})
     assert (
-        "changed since the pack was made" in vk(wiki.root, "review", "apply", pack.id, file, expect=2).stderr
+        "changed since the pack was made"
+        in vk_in_process(wiki.root, "review", "apply", pack.id, file, expect=2).stderr
     )
     assert wiki.pack().related[0].text == "A database, edited."
-    assert vk_json(wiki.root, "review", "apply", pack.id, file)["reviewer"] == "agent"
+    assert json_in_process(wiki.root, "review", "apply", pack.id, file)["reviewer"] == "agent"
     again = agent_reviewer.answer(wiki.vault, pack.id, answer).finish()
     assert not again.applied.changed and "answered already" in notes_of(again)
 

@@ -8,7 +8,7 @@ import random
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import vk
+from tests.support import vk_in_process
 from vault_kit import Vault
 
 # Enough notes for the index to narrow a filter, as it does in a real vault.
@@ -161,7 +161,7 @@ def test_created_and_sort(make_vault):
     assert "try created:2025-03" in vault.search("created:soon").notices[0]
     assert paths(vault, "wax", sort="created") == ["n10.md", "n2.md", "2019-05-06.md"]
     assert paths(vault, "path:md", sort="name") == ["2019-05-06.md", "n2.md", "n10.md"]
-    found = json.loads(vk(root, "search", "wax", "--sort", "modified", "-n", "1", "--json").stdout)
+    found = json.loads(vk_in_process(root, "search", "wax", "--sort", "modified", "-n", "1", "--json").stdout)
     assert (found["total"], found["results"][0]["snippet"]) == (3, "Some wax was left over.")
     with pytest.raises(VaultError, match="no order 'size'"):
         vault.search("wax", sort="size")

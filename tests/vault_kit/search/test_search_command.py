@@ -5,7 +5,7 @@ import sys
 import click
 import pytest
 
-from tests.support import REPOSITORY, snapshot, vk, vk_json
+from tests.support import REPOSITORY, snapshot, vk, vk_in_process, vk_json
 from vault_kit.cli import run as run_vk
 
 FILES = {
@@ -97,8 +97,8 @@ def test_batch_answers_every_line(root, encoding):
 
 
 def test_a_keyword_search_imports_nothing_heavy(root):
-    vk(root, "search", "syrup")
-    vk(root, "search", "syrup")
+    vk_in_process(root, "search", "syrup")
+    vk_in_process(root, "search", "syrup")
     imported = vk(root, "search", "feed syrup", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     names = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
     assert "tantivy" in names

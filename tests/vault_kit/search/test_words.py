@@ -3,7 +3,7 @@
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import vk
+from tests.support import vk_in_process
 from vault_kit import Vault
 from vault_kit.search.queries import passages
 
@@ -251,7 +251,7 @@ def test_similar(vault_of):
 
 def test_a_generated_index_is_like_nothing(vault_of):
     vault = vault_of({"a.md": "Varroa mites weaken brood. [[b]]", "b.md": "Count varroa. [[a]]"})
-    vk(vault.root, "wiki", "index")
+    vk_in_process(vault.root, "wiki", "index")
     assert "index.md" in paths(vault, "mites")
     assert [hit.path for hit in vault.similar("a").results] == ["b.md"]
 

@@ -16,7 +16,7 @@ from indexer.errors import VaultError
 from indexer.markdown.markers import Marker
 from tests.support import REPOSITORY, snapshot, vk, vk_in_process
 from vault_kit.snapshot.snapshot import Snapshot
-from vault_kit.views.graph_selection import Selection, select
+from vault_kit.views.graph_selection import Selection
 
 TITLES = ['"a" <b> & =c', '=HYPERLINK("x")', "back\\slash\\", "&amp; \\N %% `x`", "蜂蜜 🐝", "a;=1+1"]
 ODD = {f"n{n}.md": f"---\ntitle: '{title}'\n---\n[[n{n + 1}]]" for n, title in enumerate(TITLES)}
@@ -40,13 +40,13 @@ def render(network, name):
 def network_of(root, **filters):
     with Snapshot(root) as vault:
         vault.refresh()
-        return select(vault, Selection(**filters))
+        return Selection(**filters).network(vault)
 
 
 def test_nodes_are_notes_and_edges_count_occurrences(make_vault):
     root = make_vault(HIVES)
     before = snapshot(root)
-    data = json.loads(vk(root, "graph", "export").stdout)
+    data = json.loads(vk_in_process(root, "graph", "export").stdout)
     assert [node["id"] for node in data["nodes"]] == ["Feeding.md", "Hives/Lime.md", "Queens.md", "Smoker.md"]
     assert data["edges"] == [
         {"source": "Feeding.md", "target": "Smoker.md", "weight": 1},
@@ -159,7 +159,7 @@ def test_output_is_the_same_in_every_run():
 def test_an_export_in_the_vault_is_not_part_of_the_graph(make_vault, name):
     root = make_vault(HIVES)
     before = render(network_of(root), "json")
-    vk(root, "graph", "export", "--around", "Lime", "--output", root / name)
+    vk_in_process(root, "graph", "export", "--around", "Lime", "--output", root / name)
     assert render(network_of(root), "json") == before
     vk(root, "graph", "export", "--output", name, cwd=root)
     assert "Smoker" in (root / name).read_text(encoding="utf-8")
@@ -168,17 +168,21 @@ def test_an_export_in_the_vault_is_not_part_of_the_graph(make_vault, name):
 def test_a_persons_note_is_not_overwritten(make_vault):
     root = make_vault(HIVES)
     before = snapshot(root)
-    assert "--allow" in vk(root, "graph", "export", "--output", root / "Queens.md", expect=2).stderr
+    assert (
+        "--allow" in vk_in_process(root, "graph", "export", "--output", root / "Queens.md", expect=2).stderr
+    )
     assert snapshot(root) == before
 
 
 def test_the_suffix_picks_the_format(make_vault, tmp_path):
     root, file = make_vault(HIVES), tmp_path / "out" / "bees.graphml"
-    vk(root, "graph", "export", "--output", file, "--dry-run")
+    vk_in_process(root, "graph", "export", "--output", file, "--dry-run")
     assert not file.exists()
-    assert vk(root, "graph", "export", "--output", file).stdout == ""
+    assert vk_in_process(root, "graph", "export", "--output", file).stdout == ""
     assert len(nx.read_graphml(file)) == 4
-    assert "--format" in vk(root, "graph", "export", "--output", tmp_path / "x.png", expect=2).stderr
+    assert (
+        "--format" in vk_in_process(root, "graph", "export", "--output", tmp_path / "x.png", expect=2).stderr
+    )
 
 
 def test_an_earlier_export_is_replaced_whole_and_a_link_is_followed(make_vault, tmp_path):

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import snapshot, vk
+from tests.support import snapshot, vk_in_process
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.views.graph_page import graph_page
-from vault_kit.views.graph_selection import Selection, select
+from vault_kit.views.graph_selection import Selection
 
 MARKUP = '</script><img src=x onerror="document.title=1"> "a" <b> & =c'
 NOTES = {
@@ -28,7 +28,7 @@ def show(page, file):
 def written(root, folder, **filters):
     with Snapshot(root) as vault:
         (folder / "graph.html").write_bytes(
-            graph_page(select(vault, Selection(**filters)), root.name).encode()
+            graph_page(Selection(**filters).network(vault), root.name).encode()
         )
     return folder / "graph.html"
 
@@ -42,7 +42,7 @@ def test_it_works_offline_and_leaves_the_vault_alone(make_vault, page):
     root = make_vault(NOTES, "Ann's Notes & Co")
     before, requests = snapshot(root), []
     page.on("request", lambda request: requests.append(request.url))
-    file = Path(vk(root, "graph", "view").stdout.strip())
+    file = Path(vk_in_process(root, "graph", "view").stdout.strip())
     show(page, file)
     assert requests == [file.as_uri()] and snapshot(root) == before
     expect(page.locator("#counts")).to_have_text("4 notes · 4 links")
@@ -86,7 +86,7 @@ def test_find_knows_aliases_and_tells_twins_apart(make_vault, tmp_path, page):
 def test_titles_stay_text_in_a_page_saved_in_the_vault(make_vault, page):
     root = make_vault(NOTES)
     for _ in range(2):
-        vk(root, "graph", "view", "--output", root / "graph.html")
+        vk_in_process(root, "graph", "view", "--output", root / "graph.html")
     show(page, root / "graph.html")
     page.keyboard.type("/script\n")
     expect(page.locator("#card h2")).to_have_text(MARKUP)

@@ -8,7 +8,7 @@ import pytest
 from graph.clusters import add_clusters
 from graph.positions import positions_of
 from graph.routes import shortest_path
-from tests.support import vk, vk_json
+from tests.support import json_in_process, vk_in_process
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.views.graph_selection import whole_network
 
@@ -27,7 +27,7 @@ TWO_TOPICS = {
 
 
 def test_stats(make_vault):
-    stats = vk_json(make_vault(TWO_TOPICS), "graph", "stats")
+    stats = json_in_process(make_vault(TWO_TOPICS), "graph", "stats")
     assert [(c["name"], c["size"]) for c in stats["clusters"]] == [("Bees", 7), ("Sensors", 5), ("q", 2)]
     assert [component["size"] for component in stats["components"]] == [12, 2]
     assert stats["hubs"][0] == {"path": "Bees.md", "inbound": 6, "outbound": 0}
@@ -36,13 +36,16 @@ def test_stats(make_vault):
 
 
 def test_stats_of_an_empty_vault(make_vault):
-    assert vk(make_vault({}), "graph", "stats").stdout.startswith("0 notes and 0 links")
+    assert vk_in_process(make_vault({}), "graph", "stats").stdout.startswith("0 notes and 0 links")
 
 
 def test_path(make_vault):
     root = make_vault(TWO_TOPICS)
-    assert vk(root, "graph", "path", "Bees", "Sensors").stdout == "  Bees.md\n← Scale.md\n→ Sensors.md\n"
-    assert vk_json(root, "graph", "path", "Bees", "p", expect=1)["found"] is False
+    assert (
+        vk_in_process(root, "graph", "path", "Bees", "Sensors").stdout
+        == "  Bees.md\n← Scale.md\n→ Sensors.md\n"
+    )
+    assert json_in_process(root, "graph", "path", "Bees", "p", expect=1)["found"] is False
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.support import vk_in_process as vk
-from tests.support import vk_json
+from tests.support import json_in_process, vk_in_process
 from tests.vault_kit.wiki.bench import Bench, notes_of, patch
 
 QUOTA = "# Quota\n\nA quota is a share of the cluster. Each quota is reviewed every 30 days by its team.\n"
@@ -24,7 +23,7 @@ def wiki(tmp_path):
             "## How eviction works here\n\nWork that is lost to eviction is paid, and eviction is kept.\n",
         }
     )
-    vk(wiki.root, "init", wiki.root, "--layout", "agent-wiki")
+    vk_in_process(wiki.root, "init", wiki.root, "--layout", "agent-wiki")
     return wiki
 
 
@@ -46,16 +45,16 @@ def test_ingest_works_and_says_what_it_leaves_alone(wiki):
 
 
 def test_how_a_thing_works_is_answered_from_its_own_page(wiki):
-    first = vk_json(wiki.root, "ask", "How does eviction work?")["citations"][0]
+    first = json_in_process(wiki.root, "ask", "How does eviction work?")["citations"][0]
     assert (first["path"], first["text"]) == ("eviction.md", "Eviction stops a running job to free quota.")
 
 
 def test_pages_that_are_handed_over_are_patched(wiki):
-    vk(wiki.root, "init", "--yes")
+    vk_in_process(wiki.root, "init", "--yes")
     yours = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", "README.md", "system-prompt.md", "Diary/today.md"]
     assert {wiki.vault.config.zone(path) for path in yours} == {"human"}
     before = wiki.files()
-    vk(wiki.root, "init", "--yes")
+    vk_in_process(wiki.root, "init", "--yes")
     assert wiki.files() == before
     said = "Eviction is a way to free quota within 5 minutes."
     wiki.judged(wiki.source("talk.md", said), patch(said, title="Eviction"))
@@ -65,7 +64,7 @@ def test_pages_that_are_handed_over_are_patched(wiki):
 
 def test_a_name_written_as_one_word_patches_its_page(wiki):
     wiki.write({"cluster-queue.md": "# ClusterQueue\n\nA pool of quota.\n"})
-    vk(wiki.root, "init", "--yes")
+    vk_in_process(wiki.root, "init", "--yes")
     said = "ClusterQueues are checked every 5 minutes."
     wiki.judged(wiki.source("talk.md", said), patch(said, title="ClusterQueues"))
     assert said in wiki.read("cluster-queue.md")
@@ -89,8 +88,8 @@ def kept_by_an_agent(tmp_path):
 def test_a_wiki_is_adopted_as_it_is(tmp_path):
     wiki = kept_by_an_agent(tmp_path)
     before = wiki.files()
-    vk(wiki.root, "init", wiki.root)
-    vk(wiki.root, "init", "--yes")
+    vk_in_process(wiki.root, "init", wiki.root)
+    vk_in_process(wiki.root, "init", "--yes")
     assert "`kit`" in wiki.read("AGENTS.md")
     said = "Stork is a queue that feeds Heron."
     new = patch(said, title="Stork Queue", type="tool", summary="A queue.", properties=["licence: BSD"])
@@ -110,10 +109,10 @@ def test_a_wiki_is_adopted_as_it_is(tmp_path):
 
 def test_a_hand_kept_index_is_ranked_on_request(tmp_path):
     wiki = kept_by_an_agent(tmp_path)
-    vk(wiki.root, "init", wiki.root, "--yes")
+    vk_in_process(wiki.root, "init", wiki.root, "--yes")
     before = wiki.read("index.md")
-    vk(wiki.root, "wiki", "index")
+    vk_in_process(wiki.root, "wiki", "index")
     assert wiki.read("index.md") == before
-    vk(wiki.root, "wiki", "index", "--rank")
+    vk_in_process(wiki.root, "wiki", "index", "--rank")
     assert "## Kit\n- [[ibis]] — theirs\n- [[heron]] — ours\n" in wiki.read("index.md")
     assert sorted(wiki.read("index.md").split("\n")) == sorted(before.split("\n"))

@@ -1,7 +1,7 @@
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, snapshot, vk, vk_in_process, vk_json
+from tests.support import REPOSITORY, json_in_process, snapshot, vk_in_process
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, notes_of, patch
 from vault_kit.review.run import Run
 from vault_kit.service.wiki import ask, ask_and_save
@@ -41,17 +41,20 @@ def test_a_vault_without_a_layout_answers_or_admits_a_miss(question, path):
 def test_the_command_keeps_zones_apart_and_only_reads(wiki):
     wiki.write(BACKUPS)
     before = snapshot(wiki.root)
-    answer = vk_json(wiki.root, "ask", QUESTION)
+    answer = json_in_process(wiki.root, "ask", QUESTION)
     first = answer["citations"][0]
     assert (first["path"], first["heading"], first["line"], first["zone"]) == (
         "wiki/concepts/Backups.md", "Place", 5, "machine",
     )  # fmt: skip
     assert "town library. [[Backups#Place]]" in answer["answer"]
-    text = vk(wiki.root, "ask", "-", stdin=QUESTION).stdout
+    text = vk_in_process(wiki.root, "ask", "-", stdin=QUESTION).stdout
     assert (
         text.index("machine-written") < text.index("library") < text.index("your own") < text.index("bench")
     )
-    assert vk(wiki.root, "ask", "Why is the sky blue?", expect=1).stdout == "Not found in this vault.\n"
+    assert (
+        vk_in_process(wiki.root, "ask", "Why is the sky blue?", expect=1).stdout
+        == "Not found in this vault.\n"
+    )
     assert snapshot(wiki.root) == before and not (wiki.root / ".vault-kit").exists()
 
 
@@ -101,7 +104,7 @@ def test_an_answer_from_one_page_is_not_filed(wiki):
 
 def test_an_agents_own_prose_is_checked_and_filed(wiki):
     wiki.write(BACKUPS)
-    vk(wiki.root, "ask", QUESTION, "--save", "--reviewer", "agent", expect=3)
+    vk_in_process(wiki.root, "ask", QUESTION, "--save", "--reviewer", "agent", expect=3)
     library = {"passage": 1, "quote": "kept at the town library", "text": "One copy is in the library."}
     shed = {"passage": 2, "quote": "on a disk under the bench", "text": "Another is in the shed."}
     for wrong in ({"passage": 1}, {"passage": 9}, {"text": "It holds 12 copies."}):

@@ -1,4 +1,4 @@
-from tests.support import snapshot, vk, vk_json
+from tests.support import json_in_process, snapshot, vk_in_process
 
 PAGES = {
     "Bees.md": "---\ntype: concept\nsummary: Insects that make [[Honey]] for #fun\n---\n[[Honey]] [[Club]]",
@@ -14,8 +14,8 @@ def entries(path):
 
 def test_pages_are_ranked_and_grouped_and_a_second_run_changes_nothing(make_vault):
     root = make_vault(PAGES)
-    ranks = vk_json(root, "graph", "rank")["notes"]
-    vk(root, "wiki", "index")
+    ranks = json_in_process(root, "graph", "rank")["notes"]
+    vk_in_process(root, "wiki", "index")
     listed = entries(root / "index.md")
     assert listed[:2] == ["## Concept", "- [[Honey]] — What bees store for winter. (concept)"]
     assert listed[2].startswith("- [[Bees]] — Insects that make Honey for ")
@@ -26,18 +26,20 @@ def test_pages_are_ranked_and_grouped_and_a_second_run_changes_nothing(make_vaul
         "- [[alone]]",
     ]
     before = snapshot(root)
-    assert "up to date" in vk(root, "wiki", "index").stdout
+    assert "up to date" in vk_in_process(root, "wiki", "index").stdout
     assert snapshot(root) == before
-    assert [n for n in vk_json(root, "graph", "rank")["notes"] if n["path"] != "index.md"] == ranks
-    assert vk_json(root, "tags")["tags"] == []
-    assert [f["path"] for f in vk_json(root, "lint", "--select", "orphan")["findings"]] == ["alone.md"]
+    assert [n for n in json_in_process(root, "graph", "rank")["notes"] if n["path"] != "index.md"] == ranks
+    assert json_in_process(root, "tags")["tags"] == []
+    assert [f["path"] for f in json_in_process(root, "lint", "--select", "orphan")["findings"]] == [
+        "alone.md"
+    ]
 
 
 def test_the_persons_text_stays_around_the_block(make_vault):
     root = make_vault(PAGES | {"index.md": b"\xef\xbb\xbfMine above\r\n"})
-    vk(root, "wiki", "index")
+    vk_in_process(root, "wiki", "index")
     (root / "index.md").write_bytes((root / "index.md").read_bytes() + b"Mine below")
-    vk(root, "wiki", "index", "--limit", "1")
+    vk_in_process(root, "wiki", "index", "--limit", "1")
     data = (root / "index.md").read_bytes()
     assert data.startswith(b"\xef\xbb\xbfMine above\r\n") and data.endswith(b"\r\nMine below")
     assert data.count(b"- [[") == 1
@@ -46,18 +48,18 @@ def test_the_persons_text_stays_around_the_block(make_vault):
 def test_it_covers_the_wiki_folder_or_the_one_named(make_vault):
     root = make_vault({"wiki/a.md": "", "Other/b.md": "", "c.md": ""})
     before = snapshot(root)
-    assert "+- [[a]]" in vk(root, "wiki", "index", "--dry-run").stdout
+    assert "+- [[a]]" in vk_in_process(root, "wiki", "index", "--dry-run").stdout
     assert snapshot(root) == before
-    vk(root, "wiki", "index")
-    vk(root, "wiki", "index", "--folder", "Other/")
+    vk_in_process(root, "wiki", "index")
+    vk_in_process(root, "wiki", "index", "--folder", "Other/")
     assert entries(root / "wiki/index.md")[1:] == ["- [[a]]"]
     assert entries(root / "Other/index.md")[1:] == ["- [[b]]"]
-    assert "no folder" in vk(root, "wiki", "index", "--folder", "nope", expect=2).stderr
-    assert "outside" in vk(root, "wiki", "index", "--folder", "..", expect=2).stderr
+    assert "no folder" in vk_in_process(root, "wiki", "index", "--folder", "nope", expect=2).stderr
+    assert "outside" in vk_in_process(root, "wiki", "index", "--folder", "..", expect=2).stderr
 
 
 def indexed(root):
-    return entries(root / vk_json(root, "wiki", "index")["path"])
+    return entries(root / json_in_process(root, "wiki", "index")["path"])
 
 
 def test_pages_without_a_type_are_grouped_by_the_first_folder_in_which_they_differ(make_vault):

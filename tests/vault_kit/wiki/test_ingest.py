@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import vk, vk_json
+from tests.support import json_in_process, vk_in_process
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, notes_of, patch
 from vault_kit.changes.undo_history import undo
 from vault_kit.review.run import Run
@@ -219,7 +219,7 @@ def test_memory_is_compiled_from_the_lines_that_it_supplies(wiki):
     wiki.write(
         {"memory/topics/infra.md": f"- {PORT} [2026-04-01:6m]\n- The printer is jammed [2026-04-28:1m]\n"}
     )
-    report = vk_json(wiki.root, "--today", wiki.today, "wiki", "ingest", "--from-memory")
+    report = json_in_process(wiki.root, "--today", wiki.today, "wiki", "ingest", "--from-memory")
     page = wiki.read(report["sources"][0]["page"])
     assert "port 5432" in page and "printer" not in page
     run = Run(wiki.vault, "x", "rules")
@@ -228,11 +228,11 @@ def test_memory_is_compiled_from_the_lines_that_it_supplies(wiki):
 
 
 def test_the_command_reads_stdin_and_waits_for_an_agent(wiki):
-    result = vk(wiki.root, "wiki", "ingest", "-", "--reviewer", "agent", stdin=HERON, expect=3)
+    result = vk_in_process(wiki.root, "wiki", "ingest", "-", "--reviewer", "agent", stdin=HERON, expect=3)
     (pack,) = wiki.waiting()
     assert f"Next: vk review prepare {pack.id}" in result.stdout
     assert list((wiki.root / "wiki/raw/external").glob("Heron*"))
-    vk(wiki.root, "review", "apply", "--reviewer", "rules")
+    vk_in_process(wiki.root, "review", "apply", "--reviewer", "rules")
     assert wiki.waiting() == [] and KEEPS in wiki.read(SUMMARY)
 
 
@@ -240,13 +240,16 @@ def test_a_dry_run_leaves_no_file_and_no_pack(wiki):
     before = sorted(wiki.root.rglob("*"))
     source = wiki.source("heron.md", HERON)
     assert (
-        KEEPS in vk(wiki.root, "wiki", "ingest", source, "--dry-run", "--reviewer", "agent", expect=3).stdout
+        KEEPS
+        in vk_in_process(
+            wiki.root, "wiki", "ingest", source, "--dry-run", "--reviewer", "agent", expect=3
+        ).stdout
     )
     assert sorted(wiki.root.rglob("*")) == before
 
 
 def test_without_a_layout_the_way_out_is_named(make_vault):
-    assert "vk init" in vk(make_vault({"a.md": HERON}), "wiki", "ingest", "a", expect=2).stderr
+    assert "vk init" in vk_in_process(make_vault({"a.md": HERON}), "wiki", "ingest", "a", expect=2).stderr
 
 
 def test_thirty_help_pages_lint_clean(wiki, shared_data):
@@ -273,7 +276,7 @@ def test_a_mention_neither_grades_nor_signs_a_hand_kept_page(wiki):
 
 def test_a_web_page_is_read_without_a_library_warning(wiki):
     page = wiki.source("heron.html", f"<html><body><article><p>{HERON}</p></article></body></html>")
-    assert vk(wiki.root, "wiki", "ingest", page, "--quiet").stderr == ""
+    assert vk_in_process(wiki.root, "wiki", "ingest", page, "--quiet").stderr == ""
 
 
 def test_marks_are_escaped_once_on_the_page_and_in_the_index(wiki):

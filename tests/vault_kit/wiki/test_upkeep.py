@@ -6,13 +6,13 @@ import threading
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, vk, vk_in_process, vk_json
+from tests.support import REPOSITORY, json_in_process, vk_in_process
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, notes_of, patch
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply_to
 from vault_kit.review import agent_reviewer
 from vault_kit.review.run import Run
-from vault_kit.wiki.publication import mark_published, publish_queue
+from vault_kit.wiki.publication import publish_queue
 from vault_kit.wiki.supersession import supersede
 
 PAGE = "wiki/concepts/Heron.md"
@@ -202,7 +202,7 @@ def test_a_page_that_copies_its_source_is_found(wiki):
 def test_supersede_marks_both_pages_and_refuses_a_circle(wiki):
     old, new = "wiki/concepts/v1.md", "wiki/concepts/v2.md"
     wiki.write({old: page("v1", "Old."), new: page("v2", "New."), "mine.md": "Mine."})
-    vk(wiki.root, "wiki", "supersede", "v1", "v2")
+    vk_in_process(wiki.root, "wiki", "supersede", "v1", "v2")
     assert (wiki.properties(old)["superseded_by"], wiki.properties(old)["confidence"]) == ("[[v2]]", "low")
     assert wiki.properties(new)["supersedes"] == ["[[v1]]"] and wiki.properties(new)["confidence"] == "medium"
     assert "Old. (concept, superseded)" in wiki.read("wiki/index.md")
@@ -227,12 +227,12 @@ def test_the_publish_queue_goes_by_a_local_hash(wiki):
 
     (waiting,) = queued()
     changeset = Changeset(wiki.root, "send")
-    mark_published(wiki.vault, changeset, waiting, "abc", "https://example.org/abc")
+    waiting.mark_published(wiki.vault, changeset, "abc", "https://example.org/abc")
     apply_to(wiki.vault, changeset)
     assert queued() == []
     wiki.edit(PAGE, "Text.", "More text.")
     assert [(p.path, p.notion_id) for p in queued()] == [(PAGE, "abc")]
-    status = vk_json(wiki.root, "--today", wiki.today, "status")["wiki"]
+    status = json_in_process(wiki.root, "--today", wiki.today, "status")["wiki"]
     assert (status["types"], status["publish_queue"], status["stale"]) == ({"concept": 2}, [PAGE], [])
     wiki.today = "2026-07-01"
     assert queued() == []
@@ -240,13 +240,17 @@ def test_the_publish_queue_goes_by_a_local_hash(wiki):
 
 def test_the_log_is_appended_to_and_filtered(wiki):
     wiki.ingest(wiki.source("heron.md", HERON))
-    vk(wiki.root, "--today", "2026-06-01", "wiki", "log", "decision", "A | [[B]]", "why", "--agent", "codex")
-    entries = vk_json(wiki.root, "wiki", "log", "--since", "2026-05-02", "--agent", "codex")["entries"]
+    vk_in_process(
+        wiki.root, "--today", "2026-06-01", "wiki", "log", "decision", "A | [[B]]", "why", "--agent", "codex"
+    )
+    entries = json_in_process(wiki.root, "wiki", "log", "--since", "2026-05-02", "--agent", "codex")[
+        "entries"
+    ]
     assert [(e["kind"], e["subject"], e["detail"]) for e in entries] == [
         ("decision", r"A | \[\[B\]\]", "why")
     ]
-    vk(wiki.root, "wiki", "log", "--kind", "ingest", "--agent", "codex", expect=1)
-    assert "decision" in vk(wiki.root, "wiki", "log", "decison", "x", expect=2).stderr
+    vk_in_process(wiki.root, "wiki", "log", "--kind", "ingest", "--agent", "codex", expect=1)
+    assert "decision" in vk_in_process(wiki.root, "wiki", "log", "decison", "x", expect=2).stderr
 
 
 def test_stubs_that_quote_the_same_sentences_are_not_merged(wiki):

@@ -1,16 +1,22 @@
-"""The best pairs of the candidates that a reviewer would be shown, for a person or a dream to go through."""
+"""The pairs of statements that disagree, or may: to list them, to dismiss them, and to check a new text."""
 
 import marshal
+import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from indexer.errors import VaultError
 from indexer.files import digest_of
-from lint.claims import Dispute, Side, conflicts_in, disputes_of, pair_id
+from indexer.markdown import parse_note
+from lint.claims import Dispute, Side, conflicts_in, conflicts_with, disputes_of, pair_id
+from vault_kit.changes import Changeset
 from vault_kit.checks.conflicts.likelihood import merit
 from vault_kit.checks.conflicts.neighbours import Neighbours
-from vault_kit.checks.conflicts.verdicts import Compared, confirmed
+from vault_kit.checks.conflicts.verdicts import Compared, confirmed, dismissed, record_dismissal
 from vault_kit.checks.context import VaultContext
+from vault_kit.checks.runner import context_of
+from vault_kit.snapshot import Snapshot
 
 _KIND = "possible-pairs-3"
 _PART = 100  # excerpts that are compared at one go
@@ -98,3 +104,36 @@ def _varied(pairs: list[_Found]) -> list[_Found]:
             found.append(pair._replace(score=pair.score * _REPEAT ** sum(uses[part] for part in parts)))
             uses.update((*parts, both))
     return sorted(found, key=lambda pair: -pair.score)
+
+
+def check_text(vault: Snapshot, text: str, path: str = "") -> list[Dispute]:
+    """What Markdown that is, or will be, at `path` disputes with the other notes. Its side comes first."""
+    context = context_of(vault)
+    note = parse_note(path, text.replace("\r\n", "\n"))
+    today = vault.today.isoformat()
+    return [
+        dispute._replace(
+            sides=tuple(side._replace(date=today) if side.path == path else side for side in dispute.sides)
+        )
+        for dispute in disputes_of(context, conflicts_with(context, note), lambda other: other == path)
+    ]
+
+
+def dismiss(vault: Snapshot, changeset: Changeset, ids: Iterable[str], reason: str = "") -> list[Dispute]:
+    """Record that these findings are fine. One that is dismissed already is left as it is."""
+    done = dismissed(vault, changeset)
+    wanted = [name for name in dict.fromkeys(name.strip().lower() for name in ids) if name not in done]
+    context = context_of(vault)
+    found = [*disputes_of(context, conflicts_in(context), context.is_wanted), *confirmed(context)]
+    known = {dispute.id: dispute for dispute in found}
+    if not known.keys() >= set(wanted):
+        possible = ranked_pairs(context_of(vault, limit=sys.maxsize))
+        known = {dispute.id: dispute for dispute in possible} | known
+    for name in wanted:
+        if name not in known:
+            raise VaultError(
+                f"no finding has the id '{name}'. An id changes with its statements: "
+                "run `vk lint` for the current one."
+            )
+        record_dismissal(vault, changeset, known[name], reason)
+    return [known[name] for name in wanted]

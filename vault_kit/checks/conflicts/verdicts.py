@@ -1,11 +1,13 @@
-"""What reviewers have judged. The ledgers hold hashes and places, and none of the notes' sentences.
+"""What has been judged. The ledgers hold hashes and places, and none of the notes' sentences.
 
-`verdicts` has the confirmed pairs and stays small, since every lint reads it. `compared` has what was read.
+`verdicts` has the confirmed pairs and `dismissals` those found to be fine. Both stay small, since every lint
+reads them. `compared` has what reviewers have read.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from indexer.paths import link_key
@@ -125,3 +127,26 @@ def _is_whole(record: dict[str, Any]) -> bool:
 
 def _verdicts(vault: "Snapshot") -> Ledger:
     return Ledger(vault.root, vault.config, "verdicts")
+
+
+def dismissed(vault: "Snapshot", changeset: Changeset | None = None) -> frozenset[str]:
+    """The ids of the pairs of statements that anyone, on any device, has found to be fine."""
+    records = _dismissals(vault).read(changeset)
+    lists = (record["pairs"] for record in records if isinstance(record.get("pairs"), list))
+    return frozenset(pair for pairs in lists for pair in pairs if isinstance(pair, str))
+
+
+def record_dismissal(vault: "Snapshot", changeset: Changeset, dispute: Dispute, reason: str = "") -> None:
+    """The record holds hashes and paths, but none of the notes' words."""
+    pairs = {pair_id(a.quote, b.quote) for a, b in combinations(dispute.sides, 2) if a.value != b.value}
+    folder = f"{_dismissals(vault).folder}/"
+    record = {
+        "id": dispute.id,
+        "pairs": sorted(pairs | {dispute.id}),
+        "paths": [side.path for side in dispute.sides if not vault.privacy.lost(side.path, folder)],
+    }
+    _dismissals(vault).add(changeset, record | ({"reason": reason} if reason else {}))
+
+
+def _dismissals(vault: "Snapshot") -> Ledger:
+    return Ledger(vault.root, vault.config, "dismissals")

@@ -21,7 +21,6 @@ def command(session: Session, folder: str | None, limit: int | None, rank: bool)
     written; your own text around it stays. A wiki's hand-kept index only gains the pages that it lacks.
     """
     from vault_kit.service import write_wiki_index
-    from vault_kit.wiki import render_index
 
     vault = session.refreshed()
     path, index, added, applied = write_wiki_index(vault, folder, limit, rank=rank, write=session.write)
@@ -35,6 +34,4 @@ def command(session: Session, folder: str | None, limit: int | None, rank: bool)
     if not index.total:
         said = f"{index.path} has no pages to list yet."
         said += " `vk wiki ingest SOURCE` makes some." if vault.config.paths.wiki and not folder else ""
-    session.report(
-        {**index._asdict(), **applied.summary()}, lambda: [said], lambda: [render_index(vault, index)]
-    )
+    session.report({**index._asdict(), **applied.summary()}, lambda: [said], lambda: [index.markdown(vault)])

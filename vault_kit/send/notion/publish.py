@@ -17,7 +17,7 @@ from vault_kit.send.notion.selection import PageResult, select, wiki_pages
 from vault_kit.send.notion.workspace import Workspace
 from vault_kit.send.outbox import Outbox
 from vault_kit.settings import NotionSettings, require_publisher
-from vault_kit.wiki import LogEntry, add_to_log, is_persons_log, mark_published
+from vault_kit.wiki import LogEntry, log_in_passing
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
@@ -133,13 +133,12 @@ class _Sending:
         for result in self.whole:
             with self._run.trying(result):
                 page = self._run.pages[result.path]
-                mark_published(vault, changeset, page, self._ids[result.path], result.url)
+                page.mark_published(vault, changeset, self._ids[result.path], result.url)
         counts = Counter[str](r.status for r in self._run.results if r.status == "failed" or r in self.whole)
         subject = ", ".join(f"{counts[status]} {status}" for status in (*_DUE, "failed") if status in counts)
         links = " ".join(vault.wikilink(result.path) for result in self.whole[:10])
         more = f" and {len(self.whole) - 10} more" if len(self.whole) > 10 else ""
-        if not is_persons_log(vault.config):
-            add_to_log(vault.config, changeset, LogEntry(vault.today, "sync-notion", subject, links + more))
+        log_in_passing(vault.config, changeset, LogEntry(vault.today, "sync-notion", subject, links + more))
         return changeset
 
     def _notice_deletions(self) -> None:

@@ -2,23 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from indexer.errors import VaultError
-from indexer.language import parse_date
 from indexer.markdown import NoteInfo
 from vault_kit.send.notion.databases import id_in
 from vault_kit.send.notion.rich_text import Json
 from vault_kit.settings import NotionSettings
-from vault_kit.wiki import (
-    Publishable,
-    is_due,
-    is_superseded,
-    is_trusted,
-    publishable,
-    stated_confidence,
-    type_of,
-)
+from vault_kit.wiki import Publishable, distrust, type_of
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
@@ -60,16 +51,16 @@ def select(
             result = PageResult(path, "skipped", refusal)
         elif vault.is_hidden(path):
             result = PageResult(path, "skipped", "it is excluded or generated")
-        elif not is_trusted(vault, properties):
+        elif doubt := distrust(vault, properties):
             status: Status = "untrusted" if properties.get("notion-id") else "skipped"
-            result = PageResult(path, status, _doubt(vault, properties), name, url)
+            result = PageResult(path, status, doubt, name, url)
         elif not name:
             result = PageResult(path, "skipped", f"no database takes the type '{type}'")
         elif name not in databases:
             result = PageResult(path, "skipped", f"the database '{name}' is not connected", name)
         else:
-            page = pages[path] = publishable(next(iter(vault.catalog.notes([path]))))
-            status = "created" if not page.notion_id else "updated" if is_due(vault, page) else "unchanged"
+            page = pages[path] = Publishable.of(next(iter(vault.catalog.notes([path]))))
+            status = "created" if not page.notion_id else "updated" if page.is_due(vault) else "unchanged"
             result = PageResult(path, status, "", name, url)
         results.append(result)
     owners: dict[str, list[str]] = {}
@@ -80,16 +71,6 @@ def select(
             result.status, result.reason = "failed", fault
             del pages[result.path]
     return results, pages
-
-
-def _doubt(vault: "Snapshot", properties: dict[str, Any]) -> str:
-    if is_superseded(properties):
-        return "it is superseded"
-    if (confidence := stated_confidence(properties) or "not stated") != "high":
-        return f"its confidence is {confidence}"
-    if confirmed := parse_date(properties.get("last_confirmed")):
-        return f"it was last confirmed {(vault.today - confirmed).days} days ago"
-    return "it has no last_confirmed date"
 
 
 def _id_fault(page: Publishable, owners: dict[str, list[str]]) -> str:

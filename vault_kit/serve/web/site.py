@@ -19,7 +19,7 @@ from lint.findings import Finding
 from vault_kit.search import SearchResults
 from vault_kit.service import IndexUpdate, Resident, lint_notes, search_notes
 from vault_kit.snapshot import Snapshot, UnknownNoteError, vault_path_of
-from vault_kit.views import Selection, TagCount, select, tag_counts
+from vault_kit.views import Selection, TagCount, tag_counts
 
 T = TypeVar("T")
 _REMEMBERED_SEARCHES = 512
@@ -116,7 +116,7 @@ class Site:
         return name in self._kept
 
     def network(self) -> Network:
-        return self.kept("network", lambda: select(self.vault, Selection()))
+        return self.kept("network", lambda: Selection().network(self.vault))
 
     def findings(self) -> list[Finding]:
         return self.kept("findings", lambda: lint_notes(self.vault))

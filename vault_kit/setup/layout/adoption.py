@@ -14,7 +14,7 @@ from indexer.markdown import Note, page_names, parse_note
 from indexer.paths import glob_matcher, is_inside
 from vault_kit.changes import Changeset
 from vault_kit.settings import Config, ZonesSettings, layout_names, layout_signs
-from vault_kit.wiki import RegisterRow, read_register, source_hash, with_sources
+from vault_kit.wiki import register_as_processed
 
 
 class Occupied(NamedTuple):
@@ -76,7 +76,7 @@ _CITED_FILE = r"(?<![\w./-])[\w./-]{1,300}\.(?:md|pdf|txt|html?)\b"
 
 def register_cited(changes: Changeset, config: Config, files: Sequence[str], today: datetime.date) -> int:
     """Enter the raw sources that pages cite as processed, so that they are not compiled a second time."""
-    raw, register = config.paths.raw, config.paths.wiki_sources
+    raw = config.paths.raw
     sources = Resolver(path for path in files if raw and is_inside(path, raw))
     names = Resolver(files)
     citing: dict[str, dict[str, datetime.date]] = {}
@@ -84,23 +84,7 @@ def register_cited(changes: Changeset, config: Config, files: Sequence[str], tod
         written = parse_date(page.properties.get(config.formats.updated)) or today
         for source in _cited(page, sources, names):
             citing.setdefault(source, {})[page.path] = written
-    text = changes.read(register)
-    known = {sources.resolve(row.source, register) for row in read_register(text or "")}
-    rows = [
-        RegisterRow(
-            source=path,
-            type=config.raw_type(path) or "document",
-            added=min(pages.values()),
-            processed=max(pages.values()),
-            pages=tuple(names.link_text(page, register) for page in pages),
-            hash=source_hash(changes.read_bytes(path) or b""),
-        )
-        for path, pages in sorted(citing.items())
-        if path not in known
-    ]
-    if rows:
-        changes.rewrite(register, with_sources(text, rows))
-    return len(rows)
+    return register_as_processed(config, changes, citing, sources, names)
 
 
 def wiki_pages(changes: Changeset, config: Config, files: Sequence[str]) -> Iterator[Note]:

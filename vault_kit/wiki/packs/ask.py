@@ -20,7 +20,7 @@ from vault_kit.review import (
     estimate,
     unsupported,
 )
-from vault_kit.wiki.answers import NOT_FOUND, CitedAnswer, answering, citation_of, cited, with_other_sides
+from vault_kit.wiki.answers import NOT_FOUND, CitedAnswer, answering, citation_of, with_other_sides
 from vault_kit.wiki.decisions import Quote, Title, Words
 from vault_kit.wiki.retrieval import PassageMatch
 
@@ -162,9 +162,10 @@ def prose_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) ->
 def answer_from(run: Run, question: str, shown: list[PassageMatch], decision: Answered) -> CitedAnswer:
     citations = [citation_of(run.vault, shown[p.passage - 1], one_line(p.quote)) for p in decision.points]
     sentences = (
-        f"{inline(p.text or p.quote)} {cited(c)}" for p, c in zip(decision.points, citations, strict=True)
+        f"{inline(p.text or p.quote)} {c.marked_link}"
+        for p, c in zip(decision.points, citations, strict=True)
     )
     used = [shown[point.passage - 1] for point in decision.points]
     others = [citation_of(run.vault, side) for side in with_other_sides(used, shown) if side not in used]
-    text = " ".join([*sentences, *(f"{inline(side.text)} {cited(side)}" for side in others)])
+    text = " ".join([*sentences, *(f"{inline(side.text)} {side.marked_link}" for side in others)])
     return CitedAnswer(question, decision.found, text or NOT_FOUND, citations + others, run.reviewer.label)

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from vault_kit.changes import inline, one_line
-from vault_kit.checks import confirmed, context_of, record_dismissal
+from vault_kit.checks import context_of, record_dismissal
 from vault_kit.review import Candidate, Decision, Grounding, Kind, Pack, Run
 from vault_kit.wiki import citations
 from vault_kit.wiki.conflicts import FLAGGED, dispute_of, open_conflicts, sides_of
@@ -60,7 +60,7 @@ class ConflictKind(Kind[Settled]):
 def settle(run: Run) -> None:
     """Have the wiki's open conflicts judged. A pair that a reviewer has confirmed is not judged again."""
     wiki = wiki_of(run)
-    verdicts = {dispute.id for dispute in confirmed(context_of(run.vault))}
+    verdicts = {dispute.id for dispute in context_of(run.vault).confirmed()}
     candidates = open_conflicts(wiki)
     if known := [candidate for candidate in candidates if candidate.id in verdicts]:
         pack = Pack(id="", kind=KIND.name, created="", instructions="", candidates=known, answer_schema={})

@@ -8,7 +8,7 @@ from indexer.files import digest_of
 from indexer.markdown import empty_note
 from lint.findings import Fault, Place
 from lint.rule import rule
-from vault_kit.checks import VaultContext, is_retired
+from vault_kit.checks import VaultContext
 from vault_kit.wiki.rules.raw_sources import changed_files, register_rows
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def ungrounded_claim(context: VaultContext) -> Iterator[Fault]:
     from vault_kit.wiki.statements import read_statements
 
     read, questions = _reader(context), []
-    for path, text in context.catalog.texts(p for p, info in context.pages.items() if not is_retired(info)):
+    for path, text in context.catalog.texts(context.current_pages):
         for statement in read_statements(text):
             source = context.graph.resolve(statement.source, path) if statement.source else None
             if source and statement.quoted and source in context.infos:
@@ -57,7 +57,7 @@ def source_changed(context: VaultContext) -> Iterator[Fault]:
         listed = (context.graph.resolve(name, context.config.paths.wiki_sources) for name in row.pages)
         citing = (edge.source for edge in context.graph.backlinks(source))
         for page in dict.fromkeys([*listed, *citing]):
-            if page in context.pages and not is_retired(context.pages[page]):
+            if page in context.current_pages:
                 message = f"{source} has changed since this page was compiled"
                 yield Fault(
                     page, context.line_of(page, "sources"), 1, message, (Place(source),), cause=source
@@ -74,8 +74,7 @@ def mirrors_source(context: VaultContext) -> Iterator[Fault]:
     read = _reader(context)
     pairs = [
         (path, source)
-        for path, info in context.pages.items()
-        if not is_retired(info)
+        for path in context.current_pages
         for source in context.named(path, "sources").values()
         if source and source != path and source in context.infos
     ]

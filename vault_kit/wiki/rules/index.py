@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from indexer.edit import EditError, SetBlock, read_block
 from lint.findings import Fault, Fix
 from lint.rule import rule
-from vault_kit.checks import VaultContext, is_retired
+from vault_kit.checks import VaultContext
 
 
 @rule("index-mismatch", "wiki", "warning", layout=True)
@@ -15,7 +15,7 @@ def index_mismatch(context: VaultContext) -> Iterator[Fault]:
     Agents read the index first, and trust it. `--fix` or `vk wiki index` rebuilds the generated list. A list
     that is kept by hand is checked only for its length and its links.
     """
-    from vault_kit.wiki.index import INDEX_BLOCK, build_index, render_index
+    from vault_kit.wiki.index import INDEX_BLOCK, build_index
 
     path = context.config.paths.wiki_index
     if not path or not context.is_wanted(path):
@@ -28,7 +28,7 @@ def index_mismatch(context: VaultContext) -> Iterator[Fault]:
         return
     fix = None
     if block is not None or (text is None and context.pages and context.config.zone(path) == "machine"):
-        wanted = render_index(context.vault, build_index(context.vault))
+        wanted = build_index(context.vault).markdown(context.vault)
         if (block or "").strip() != wanted.strip():
             fix = Fix(path, "rebuild the index", (SetBlock(INDEX_BLOCK, wanted),))
             yield Fault(path, 1, 1, "it is out of date" if text else "it does not exist", fix=fix)
@@ -64,8 +64,8 @@ def not_in_index(context: VaultContext) -> Iterator[Fault]:
     index = context.config.paths.wiki_index
     if index in context.infos:
         listed = _listed(context, index)
-        for path, info in context.pages.items():
-            if path not in listed and not is_retired(info):
+        for path in context.current_pages:
+            if path not in listed:
                 yield Fault(path, 1, 1, f"{index} does not list it", cause=index)
 
 
