@@ -20,10 +20,10 @@ import psutil
 from mcp import Client, StdioServerParameters
 from speed import QUERIES
 
-from vault_kit.memory import state
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.records.addition import add
 from vault_kit.memory.records.model import NewMemory
-from vault_kit.memory.transaction import writing
+from vault_kit.service.turns import turn, written
 from vault_kit.snapshot.snapshot import Snapshot
 from vault_kit.system.installation import vk_arguments
 
@@ -36,25 +36,28 @@ def prepare(root: Path) -> Snapshot:
     vault = Snapshot(root, workers=True)
     vault.refresh()
     summaries = sorted({info.summary for info in vault.catalog.infos().values() if len(info.summary) > 40})
-    with writing(vault, "memory add") as changes:
+    with turn(vault, "memory add") as changes:
         for n, text in enumerate(random.Random(1).sample(summaries, MEMORIES)):
             add(vault, changes, NewMemory(text, kind="learning" if n % 2 else "", project=f"project{n % 7}"))
+        written(vault, changes)
     vault.refresh()
     return vault
 
 
 def note_state(vault: Snapshot) -> None:
-    with writing(vault, "memory state") as changes:
-        state.update(vault, changes, {"task": [f"Task {time.time()}"]}, "project1")
+    with turn(vault, "memory state") as changes:
+        WorkState(vault, changes).update({"task": [f"Task {time.time()}"]}, "project1")
+        written(vault, changes)
 
 
 def remember(vault: Snapshot) -> None:
-    with writing(vault, "memory add") as changes:
+    with turn(vault, "memory add") as changes:
         add(
             vault,
             changes,
             NewMemory(f"Build {os.urandom(8).hex()} uses {os.urandom(8).hex()}", topic="infra"),
         )
+        written(vault, changes)
 
 
 def settle(vault: Snapshot) -> None:

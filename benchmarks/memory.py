@@ -33,10 +33,11 @@ from vault_kit.memory.records.model import NewMemory
 from vault_kit.memory.records.notes import create_note
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.retrieval.recall import Recalled, recall
-from vault_kit.memory.transaction import writing
 from vault_kit.memory.wording.evidence import Document, Evidence, Source, statements
 from vault_kit.memory.wording.routes import Route
 from vault_kit.review.run import Run
+from vault_kit.service.turns import turn as locked
+from vault_kit.service.turns import written
 from vault_kit.snapshot.snapshot import Snapshot
 
 CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
@@ -72,16 +73,18 @@ def remember(root: Path, turns: list[Turn], way: str) -> Snapshot:
     vault = new_vault(root, max(turn.day for turn in turns))
     if way == "add":
         vault.refresh()
-        with writing(vault, "benchmark") as changes:
+        with locked(vault, "benchmark") as changes:
             for turn in turns:
                 add(vault, changes, NewMemory(turn.text, type="episodic", date=turn.day))
+            written(vault, changes)
     else:
         sessions = defaultdict(list)
         for turn in turns:
             sessions[turn.path].append(turn)
-        with writing(vault, "benchmark") as changes:
+        with locked(vault, "benchmark") as changes:
             for path, held in sessions.items():
                 changes.create(path, "\n\n".join(inline(turn.text) for turn in held) + "\n")
+            written(vault, changes)
         documents = [Document(path, "1", said_in(held).__iter__) for path, held in sessions.items()]
         run = Run(vault, "benchmark", "rules")
         run.phases(sync_phases([Source("conversations", lambda *_: documents)]))

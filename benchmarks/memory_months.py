@@ -26,7 +26,7 @@ from typing import NamedTuple
 from vault_kit import cli
 from vault_kit.memory.records.projects import Scope
 from vault_kit.memory.retrieval.brief import brief
-from vault_kit.memory.retrieval.prompt_matches import helpful
+from vault_kit.memory.retrieval.prompt_matches import memories_for_prompt
 from vault_kit.memory.retrieval.prompt_screen import may_match
 from vault_kit.review.agent_reviewer import prepare
 from vault_kit.review.pending import waiting
@@ -163,7 +163,9 @@ class Months:
                     self.count("rules lost", not rule.said[0].is_in(whole), day, project, rule.said[0].text)
                 for prompt, wanted in [*((s.prompt, s) for s in own), *((p, None) for p, _ in self.idle)]:
                     lines = (
-                        [r.text for r in helpful(vault, prompt, scope)] if may_match(vault, prompt) else []
+                        [r.text for r in memories_for_prompt(vault, prompt, scope)]
+                        if may_match(vault, prompt)
+                        else []
                     )
                     self.read(day, project, prompt, lines)
                     right = [line for line in lines if wanted and wanted.by(day)[-1].is_in(line)]

@@ -13,9 +13,9 @@ from vault_kit.agents.privacy import portable
 from vault_kit.agents.skills.routes import skills_index_path
 from vault_kit.changes import Changeset, inline
 from vault_kit.devices import SHARED_AGENT, page_path
-from vault_kit.memory import Store, brief, places, write_pages
+from vault_kit.memory import Store, brief, follow_new_pages, source_link
 from vault_kit.review import cut, estimate
-from vault_kit.settings import AgentsSettings, is_contributor
+from vault_kit.settings import AgentsSettings
 from vault_kit.snapshot import Snapshot, left_out
 
 SHARED_NAME = "agent_brief.md"
@@ -40,11 +40,14 @@ class ContextPage(NamedTuple):
 
 
 def context_pages(
-    vault: Snapshot, changeset: Changeset, agents: Iterable[Agent], budget: int | None = None
+    vault: Snapshot, changeset: Changeset, agents: Iterable[Agent] | None, budget: int | None = None
 ) -> list[ContextPage]:
-    """The shared brief first. Each page stands alone, since an agent is given only one."""
+    """The shared brief first. Each page stands alone, since an agent is given only one.
+
+    Without `agents`, those that are in use get a page.
+    """
     budget = budget or vault.config.get(AgentsSettings).context_tokens
-    readers, paths = (None, *agents), vault.config.paths
+    readers, paths = (None, *(_in_use(vault) if agents is None else agents)), vault.config.paths
     targets = [_path(vault, agent) for agent in readers]
     claims = profile.claims(vault, changeset, *targets, min_stage=_MIN_STAGE)
     claims.sort(key=lambda claim: -claim.weight)
@@ -70,21 +73,22 @@ def context_pages(
     return found
 
 
-def agents_in_use(vault: Snapshot) -> list[Agent]:
+def _in_use(vault: Snapshot) -> list[Agent]:
     """The agents that are installed here, or have their file already."""
     return [a for a in all_agents() if a.is_installed() or (vault.root / _path(vault, a)).exists()]
 
 
-def write_context_pages(changeset: Changeset, found: Iterable[ContextPage]) -> None:
+def write_context_pages(vault: Snapshot, changeset: Changeset, found: Iterable[ContextPage]) -> None:
     for page in found:
         changeset.write_generated(page.path, page.text, _KIND)
+    follow_new_pages(vault, changeset)
 
 
 def orientation(vault: Snapshot, changeset: Changeset, agent: Agent | None) -> str:
     """How to query the vault, and where the agent's rules are."""
     config = vault.config
     rules = (
-        [f"- This vault: {places.link(config.paths.policy)}"] if changeset.exists(config.paths.policy) else []
+        [f"- This vault: {source_link(config.paths.policy)}"] if changeset.exists(config.paths.policy) else []
     )
     if agent:
         files = [agent.wiring().instructions, *(file for file in agent.rule_files() if file.is_file())]
@@ -96,7 +100,7 @@ def orientation(vault: Snapshot, changeset: Changeset, agent: Agent | None) -> s
             f"- Each agent's own: see its file beside this one, and `{config.paths.agent_knowledge}/`"
         )
     if changeset.exists(skills := skills_index_path(vault, agent.name if agent else "")):
-        rules.append(f"- Which skill to use: {places.link(skills)}")
+        rules.append(f"- Which skill to use: {source_link(skills)}")
     return "\n".join([_ASKING, "", "## Where the rules are", *rules])
 
 
@@ -106,7 +110,7 @@ def handed_over(vault: Snapshot, left: Handoff, author: Agent, successor: Agent)
     context = cut(left.context.strip().removeprefix(f"{summary}\n\n"), _HANDOFF_TOKENS)
     parts = [
         f"# Handoff from {author.title} to {successor.title}",
-        f"{summary} ({places.link(left.path)})",
+        f"{summary} ({source_link(left.path)})",
         "" if context == summary else f"## Original context\n{context}",
         brief(vault, budget=_HANDOFF_TOKENS, project=left.project).text,
         orientation(vault, Changeset(vault.root, ""), successor),
@@ -143,10 +147,3 @@ def _filled(
         else ""
     )
     return "\n\n".join(filter(None, (head, user, known))) + "\n"
-
-
-def follow_new_pages(vault: Snapshot, changeset: Changeset) -> None:
-    has_new = any(not (vault.root / path).exists() for path in changeset.changed_paths())
-    if has_new and vault.config.paths.memory and not is_contributor():
-        vault.refresh()
-        write_pages(Store.of(vault, changeset))

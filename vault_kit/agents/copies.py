@@ -18,7 +18,7 @@ from vault_kit.agents.privacy import Exclusions, cleaned, portable
 from vault_kit.agents.records import read_note, string, table
 from vault_kit.changes import Changeset, Ledger, blanked, blockquote, inline, legal_name, without_private
 from vault_kit.devices import SHARED_AGENT, knowledge_folder, lane_folder, lane_notes
-from vault_kit.memory import FORMAT, identity
+from vault_kit.memory import SHARED_FORMAT, identity
 from vault_kit.settings import GitSettings, Lane, environment_setting, is_contributor
 from vault_kit.snapshot import Snapshot, left_out, vault_path_of
 
@@ -130,7 +130,7 @@ class Copier:
         digest = digest_of(f"{stated}{body}".encode())[:16]
         if self._made.get(path) == digest and (is_cleaned_up or self._changeset.exists(path)):
             return False
-        top = render_properties({**stated, "copied": self._vault.today, "format": FORMAT})
+        top = render_properties({**stated, "copied": self._vault.today, "format": SHARED_FORMAT})
         self._changeset.mirror(path, top + body)
         self._changeset.keep_as_private_as(path, source)
         self._ledger.add(self._changeset, {"path": path, "digest": digest})

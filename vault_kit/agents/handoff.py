@@ -15,7 +15,7 @@ from vault_kit.agents.privacy import cleaned
 from vault_kit.agents.records import read_note, string
 from vault_kit.changes import Changeset, inline, one_line, unescape
 from vault_kit.devices import GitError, Repository, lane_folder, lane_notes
-from vault_kit.memory import FORMAT, project_of, require_known
+from vault_kit.memory import SHARED_FORMAT, project_of, require_known
 from vault_kit.snapshot import Snapshot, left_out, vault_path_of
 
 HANDOFF_CHARS = 1_000_000
@@ -63,7 +63,7 @@ def store_handoff(
             "project": as_property(project_of(project)) if project else "",
             "date": vault.today,
             "created": datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds"),
-            "format": FORMAT,
+            "format": SHARED_FORMAT,
         }
         top = render_properties({key: value for key, value in properties.items() if value})
         body = f"{_SUMMARY}\n\n{inline(summary)}\n\n{_CONTEXT}\n\n{as_markdown(original)}\n"

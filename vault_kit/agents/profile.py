@@ -7,11 +7,21 @@ from typing import NamedTuple
 from indexer.language import normalised
 from indexer.markdown import is_address, split_note
 from indexer.paths import name_of
+from vault_kit.agents.copies import Copier
 from vault_kit.agents.known import all_agents
 from vault_kit.agents.records import string
 from vault_kit.changes import Changeset, inline
 from vault_kit.devices import lane_notes, page_path
-from vault_kit.memory import Forgotten, Memory, Outdated, Store, places, statements, vocabulary
+from vault_kit.memory import (
+    Forgotten,
+    Memory,
+    Outdated,
+    Store,
+    cue_pattern,
+    follow_new_pages,
+    source_link,
+    statements,
+)
 from vault_kit.snapshot import Snapshot, left_out
 
 NAME = "User Profile.md"
@@ -21,10 +31,8 @@ SECTIONS = ("About", "Preferences", "Working rules", "Projects")
 _PER_SECTION = 25
 _LINKS = 3
 _PROFILE_FILES = ("user.md", "profile.md")
-_PREFERENCE = re.compile(vocabulary.PREFERENCE, re.IGNORECASE)
-_RULE = re.compile(
-    "|".join(dict(vocabulary.SIGNALS)[name] for name in ("user_rule", "correction")), re.IGNORECASE
-)
+_PREFERENCE = re.compile(cue_pattern("preference"), re.IGNORECASE)
+_RULE = re.compile(cue_pattern("user_rule", "correction"), re.IGNORECASE)
 _ABOUT = re.compile(
     r"(?i)^(?:(?:the )?user(?:'s)? (?:is|works|lives|speaks|has|uses|name|time ?zone)|I(?:'m| am) an? "
     r"|I (?:work (?:at|as|for|on)|live|speak)|my (?:name|role|job|time ?zone|team))"
@@ -59,15 +67,18 @@ def claims(vault: Snapshot, changeset: Changeset, *targets: str, min_stage: int 
     return [c for section in SECTIONS for c in [c for c in ranked if c.section == section][:_PER_SECTION]]
 
 
-def profile_path(vault: Snapshot) -> str:
+def _path(vault: Snapshot) -> str:
     return page_path(vault.config, f"{vault.config.require('dashboard')}/{NAME}")
 
 
-def write_profile(vault: Snapshot, changeset: Changeset) -> list[ProfileClaim]:
-    path = profile_path(vault)
+def write_profile(vault: Snapshot, changeset: Changeset) -> tuple[str, list[ProfileClaim]]:
+    """From fresh copies of agents' rule files. Gives its path and its claims."""
+    path = _path(vault)
+    Copier(vault, changeset).copy_rules()
     found = claims(vault, changeset, path)
     changeset.write_generated(path, profile_page(found), "user-profile")
-    return found
+    follow_new_pages(vault, changeset)
+    return path, found
 
 
 def profile_page(found: list[ProfileClaim]) -> str:
@@ -83,7 +94,7 @@ def line(claim: ProfileClaim, links: int) -> str:
     def link(path: str) -> str:
         """A note is often named after its text, which need not be read twice."""
         name = name_of(path)
-        return places.link(path, "memory" if " " in name and name[:30] in claim.text else name)
+        return source_link(path, "memory" if " " in name and name[:30] in claim.text else name)
 
     return f"- {inline(claim.text, 240)} — {', '.join(map(link, claim.evidence[:links]))}"
 

@@ -8,7 +8,7 @@ from indexer.markdown import split_note
 from indexer.paths import name_of
 from vault_kit.changes import Ledger, legal_name
 from vault_kit.devices.lanes import lane_folder, lane_notes
-from vault_kit.memory import FORMAT, OWN_AGENT, places, require_known
+from vault_kit.memory import OWN_AGENT, SHARED_FORMAT, require_known, source_link
 from vault_kit.review import Run
 from vault_kit.settings import is_contributor, require_publisher
 from vault_kit.snapshot import wiki_targets
@@ -50,7 +50,7 @@ def _queued(run: Run, material: Material, emphasis: str) -> Ingested:
     digest = digest_of(material.original) if material.is_image else content_hash(note.body)
     stem = f"{folder}/{legal_name(material.title[:80])} {digest[:8]}"
     is_shown = material.is_image and material.original
-    body = f"!{places.link(stem + material.suffix)}\n\n{note.body}" if is_shown else note.body
+    body = f"!{source_link(stem + material.suffix)}\n\n{note.body}" if is_shown else note.body
     refusal = material.path and run.vault.privacy.refusal(material.path, f"{folder}/")
     reason = material.problem or refusal or ("" if body.strip() else "it has no text")
     if reason or changeset.exists(f"{stem}.md"):
@@ -68,11 +68,11 @@ def _queued(run: Run, material: Material, emphasis: str) -> Ingested:
         "queued_as": material.type,
         "queued_note": material.path,
         "emphasis": emphasis,
-        "format": FORMAT,
+        "format": SHARED_FORMAT,
     }
     if material.original:
         changeset.create(stem + material.suffix, material.original)
-        properties["original"] = places.link(stem + material.suffix)
+        properties["original"] = source_link(stem + material.suffix)
     top = render_properties({key: value for key, value in properties.items() if value})
     changeset.create(f"{stem}.md", top + body.strip("\n") + "\n")
     run.count("queued")

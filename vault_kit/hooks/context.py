@@ -13,14 +13,14 @@ _BEHIND = "The index is being updated, so memories may be missing here. `vk memo
 
 def opening(vault: Snapshot, call: Call, *, restore: bool) -> str:
     """The brief for the project; after a compaction, behind the whole of the state."""
-    from vault_kit.memory import BUDGET
+    from vault_kit.memory import BRIEF_TOKENS
 
     if not vault.config.paths.memory:
         return ""
     scope, state = Scope(".", call.folder), restored(vault, call) if restore else ""
     room = (call.hooks.context_chars - _FRAME - len(state.encode())) // _BYTES_A_TOKEN
     backlog = memory_backlog(vault)
-    found = read_brief(vault, scope, budget=min(max(room, 1), BUDGET), unindexed=backlog.unindexed)
+    found = read_brief(vault, scope, budget=min(max(room, 1), BRIEF_TOKENS), unindexed=backlog.unindexed)
     if backlog.is_stale:
         _index_later(vault)
     state = "\n".join(line for line in state.split("\n") if line not in found.reversed)

@@ -22,36 +22,27 @@ def update_context(
     vault: Snapshot, agent: str | None, budget: int | None, write: Write | None
 ) -> tuple[list[ContextPage], Applied | None]:
     """The context files of the agent, or of those in use. Without `write`, they are only compared."""
-    from vault_kit.agents import (
-        agents_in_use,
-        chosen_agents,
-        context_pages,
-        follow_new_pages,
-        write_context_pages,
-    )
+    from vault_kit.agents import chosen_agents, context_pages, write_context_pages
 
     vault.config.require("context")
-    agents = chosen_agents(agent) if agent else agents_in_use(vault)
+    agents = chosen_agents(agent) if agent else None
     vault.refresh()
     changes = Changeset(vault.root, "agents context")
     pages = context_pages(vault, changes, agents, budget)
     if not write:
         return pages, None
-    write_context_pages(changes, pages)
-    follow_new_pages(vault, changes)
+    write_context_pages(vault, changes, pages)
     return pages, write(changes)
 
 
 def update_profile(vault: Snapshot, write: Write) -> tuple[str, list[ProfileClaim], Applied]:
     """Gives the profile's path first."""
-    from vault_kit.agents import Copier, follow_new_pages, profile_path, write_profile
+    from vault_kit.agents import write_profile
 
-    path = profile_path(vault)
+    vault.config.require("dashboard")
     vault.refresh()
     changes = Changeset(vault.root, "agents profile")
-    Copier(vault, changes).copy_rules()
-    claims = write_profile(vault, changes)
-    follow_new_pages(vault, changes)
+    path, claims = write_profile(vault, changes)
     return path, claims, write(changes)
 
 
@@ -63,27 +54,13 @@ class SkillsIndex(NamedTuple):
 
 
 def update_skills(vault: Snapshot, agent: str, reviewer: str | None) -> SkillsIndex:
-    from vault_kit.agents import (
-        chosen_agents,
-        current_routes,
-        follow_new_pages,
-        review_routes,
-        skills_index_path,
-        write_skills_index,
-    )
+    from vault_kit.agents import chosen_agents, index_skills
     from vault_kit.review import Run
 
     names = {chosen.name for chosen in chosen_agents(agent)}
     run = Run(vault, "agents skills", reviewer)
-
-    def listed() -> list[SkillRoute]:
-        return [route for route in current_routes(vault, run.changeset) if names & {*route.skill.agents}]
-
-    if is_reviewed := bool(reviewer) or run.reviewer.name != "rules":
-        review_routes(run, listed())
-    write_skills_index(vault, run.changeset)
-    follow_new_pages(vault, run.changeset)
-    return SkillsIndex(run, skills_index_path(vault), listed(), is_reviewed)
+    is_reviewed = bool(reviewer) or run.reviewer.name != "rules"
+    return SkillsIndex(run, *index_skills(run, names, is_reviewed=is_reviewed), is_reviewed)
 
 
 class HandedOff(NamedTuple):

@@ -5,7 +5,7 @@ import subprocess
 
 from indexer.messages import counted
 from vault_kit.changes import Applied, Changeset, copies_of, purge
-from vault_kit.memory import Forgetting, scope_here
+from vault_kit.memory import Forgetting, Scope
 from vault_kit.service.turns import turn, written
 from vault_kit.settings import device_id
 from vault_kit.snapshot import Snapshot, git_environment
@@ -15,7 +15,7 @@ def forget(vault: Snapshot, id: str, project: str = "", *, author: str = "") -> 
     """By id alone, and never from evidence: what an agent may do unasked."""
     with turn(vault, "memory forget", author) as changes:
         vault.refresh()
-        found = Forgetting(vault, changes, id, scope_here(project, vault.root), by_id=True)
+        found = Forgetting(vault, changes, id, Scope.here(project, vault.root), by_id=True)
         found.plan()
         return found, written(vault, changes)
 
@@ -25,7 +25,7 @@ class Erasure:
 
     def __init__(self, vault: Snapshot, target: str, *, evidence: bool) -> None:
         self._vault, self.changes = vault, Changeset(vault.root, "memory forget")
-        self.found = Forgetting(vault, self.changes, target, scope_here("", vault.root))
+        self.found = Forgetting(vault, self.changes, target, Scope.here("", vault.root))
         self.found.plan(evidence=evidence)
         self.copies = len(copies_of(vault.root, self.found.says_it)) if evidence else 0  # in `.vault-kit`
 

@@ -13,7 +13,7 @@ from vault_kit.service.turns import Write, require_own_memory, turn, written
 
 if TYPE_CHECKING:
     from vault_kit.changes import Applied
-    from vault_kit.memory import Brief, NewMemory, Outcome, Recalled, Scope, Use
+    from vault_kit.memory import Brief, MemoryUse, NewMemory, Outcome, Recalled, Scope, StateLine
     from vault_kit.snapshot import Snapshot
 
 _FEW_FILES, _FEW_BYTES = 40, 150_000  # what can be read while an agent waits
@@ -29,24 +29,24 @@ def capture(
     write: Write | None = None,
 ) -> tuple[str, Applied]:
     """Add a line to the inbox, and give the inbox's path. The snapshot need not be fresh."""
-    from vault_kit.memory import capture, scope_here
+    from vault_kit.memory import Scope, capture
 
     # Agents take turns. A person's capture waits for the lock only when it is written.
     with turn(vault, "capture") if vault.is_confined else nullcontext():
         changes = Changeset(vault.root, "capture", author=author)
-        path = capture(vault, changes, text, tags=tags, type=type, project=scope_here("", vault.root).project)
+        path = capture(vault, changes, text, tags=tags, type=type, project=Scope.here("", vault.root).project)
         return path, written(vault, changes, write)
 
 
 def remember(
     vault: Snapshot, new: NewMemory, *, author: str = "", write: Write | None = None
 ) -> tuple[Outcome, Applied]:
-    from vault_kit.memory import project_named, remember
+    from vault_kit.memory import remember
 
     with turn(vault, "memory add", author) as changes:
         vault.config.require("memory")
         vault.refresh()  # another agent may have written while this one waited for its turn
-        outcome = remember(vault, changes, new._replace(project=project_named(new.project)))
+        outcome = remember(vault, changes, new)
         return outcome, written(vault, changes, write)
 
 
@@ -61,7 +61,7 @@ def read_brief(
     unindexed: Sequence[str] | None = (),
 ) -> Brief:
     """What an agent should know at the start. `unindexed` is that of the `memory_backlog`."""
-    from vault_kit.memory import brief, scope_here
+    from vault_kit.memory import Scope, brief
 
     require_own_memory(vault)
     events = []
@@ -69,7 +69,7 @@ def read_brief(
         from vault_kit.send.calendar import for_brief
 
         events = for_brief(vault)
-    scope = scope_here(project, vault.root, everywhere=all_projects) if isinstance(project, str) else project
+    scope = Scope.here(project, vault.root, everywhere=all_projects) if isinstance(project, str) else project
     return brief(vault, budget=budget, project=scope, full=full, agenda=events, unindexed=unindexed)
 
 
@@ -93,11 +93,11 @@ def recall(
     write: Write | None = None,
 ) -> Recollection:
     """With `hit`, count a use of each memory that a strong keyword found: one that is never used expires."""
-    from vault_kit.memory import recall, scope_here, triggers, uses_in, with_later
+    from vault_kit.memory import Scope, recall, triggers, uses_in, with_later
 
     vault.config.require("memory")
     require_own_memory(vault, searches=True)
-    scope = scope_here(project, vault.root, everywhere=all_projects)
+    scope = Scope.here(project, vault.root, everywhere=all_projects)
     results = with_later(recall(vault, query, limit=limit, project=scope))
     found = Recollection(results, triggers(vault, query), "" if scope.is_open else scope.project, [], "")
     if not (hit and (uses := uses_in(results))):
@@ -112,27 +112,27 @@ def recall(
 
 def recall_for_prompt(
     vault: Snapshot, prompt: str, scope: Scope, unindexed: Sequence[str]
-) -> tuple[list[str], list[Use]]:
+) -> tuple[list[str], list[MemoryUse]]:
     """The memories that bear on a prompt, as Markdown, and the uses that are left to `reinforce`."""
     from vault_kit.changes import without_private
-    from vault_kit.memory import due_uses, helpful, lines, uses_in
+    from vault_kit.memory import due_uses, memories_for_prompt, recalled_lines, uses_in
 
     prompt = without_private(prompt)  # the words that match are recorded with a use
     if len(prompt) > 4000:  # the person's own words stand before or after what they pasted
         prompt = f"{prompt[:2000]}\n{prompt[-1999:]}"
     require_own_memory(vault, searches=True)
-    found = helpful(vault, prompt, scope, unindexed)
-    return lines(found), due_uses(vault, uses_in(found))
+    found = memories_for_prompt(vault, prompt, scope, unindexed)
+    return recalled_lines(found), due_uses(vault, uses_in(found))
 
 
 def reinforce(
     vault: Snapshot, uses: Iterable[Sequence[Any]], *, author: str = "", write: Write | None = None
 ) -> list[str]:
     """Record the uses that count, and give their memories' ids. A use may have come through JSON."""
-    from vault_kit.memory import Use, record_uses
+    from vault_kit.memory import MemoryUse, record_uses
 
     with turn(vault, "memory recall --hit", author) as changes:
-        if counted := record_uses(vault, changes, [Use(*use) for use in uses]):
+        if counted := record_uses(vault, changes, [MemoryUse(*use) for use in uses]):
             written(vault, changes, write)
         return [use.memory for use in counted]
 
@@ -158,26 +158,12 @@ def memory_backlog(vault: Snapshot) -> Backlog:
     return Backlog(own if is_little else [], is_covered=is_little, is_stale=bool(notes))
 
 
-class WorkLine(NamedTuple):
-    section: str
-    project: str
-    text: str
-    shown: str  # all of it, as a line of Markdown
-
-
-def read_state(vault: Snapshot, project: str | None = None) -> list[WorkLine]:
+def read_state(vault: Snapshot, project: str | None = None) -> list[StateLine]:
     """The work in progress: a project's lines with those of no project, or all."""
-    from vault_kit.memory import project_named
+    from vault_kit.memory import WorkState
 
     require_own_memory(vault)
-    return _state_lines(vault, project and project_named(project))
-
-
-def _state_lines(vault: Snapshot, project: str | None) -> list[WorkLine]:
-    from vault_kit.memory import state
-
-    entries = state.entries(vault, project)
-    return [WorkLine(entry.section, entry.project, entry.text, state.shown(entry)) for entry in entries]
+    return WorkState(vault).lines(project)
 
 
 def update_state(
@@ -190,17 +176,17 @@ def update_state(
     clear: bool = False,
     author: str = "",
     write: Write | None = None,
-) -> tuple[list[WorkLine], int]:
+) -> tuple[list[StateLine], int]:
     """Note work in progress, by section. Gives the state, and how many lines were copied to the journal."""
-    from vault_kit.memory import project_named, state
+    from vault_kit.memory import WorkState
 
-    project = project and project_named(project)
     with turn(vault, "memory state", author) as changes:
+        state = WorkState(vault, changes)
         if done or any(lines.values()):
-            state.update(vault, changes, lines, project or "", done)
-        copied = state.flush(vault, changes, project, clear) if flush or clear else 0
+            state.update(lines, project or "", done)
+        copied = state.flush(project, clear) if flush or clear else 0
         written(vault, changes, write)
-        return _state_lines(vault, project), copied
+        return WorkState(vault).lines(project), copied
 
 
 def flush_state(vault: Snapshot, author: str, patience: float | None = None) -> bool:
@@ -208,14 +194,14 @@ def flush_state(vault: Snapshot, author: str, patience: float | None = None) -> 
 
     It raises BusyError if another writer holds the lock for over `patience` seconds.
     """
-    from vault_kit.memory import state
+    from vault_kit.memory import WorkState
 
-    if not (vault.config.paths.session_state and state.flush(vault, Changeset(vault.root, ""))):
+    if not (vault.config.paths.session_state and WorkState(vault).flush()):
         return False
     from vault_kit.changes import vault_lock
 
     lock = nullcontext() if patience is None else vault_lock(vault.root, patience)
     with lock, turn(vault, "memory state --flush", author) as changes:
-        state.flush(vault, changes)
+        WorkState(vault, changes).flush()
         written(vault, changes)
     return True

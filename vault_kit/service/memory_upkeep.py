@@ -64,15 +64,11 @@ def learn_from_work(
     promote: str | None,
 ) -> Run:
     """`promote` names a procedure to write as a skill. Empty, it means all that are proposed."""
-    from vault_kit.memory import lessons
+    from vault_kit.memory import FinishedWork, learn
 
     vault.config.require("memory")
-    work = lessons.Work(summary, title, tuple(dead_ends), tuple(next_steps), project)
-    run = Run(vault, "memory learn", reviewer)
-    if promote is None or any(work):
-        lessons.learn(run, work)
-    if promote is not None:
-        lessons.promote(run, promote)
+    work = FinishedWork(summary, title, tuple(dead_ends), tuple(next_steps), project)
+    learn(run := Run(vault, "memory learn", reviewer), work, promote)
     return run
 
 
@@ -86,7 +82,7 @@ def route_braindumps(vault: Snapshot, reviewer: str | None, since: datetime.date
 
 def route_capture(vault: Snapshot, reviewer: str | None, given: str | Path, encoding: str = "") -> Run:
     """Split a text from stdin, or a file, by topic. A file is looked for here, and then in the vault."""
-    from vault_kit.memory import LONGEST, braindump_targets, route_text
+    from vault_kit.memory import BRAINDUMP_CHARS, braindump_targets, route_text
     from vault_kit.service.input_files import read_shareable
     from vault_kit.settings import is_contributor
     from vault_kit.snapshot import folders, vault_path_of
@@ -98,7 +94,9 @@ def route_capture(vault: Snapshot, reviewer: str | None, given: str | Path, enco
         file = vault.root / given if (vault.root / given).exists() and not given.exists() else given
         is_copied = is_contributor() or not is_markdown(file.name)  # else it is cited where it is
         copies = folders(vault.config.paths.sources) if is_copied else []
-        text = read_shareable(vault, file, [*braindump_targets(vault.config), *copies], LONGEST, encoding)
+        text = read_shareable(
+            vault, file, [*braindump_targets(vault.config), *copies], BRAINDUMP_CHARS, encoding
+        )
         name, path = file.stem, vault_path_of(vault.folder, str(file)) or ""
     run = Run(vault, "capture --file", reviewer)
     route_text(run, text, name, path if is_markdown(path) and vault.catalog.info(path) else "")

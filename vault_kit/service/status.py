@@ -11,8 +11,8 @@ from vault_kit.changes import interrupted_change, one_line, unescape
 from vault_kit.checks import last_report, lint
 from vault_kit.devices import lane_folder
 from vault_kit.devices.timers import all_jobs, last_run, log_of, stray_timers, times_in_words
-from vault_kit.memory import Store, journal, read_inbox, read_quietly, reminders
-from vault_kit.review import estimate, waiting
+from vault_kit.memory import memory_census
+from vault_kit.review import waiting
 from vault_kit.settings import CONFIG_NAME, LintSettings, is_contributor
 from vault_kit.snapshot import Snapshot
 from vault_kit.wiki import marks_of, publish_queue, select_entries, type_of
@@ -148,59 +148,31 @@ def _wiki(vault: Snapshot) -> StatusPart | None:
 
 def _memory(vault: Snapshot) -> StatusPart | None:
     """Memory: the size of each tier, the inbox, ages, and the last sync and dream."""
-    paths, cap = vault.config.paths, vault.config.caps.hot_tokens
-    if not paths.memory:
+    if not vault.config.paths.memory:
         return None
-    store = Store(vault)
-    live, everything = store.live(), store.all()
-    stages = Counter(f"S{store.standing(memory).stage}" for memory in live if memory.form == "note")
-    inbox = read_inbox(read_quietly(store.changes, paths.inbox))
-    runs = reminders.last_runs(vault)
-    dates = [memory.updated for memory in live]
+    (census, notices), cap = memory_census(vault), vault.config.caps.hot_tokens
 
-    def age(day: datetime.date | None) -> int | None:
-        return None if day is None else (vault.today - day).days
-
-    def ago(day: datetime.date | None) -> str:
-        if (days := age(day)) is None:
-            return "never"
+    def ago(days: int) -> str:
+        day = vault.today - datetime.timedelta(days)
         return f"{counted(days, 'day')} ago" if days > 0 else f"on {day}" if days else "today"
 
-    hot = sum(estimate(read_quietly(store.changes, path)) for path in (paths.router, paths.session_state))
-    facts = sum(memory.path in store.topics for memory in live)
-    journals = sum(journal.is_journal(vault.config, path) for path in vault.catalog.note_paths())
-    waiting_since = min((item.date for item in inbox if item.date), default=None)
-    archived = sum(memory.status == "archived" for memory in everything)
-    queued = sum(memory.form == "queued" for memory in everything)
-    data = {
-        "hot_tokens": hot,
-        "topics": len(store.topics),
-        "facts": facts,
-        "journals": journals,
-        "notes": stages.total(),
-        "stages": dict(sorted(stages.items())),
-        "archived": archived,
-        "queued": queued,
-        "inbox": len(inbox),
-        "inbox_age_days": age(waiting_since),
-        "newest_age_days": age(max(dates, default=None)),
-        "oldest_age_days": age(min(dates, default=None)),
-        "last_sync": runs.get("sync"),
-        "last_dream": runs.get("dream"),
-    }
-    by_stage = "".join(f", {count:,} at {stage}" for stage, count in sorted(stages.items()))
-    ages = f"newest memory {ago(max(dates))}, oldest {ago(min(dates))}; " if dates else ""
-    topics = counted(len(store.topics), "topic")
+    def ran(day: datetime.date | None) -> str:
+        return ago((vault.today - day).days) if day else "never"
+
+    newest, oldest, waited = census.newest_age_days, census.oldest_age_days, census.inbox_age_days
+    ages = "" if newest is None or oldest is None else f"newest memory {ago(newest)}, oldest {ago(oldest)}; "
+    by_stage = "".join(f", {count:,} at {stage}" for stage, count in census.stages.items())
+    facts = f"{counted(census.facts, 'fact')} in {counted(census.topics, 'topic')}"
     rows = {
-        "Hot memory": f"{hot:,}{f' of {cap:,}' if cap else ''} tokens",
-        "Warm memory": f"{counted(facts, 'fact')} in {topics}, {counted(journals, 'journal')}",
-        "Cold memory": f"{counted(stages.total(), 'note')}{by_stage}; {archived:,} archived"
-        + f"; {queued:,} queued" * bool(queued),
-        "Inbox": counted(len(inbox), "line")
-        + (f", the oldest from {ago(waiting_since)}" if waiting_since else ""),
-        "Upkeep": f"{ages}last sync {ago(runs.get('sync'))}, last dream {ago(runs.get('dream'))}",
+        "Hot memory": f"{census.hot_tokens:,}{f' of {cap:,}' if cap else ''} tokens",
+        "Warm memory": f"{facts}, {counted(census.journals, 'journal')}",
+        "Cold memory": f"{counted(census.notes, 'note')}{by_stage}; {census.archived:,} archived"
+        + f"; {census.queued:,} queued" * bool(census.queued),
+        "Inbox": counted(census.inbox, "line")
+        + ("" if waited is None else f", the oldest from {ago(waited)}"),
+        "Upkeep": f"{ages}last sync {ran(census.last_sync)}, last dream {ran(census.last_dream)}",
     }
-    return StatusPart({"memory": data}, rows, reminders.memory_notices(store))
+    return StatusPart({"memory": census._asdict()}, rows, notices)
 
 
 def _agents(vault: Snapshot) -> StatusPart | None:

@@ -73,7 +73,9 @@ def test_context_keeps_its_budget_and_a_contributor_its_own_folders(vault):
     vault.refresh()
     for budget in (200, 500, 2000):
         changeset = Changeset(vault.root, "")
-        context.write_context_pages(changeset, context.context_pages(vault, changeset, all_agents(), budget))
+        context.write_context_pages(
+            vault, changeset, context.context_pages(vault, changeset, all_agents(), budget)
+        )
         assert len(changeset.changed_paths()) == 8
         for path in changeset.changed_paths():
             assert budget * 0.6 < estimate(changeset.read(path)) <= budget and f"/{device_id()}/" in path

@@ -7,16 +7,16 @@ import random
 from tests.support import snapshot, vk, write_files
 from tests.vault_kit.agents.logs import codex_chat, codex_exchange, scanned
 from tests.vault_kit.devices.clones import Device, bare_repository, git, sync
+from tests.vault_kit.writing import reinforce, writing
 from vault_kit.agents.sync_phases import with_agents
 from vault_kit.changes.ledger import Ledger
-from vault_kit.memory import state
 from vault_kit.memory.captures.capture import capture
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.intake.sync import sync_phases
 from vault_kit.memory.records.addition import add
 from vault_kit.memory.records.model import NewMemory
 from vault_kit.memory.records.store import Store
-from vault_kit.memory.retrieval.recall import recall, reinforce
-from vault_kit.memory.transaction import writing
+from vault_kit.memory.retrieval.recall import recall
 from vault_kit.review.run import Run
 
 ROUNDS = 50
@@ -53,7 +53,7 @@ class Work:
         vault.refresh()
         with writing(vault, "memory add") as changeset:
             add(vault, changeset, NewMemory(f"We chose {self.added[-1]}", kind="decision"))
-            state.update(vault, changeset, {"task": [f"Sort out {self.words()}"]})
+            WorkState(vault, changeset).update({"task": [f"Sort out {self.words()}"]})
 
     def hit(self, device, vault):
         vault.refresh()

@@ -10,6 +10,7 @@ import pytest
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json, write_files
 from tests.vault_kit.agents.logs import database, scanned
+from tests.vault_kit.writing import writing
 from vault_kit import Vault
 from vault_kit.changes.journal import vault_lock
 from vault_kit.hooks import background
@@ -18,7 +19,6 @@ from vault_kit.hooks.moments import respond
 from vault_kit.memory.records.addition import add
 from vault_kit.memory.records.model import NewMemory
 from vault_kit.memory.records.store import Store
-from vault_kit.memory.transaction import writing
 from vault_kit.service.status import _hooks
 from vault_kit.snapshot.snapshot import Snapshot
 

@@ -5,17 +5,18 @@ import datetime
 import pytest
 
 from tests.support import write_files
+from tests.vault_kit.writing import reinforce, writing
 from vault_kit import Vault
-from vault_kit.memory import lessons, state
 from vault_kit.memory.captures.capture import capture
+from vault_kit.memory.captures.state import WorkState
+from vault_kit.memory.intake.lessons import FinishedWork, learn
 from vault_kit.memory.intake.retro import retro
 from vault_kit.memory.intake.sync import sync_phases
 from vault_kit.memory.records import addition
 from vault_kit.memory.records.model import NewMemory
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.retrieval.brief import brief
-from vault_kit.memory.retrieval.recall import recall, reinforce
-from vault_kit.memory.transaction import writing
+from vault_kit.memory.retrieval.recall import recall
 from vault_kit.memory.upkeep.dream import dream_phases
 from vault_kit.memory.wording.evidence import Document, Source
 from vault_kit.review.run import Run
@@ -84,8 +85,15 @@ class Mind:
     def capture(self, text, **options):
         return self.change(capture, text, **options)
 
+    def in_state(self, method, *arguments, **options):
+        with writing(self.vault, "test") as changes:
+            return method(WorkState(self.vault, changes), *arguments, **options)
+
+    def state(self, project=None):
+        return "\n".join(line.shown for line in WorkState(self.vault).lines(project))
+
     def note(self, project="", **sections):
-        self.change(state.update, {key: [text] for key, text in sections.items()}, project)
+        self.in_state(WorkState.update, {key: [text] for key, text in sections.items()}, project)
 
     def sync(self, *said, reviewer="rules"):
         """`said` is the evidence of one conversation."""
@@ -101,7 +109,7 @@ class Mind:
         return self.run(lambda run: run.phases(dream_phases()))
 
     def learn(self, summary="", reviewer="rules", **work):
-        return self.run(lambda run: lessons.learn(run, lessons.Work(summary, **work)), reviewer)
+        return self.run(lambda run: learn(run, FinishedWork(summary, **work)), reviewer)
 
     def retro(self, reviewer="rules"):
         return self.run(retro, reviewer)

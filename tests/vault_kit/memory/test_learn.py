@@ -1,9 +1,9 @@
 import pytest
 
 from indexer.errors import VaultError
-from vault_kit.memory import lessons
 from vault_kit.memory.captures.actions import read_actions
 from vault_kit.memory.captures.inbox import read_inbox
+from vault_kit.memory.intake.lessons import FinishedWork, learn
 from vault_kit.review import agent_reviewer
 
 
@@ -92,7 +92,7 @@ def test_only_where_you_left_off_is_rewritten(mind):
 def test_a_reused_procedure_is_proposed_and_promoted(mind):
     outcome = mind.learn("To publish, tag and push each release.")
     assert mind.counts(outcome)["proposed"] == 1 and "--promote" in mind.brief().text
-    mind.run(lambda run: lessons.promote(run, ""))
+    mind.run(lambda run: learn(run, FinishedWork(), ""))
     (page,) = [memory for memory in mind.store.all() if memory.type == "procedural"]
     assert page.get("skill_ref") == ".agents/skills/to-publish-tag-and-push-each-release/SKILL.md"
     assert mind.read(page.get("skill_ref")).startswith(
@@ -100,7 +100,7 @@ def test_a_reused_procedure_is_proposed_and_promoted(mind):
     )
     assert "--promote" not in mind.brief().text and not mind.faults("memory")
     with pytest.raises(VaultError, match="never overwritten"):
-        mind.run(lambda run: lessons.promote(run, page.id))
+        mind.run(lambda run: learn(run, FinishedWork(), page.id))
 
 
 def test_learning_the_same_again_writes_nothing(mind):

@@ -7,7 +7,7 @@ import pytest
 from tests.support import vk_in_process, write_files
 from tests.vault_kit.agents.logs import claude_chat, scanned
 from vault_kit.memory.records.projects import Scope, project_of
-from vault_kit.memory.retrieval.prompt_matches import helpful
+from vault_kit.memory.retrieval.prompt_matches import memories_for_prompt
 from vault_kit.memory.retrieval.recall import with_later
 
 
@@ -25,7 +25,7 @@ def two(mind):
 
 
 def injected(mind, prompt):
-    return [found.text for found in helpful(mind.fresh, prompt, Scope("heron"))]
+    return [found.text for found in memories_for_prompt(mind.fresh, prompt, Scope("heron"))]
 
 
 def test_others_come_only_on_request_and_labelled(two):
@@ -97,7 +97,7 @@ def test_what_nobody_has_judged_is_shown_both_ways_and_newest_first(mind):
     mind.add("The cache is not enabled in production", project="heron")
     for found in (
         with_later(mind.recall("cache production")),
-        helpful(mind.fresh, "Is the cache enabled?", Scope("heron")),
+        memories_for_prompt(mind.fresh, "Is the cache enabled?", Scope("heron")),
     ):
         assert [(r.date.day, "disputed" in r.labels) for r in found] == [(21, True), (16, True)]
     text = mind.brief(project="heron").text

@@ -4,9 +4,9 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import snapshot, vk, vk_json
-from vault_kit.memory import state
 from vault_kit.memory.captures.inbox import read_inbox
-from vault_kit.memory.captures.state_file import State
+from vault_kit.memory.captures.state import WorkState
+from vault_kit.memory.captures.state_file import StateFile
 from vault_kit.review.tokens import estimate
 
 JOURNAL = "memory/2026-03-16 journal.md"
@@ -17,26 +17,26 @@ def test_projects_keep_their_own_lines(mind):
     mind.note("ibis", task="Write docs")
     mind.note("heron", task="Load test")
     mind.note(context="Office closed")
-    assert state.render(mind.vault, "heron").split("\n") == [
+    assert mind.state("heron").split("\n") == [
         "- Task (heron): Load test",
         "- Context: Office closed",
         "- Blocker (heron): No certificate",
     ]
     assert "- Task (heron): Move the queue" in mind.read(JOURNAL)
-    mind.change(state.flush, "heron", clear=True)
-    assert state.render(mind.vault) == "- Task (ibis): Write docs\n- Context: Office closed"
+    mind.in_state(WorkState.flush, "heron", clear=True)
+    assert mind.state() == "- Task (ibis): Write docs\n- Context: Office closed"
     assert "heron" not in mind.read("SESSION-STATE.md")
 
 
 def test_a_flush_copies_only_what_is_new_even_on_a_later_day(mind):
     mind.note(decisions="Keep WAL on")
-    assert [mind.change(state.flush), mind.change(state.flush)] == [1, 0]
+    assert [mind.in_state(WorkState.flush), mind.in_state(WorkState.flush)] == [1, 0]
     mind.wait(1)
     mind.note(actions="Call Bo")
-    assert mind.change(state.flush, clear=True) == 1
-    assert mind.read("SESSION-STATE.md") == State(None).text
+    assert mind.in_state(WorkState.flush, clear=True) == 1
+    assert mind.read("SESSION-STATE.md") == StateFile(None).text
     mind.note(decisions="Keep WAL on")
-    assert mind.change(state.flush) == 1
+    assert mind.in_state(WorkState.flush) == 1
 
 
 def test_a_dream_clears_only_idle_projects(mind):
@@ -46,22 +46,22 @@ def test_a_dream_clears_only_idle_projects(mind):
     mind.wait(31)
     mind.note("ibis", context="Half done")
     mind.dream()
-    assert state.render(mind.vault) == "- Task (ibis): Write docs\n- Context (ibis): Half done"
+    assert mind.state() == "- Task (ibis): Write docs\n- Context (ibis): Half done"
     assert mind.everything().count("Move the queue") == 1
 
 
 def test_done_removes_one_line(mind):
-    mind.change(state.update, {"actions": ["Call Bo", "Call Ann"]})
+    mind.in_state(WorkState.update, {"actions": ["Call Bo", "Call Ann"]})
     with pytest.raises(VaultError, match="2 lines"):
-        mind.change(state.update, {}, done=["call"])
-    mind.change(state.update, {}, done=["ann"])
-    assert state.render(mind.vault) == "- Action: Call Bo" and "- Done: Call Ann" in mind.read(JOURNAL)
+        mind.in_state(WorkState.update, {}, done=["call"])
+    mind.in_state(WorkState.update, {}, done=["ann"])
+    assert mind.state() == "- Action: Call Bo" and "- Done: Call Ann" in mind.read(JOURNAL)
 
 
 def test_what_does_not_fit_goes_to_the_journal(mind):
     mind.note("quiet", context="The one line of a quiet project")
     lines = [f"Finding {n}: " + "detail " * (100 if n == 3 else 30) + "end" for n in range(80)]
-    mind.change(state.update, {"context": lines, "task": ["Stay"]}, "busy")
+    mind.in_state(WorkState.update, {"context": lines, "task": ["Stay"]}, "busy")
     hot = mind.read("SESSION-STATE.md")
     assert estimate(hot) <= 2400 and "quiet project" in hot and "Stay" in hot and lines[-1] in hot
     assert all(line in hot + mind.read(JOURNAL) for line in lines)
@@ -73,7 +73,7 @@ def test_a_hand_written_state_keeps_its_bytes(mind):
     mind.write({"SESSION-STATE.md": text})
     mind.note(blockers="## not a heading")
     assert (mind.root / "SESSION-STATE.md").read_bytes().decode().startswith(text)
-    assert state.render(mind.vault) == "- Context: Plain prose\n- Blocker: \\## not a heading"
+    assert mind.state() == "- Context: Plain prose\n- Blocker: \\## not a heading"
 
 
 def test_a_journal_that_shares_a_daily_notes_name_is_warned_of(make_mind):

@@ -2,7 +2,7 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import snapshot
-from vault_kit.memory import state
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.intake.filters import sift
 from vault_kit.memory.wording.evidence import Evidence, statements
 from vault_kit.review import agent_reviewer
@@ -171,7 +171,7 @@ def test_a_contributor_queues_and_the_publisher_folds(mind, monkeypatch):
         assert mind.hit("quokka") and "Quokka" in mind.brief().text and mind.api.search("kettle").total == 1
         with pytest.raises(VaultError, match="contributor"):
             mind.dream()
-        mind.change(state.flush, clear=True)
+        mind.in_state(WorkState.flush, clear=True)
     queued = {path: data for path, data in snapshot(mind.root).items() if shared.get(path) != data}
     assert all("/laptop/" in p or p.endswith("/laptop.jsonl") or p == "SESSION-STATE.md" for p in queued)
     mind.sync()

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support import vk_in_process
-from vault_kit.memory import state
 from vault_kit.memory.captures.actions import read_actions
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.records.notes import title_from
 from vault_kit.memory.upkeep.audit import audit
 from vault_kit.memory.wording.evidence import Evidence, statements
@@ -45,7 +45,7 @@ def test_the_brief_says_nothing_twice(mind):
     text = mind.brief().text
     assert text.endswith("## Inbox (2)\n- Try uv")
     assert [text.count(words) for words in ("chose SQLite", "5433", "WAL", "the migration")] == [1, 1, 1, 1]
-    mind.change(state.flush, clear=True)
+    mind.in_state(WorkState.flush, clear=True)
     assert "Keep WAL on (decision, heron, 2026-03-16; from [[2026-03-16 journal]])" in mind.brief().text
 
 
@@ -64,8 +64,8 @@ def test_a_birthday_does_not_expire(mind):
 def test_a_line_is_done_without_naming_its_project(mind):
     mind.note("heron", blockers="Waiting for Tom's review", actions="Review the plan")
     mind.note(actions="Review the budget")
-    mind.change(state.update, {}, done=["Tom's review", "review the"])
-    assert state.render(mind.vault) == "- Action (heron): Review the plan"
+    mind.in_state(WorkState.update, {}, done=["Tom's review", "review the"])
+    assert mind.state() == "- Action (heron): Review the plan"
     assert "- Done (heron): Waiting for Tom's review" in mind.read("memory/2026-03-16 journal.md")
 
 
@@ -90,14 +90,14 @@ def test_the_audit_names_a_memory_whose_properties_cannot_be_read(mind):
 def test_pasted_lines_are_read_as_typed_ones(mind):
     assert statements("- Keep WAL on\n-\u00a0Port\u00a081") == ["Keep WAL on", "Port 81"]
     mind.write({"SESSION-STATE.md": "## Blockers\n- Tom's\u00a0review\x1b\n"})
-    assert state.render(mind.vault) == "- Blocker: Tom's review"
+    assert mind.state() == "- Blocker: Tom's review"
     mind.write({"Machine/Actions.md": "- [ ] Call Ann\n".replace(" ", "\u00a0")})
     assert [(action.text, action.done) for action in read_actions(mind.vault)] == [("Call Ann", False)]
 
 
 def test_the_brief_asks_for_a_sync_once_a_day_has_gone_unread(mind):
     mind.note(decisions="Keep WAL on")
-    mind.change(state.flush)
+    mind.in_state(WorkState.flush)
     assert mind.brief().notices == []
     mind.wait(1)
     (notice,) = mind.brief().notices

@@ -4,8 +4,8 @@ import json
 
 from tests.vault_kit.memory.conftest import START
 from vault_kit.changes.ledger import Ledger
-from vault_kit.memory import reminders
 from vault_kit.memory.records.retention import Hits
+from vault_kit.memory.upkeep import reminders
 from vault_kit.settings.device import device_id
 
 

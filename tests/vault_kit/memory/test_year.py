@@ -5,11 +5,11 @@ import random
 import pytest
 
 from tests.support import vk
-from vault_kit.memory import state
+from tests.vault_kit.writing import writing
 from vault_kit.memory.captures.capture import capture
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.records import addition
 from vault_kit.memory.records.model import NewMemory
-from vault_kit.memory.transaction import writing
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.review.tokens import estimate
 from vault_kit.settings.built_in import layout_names
@@ -65,9 +65,7 @@ def test_a_year_of_daily_use(mind):
                 "task": [f"Work on {name()}"],
                 "context": [f"Looked through {name()}, " + "at length " * 30 + "?"],
             }
-            state.update(
-                mind.vault,
-                changes,
+            WorkState(mind.vault, changes).update(
                 lines | ({"decisions": [f"{name()} goes"]} if day % 4 == 0 else {}),
                 project,
             )

@@ -32,7 +32,7 @@ from vault_kit.agents.privacy import Exclusions, cleaned
 from vault_kit.agents.records import string
 from vault_kit.changes import PLACEHOLDER
 from vault_kit.devices import lane_folder
-from vault_kit.memory import FORMAT, Discretion, project_of
+from vault_kit.memory import SHARED_FORMAT, Discretion, project_of
 from vault_kit.settings import MemorySettings
 from vault_kit.snapshot import Snapshot
 
@@ -112,7 +112,7 @@ class Filing:
         title = as_property("" if is_withheld else title or prompt) or self._untitled
         project = as_property(cleaned(project_name(chat.project)))
         ids = (as_property(cleaned(id), 200) for id in (chat.id, chat.parent))
-        return Header(FORMAT, self._agent, next(ids), title, project, cleaned(chat.project), next(ids))
+        return Header(SHARED_FORMAT, self._agent, next(ids), title, project, cleaned(chat.project), next(ids))
 
     def _own(
         self, number: int, entries: list[ArchiveEntry], copied: set[int], elders: list[str]

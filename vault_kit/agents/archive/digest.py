@@ -10,7 +10,7 @@ from vault_kit.agents.archive.transcript import ArchiveEntry, Header
 from vault_kit.agents.markup import as_markdown, as_property
 from vault_kit.changes import Claims, inline
 from vault_kit.devices import lane_folder
-from vault_kit.memory import PREFERENCE, SIGNALS, Discretion, Forgotten, places, statements
+from vault_kit.memory import Discretion, Forgotten, cue_pattern, source_link, statements
 from vault_kit.review import cut
 from vault_kit.settings import MemorySettings, is_contributor
 from vault_kit.snapshot import Snapshot
@@ -18,8 +18,7 @@ from vault_kit.snapshot import Snapshot
 _POINTS = 8
 _SHORT = 50  # bytes
 _LOOKED_AT = 2_000  # characters of a prompt; beyond them lies pasted material
-_SETTLING = ("correction", "decision", "user_rule", "todo")
-_WORDING = "|".join([PREFERENCE, *(dict(SIGNALS)[name] for name in _SETTLING)])
+_WORDING = cue_pattern("preference", "correction", "decision", "user_rule", "todo")
 # Its many choices are tried only where a word can begin, which is several times faster.
 _SETTLES = re.compile(rf"(?:\b(?=\w)|(?=[^\0-\u2fff]))(?:{_WORDING})", re.IGNORECASE)
 
@@ -101,7 +100,7 @@ class Digest:
             "created": date,
             "agent": header.agent,
             **({"project": header.project} if header.project else {}),
-            "sources": [places.link(transcript) for transcript in self._transcripts],
+            "sources": [source_link(transcript) for transcript in self._transcripts],
         }
         for schema in self._vault.config.schemas.values():
             if schema.covers(path, properties):

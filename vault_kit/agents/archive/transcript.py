@@ -14,7 +14,7 @@ from vault_kit.agents.conversation import Conversation, Event, Rewind, Role
 from vault_kit.agents.markup import as_markdown
 from vault_kit.agents.privacy import all_cleaned
 from vault_kit.changes import PLACEHOLDER, inline, redact, without_private
-from vault_kit.memory import FORMAT, TURN
+from vault_kit.memory import SHARED_FORMAT, TURN_HEADING
 
 _SPEAKERS = {"user": "User", "assistant": "Assistant", "task": "Task", "command": "Command"}
 
@@ -86,7 +86,7 @@ def read_start(text: str) -> str:
 
 def read_entries(path: str, text: str) -> Iterator[ArchiveEntry]:
     first, *lines = text.split("\n")
-    if (version := re.match(r'\{"v":(\d+)', first)) and int(version[1]) > FORMAT:
+    if (version := re.match(r'\{"v":(\d+)', first)) and int(version[1]) > SHARED_FORMAT:
         raise NewerFormatError(path)
     for line in lines:
         try:
@@ -104,14 +104,14 @@ def readable_top(header: Header, day: str) -> str:
         "project": header.project,
         "conversation": header.id,
         "parent": header.parent,
-        "format": FORMAT,
+        "format": SHARED_FORMAT,
     }
     return render_properties({key: value for key, value in properties.items() if value}).rstrip() + "\n"
 
 
 def readable_turns(entries: Iterable[ArchiveEntry], stored: list[ArchiveEntry], text: str) -> str:
     """What to add to a readable file's `text`. Numbers go on from its own, so links to headings hold."""
-    numbers = (int(number) for number, _ in re.findall(f"(?m)^## {TURN}$", text))
+    numbers = (int(number) for number, _ in re.findall(f"(?m)^## {TURN_HEADING}$", text))
     number = max([sum(entry.role in _SPEAKERS for entry in stored), *numbers]) if text else 0
     waiting = takewhile(lambda entry: entry.role not in _SPEAKERS, reversed(stored))
     blocks: list[str] = []
@@ -135,7 +135,9 @@ def read_turns(path: str, text: str) -> Iterator[Turn]:
     from indexer.markdown import parse_note
 
     lines = text.split("\n")
-    headings = [heading for heading in parse_note(path, text).headings if re.fullmatch(TURN, heading.text)]
+    headings = [
+        heading for heading in parse_note(path, text).headings if re.fullmatch(TURN_HEADING, heading.text)
+    ]
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         own = lines[heading.line : following.line - 1 if following else None]
         said = "\n".join(line for line in own if not line.startswith("> After tools: ")).strip()

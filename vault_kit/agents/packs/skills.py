@@ -1,11 +1,19 @@
 """Confirm how a new, changed or weak skill is routed."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from msgspec import Meta
 
-from vault_kit.agents.skills.routes import SkillRoute, routing_ledger, write_skills_index
+from vault_kit.agents.skills.routes import (
+    SkillRoute,
+    current_routes,
+    routing_ledger,
+    skills_index_path,
+    write_skills_index,
+)
 from vault_kit.changes import one_line
+from vault_kit.memory import follow_new_pages
 from vault_kit.review import Candidate, Decision, Grounding, Kind, Pack, Run, cut
 
 _TOKENS = 500  # of each skill: its description and the start of its instructions
@@ -74,7 +82,16 @@ def candidate_of(route: SkillRoute) -> Candidate:
 KIND = Skills()
 
 
-def review_routes(run: Run, routes: list[SkillRoute]) -> None:
-    """Put those that are not yet confirmed to the reviewer."""
-    with run.phase("review"):
-        run.review(KIND, [candidate_of(route) for route in routes if route.status != "confirmed"])
+def index_skills(run: Run, agents: Collection[str], *, is_reviewed: bool) -> tuple[str, list[SkillRoute]]:
+    """Write the index, and give its path and those agents' routes. Unconfirmed ones are reviewed first."""
+
+    def routes() -> list[SkillRoute]:
+        found = current_routes(run.vault, run.changeset)
+        return [route for route in found if any(name in agents for name in route.skill.agents)]
+
+    if is_reviewed:
+        with run.phase("review"):
+            run.review(KIND, [candidate_of(route) for route in routes() if route.status != "confirmed"])
+    write_skills_index(run.vault, run.changeset)
+    follow_new_pages(run.vault, run.changeset)
+    return skills_index_path(run.vault), routes()

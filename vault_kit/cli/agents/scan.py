@@ -109,9 +109,9 @@ def _line(chat: "Archived") -> str:
 
 
 def _item(chat: "Archived") -> str:
-    from vault_kit.memory import link
+    from vault_kit.memory import source_link
 
-    return f"- {link(chat.paths[0], chat.title)} ({chat.agent}, {chat.user_turns} prompts)"
+    return f"- {source_link(chat.paths[0], chat.title)} ({chat.agent}, {chat.user_turns} prompts)"
 
 
 def _totals(session: Session, found: "ScanReport", is_limited: bool) -> Iterator[str]:

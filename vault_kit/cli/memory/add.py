@@ -32,7 +32,7 @@ def command(
     A repeat is skipped, a close one updates the memory, a new value supersedes the old, and a conflict is
     shown. TEXT may be - for stdin.
     """
-    from vault_kit.memory import NewMemory, link
+    from vault_kit.memory import NewMemory, source_link
     from vault_kit.service import remember
 
     named = tuple(tag for group in tags for tag in group.split(","))
@@ -44,5 +44,5 @@ def command(
     session.report(
         {**outcome._asdict(), "change": applied.summary()},
         lambda: [f"{outcome.action.capitalize()}: {outcome.path}", f"  {reason}"],
-        lambda: [f"- {outcome.action.capitalize()}: {link(outcome.path)}"],
+        lambda: [f"- {outcome.action.capitalize()}: {source_link(outcome.path)}"],
     )

@@ -36,7 +36,7 @@ def command(
     check: bool,
 ) -> None:
     """Find memories, each with its source. It only reads, unless --hit is given."""
-    from vault_kit.memory import lines
+    from vault_kit.memory import recalled_lines
     from vault_kit.service import recall
 
     if hit and check:
@@ -53,7 +53,7 @@ def command(
     session.report(
         {**data, "results": results, "reinforced": reinforced},
         lambda: [*heading, *_lines(session, results, reinforced)],
-        lambda: [*heading, *lines(results)],
+        lambda: [*heading, *recalled_lines(results)],
     )
     if not results:
         others = searched and f" in {searched}, and --all-projects looks in the others"

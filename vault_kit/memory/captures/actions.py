@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from graph.queries import PRIORITY_SIGNS, read_task
 from indexer.language import WEEKDAYS, normalised, parse_date
 from vault_kit.changes import Changeset, blanked, inline, one_line, unescape
-from vault_kit.memory import places
+from vault_kit.memory.records import places
 from vault_kit.memory.records.facts import items
 from vault_kit.memory.records.model import identity
 
@@ -72,7 +72,7 @@ def add_action(
         return
     parts = [
         inline(text),
-        f"({places.link(source)})",
+        f"({places.source_link(source)})",
         _SIGNS.get(priority or 0),
         due and f"📅 {due}",
     ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
 from vault_kit.changes import Changeset, inline, redact
-from vault_kit.memory import places
+from vault_kit.memory.records import places
 from vault_kit.settings import is_contributor
 
 if TYPE_CHECKING:

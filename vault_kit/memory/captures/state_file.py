@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indexer.markdown import VisibleLine, line_parts, visible_lines
 from vault_kit.changes import inline, one_line, unescape
-from vault_kit.memory import journal
+from vault_kit.memory.captures import journal
 from vault_kit.memory.records.model import identity
 from vault_kit.memory.records.projects import same_project
 
@@ -34,8 +34,13 @@ class StateLine(NamedTuple):
     def label(self) -> str:
         return journal.LABELS.get(self.section, "Context")
 
+    @property
+    def shown(self) -> str:
+        """All of it, as an item of a list."""
+        return journal.line(self.label, self.project, self.text)
 
-class State:
+
+class StateFile:
     """The file's lines. Whatever a person or an agent wrote by hand stays where it is."""
 
     def __init__(self, text: str | None) -> None:
@@ -46,7 +51,7 @@ class State:
     def text(self) -> str:
         return "\n".join(self.rows).rstrip("\n") + "\n"
 
-    def entries(self, project: str | None = None) -> list[StateLine]:
+    def lines(self, project: str | None = None) -> list[StateLine]:
         found = []
         for row, section, owner, line in self._walk():
             if section is None or line.heading_level or line.kind == "code":
@@ -72,10 +77,10 @@ class State:
         after = [""] if self.rows[last + 1 : last + 2] not in ([], [""]) else []
         self.rows[last + 1 : last + 1] = [*heading, *gap, f"- {text}", *after]
 
-    def remove(self, entries: Iterable[StateLine]) -> None:
-        gone = {entry.row for entry in entries}
-        touched = {(e.section, e.project) for e in self.entries() if e.row in gone}
-        emptied = touched - {(e.section, e.project) for e in self.entries() if e.row not in gone}
+    def remove(self, lines: Iterable[StateLine]) -> None:
+        gone = {line.row for line in lines}
+        touched = {(e.section, e.project) for e in self.lines() if e.row in gone}
+        emptied = touched - {(e.section, e.project) for e in self.lines() if e.row not in gone}
         for row, section, owner, line in self._walk():
             is_frame = not line.text or line.heading_level == 3
             if (section, owner) in emptied and owner and is_frame:

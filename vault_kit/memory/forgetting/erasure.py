@@ -12,14 +12,14 @@ from indexer.language import split_sentences
 from indexer.markdown import split_note
 from indexer.paths import is_inside, is_markdown, link_key, name_of
 from vault_kit.changes import Changeset, Ledger, one_line, unescape
-from vault_kit.memory import journal
+from vault_kit.memory.captures import journal
 from vault_kit.memory.forgetting.traces import Forgotten, Trace, Traces
 from vault_kit.memory.records import pages
 from vault_kit.memory.records.facts import extent
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.records.projects import Scope
 from vault_kit.memory.records.store import Store, read_quietly
-from vault_kit.memory.wording.evidence import TURN
+from vault_kit.memory.wording.evidence import TURN_HEADING
 from vault_kit.settings import require_publisher
 
 if TYPE_CHECKING:
@@ -162,7 +162,11 @@ class Forgetting:
 
     def _is_cut(self, path: str, number: int, row: str) -> bool:
         """The frame of a file stays: the marks of a generated block, and the headings of turns."""
-        if not self.says_it(row) or row.startswith("<!-- vault-kit:") or re.fullmatch(f"## {TURN}", row):
+        if (
+            not self.says_it(row)
+            or row.startswith("<!-- vault-kit:")
+            or re.fullmatch(f"## {TURN_HEADING}", row)
+        ):
             return False
         if self._is_by_id and not self._scope.sees(journal.unlabelled(row.removeprefix("- "))[1]):
             return not self._spared

@@ -3,12 +3,11 @@
 from typing import TYPE_CHECKING
 
 from vault_kit.changes import Ledger, inline, one_line
-from vault_kit.memory import places, state
-from vault_kit.memory import vocabulary as said
+from vault_kit.memory.captures.state import WorkState, state_memories
+from vault_kit.memory.forgetting.outdated import retire
 from vault_kit.memory.intake import episodes, threads
 from vault_kit.memory.intake.rulings import Item, Judged, Ruling
-from vault_kit.memory.outdated import retire
-from vault_kit.memory.records import addition, notes
+from vault_kit.memory.records import addition, notes, places
 from vault_kit.memory.records.model import (
     KINDS,
     PERMANENT,
@@ -20,6 +19,7 @@ from vault_kit.memory.records.model import (
     stage_number,
 )
 from vault_kit.memory.records.store import Store
+from vault_kit.memory.wording import vocabulary as said
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.memory.wording.keywords import is_generic
 from vault_kit.memory.wording.routes import Route, follows_the_person, has, is_rule, route, scoped
@@ -186,9 +186,9 @@ def _settle_state(run: "Run", store: Store, judged: Judged) -> None:
     named = {id for _, ruling in judged for id in ruling.replaced}
     said = {(item.text, item.project) for item, _ in judged if item.id in named}
     said |= {(text, m.origin) for m in store.all() if m.id in named for text in (m.text, m.get("quote"))}
-    noted = state.as_memories(run.vault, run.changeset)
+    noted = state_memories(run.vault, run.changeset)
     if gone := {line.id for line in noted if line.id in named or (line.text, line.project) in said}:
-        run.count("reversed lines taken out of the state", state.remove(run.vault, run.changeset, gone))
+        run.count("reversed lines taken out of the state", WorkState(run.vault, run.changeset).remove(gone))
 
 
 def _record(run: "Run", store: Store, item: Item, ruling: Ruling, memory: str) -> None:

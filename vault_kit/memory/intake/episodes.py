@@ -3,10 +3,9 @@
 from typing import TYPE_CHECKING
 
 from vault_kit.changes import inline, one_line, text_block
-from vault_kit.memory import places
 from vault_kit.memory.captures.inbox import read_inbox
 from vault_kit.memory.intake.rulings import Item, Judged, Ruling
-from vault_kit.memory.records import notes
+from vault_kit.memory.records import notes, places
 from vault_kit.memory.records.model import Memory, NewMemory, Outcome
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.wording.comparison import Match

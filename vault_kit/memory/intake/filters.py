@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from vault_kit.memory import vocabulary as said
+from vault_kit.memory.wording import vocabulary as said
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.memory.wording.routes import has, signal_of
 from vault_kit.settings import MemorySettings

@@ -10,20 +10,20 @@ from indexer.language import parse_date
 from indexer.markdown import Note, page_names, parse_note, plain_text
 from indexer.paths import name_of
 from vault_kit.changes import blanked, legal_name, redact, text_block
-from vault_kit.memory import places
 from vault_kit.memory.captures.capture import capture
 from vault_kit.memory.intake import threads
 from vault_kit.memory.intake.braindumps import Piece, marked_blocks, pieces
 from vault_kit.memory.packs.intake import KIND
-from vault_kit.memory.places import FORMAT, require_known
+from vault_kit.memory.records import places
 from vault_kit.memory.records.model import identity, modified_on
+from vault_kit.memory.records.places import SHARED_FORMAT, require_known
 from vault_kit.review import Candidate
 from vault_kit.settings import MemorySettings, device_id, is_contributor, require_publisher
 
 if TYPE_CHECKING:
     from vault_kit.review import Run
 
-LONGEST = 200_000  # characters in one messy text
+BRAINDUMP_CHARS = 200_000  # characters in one messy text
 
 
 def retro(run: "Run", since: datetime.date | None = None) -> None:
@@ -41,13 +41,17 @@ def retro(run: "Run", since: datetime.date | None = None) -> None:
     ]
     last = min(max(dated.values(), default=datetime.date.min), datetime.date.today())  # whatever --today says
     if _route(run, candidates) and last > (checkpoint or datetime.date.min):
-        run.changeset.rewrite(path, json.dumps({"v": FORMAT, "last_processed": f"{last}T23:59:59Z"}) + "\n")
+        run.changeset.rewrite(
+            path, json.dumps({"v": SHARED_FORMAT, "last_processed": f"{last}T23:59:59Z"}) + "\n"
+        )
 
 
 def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
     """Route any messy text. Unless it is a note at `path`, it is first kept whole as evidence."""
-    if len(text) > LONGEST:
-        raise VaultError(f"{name} holds over {LONGEST:,} characters. Use `vk wiki ingest` for a document.")
+    if len(text) > BRAINDUMP_CHARS:
+        raise VaultError(
+            f"{name} holds over {BRAINDUMP_CHARS:,} characters. Use `vk wiki ingest` for a document."
+        )
     vault, note = run.vault, parse_note("text.md", redact(text)[0])
     lines = list(enumerate(note.lines(), 1))[note.body_line - 1 :]
     found = list(pieces(lines, vault.config.get(MemorySettings)))

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from indexer.language import BASE_FORMS, word_list
-from vault_kit.memory import vocabulary as said
 from vault_kit.memory.intake import threads
 from vault_kit.memory.intake.admission import is_noted
 from vault_kit.memory.intake.filters import sift
 from vault_kit.memory.intake.rulings import Item, Ruling
 from vault_kit.memory.records.model import KINDS, TYPES, Memory, NewMemory
 from vault_kit.memory.records.store import Store
+from vault_kit.memory.wording import vocabulary as said
 from vault_kit.memory.wording.comparison import rivals_of
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.memory.wording.keywords import is_generic, is_specific, words

@@ -11,20 +11,22 @@ from indexer.files import digest_of
 from indexer.markdown import is_address, split_note
 from indexer.paths import name_of
 from vault_kit.changes import Changeset, Ledger, redact, unescape
-from vault_kit.memory import journal, places, reminders, state
+from vault_kit.memory.captures import journal
 from vault_kit.memory.captures.capture import HEADER
 from vault_kit.memory.captures.inbox import read_inbox
 from vault_kit.memory.captures.occasions import Occasions
+from vault_kit.memory.captures.state import WorkState, state_memories
 from vault_kit.memory.forgetting.traces import Forgotten
 from vault_kit.memory.intake import admission
 from vault_kit.memory.intake.filters import sift
 from vault_kit.memory.intake.rules_reviewer import may_keep
 from vault_kit.memory.intake.wiki_feed import reviewed_material
 from vault_kit.memory.packs.intake import KIND
-from vault_kit.memory.places import require_known
-from vault_kit.memory.records import addition, notes, pages
+from vault_kit.memory.records import addition, notes, pages, places
 from vault_kit.memory.records.model import Memory, NewMemory, identity
+from vault_kit.memory.records.places import require_known
 from vault_kit.memory.records.store import Store, read_quietly
+from vault_kit.memory.upkeep import reminders
 from vault_kit.memory.wording.comparison import related
 from vault_kit.memory.wording.evidence import Document, Evidence, Source, statements
 from vault_kit.memory.wording.routes import scoped
@@ -56,7 +58,7 @@ def sync_phases(sources: Sequence[Source] = ()) -> list[Phase]:
 def _flush(run: "Run") -> None:
     run.vault.config.require("memory")
     if run.vault.config.paths.session_state:
-        run.count("lines copied to the journal", state.flush(run.vault, run.changeset))
+        run.count("lines copied to the journal", WorkState(run.vault, run.changeset).flush())
     if is_contributor():
         run.note("This device is a contributor: the publisher's sync takes in what it has queued.")
 
@@ -118,7 +120,7 @@ def _candidate(id: str, document: Document, evidence: Evidence) -> Candidate:
 def _uncompared(store: Store, judged: set[str]) -> Iterator[Candidate]:
     """Memories that no real reviewer has held against older ones: disputed ones, and the last month's."""
     known = [memory for memory in store.current() if not memory.is_episode and memory.form != "queued"]
-    pairs, noted = store.conflicts(), state.as_memories(store.vault, store.changes)
+    pairs, noted = store.conflicts(), state_memories(store.vault, store.changes)
     for memory in sorted(known, key=lambda memory: memory.stated, reverse=True):
         rivals = [older for newer, older in pairs if newer is memory]
         id, project = admission.check_id(memory, rivals), memory.origin

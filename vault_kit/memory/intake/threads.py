@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 from indexer.language import parse_date, split_words
 from indexer.paths import is_markdown, name_of
 from vault_kit.changes import Ledger, inline, one_line, slug, text_block
-from vault_kit.memory import places
 from vault_kit.memory.captures import actions
 from vault_kit.memory.intake.braindumps import subject
 from vault_kit.memory.intake.rulings import Item, Judged, Ruling
-from vault_kit.memory.records import notes
+from vault_kit.memory.records import notes, places
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.wording.routes import is_rule
 from vault_kit.settings import Config, MemorySettings
@@ -194,7 +193,10 @@ def _add_note(run: "Run", item: Item, ruling: Ruling) -> str:
         "reviewer": run.reviewer.label,
     }
     notes.complete(config, path, properties, run.vault.today)
-    links = [f"Source: {places.link(item.path)}", *(f"Related: {link}" for link in _related(run, item))]
+    links = [
+        f"Source: {places.source_link(item.path)}",
+        *(f"Related: {link}" for link in _related(run, item)),
+    ]
     parts = [notes.heading_for(title, item.text), text_block(item.text), "\n".join(links)]
     run.changeset.create(path, "\n\n".join(filter(None, parts)) + "\n", properties)
     return path
@@ -216,11 +218,11 @@ def _add_entry(run: "Run", item: Item, ruling: Ruling, paths: dict[str, str], kn
         terms = _terms(run, item.text)
         earlier = [r for r in known if r.get("raw_status") == "linked" and _is_same_concern(terms, r)]
         lines = [
-            f"- {r['source_date']}: {places.link(r['routed_to'])}"
+            f"- {r['source_date']}: {places.source_link(r['routed_to'])}"
             for r in earlier
             if run.changeset.exists(r["routed_to"])
         ]
-    links = ", ".join([places.link(item.path), *_related(run, item)])
+    links = ", ".join([places.source_link(item.path), *_related(run, item)])
     run.changeset.append(
         paths[name], "\n".join([*lines, f"- {item.data['date']}: {inline(item.text)} ({links})"])
     )

@@ -7,8 +7,8 @@ from indexer.language import end_of_period, parse_date
 from indexer.markdown import page_names
 from indexer.paths import is_markdown, name_of
 from vault_kit.changes import inline
+from vault_kit.memory.forgetting.outdated import Outdated, retire
 from vault_kit.memory.intake.filters import sift
-from vault_kit.memory.outdated import Outdated, retire
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.records.store import Store, read_quietly
 from vault_kit.memory.wording.evidence import Evidence, statements

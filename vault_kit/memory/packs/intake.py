@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from indexer.language import parse_date
 from vault_kit.changes import one_line, redact
-from vault_kit.memory import state
+from vault_kit.memory.captures.state import state_memories
 from vault_kit.memory.intake import admission, episodes, rules_reviewer, threads
 from vault_kit.memory.intake.rulings import Item, Judged, Ruling, items_of
 from vault_kit.memory.records import pages
@@ -63,7 +63,7 @@ class Intake(Kind[Ruling]):
         store, items = Store.of(run.vault, run.changeset), items_of(pack)
         known = [m for m in store.current() if m.form != "queued" and not m.is_episode]
         said = {m.text for m in known} | {item.text for item in items}
-        known += [m for m in state.as_memories(run.vault, run.changeset) if m.text not in said]
+        known += [m for m in state_memories(run.vault, run.changeset) if m.text not in said]
         hidden = run.vault.privacy.withheld({m.path for m in known}) if run.reviewer.is_remote else {}
         known = [m for m in known if m.path not in hidden]
         near = [related(item.text, item.project, known)[:_RELATED] for item in items]
@@ -171,7 +171,7 @@ def _check_memory(ground: "Grounding", item: Item, decision: Ruling) -> None:
 def _named(ground: "Grounding", store: Store, item: Item, field: str, id: str) -> str:
     """The text of the candidate or the memory that a decision names."""
     other = next((Item.of(ground.pack, c) for c in ground.pack.candidates if c.id == id), None)
-    noted = state.as_memories(store.vault, store.changes) if field == "supersedes" else []
+    noted = state_memories(store.vault, store.changes) if field == "supersedes" else []
     memory = store.find(id, item.project) or next((line for line in noted if line.id == id), None)
     if other:
         text, day, is_near = other.text, other.date, other.may_bear_on(item)

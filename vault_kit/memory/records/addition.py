@@ -11,11 +11,10 @@ from indexer.errors import VaultError
 from indexer.language import end_of_period, normalised
 from indexer.markdown import is_address
 from vault_kit.changes import PLACEHOLDER, Changeset, blockquote, inline, one_line, redact, text_block
-from vault_kit.memory import places
-from vault_kit.memory.records import notes, topics
+from vault_kit.memory.records import notes, places, topics
 from vault_kit.memory.records.model import KINDS, PERMANENT, TYPES, Memory, NewMemory, Outcome
 from vault_kit.memory.records.pages import write_pages
-from vault_kit.memory.records.projects import same_project
+from vault_kit.memory.records.projects import project_named, same_project
 from vault_kit.memory.records.store import Store, read_quietly
 from vault_kit.memory.wording.comparison import Match, nearest, rivals_of
 from vault_kit.memory.wording.routes import (
@@ -49,7 +48,7 @@ def add(vault: "Snapshot", changes: Changeset, new: NewMemory) -> Outcome:
 def remember(vault: "Snapshot", changes: Changeset, new: NewMemory) -> Outcome:
     """`add`, as a person asks for it: sources are named in any way, and the generated pages follow."""
     sources = tuple(source if is_address(source) else vault.find(source) for source in new.sources)
-    outcome = add(vault, changes, new._replace(sources=sources))
+    outcome = add(vault, changes, new._replace(sources=sources, project=project_named(new.project)))
     if outcome.action not in ("skipped", "queued"):
         write_pages(Store.of(vault, changes))
     return outcome
@@ -310,7 +309,7 @@ def _conflict(store: Store, new: NewMemory, way: Route, match: Match) -> Outcome
         reason = f"it conflicts with “{old.text}” in {old.path} ({match.difference}). Both are kept"
         return Outcome("conflict", added.path, added.text, reason, added.id)
     other = notes.short(store, old)
-    warning = f"> [!warning] Conflicts with {places.link(other)}\n{blockquote(old.text)}"
+    warning = f"> [!warning] Conflicts with {places.source_link(other)}\n{blockquote(old.text)}"
     flagged = new._replace(
         body=f"{new.body or text_block(new.text)}\n\n{warning}",
         rivals=(old.id, *new.rivals),

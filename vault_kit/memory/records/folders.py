@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from indexer.paths import folder_of, is_inside
-from vault_kit.memory import places
+from vault_kit.memory.records import places
 from vault_kit.memory.records.model import KINDS
 from vault_kit.settings import Config
 

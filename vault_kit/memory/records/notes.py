@@ -10,9 +10,9 @@ from indexer.language import STOP_WORDS
 from indexer.markdown import first_sentence
 from indexer.paths import name_of, without_md
 from vault_kit.changes import fenced, inline, legal_name, one_line, slug, text_block, unescape
-from vault_kit.memory import places
-from vault_kit.memory.places import FORMAT, index_line
+from vault_kit.memory.records import places
 from vault_kit.memory.records.model import PERMANENT, Memory, NewMemory, Outcome, identity
+from vault_kit.memory.records.places import SHARED_FORMAT, index_line
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.wording.keywords import strong_keywords
 from vault_kit.memory.wording.routes import Route
@@ -32,7 +32,7 @@ def create_note(store: Store, new: NewMemory, route: Route) -> Memory:
     path = _new_path(store, home(store.config, route.type, route.kind), naming, title, new)
     properties = properties_of(store, new, route)
     complete(store.config, path, properties, new.date or store.today)
-    links = [f"Source: {places.link(source)}" for source in new.sources]
+    links = [f"Source: {places.source_link(source)}" for source in new.sources]
     links += filter(None, [index_line(store.changes, store.config, naming)])
     parts = [heading_for(title, new.body or new.text), new.body or text_block(new.text), "\n".join(links)]
     store.changes.create(path, "\n\n".join(filter(None, parts)) + "\n", properties, output=True)
@@ -155,7 +155,7 @@ def supersede(store: Store, old: Memory, by: str, text: str) -> None:
         "superseded_by": places.reference(store.config, by),
         "updated": store.today,
     }
-    change(store, old, values, history=f"superseded by {places.link(by)}: {inline(text, 200)}")
+    change(store, old, values, history=f"superseded by {places.source_link(by)}: {inline(text, 200)}")
 
 
 def short(store: Store, memory: Memory) -> str:
@@ -223,7 +223,7 @@ def queue_note(store: Store, new: NewMemory, route: Route) -> Outcome:
         **{key: getattr(new, key) for key in QUEUED_CHOICES if getattr(new, key)},
         **({"tags": list(new.tags)} if new.tags else {}),
     }
-    properties["format"] = FORMAT
+    properties["format"] = SHARED_FORMAT
     device, id = device_id(), str(properties["memory_id"])
     folder = f"{places.lane(store.config, 'memories')}/{device}"
     # The number keeps a day's memories in order, since a later one may supersede an earlier.

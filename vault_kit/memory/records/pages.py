@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 from indexer.edit import read_block
 from indexer.markdown import is_address
 from indexer.paths import folder_of, is_inside, is_markdown, link_key, name_of
-from vault_kit.changes import cell, inline
-from vault_kit.memory import places
+from vault_kit.changes import Changeset, cell, inline
+from vault_kit.memory.records import places
 from vault_kit.memory.records.model import PERMANENT, TYPES, Memory
 from vault_kit.memory.records.store import Store, read_quietly
+from vault_kit.settings import is_contributor
 
 if TYPE_CHECKING:
     from vault_kit.review import Run
+    from vault_kit.snapshot import Snapshot
 
 BLOCK = "memory"
 RECENT = 50  # changes listed
@@ -164,12 +166,14 @@ class _Pages:
         own = [path for path, *_ in self._own[:-1] if path]
         known = [p for p in self._files if paths.agent_knowledge and is_inside(p, paths.agent_knowledge)]
         withheld = self._store.vault.privacy.withheld(known, self._page)
-        yield from self._section("Start here", [f"- {places.link(path)}" for path in starts])
+        yield from self._section("Start here", [f"- {places.source_link(path)}" for path in starts])
         yield from self._section("Core memories", [self._line(memory) for memory in core[:CORE]])
-        yield from self._section("Memory pages", [f"- {places.link(p)}" for p in (*own, *self._topics)])
+        yield from self._section(
+            "Memory pages", [f"- {places.source_link(p)}" for p in (*own, *self._topics)]
+        )
         yield from self._section(
             "Personal knowledge",
-            [f"- {places.link(p)}" for p in known if is_markdown(p) and p not in withheld],
+            [f"- {places.source_link(p)}" for p in known if is_markdown(p) and p not in withheld],
         )
 
     def _section(self, title: str, lines: list[str]) -> list[str]:
@@ -181,10 +185,10 @@ class _Pages:
 
     def _source(self, memory: Memory) -> str:
         known = (name for name in memory.sources if is_address(name) or self._names[link_key(name)])
-        return next((f" ({self._say('source')}: {places.link(name)})" for name in known), "")
+        return next((f" ({self._say('source')}: {places.source_link(name)})" for name in known), "")
 
     def _link(self, path: str) -> str:
-        return places.link(name_of(path) if self._names[link_key(path)] == 1 else path)
+        return places.source_link(name_of(path) if self._names[link_key(path)] == 1 else path)
 
     def _say(self, words: str) -> str:
         return self._words.get(words, words)
@@ -194,3 +198,11 @@ def _event(memory: Memory) -> str:
     if not memory.is_current:
         return memory.status
     return "added" if memory.created == memory.updated else "updated"
+
+
+def follow_new_pages(vault: "Snapshot", changeset: Changeset) -> None:
+    """The directory lists the profile and the context files, so it is written again when one is new."""
+    has_new = any(not (vault.root / path).exists() for path in changeset.changed_paths())
+    if has_new and vault.config.paths.memory and not is_contributor():
+        vault.refresh()
+        write_pages(Store.of(vault, changeset))

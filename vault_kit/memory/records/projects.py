@@ -26,6 +26,13 @@ class Scope:
     def of(cls, project: "str | Scope") -> "Scope":
         return project if isinstance(project, Scope) else cls(project)
 
+    @classmethod
+    def here(cls, project: str, vault: Path, *, everywhere: bool = False) -> "Scope":
+        """For a command or a server: with no project named, that of the repository which it runs in."""
+        folder = Path.cwd()
+        is_at_work = _checkout(folder) is not None and not folder.is_relative_to(vault.resolve())
+        return cls(project or ("." if is_at_work else ""), str(folder), everywhere=everywhere)
+
     def owns(self, project: str) -> bool:
         return _letters(project) in self._letters
 
@@ -55,13 +62,6 @@ def project_of(folder: str | os.PathLike[str]) -> str:
 def project_named(given: str) -> str:
     """What to file under: "." and the name of the checkout here both stand for its repository."""
     return Scope(given, os.getcwd()).project if given else ""
-
-
-def scope_here(project: str, vault: Path, *, everywhere: bool = False) -> Scope:
-    """For a command or a server: with no project named, that of the repository which it runs in."""
-    folder = Path.cwd()
-    is_at_work = _checkout(folder) is not None and not folder.is_relative_to(vault.resolve())
-    return Scope(project or ("." if is_at_work else ""), str(folder), everywhere=everywhere)
 
 
 def same_project(first: str, second: str) -> bool:

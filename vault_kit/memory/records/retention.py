@@ -77,7 +77,7 @@ class _Hit(NamedTuple):
     only_word: str  # the keyword, when nothing else in the query matched
 
 
-class Use(NamedTuple):
+class MemoryUse(NamedTuple):
     memory: str  # its id
     keywords: list[str]  # its strong keywords that the query held
     alone: bool  # whether nothing else in the query matched
@@ -115,7 +115,7 @@ class Hits:
                 counted.append(hit)
         return [hit.day for hit in counted]
 
-    def record(self, changes: Changeset, use: Use) -> bool:
+    def record(self, changes: Changeset, use: MemoryUse) -> bool:
         """Add a hit, unless the memory has had one within 24 hours."""
         (id, keywords, alone, _), moment = use, now(self._vault)
         word = keywords[0].lower() if alone and len(keywords) == 1 else ""
@@ -131,19 +131,19 @@ class Hits:
         return True
 
 
-def record_uses(vault: "Snapshot", changes: Changeset, uses: list[Use]) -> list[Use]:
+def record_uses(vault: "Snapshot", changes: Changeset, uses: list[MemoryUse]) -> list[MemoryUse]:
     """Those of them that count. No word of a private memory is recorded, nor an id that is its name."""
     private = vault.privacy.withheld((use.path for use in uses), f"{_ledger(vault).folder}/")
     kept = [use for use in uses if use.path not in private or use.memory != link_key(use.path)]
     return _counted(vault, changes, [u._replace(keywords=[]) if u.path in private else u for u in kept])
 
 
-def due_uses(vault: "Snapshot", uses: list[Use]) -> list[Use]:
+def due_uses(vault: "Snapshot", uses: list[MemoryUse]) -> list[MemoryUse]:
     """Those that are worth recording. Git is not asked, so a hook can wait for it."""
     return _counted(vault, Changeset(vault.root, ""), uses)
 
 
-def _counted(vault: "Snapshot", changes: Changeset, uses: list[Use]) -> list[Use]:
+def _counted(vault: "Snapshot", changes: Changeset, uses: list[MemoryUse]) -> list[MemoryUse]:
     hits = Hits(vault, changes) if uses else None
     return [use for use in uses if hits and hits.record(changes, use)]
 

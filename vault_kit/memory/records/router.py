@@ -7,7 +7,7 @@ from urllib.parse import quote
 from indexer.markdown import visible_lines
 from indexer.paths import folder_of, name_of
 from vault_kit.changes import inline
-from vault_kit.memory import state
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.records.store import Store
 
 _DESCRIPTIONS = {
@@ -47,4 +47,4 @@ def point_to(store: Store, topic_file: str) -> None:
         store.changes.append(path, gap + line, header="# Memory\n")
         store.reload(path)
         if store.config.paths.session_state:
-            state.fit(store.vault, store.changes)  # the two share one budget
+            WorkState(store.vault, store.changes).fit()  # the two share one budget

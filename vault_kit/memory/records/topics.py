@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 from indexer.paths import name_of
 from vault_kit.changes import ConflictError, inline, slug
-from vault_kit.memory import places
-from vault_kit.memory.records import router
+from vault_kit.memory.records import places, router
 from vault_kit.memory.records.facts import extent, fact_line, labelled, read_facts, struck_out, without_marks
 from vault_kit.memory.records.model import Memory, NewMemory
 from vault_kit.memory.records.projects import same_project
@@ -153,4 +152,4 @@ def _labels(topic: str, project: str, origin: str, rivals: Sequence[str]) -> dic
 
 
 def _links(sources: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(places.link(source) for source in sources if places.is_linkable(source)))
+    return list(dict.fromkeys(places.source_link(source) for source in sources if places.is_linkable(source)))

@@ -11,19 +11,21 @@ from indexer.errors import VaultError
 from indexer.markdown import is_address, visible_lines
 from indexer.paths import link_key, name_of
 from vault_kit.changes import Changeset, inline, one_line, unescape
-from vault_kit.memory import places, reminders, state
 from vault_kit.memory.captures.inbox import read_inbox
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.captures.state_file import StateLine
+from vault_kit.memory.records import places
 from vault_kit.memory.records.model import Memory, identity
 from vault_kit.memory.records.projects import Scope, is_general, same_project
 from vault_kit.memory.records.store import Store, read_quietly
 from vault_kit.memory.retrieval import shortlist
+from vault_kit.memory.upkeep import reminders
 from vault_kit.review import estimate
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
 
-BUDGET = 3000  # tokens
+BRIEF_TOKENS = 3000  # tokens
 LINES = 100
 _LONGEST_TEXT = 200  # characters
 _LEFT_OFF = r"- \((.*?)\) \d{4}-\d\d-\d\d "  # a project's line in the seed
@@ -90,7 +92,7 @@ def brief(
         raise VaultError(f"the budget cannot be {budget}. Give a number of tokens, such as 2000.")
     vault.config.require("memory")
     files, paths = Changeset(vault.root, ""), vault.config.paths
-    tokens = budget or (None if full else BUDGET)
+    tokens = budget or (None if full else BRIEF_TOKENS)
     scope = Scope.of(project)
     listed = None if unindexed is None else _listed(vault, files, scope, min_stage, tokens, unindexed)
     store = listed.store if listed else None
@@ -100,7 +102,7 @@ def brief(
         "" if path in withheld else read_quietly(files, path)
         for path in (paths.seed, paths.router, paths.wiki_index)
     )
-    noted = state.entries(vault) if paths.session_state and not lasting else []
+    noted = WorkState(vault).lines() if paths.session_state and not lasting else []
     known = {*(entry.project for entry in noted), *(listed.projects if listed else ())}
     sight = shortlist.Sight(vault, scope, {*known, *(m.project for m in (store.all() if store else ()))})
     noted = [entry for entry in noted if sight.sees(entry.text, entry.project)]
@@ -141,7 +143,7 @@ def brief(
     text = "\n\n".join(parts)
     omitted = len(ranked) - len(memories.taken) + (listed.store.unread - listed.foreign if listed else 0)
     return Brief(
-        text, estimate(text), len(memories.taken), omitted, notices, list(map(state.shown, outdated))
+        text, estimate(text), len(memories.taken), omitted, notices, [line.shown for line in outdated]
     )
 
 
@@ -248,7 +250,7 @@ def _line(store: Store, memory: Memory, longest: int | None, is_disputed: bool) 
 def _link(store: Store, name: str) -> str:
     """By its name alone where that is enough: folders cost tokens."""
     is_unique = not is_address(name) and len(store.vault.catalog.files_named(link_key(name))) == 1
-    return places.link(name_of(name) if is_unique else name)
+    return places.source_link(name_of(name) if is_unique else name)
 
 
 def _owner(line: str) -> str:
@@ -270,7 +272,7 @@ def _written(text: str, is_seen: Callable[[str], bool]) -> list[str]:
 
 def _in_order(entries: list[StateLine]) -> list[str]:
     order = ("task", "blockers", "actions", "decisions", "context", "")
-    return [state.shown(entry) for entry in sorted(entries, key=lambda e: (order.index(e.section), -e.row))]
+    return [entry.shown for entry in sorted(entries, key=lambda e: (order.index(e.section), -e.row))]
 
 
 def _wiki(index: str, store: Store | None, scope: Scope | None) -> list[str]:

@@ -57,7 +57,9 @@ class _Fit:
         }
 
 
-def helpful(vault: "Snapshot", prompt: str, scope: Scope, unindexed: Sequence[str] = ()) -> list[Recalled]:
+def memories_for_prompt(
+    vault: "Snapshot", prompt: str, scope: Scope, unindexed: Sequence[str] = ()
+) -> list[Recalled]:
     """Newest first. A raw line of a conversation comes only on a trigger word, where no memory matches."""
     lookup = Lookup(vault, prompt, scope, unindexed)
     fit, store = _Fit(vault, prompt, lookup.query.text, scope), lookup.store

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from indexer.language import MONTHS, fold, parse_date, split_words
 from indexer.markdown import is_address
 from indexer.paths import folder_of, name_of
-from vault_kit.changes import Changeset, inline, one_line, unescape
-from vault_kit.memory import journal, places
+from vault_kit.changes import inline, one_line, unescape
+from vault_kit.memory.captures import journal
+from vault_kit.memory.forgetting.outdated import Outdated
 from vault_kit.memory.forgetting.traces import Forgotten
-from vault_kit.memory.outdated import Outdated
+from vault_kit.memory.records import places
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.records.projects import Scope, is_general
-from vault_kit.memory.records.retention import Use, record_uses
+from vault_kit.memory.records.retention import MemoryUse
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.retrieval import shortlist
 from vault_kit.memory.wording.evidence import withheld_lines, without_markup
@@ -270,26 +271,23 @@ def head_of(memory: Memory) -> str:
     return " ".join([title, memory.text, memory.project, *memory.listed("keywords"), *memory.tags])
 
 
-def reinforce(vault: "Snapshot", changes: Changeset, results: Iterable[Recalled]) -> list[str]:
-    """Record a use of each result that a strong keyword matched, and return their ids."""
-    return [use.memory for use in record_uses(vault, changes, uses_in(results))]
-
-
-def uses_in(results: Iterable[Recalled]) -> list[Use]:
+def uses_in(results: Iterable[Recalled]) -> list[MemoryUse]:
     return [
-        Use(r.id, r.matched, r.terms <= 1, r.path) for r in results if r.matched and r.status != "superseded"
+        MemoryUse(r.id, r.matched, r.terms <= 1, r.path)
+        for r in results
+        if r.matched and r.status != "superseded"
     ]
 
 
-def lines(results: Sequence[Recalled]) -> list[str]:
+def recalled_lines(results: Sequence[Recalled]) -> list[str]:
     """The results as Markdown, for a person or an agent."""
     shown = []
     for result in results:
         about = ", ".join([*map(inline, result.labels), f"id {result.id}" if result.id else result.type])
-        shown.append(f"- {inline(result.text, 400)} ({about}; {places.link(result.path)})")
+        shown.append(f"- {inline(result.text, 400)} ({about}; {places.source_link(result.path)})")
         if result.source:
             preview = f": {inline(result.preview)}" if result.preview else ""
-            shown.append(f"  - from {places.link(result.source)}{preview}")
+            shown.append(f"  - from {places.source_link(result.source)}{preview}")
     return shown
 
 

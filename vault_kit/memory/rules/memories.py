@@ -91,7 +91,7 @@ def memory_conflict(context: VaultContext) -> Iterator[Fault]:
 
     Settle it with `vk memory add TEXT --supersedes ID`, giving the text that holds and the id of the other.
     """
-    from vault_kit.memory.reminders import plain_conflicts
+    from vault_kit.memory.upkeep.reminders import plain_conflicts
 
     store = store_of(context)
     for newer, older in plain_conflicts(store) if store else ():

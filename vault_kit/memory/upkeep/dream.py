@@ -11,12 +11,11 @@ from indexer.errors import VaultError
 from indexer.markdown import parse_note
 from indexer.paths import is_inside, link_key, name_of
 from vault_kit.changes import inline
-from vault_kit.memory import places, reminders
 from vault_kit.memory.intake.sync import sync_phases
-from vault_kit.memory.records import notes, pages, topics
+from vault_kit.memory.records import notes, pages, places, topics
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.records.store import Store, read_quietly
-from vault_kit.memory.upkeep import hot_tier
+from vault_kit.memory.upkeep import hot_tier, reminders
 from vault_kit.memory.wording.evidence import Source
 from vault_kit.review import Phase
 from vault_kit.settings import require_publisher
@@ -112,10 +111,10 @@ def summarise_episodes(run: "Run") -> None:
                 links = parse_note(path, read_quietly(run.changeset, path)).links
                 listed[path] = {link_key(link.path) for link in links}
         if link_key(episode.path) not in listed[weekly] and places.is_linkable(episode.path):
-            line = f"- {episode.created} {places.link(notes.short(store, episode))}"
+            line = f"- {episode.created} {places.source_link(notes.short(store, episode))}"
             told = "" if episode.is_told_by_name else f" — {inline(episode.text, 300)}"
             lines[weekly].append(line + told)
-            lines[monthly].append(f"{line} (in {places.link(weekly)})")
+            lines[monthly].append(f"{line} (in {places.source_link(weekly)})")
             run.count("summarised")
         is_lesson = episode.harvested and (episode.lesson or episode.stage > 1)
         stays = is_lesson or episode.lifetime or episode.is_binding or store.standing(episode).uses

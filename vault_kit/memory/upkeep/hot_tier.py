@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from indexer.markdown import parse_note
 from vault_kit.changes import inline
-from vault_kit.memory import state
+from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.records import router, topics
 from vault_kit.memory.records.facts import is_pointer
 from vault_kit.memory.records.store import Store
@@ -37,8 +37,10 @@ def prune(run: "Run") -> None:
             if not _is_spent(store, topic):
                 router.point_to(store, topic)
     if store.config.paths.session_state:
-        run.count("lines of idle projects cleared from the state", state.clear_idle(run.vault, run.changeset))
-        run.count("lines moved from the state to the journal", state.fit(run.vault, run.changeset))
+        run.count(
+            "lines of idle projects cleared from the state", WorkState(run.vault, run.changeset).clear_idle()
+        )
+        run.count("lines moved from the state to the journal", WorkState(run.vault, run.changeset).fit())
 
 
 def _text(store: Store) -> str:

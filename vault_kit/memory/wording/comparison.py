@@ -14,9 +14,9 @@ from indexer.language import STOP_WORDS, fold, is_negated, is_negation, word_lis
 from indexer.search import analyzer
 from lint.claims import Bearing, compare_statements, wording_of
 from vault_kit.memory.records.model import Memory
-from vault_kit.memory.vocabulary import GENERIC, REVISING
 from vault_kit.memory.wording.keywords import is_specific, words
 from vault_kit.memory.wording.routes import has
+from vault_kit.memory.wording.vocabulary import GENERIC, REVISING
 
 _ORDER: tuple[Bearing, ...] = ("same", "counter", "changed", "conflict", "close")
 _MOST_RIVALS = 2

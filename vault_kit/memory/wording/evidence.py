@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from indexer.language import split_sentences
 from indexer.markdown import line_parts, without_comments
 from vault_kit.changes import Changeset, one_line, unescape, without_private
-from vault_kit.memory.vocabulary import CONFIDENTIAL
+from vault_kit.memory.wording.vocabulary import CONFIDENTIAL
 from vault_kit.settings import MemorySettings
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _units(markdown: str) -> Iterator[tuple[bool, str]]:
             yield block.kind == "item", re.sub(r"^\[ \]\s+", "TODO: ", " ".join(rows))
 
 
-TURN = r"(\d+)\. (User|Assistant|Task|Command) \(\d\d:\d\d\)"  # the heading of one in a transcript
+TURN_HEADING = r"(\d+)\. (User|Assistant|Task|Command) \(\d\d:\d\d\)"  # the heading of one in a transcript
 _CUES = ("confidential", "record", "remember", "save", "密", "记录")  # spare most turns the pattern
 
 
@@ -127,7 +127,11 @@ def withheld_lines(text: str, settings: MemorySettings) -> set[int]:
     if not Discretion(settings).withholds("", text):
         return set()
     lines, discretion = text.split("\n"), Discretion(settings)
-    turns = {n: turn[2].lower() for n, line in enumerate(lines) if (turn := re.fullmatch(f"## {TURN}", line))}
+    turns = {
+        n: turn[2].lower()
+        for n, line in enumerate(lines)
+        if (turn := re.fullmatch(f"## {TURN_HEADING}", line))
+    }
     if "type: session-digest" in lines:
         turns = dict.fromkeys(range(len(lines)), "")
     spans = zip(turns, [*turns, len(lines)][1:], strict=True)

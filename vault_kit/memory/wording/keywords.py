@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from indexer.language import STOP_WORDS, fold, split_words
 from vault_kit.memory.records.model import Memory
-from vault_kit.memory.vocabulary import CHINESE_GENERIC, GENERIC, TOOLS
+from vault_kit.memory.wording.vocabulary import CHINESE_GENERIC, GENERIC, TOOLS
 from vault_kit.settings import MemorySettings
 
 _MOST = 10

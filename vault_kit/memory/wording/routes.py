@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from vault_kit.memory import vocabulary as said
 from vault_kit.memory.records.model import KINDS, Memory, NewMemory
 from vault_kit.memory.records.projects import SHARED_TOPICS
+from vault_kit.memory.wording import vocabulary as said
 from vault_kit.memory.wording.keywords import occurs, words
 
 INFRA, TOOLS, PREFERENCES, GENERAL = SHARED_TOPICS

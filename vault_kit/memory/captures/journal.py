@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from indexer.language import parse_date
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import Changeset, inline
-from vault_kit.memory import places
+from vault_kit.memory.records import places
 from vault_kit.settings import Config, is_contributor
 
 if TYPE_CHECKING:

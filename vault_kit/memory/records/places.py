@@ -34,7 +34,7 @@ def is_linkable(source: str) -> bool:
     return not re.search(r"[<>\s]" if is_address(source) else r"[#|\[\]\n]", source)
 
 
-def link(source: str, label: str = "") -> str:
+def source_link(source: str, label: str = "") -> str:
     """A link by the whole path, which no later file of the same name can take."""
     if not is_linkable(source):
         return inline(source)
@@ -56,11 +56,11 @@ def queue_file(config: Config, name: "Lane", day: datetime.date) -> str:
     return f"{lane(config, name)}/{device}/{device} {name} {day}.md"
 
 
-FORMAT = 1  # of queued memories and sources, handoffs, copies, archives and the retro's checkpoint
+SHARED_FORMAT = 1  # of queued memories and sources, handoffs, copies, archives and the retro's checkpoint
 
 
 def require_known(path: str, fields: Mapping[str, object], key: str = "format") -> None:
-    if isinstance(version := fields.get(key), int) and version > FORMAT:
+    if isinstance(version := fields.get(key), int) and version > SHARED_FORMAT:
         raise NewerFormatError(path)
 
 

@@ -54,3 +54,8 @@ CONFIDENTIAL = _CUES["confidential"]
 ROUTINE = _CUES["routine"]
 VALUABLE = _CUES["valuable"]
 CHINESE_GENERIC = _CUES["chinese_generic"]
+
+
+def cue_pattern(*names: str) -> str:
+    """A pattern for any of these sections of data/cues.txt, to be matched without regard to case."""
+    return "|".join(_CUES[name] for name in names)

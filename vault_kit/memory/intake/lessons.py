@@ -9,15 +9,16 @@ from indexer.edit import render_properties
 from indexer.errors import VaultError
 from indexer.markdown import parse_note
 from vault_kit.changes import inline, one_line, redact, slug
-from vault_kit.memory import journal, reminders
+from vault_kit.memory.captures import journal
 from vault_kit.memory.captures.inbox import read_inbox
 from vault_kit.memory.captures.occasions import Occasions
-from vault_kit.memory.captures.state_file import State
+from vault_kit.memory.captures.state_file import StateFile
 from vault_kit.memory.packs.intake import KIND
 from vault_kit.memory.records import notes, pages
 from vault_kit.memory.records.model import Memory, identity
 from vault_kit.memory.records.projects import project_named
 from vault_kit.memory.records.store import Store
+from vault_kit.memory.upkeep import reminders
 from vault_kit.memory.wording.evidence import statements
 from vault_kit.review import Candidate
 from vault_kit.settings import require_publisher
@@ -30,7 +31,7 @@ LONGEST = 100_000  # characters
 _DATED = r"- (?:\(.*?\) )?\d{4}-\d\d-\d\d "
 
 
-class Work(NamedTuple):
+class FinishedWork(NamedTuple):
     """What the person or agent says of the work that has ended."""
 
     summary: str = ""
@@ -40,8 +41,16 @@ class Work(NamedTuple):
     project: str = ""
 
 
-def learn(run: "Run", work: Work) -> None:
+def learn(run: "Run", work: FinishedWork, promote: str | None = None) -> None:
+    """`promote` names a procedure to write as a skill. Empty, it means all that are proposed."""
     require_publisher("memory learn")
+    if promote is None or any(work):
+        _review(run, work)
+    if promote is not None:
+        _promote(run, promote)
+
+
+def _review(run: "Run", work: FinishedWork) -> None:
     if len(work.summary) > LONGEST:
         raise VaultError(
             f"a summary holds at most {LONGEST:,} characters. Use `vk wiki ingest` for a document."
@@ -94,9 +103,7 @@ def learn(run: "Run", work: Work) -> None:
             run.note(f"{memory.title}: vk memory learn --promote {shlex.quote(memory.id)}")
 
 
-def promote(run: "Run", reference: str) -> None:
-    """Write a procedure as a skill, or with no reference every one that is proposed."""
-    require_publisher("memory learn")
+def _promote(run: "Run", reference: str) -> None:
     store = Store.of(run.vault, run.changeset)
     chosen = [store.find(reference)] if reference else list(reminders.skill_candidates(store))
     with run.phase("skills"):
@@ -128,14 +135,14 @@ def _write_skill(store: Store, memory: Memory) -> str:
     return path
 
 
-def _left_off(store: Store, work: Work, summary: list[str]) -> int:
+def _left_off(store: Store, work: FinishedWork, summary: list[str]) -> int:
     """Other projects' lines in the section stay, and what a person wrote there goes to the journal."""
     path = store.config.paths.seed
     steps = [inline(step, 400) for step in work.next_steps if step.strip()]
     noted = store.changes.read(journal.todays_path(store.vault)) or ""
     fresh = [("Action", work.project, step) for step in steps]
     journal.write(store.vault, store.changes, [e for e in fresh if journal.line(*e) not in noted.split("\n")])
-    held = State(store.changes.read(store.config.paths.session_state)).entries(work.project)
+    held = StateFile(store.changes.read(store.config.paths.session_state)).lines(work.project)
     said = [f"Last: {inline(work.title or summary[0], 200)}"] if work.title or summary else []
     said += [f"Next: {step}" for step in steps]
     said += [f"{e.label}: {e.text}" for e in held if e.section in ("task", "actions", "blockers")]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from indexer.language import parse_date
 from vault_kit.changes import Changeset, Ledger
-from vault_kit.memory import places
+from vault_kit.memory.records import places
 from vault_kit.memory.records.model import Memory
 from vault_kit.memory.records.store import Store
 from vault_kit.settings import is_contributor
@@ -53,7 +53,9 @@ def memory_notices(store: Store) -> list[str]:
         found.append(f"Memories in conflict: {len(conflicts)}. See them with `vk memory audit`")
     proposals = places.proposals(store.config)
     if rules := sum(rule.is_current for rule in store.files.get(proposals, ())):
-        found.append(f"Rules proposed for {store.config.paths.policy}: {rules}, in {places.link(proposals)}")
+        found.append(
+            f"Rules proposed for {store.config.paths.policy}: {rules}, in {places.source_link(proposals)}"
+        )
     return found
 
 
