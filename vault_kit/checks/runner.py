@@ -103,7 +103,7 @@ def _folder(vault: "Snapshot", reference: str) -> str | None:
 
 
 def _second_names(vault: "Snapshot") -> Iterable[str]:
-    """A symbolic link to another note is no copy of it, and would only repeat its findings."""
+    """The symbolic links to other notes, which would only repeat those notes' findings."""
     digests = vault.catalog.digests()
     counts = Counter(digests.values())
     twins = (path for path, digest in digests.items() if counts[digest] > 1)

@@ -1,4 +1,4 @@
-"""What lint keeps between runs: reports, and baselines."""
+"""Lint's saved reports and baselines."""
 
 import datetime
 import os

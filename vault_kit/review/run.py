@@ -261,7 +261,7 @@ class Run:
         return [candidate for candidate in new.values() if candidate.id not in queued]
 
     def _store_packs(self) -> None:
-        """A candidate waits in one pack at most, and in none once it is judged."""
+        """Save the new packs, and take out of older ones the candidates that are judged or packed anew."""
         root = self.vault.root
         taken = self._judged | {(pack.kind, c.id) for pack in self._queued for c in pack.candidates}
 

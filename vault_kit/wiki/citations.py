@@ -40,7 +40,7 @@ def lead(wiki: Wiki, page: WikiPage, basis: Basis, source: str, text: str) -> Pa
 
 
 def set_lead(wiki: Wiki, page: WikiPage, new: PageStatement) -> None:
-    """A lead gives way to a better founded one, to a reviewer's, or to a newer one from its own source."""
+    """Replace the lead if the new one has a stronger basis, is a reviewer's, or is from the same source."""
     old = page.lead()
     if old is None:
         if not (new.citation and wiki.records.was_written(page, new)) and page.add_lead(

@@ -156,7 +156,7 @@ class _Compilation:
         return [path for path, _ in named.most_common(_MOST_LINKED)]
 
     def _relate(self, page: WikiPage, paths: Sequence[str], always: bool = False) -> None:
-        """By `related`, or in a list where the wiki has no such property. That skips pages linked already."""
+        """Link the pages under `related` or, in a wiki without it, in a list of those not yet linked."""
         wiki = self.wiki
         if page.may_set("related"):
             for path in paths:
@@ -238,7 +238,7 @@ class _Compilation:
         return Basis.SUPPORT if supports else Basis.MENTION
 
     def _confirm(self, page: WikiPage) -> None:
-        """A date from `rules` must not be what keeps a page at high."""
+        """Set `last_confirmed`, unless a date from `rules` would give or keep high confidence."""
         is_high = stated_confidence(page.properties) == "high"
         reviewed = reviewed_sources(self.wiki, page)
         if not self._by_rules or not (is_high or has_two_independent(self.wiki, page, reviewed)):
@@ -267,7 +267,7 @@ class _Compilation:
 
 
 def grade(wiki: Wiki, page: WikiPage) -> None:
-    """A page of the tool's that no source supports is a stub."""
+    """Mark a page of the tool's as a stub while no source supports it, and unmark it when one does."""
     if page.changed and wiki.directory.has_subject(page.path):
         if any(statement.basis.supports for statement in page.statements()):
             wiki.mark_stub(page, False)

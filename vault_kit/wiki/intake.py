@@ -1,4 +1,4 @@
-"""A source's way in: it is filed under raw/, entered in the register, given a page and judged."""
+"""Ingesting a source: it is filed under raw/, entered in the register, given a page and judged."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -155,7 +155,7 @@ def preview_source(vault: Snapshot, material: Material) -> tuple[list[str], list
 
 
 def compiled_by_rules(run: Run) -> list[Material]:
-    """The sources that a better reviewer has not seen."""
+    """The sources that only `rules` has compiled, and no agent or model."""
     wiki = wiki_of(run)
     pages = ((source, wiki.directory.properties[page]) for source, page in wiki.source_pages.items())
     paths = [source for source, properties in pages if properties.get("reviewer") == "rules"]

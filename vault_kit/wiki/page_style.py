@@ -1,4 +1,4 @@
-"""How a new page looks: as the layout has it or, in an adopted wiki, as that wiki's own pages do."""
+"""The properties and headings of a new page: the layout's or, in an adopted wiki, those of its own pages."""
 
 import datetime
 import re
@@ -12,7 +12,7 @@ from vault_kit.wiki.page import KEY_POINTS, WikiPage
 
 DATED = re.compile(r"(?i)updated|modified|created|ingested|added|^date$")  # properties that start as today
 UPDATED = re.compile(r"(?i)updated|modified")
-# What vault-kit cannot do without on a page that it made.
+# The properties that vault-kit needs on its own pages, even in a wiki that has none of them.
 _OURS = ("reviewer", "aliases", "question", "conflict_id", "supersedes", "superseded_by")
 _OURS_BY_TYPE = {SOURCE_PAGE: ("sources", "source_hash"), "contradiction": ("sources", "related", "status")}
 

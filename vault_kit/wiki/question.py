@@ -88,7 +88,7 @@ class Question:
         return not re.search(r"\d", text) and not list(find_values(text))
 
     def _is_everywhere(self, name: str) -> bool:
-        """What a whole vault is about goes without saying in most of its sentences."""
+        """Whether most notes have the name, so that an answer need not repeat it."""
         notes = self._index.notes
         having = min(map(notes.count, self._index.analyzer.terms(name)))
         return having > max(notes.searcher.num_docs / 2, _FEW_NOTES)

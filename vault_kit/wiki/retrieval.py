@@ -116,7 +116,7 @@ def _add_other_sides(vault: Snapshot, matches: list[PassageMatch], notes: dict[s
 
 
 def _side_match(vault: Snapshot, side: Side, dispute: int) -> Iterator[PassageMatch]:
-    """It covers nothing, so it is cited only beside another side."""
+    """One side of a conflict as a match. Its coverage is 0, so it is cited only beside another side."""
     path, line, quote = side.path, side.line, side.quote
     if note := vault.catalog.note(path):
         heading = next((s.heading for s in note.sections() if s.line <= line <= s.end), "")

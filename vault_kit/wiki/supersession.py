@@ -143,7 +143,7 @@ def withdraw_memories(run: Run, is_outdated: Callable[[str], bool]) -> None:
 
 
 def _close(wiki: Wiki, page: WikiPage) -> None:
-    """With one side gone, nothing is in dispute."""
+    """Mark a contradiction's page as settled, since one side has gone, and remove the pointers to it."""
     page.set("status", "superseded")
     if (lead := page.lead()) and not lead.is_edited:
         settled = PageStatement(Basis.PASSING, "Settled: one side has been superseded.", is_lead=True)

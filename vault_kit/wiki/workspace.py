@@ -264,7 +264,7 @@ class Wiki:
 
 
 def write_back(run: Run) -> None:
-    """The last step of any run that changed the wiki."""
+    """Write the pages, the ledger, the register and the index. Every run that changed the wiki ends so."""
     wiki = wiki_of(run)
     wiki.flush()
     wiki.records.flush()

@@ -33,7 +33,7 @@ class ExcerptStatement(NamedTuple):
 
     @property
     def mark(self) -> str:
-        """Stands for its words in a ledger."""
+        """A hash of its words, for a ledger."""
         return _hash(self.quote)
 
 
@@ -53,7 +53,7 @@ class Excerpt(NamedTuple):
 
     @property
     def mark(self) -> str:
-        """Stands for it in a ledger, in whichever folder its note lies."""
+        """A hash of its words and its note's name, for a ledger. It outlasts a move to another folder."""
         return _hash(f"{name_of(self.path)}\n{self.text}")
 
 

@@ -68,7 +68,7 @@ def likelihood(one: Weighed, other: Weighed) -> float:
 
 
 def may_have_merit(one: Weighed, other: Weighed) -> bool:
-    """Whether both are prose and share two words. A statement that fails beside itself fails beside any."""
+    """Whether both are prose and share two words. Given one statement twice, it tests that one alone."""
     return one.excerpt.kind in _PROSE and other.excerpt.kind in _PROSE and len(one.own & other.own) >= 2
 
 

@@ -68,7 +68,7 @@ def _as_pair(dispute: Dispute) -> Dispute:
 
 
 def _ranked(context: VaultContext) -> list[_Found]:
-    """Kept until a note changes, so that a longer list or a dismissal costs nothing."""
+    """Every pair, best first. They are cached until a note changes, so a longer list costs nothing."""
     neighbours = Neighbours(context)
     digests = [(path, info.digest) for path, info in context.infos.items() if neighbours.speaks(path)]
     wanted = [path for path, _ in digests if context.is_wanted(path)]
