@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 # Any two statements; a fact and a later one; or two records of events, of which neither replaces the other.
 Footing = Literal["any", "facts", "events"]
 Bearing = Literal["same", "counter", "changed", "conflict", "close", "agree", "unrelated"]
+_CLASHES = ("changed", "conflict")
 _PAGE = "It.md"  # both texts are read as this page's, so whatever they name is part of the attribute
 
 
@@ -45,14 +46,11 @@ def compare_statements(
     if wording.is_of_another_period:
         return _UNRELATED
     found = _by_wording(wording, is_name)
-    if footing == "events":
-        return _UNRELATED if found.relation in ("changed", "conflict") else found
     is_open = wording.gone and wording.come and not (wording.number_roles or wording.both_can_hold)
-    if is_open and found.relation != "conflict":
-        claimed = _by_claims(first, second, "changed")
-        if claimed.relation in ("changed", "conflict"):
-            return claimed
-    return found
+    may_matter = found.relation == "close" if footing == "events" else found.relation != "conflict"
+    if is_open and may_matter and (claimed := _by_claims(first, second, "changed")).relation in _CLASHES:
+        found = claimed
+    return _UNRELATED if footing == "events" and found.relation in _CLASHES else found
 
 
 def _by_claims(first: str, second: str, other_value: Bearing) -> Comparison:

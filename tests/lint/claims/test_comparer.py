@@ -189,3 +189,5 @@ def test_a_later_fact(old, new, relation):
 def test_an_event_replaces_no_other():
     assert compare_statements("Shipped v1.2", "Shipped v1.3", "events").relation == "unrelated"
     assert compare_statements("Shipped v1.2", "shipped v1.2.", "events").relation == "same"
+    login = "Two-factor login is {} on the Corbel admin page"
+    assert compare_statements(*map(login.format, ("mandatory", "optional")), "events").relation == "unrelated"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, snapshot, vk, write_files
+from tests.support import REPOSITORY, snapshot, vk_in_process, write_files
 from vault_kit import Vault
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply_to
@@ -165,9 +165,9 @@ def test_a_dismissal_lasts_until_a_statement_changes(make_vault):
     root = make_vault(PAIR)
     [finding] = found(root)
     before = snapshot(root)
-    vk(root, "lint", "--dismiss", finding.id, "--dry-run")
+    vk_in_process(root, "lint", "--dismiss", finding.id, "--dry-run")
     assert snapshot(root) == before
-    vk(root, "lint", "--dismiss", finding.id)
+    vk_in_process(root, "lint", "--dismiss", finding.id)
     assert found(root) == found(root, "possible-contradiction") == []
     (root / "Runbook.md").unlink()
     write_files(root, {"Ops/Moved.md": f"More text.\n\n{CLAIM}"})
@@ -214,7 +214,7 @@ def test_possible_pairs_are_ranked_limited_and_can_be_dismissed(make_vault):
     ]
     assert found(root, "possible-contradiction", limit=1) == findings[:1]
     assert "possible-contradiction" not in {finding.rule for finding in Vault(root).lint()}
-    vk(root, "lint", "--dismiss", findings[1].id)
+    vk_in_process(root, "lint", "--dismiss", findings[1].id)
     assert found(root, "possible-contradiction") == findings[:1]
 
 
