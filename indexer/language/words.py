@@ -16,6 +16,7 @@ _CONTRACTION = (
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'re": " are",
                 "'m": " am", "'ve": " have", "'ll": " will", "'d": " would"}  # fmt: skip
 
+_MAY_BE_LETTER = "[^\0-\x7f\u2010-\u2027\u2190-\u21ff\ue000-\ue00f]"  # not a dash, a quote or an arrow
 _UNSPACED, _MARK = "Ā", "ā"  # stand for a letter of a script without spaces, and for a mark on one
 
 
@@ -25,7 +26,7 @@ def split_words(text: str, *, joined_by: str = "", whole_runs: bool = False) -> 
     A character of `joined_by` does not part two words: with "./-", "src/app.py" is one. In a script without
     spaces each character is a word or, with `whole_runs`, each unbroken run of them.
     """
-    if text.isascii():
+    if text.isascii() or not re.search(_MAY_BE_LETTER, text):
         return _pattern(joined_by, whole_runs).findall(text)
     # Each letter beyond ASCII is replaced by its class, since `\w` knows neither marks nor scripts.
     found = _pattern(joined_by, whole_runs).finditer(text.translate(_SHAPES))

@@ -67,11 +67,13 @@ def _sign_against(claim: Claim) -> str:
 @lru_cache(maxsize=100_000)
 def _signs(word: str) -> tuple[str, ...]:
     """Its concept, its opposite's and those of its phrases, and whether it is a denial or a value."""
+    if word.isdecimal():
+        return ("<value>",)
     lower, denied = word.lower(), denied_by(word_token(word))
     is_denial = denied or lower in _DENYING or is_negation(lower)
     marks = ("<denial>" if is_denial else "", "<value>" if is_value_word(word) else "")
     ideas = (idea for lemma in word_of(lower).lemmas for idea in _OPENED.get(lemma, ()))
     doer = f"{lower[:-1]}r" if lower.endswith("ed") else ""
-    parts = split_words(word, whole_runs=True)  # of "read-only" and "Ann's"
+    parts = () if word.isalnum() else split_words(word, whole_runs=True)  # of "read-only" and "Ann's"
     inner = (sign for part in parts if part != word for sign in _signs(part))
     return *concepts((lower, denied, doer, *ideas)), *marks, *inner

@@ -12,7 +12,7 @@ def test_words_of_every_script():
     assert split_words("See src/app.py.", joined_by="./") == ["See", "src/app.py"]
 
 
-@given(st.text(alphabet="aZ9 +#._'-\n"), st.sampled_from(["", ".-"]))
+@given(st.text(alphabet="aZ9 +#._'-\n—’→"), st.sampled_from(["", ".-’"]))
 def test_a_letter_beyond_ascii_changes_no_other_word(text, joined_by):
     assert split_words(f"{text} é", joined_by=joined_by) == [*split_words(text, joined_by=joined_by), "é"]
 

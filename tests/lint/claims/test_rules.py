@@ -12,7 +12,7 @@ from tests.support import REPOSITORY, snapshot, vk_in_process, write_files
 from vault_kit import Vault
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply_to
-from vault_kit.checks.conflicts import disputes
+from vault_kit.checks.conflicts.pairs import check_text, dismiss
 
 CASES = REPOSITORY / "benchmarks" / "data" / "conflicts" / "tune"
 HERON = "---\nport: 5432\nupdated: 2026-01-05\n---\nThe shop's database.\n"
@@ -181,9 +181,9 @@ def test_dismissing_covers_every_side_and_refuses_unknown_ids(make_vault):
     [finding] = found(root)
     vault, changeset = Vault(root), Changeset(root, "test")
     with pytest.raises(VaultError, match="no finding has the id 'nope'"):
-        disputes.dismiss(vault.snapshot, changeset, ["nope"])
-    assert len(disputes.dismiss(vault.snapshot, changeset, [finding.id])) == 1
-    assert disputes.dismiss(vault.snapshot, changeset, [finding.id]) == []
+        dismiss(vault.snapshot, changeset, ["nope"])
+    assert len(dismiss(vault.snapshot, changeset, [finding.id])) == 1
+    assert dismiss(vault.snapshot, changeset, [finding.id]) == []
     apply_to(vault.snapshot, changeset)
     assert found(root) == []
 
@@ -191,10 +191,10 @@ def test_dismissing_covers_every_side_and_refuses_unknown_ids(make_vault):
 def test_a_new_text_is_checked_without_being_kept(make_vault):
     vault = Vault(make_vault({"Heron DB.md": HERON}), today="2026-06-01")
     vault.refresh()
-    [dispute] = disputes.check_text(vault.snapshot, f"Intro.\n\n{CLAIM}")
+    [dispute] = check_text(vault.snapshot, f"Intro.\n\n{CLAIM}")
     assert [side[:2] for side in dispute.sides] == [("", 3), ("Heron DB.md", 2)]
     assert dispute.newer == dispute.sides[0]
-    assert disputes.check_text(vault.snapshot, "port:: 1", "Heron DB.md") == []
+    assert check_text(vault.snapshot, "port:: 1", "Heron DB.md") == []
     assert vault.lint(select="contradiction") == []
 
 
