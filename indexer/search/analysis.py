@@ -173,6 +173,7 @@ class Analyzer:
         if chunk.isalpha():
             return " ".join(grams_in(f"_{written[:LONGEST_WORD].lower()}_"))
         grams: list[str] = []
+        accented = unicodedata.normalize("NFC", written.lower())
         for word in self._words_of(written):
             if not word.term:
                 grams += grams_in(word.text) if word.text < _SYLLABIC else ()
@@ -182,7 +183,6 @@ class Analyzer:
                     grams += grams_in(f"_{word.text[:LONGEST_WORD]}_", GRAM - 1)
                     grams.append(f"~{word.term.translate(_VOWEL_LETTERS)}")
                 # Accents are optional, but in Vietnamese they tell most words apart.
-                accented = unicodedata.normalize("NFC", written.lower())
                 if accented != word.text and accented.isalpha() and len(accented) == len(word.text):
                     grams.append(f"={accented[:LONGEST_WORD]}")
         return " ".join(grams)
