@@ -123,13 +123,11 @@ def refactor(
     *names: P.args,
     **options: P.kwargs,
 ) -> None:
-    """The operation's name is the command's: `rename_tag` is `vk rename tag`."""
+    """Plan one of the service's edits, ask about it, and report it."""
+    from vault_kit.service import plan_edit
 
     def attempt() -> None:
-        vault = session.snapshot
-        vault.refresh()
-        changeset = Changeset(vault.root, operation.__name__.replace("_", " "))
-        more = operation(vault, changeset, *names, **options)
+        changeset, more = plan_edit(session.refreshed(), operation, *names, **options)
         show(session, applied_as_asked(session, changeset), report=True, more=more)
 
     replanned(session, attempt)

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from indexer.errors import VaultError
 from indexer.files import is_node, readable
 from indexer.messages import counted
-from vault_kit.changes import Changeset, ReportCommand, apply_to, inline
+from vault_kit.changes import ReportCommand, apply_to, inline
 from vault_kit.palette import results
 from vault_kit.service import (
     ask,
@@ -239,11 +239,11 @@ def _ingest(vault: Snapshot, note: str) -> str:
 
 def _capture(vault: Snapshot, selection: str) -> str:
     if not vault.config.paths.inbox:
-        from vault_kit.service import daily
+        from vault_kit.service import daily, plan_edit
 
         vault.refresh()
-        changes = Changeset(vault.root, "daily")
-        path, applied = str(daily(vault, changes, selection)["path"]), apply_to(vault, changes)
+        changes, report = plan_edit(vault, daily, selection)
+        path, applied = str(report["path"]), apply_to(vault, changes)
     else:
         path, applied = capture(vault, selection)
     redacted = applied.redactions

@@ -16,6 +16,7 @@ from .edits import edit_task as edit_task
 from .edits import edit_unset as edit_unset
 from .edits import merge as merge
 from .edits import move as move
+from .edits import plan_edit as plan_edit
 from .edits import rename_heading as rename_heading
 from .edits import rename_property as rename_property
 from .edits import rename_tag as rename_tag
@@ -51,7 +52,7 @@ from .memory_upkeep import learn_from_work as learn_from_work
 from .memory_upkeep import route_braindumps as route_braindumps
 from .memory_upkeep import route_capture as route_capture
 from .memory_upkeep import sync_memory as sync_memory
-from .proposals import Operation as Operation
+from .proposals import ProposalKind as ProposalKind
 from .proposals import apply_proposal as apply_proposal
 from .proposals import drop_proposals as drop_proposals
 from .proposals import propose as propose

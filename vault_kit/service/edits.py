@@ -5,7 +5,8 @@ Each fills a changeset, warnings included, and gives what its report adds. The s
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Concatenate, ParamSpec
 
 from indexer.errors import VaultError
 from indexer.paths import is_markdown, normalise
@@ -28,10 +29,22 @@ from vault_kit.refactor import (
 from vault_kit.snapshot import Snapshot
 
 Report = dict[str, object]
+P = ParamSpec("P")
 
 
 class NoMatchError(VaultError):
     """A search chose no note to edit."""
+
+
+def plan_edit(
+    vault: Snapshot,
+    edit: Callable[Concatenate[Snapshot, Changeset, P], Report],
+    *names: P.args,
+    **options: P.kwargs,
+) -> tuple[Changeset, Report]:
+    """The edit's name is the command's: `rename_tag` is `vk rename tag`."""
+    changes = Changeset(vault.root, edit.__name__.replace("_", " "))
+    return changes, edit(vault, changes, *names, **options)
 
 
 def create(vault: Snapshot, changes: Changeset, path: str, text: str) -> Report:

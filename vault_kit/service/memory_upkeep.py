@@ -85,7 +85,7 @@ def route_capture(vault: Snapshot, reviewer: str | None, given: str | Path, enco
     from vault_kit.memory import BRAINDUMP_CHARS, braindump_targets, route_text
     from vault_kit.service.input_files import read_shareable
     from vault_kit.settings import is_contributor
-    from vault_kit.snapshot import folders, vault_path_of
+    from vault_kit.snapshot import folder_targets, vault_path_of
 
     vault.config.require("captures")
     if isinstance(given, str):
@@ -93,7 +93,7 @@ def route_capture(vault: Snapshot, reviewer: str | None, given: str | Path, enco
     else:
         file = vault.root / given if (vault.root / given).exists() and not given.exists() else given
         is_copied = is_contributor() or not is_markdown(file.name)  # else it is cited where it is
-        copies = folders(vault.config.paths.sources) if is_copied else []
+        copies = folder_targets(vault.config.paths.sources) if is_copied else []
         text = read_shareable(
             vault, file, [*braindump_targets(vault.config), *copies], BRAINDUMP_CHARS, encoding
         )

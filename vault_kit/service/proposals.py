@@ -24,8 +24,8 @@ from vault_kit.system import discard, write_atomically
 VERSION = 1
 _MOST = 100  # waiting at once
 _ID = r"change-[0-9a-f]{8}"
-Operation = Literal["create", "move", "append", "prepend", "section", "replace", "set", "unset", "task"]
-_OPERATIONS: dict[Operation, Callable[..., dict[str, object]]] = {
+ProposalKind = Literal["create", "move", "append", "prepend", "section", "replace", "set", "unset", "task"]
+_OPERATIONS: dict[ProposalKind, Callable[..., dict[str, object]]] = {
     "create": edits.create,
     "move": edits.move,
     "append": edits.edit_append,
@@ -43,13 +43,15 @@ class Proposal(msgspec.Struct):
     id: str
     created: str
     author: str
-    operation: Operation
+    operation: ProposalKind
     arguments: dict[str, str]
     files: list[str]
     diff: str
 
 
-def propose(vault: Snapshot, operation: Operation, arguments: dict[str, str], author: str) -> dict[str, Any]:
+def propose(
+    vault: Snapshot, operation: ProposalKind, arguments: dict[str, str], author: str
+) -> dict[str, Any]:
     """What an agent is told of its request. It takes no permission, and can give none."""
     recover(vault.root)
     with vault_lock(vault.root):
@@ -121,10 +123,9 @@ def drop_proposals(vault: Snapshot, ids: Sequence[str], *, dry_run: bool = False
     return list(files)
 
 
-def _planned(vault: Snapshot, operation: Operation, arguments: dict[str, str], author: str) -> Changeset:
-    plan = _OPERATIONS[operation]
-    changes = Changeset(vault.root, plan.__name__.replace("_", " "), author=author)
-    plan(vault, changes, **arguments)
+def _planned(vault: Snapshot, operation: ProposalKind, arguments: dict[str, str], author: str) -> Changeset:
+    changes, _ = edits.plan_edit(vault, _OPERATIONS[operation], **arguments)
+    changes.author = author
     return changes
 
 

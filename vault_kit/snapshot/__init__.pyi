@@ -1,4 +1,3 @@
-from . import privacy as privacy
 from .conventions import INDEX_NAME as INDEX_NAME
 from .conventions import WIKI_FOLDER as WIKI_FOLDER
 from .gitignore import git_environment as git_environment
@@ -6,7 +5,7 @@ from .names import UnknownNoteError as UnknownNoteError
 from .names import vault_path_of as vault_path_of
 from .privacy import Privacy as Privacy
 from .privacy import Private as Private
-from .privacy import folders as folders
+from .privacy import folder_targets as folder_targets
 from .privacy import left_out as left_out
 from .privacy import memory_targets as memory_targets
 from .privacy import wiki_targets as wiki_targets

@@ -130,20 +130,20 @@ class Privacy:
         return normalise(real[len(top) :].replace(os.sep, "/")) if real.startswith(top) else path
 
 
-def folders(*roles: str) -> list[str]:
+def folder_targets(*roles: str) -> list[str]:
     """These folders of a layout, as targets."""
     return [f"{folder}/" for folder in dict.fromkeys(roles) if folder]
 
 
 def wiki_targets(config: Config) -> list[str]:
     """Where the words of a source may be written when it is compiled."""
-    return folders(config.paths.wiki, *config.folders.pages.values())
+    return folder_targets(config.paths.wiki, *config.folders.pages.values())
 
 
 def memory_targets(config: Config) -> list[str]:
     """Where the words of a memory may be written, from its making to its archive."""
     paths = config.paths
-    return folders(paths.topics, paths.archive, paths.summaries, *config.folders.memories.values())
+    return folder_targets(paths.topics, paths.archive, paths.summaries, *config.folders.memories.values())
 
 
 def left_out(withheld: Mapping[str, Private]) -> list[str]:

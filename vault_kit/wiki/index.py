@@ -13,7 +13,7 @@ from indexer.markdown import NoteInfo, parse_note
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import Changeset, inline, previewed
 from vault_kit.settings import require_publisher
-from vault_kit.snapshot import INDEX_NAME, WIKI_FOLDER, privacy, vault_path_of
+from vault_kit.snapshot import INDEX_NAME, WIKI_FOLDER, left_out, vault_path_of
 from vault_kit.wiki.page import is_superseded, type_of
 
 if TYPE_CHECKING:
@@ -70,14 +70,14 @@ def build_index(vault: "Snapshot", folder: str | None = None, limit: int | None 
         place = _folder(vault, folder, list(infos))
         path = f"{place}/{INDEX_NAME}".lstrip("/")
         covered = [page for page in infos if is_inside(page, place) and is_markdown(page)]
-    left_out = (vault.is_hidden, conventions.is_entry_point, conventions.is_template)
+    unlisted = (vault.is_hidden, conventions.is_entry_point, conventions.is_template)
     pages = [
         page
         for page in covered
         if page.lower() != path.lower()
         and config.zone(page) != "evidence"
         and not infos[page].is_drawing
-        and not any(test(page) for test in left_out)
+        and not any(test(page) for test in unlisted)
     ]
     withheld = vault.privacy.withheld(pages, path)
     pages = [page for page in pages if page not in withheld]
@@ -94,7 +94,7 @@ def build_index(vault: "Snapshot", folder: str | None = None, limit: int | None 
         entries.append(
             IndexEntry(page.path, kind, summary, page.inbound, group, is_superseded(info.properties))
         )
-    return Index(path, entries, len(pages), privacy.left_out(withheld))
+    return Index(path, entries, len(pages), left_out(withheld))
 
 
 def _groups(vault: "Snapshot", listed: list[str], untyped: list[str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from indexer.errors import UnreadableError, VaultError
 from indexer.files import SOURCE_FORMATS, is_conflict_copy, is_image, kind_of
 from indexer.messages import counted
 from indexer.paths import is_inside, is_markdown, normalise
-from vault_kit.snapshot import UnknownNoteError, privacy, vault_path_of
+from vault_kit.snapshot import UnknownNoteError, folder_targets, vault_path_of, wiki_targets
 from vault_kit.wiki.material import MAX_BYTES, Material, extract
 from vault_kit.wiki.workspace import is_linkable
 
@@ -76,7 +76,7 @@ def from_vault(vault: Snapshot, path: str, encoding: str = "") -> Material:
         return material._replace(path=path, type=vault.config.raw_type(path) or material.type, original=b"")
     if is_cited:
         return material._replace(path=path, type="note", origin="", original=b"")
-    refusal = vault.privacy.refusal(path, *privacy.folders(raw), *privacy.wiki_targets(vault.config))
+    refusal = vault.privacy.refusal(path, *folder_targets(raw), *wiki_targets(vault.config))
     return Material(path, "", problem=refusal) if refusal else material
 
 

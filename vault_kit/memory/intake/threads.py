@@ -14,7 +14,7 @@ from vault_kit.memory.records import notes, places
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.wording.routes import is_rule
 from vault_kit.settings import Config, MemorySettings
-from vault_kit.snapshot import folders, memory_targets
+from vault_kit.snapshot import folder_targets, memory_targets
 
 if TYPE_CHECKING:
     from vault_kit.review import Run
@@ -48,7 +48,7 @@ def braindump_targets(config: Config) -> list[str]:
     """Where a braindump's words may go. The ledger keeps each piece's main ones."""
     paths = config.paths
     lists = [paths.actions] if paths.actions else []
-    return [*folders(paths.captures, paths.threads, paths.state), *lists, *memory_targets(config)]
+    return [*folder_targets(paths.captures, paths.threads, paths.state), *lists, *memory_targets(config)]
 
 
 def earlier_notes(run: "Run", text: str) -> list[str]:

@@ -7,7 +7,7 @@ from pydantic import Field
 from indexer.errors import VaultError
 from vault_kit.serve.mcp.messages import Name, Note, Words, reply
 from vault_kit.serve.mcp.served import Served
-from vault_kit.service import Operation, propose
+from vault_kit.service import ProposalKind, propose
 
 Body = Annotated[str, Field(max_length=200_000)]
 Action = Literal["append", "prepend", "section", "replace", "set", "unset", "task"]
@@ -75,6 +75,6 @@ class EditTools:
         """Move or rename a file or folder, and mend the links. Outside the machine zone it waits."""
         return self._request("move", old=old, new=new)
 
-    def _request(self, operation: Operation, **arguments: str) -> str:
+    def _request(self, operation: ProposalKind, **arguments: str) -> str:
         with self._served.vault() as vault:
             return reply(propose(vault, operation, arguments, self._author))
