@@ -12,7 +12,7 @@ from itertools import chain, combinations, islice, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from indexer.language import STOP_WORDS, Memo, classes
+from indexer.language import STOP_WORDS, Memo, byte_words, character_pairs
 from indexer.markdown import Note
 from indexer.paths import is_markdown, name_of
 from lint.context import Context
@@ -31,8 +31,6 @@ _TEMPLATED = 4  # a line that stands in more different notes than this comes fro
 _WEIGHED = 40  # pairs of notes that may be alike
 _CLOSE = 0.3
 _NUMBER = r"[\W_]*\d+[a-z]?(?![a-z])"
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{2,}")
-_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 _STOP_WORDS = frozenset(word.encode() for word in STOP_WORDS)
 # Pairs are hashed as tuples of numbers: the same in every run, but perhaps not in every build of Python.
 _HASHING = f"{hash((1, 2)):x}"
@@ -75,8 +73,8 @@ def near_duplicates(context: Context) -> list[Copy]:
         return []
     templated = _templated_lines(context, sketches)
     notes = {note.path: note for note in context.catalog.notes(set(chain.from_iterable(candidates)))}
-    own = {path: _word_pairs(_words(_without(note.prose(), templated))) for path, note in notes.items()}
-    whole = Memo[str, set[int]](lambda path: _word_pairs(_words(notes[path].body())))
+    own = {path: _word_pairs(byte_words(_without(note.prose(), templated))) for path, note in notes.items()}
+    whole = Memo[str, set[int]](lambda path: _word_pairs(byte_words(notes[path].body())))
     return [
         Copy(a, b, overlap, _are_named_apart(notes[a], notes[b]))
         for a, b in candidates
@@ -156,7 +154,7 @@ def _sketches(context: Context) -> dict[str, Sketch]:
 
 def _sketch(note: Note) -> tuple[int, bytes, bytes, bytes] | None:
     prose = note.prose()
-    words = _words(prose[:_SKETCHED])
+    words = byte_words(prose[:_SKETCHED])
     pairs = _word_pairs(words)
     if len(pairs) < _FEWEST_PAIRS:
         return None
@@ -168,8 +166,7 @@ def _sketch(note: Note) -> tuple[int, bytes, bytes, bytes] | None:
 def _keywords(prose: str, words: list[bytes]) -> Iterable[bytes]:
     counts = Counter(words)
     if not prose.isascii():
-        runs = _UNSPACED.findall(prose)
-        counts.update(map(str.encode, chain.from_iterable(map(str.__add__, run, run[1:]) for run in runs)))
+        counts.update(character_pairs(prose))
     repeated = (word for word, count in counts.most_common() if count > 1 and len(word) > 3)
     return islice((word for word in repeated if word not in _STOP_WORDS and not word.isdigit()), _KEYWORDS)
 
@@ -190,31 +187,6 @@ def _line_hashes(prose: str) -> Iterable[int]:
 def _without(prose: str, lines: set[int]) -> str:
     hashed = zip(prose.split("\n"), _line_hashes(prose), strict=True)
     return "\n".join([line for line, number in hashed if number not in lines])
-
-
-def _spaced(code: int) -> str:
-    character = chr(code)
-    if _UNSPACED.match(character * 2):
-        return f" {character} "  # without a dictionary, each character stands for a word
-    return character if classes(character) in "wum" and character != "’" else " "
-
-
-_SPACED = Memo(_spaced)
-_ASCII = bytes(range(128))
-
-
-def _words(text: str) -> list[bytes]:
-    """As bytes, which are cut and hashed several times as fast as text."""
-    if not text.isascii():
-        text = text.lower()
-        others = set(text.encode().translate(None, _ASCII).decode())
-        odd = [character for character in others if _SPACED[ord(character)] != character]
-        if len(odd) > 30:
-            text = text.translate(_SPACED)
-        else:  # a few dashes and quotes, which are found faster one by one
-            for character in odd:
-                text = text.replace(character, _SPACED[ord(character)])
-    return text.encode().lower().translate(_TO_SPACES).split()
 
 
 def _word_pairs(words: list[bytes]) -> set[int]:

@@ -11,6 +11,8 @@ from .english import singular as singular
 from .folding import Memo as Memo
 from .folding import classes as classes
 from .folding import fold as fold
+from .hashed_words import byte_words as byte_words
+from .hashed_words import character_pairs as character_pairs
 from .moment import format_moment as format_moment
 from .moment import parse_moment as parse_moment
 from .ordering import natural_key as natural_key
