@@ -1,7 +1,7 @@
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
+from tests.support import json_in_process, snapshot, vk_in_process, write_files
 from tests.vault_kit.agents.logs import claude_chat, codex_chat, codex_exchange, new_vault, scanned
 from tests.vault_kit.devices.clones import Device, bare_repository, commit_all, git, sync
 from vault_kit.devices.git.merge import MergeConflict
@@ -67,10 +67,13 @@ def test_pushing_is_opt_in_on_each_device_and_the_first_is_shown(bare, desk):
         desk.root, {"vault-kit.toml": 'layout = "default"\n[git]\npush = true\n', "Machine/A.md": "a"}
     )
     before = git(bare, "rev-parse", "main"), snapshot(desk.root)
-    assert vk_json(desk.root, "git", "sync", "--dry-run", "--push")["committed"] == ["Machine/A.md"]
+    assert json_in_process(desk.root, "git", "sync", "--dry-run", "--push")["committed"] == ["Machine/A.md"]
     assert snapshot(desk.root) == before[1]
-    assert "Not pushed" in vk(desk.root, "git", "sync").stdout and git(bare, "rev-parse", "main") == before[0]
-    first = vk(desk.root, "git", "sync", "--push")
+    assert (
+        "Not pushed" in vk_in_process(desk.root, "git", "sync").stdout
+        and git(bare, "rev-parse", "main") == before[0]
+    )
+    first = vk_in_process(desk.root, "git", "sync", "--push")
     assert "first push" in first.stderr and "Machine/" in first.stderr
     write_files(desk.root, {"Machine/B.md": "b"})
     assert sync(desk.use()).pushed and "Machine/B.md" in git(bare, "ls-tree", "-r", "main")
@@ -153,7 +156,7 @@ def test_the_unattended_run_scans_only_what_was_scanned_before_and_works_offline
     claude_chat(desk.home, "second", "We decided to store the readings in SQLite.")
     codex_chat(desk.home, "t", *codex_exchange("private", "yes"))
     git(desk.root, "remote", "set-url", "origin", desk.home / "unplugged.git")
-    assert "cannot fetch from origin" in vk(desk.root, "memory", "sync", "--git", expect=2).stderr
+    assert "cannot fetch from origin" in vk_in_process(desk.root, "memory", "sync", "--git", expect=2).stderr
     tracked = git(desk.root, "ls-files")
     assert "SQLite" in tracked and "codex" not in tracked and git(desk.root, "status", "--porcelain") == ""
 
@@ -171,22 +174,22 @@ def test_a_contributors_source_is_queued_and_the_publisher_compiles_it(desk, lap
     synced = sync(vault, push=True)
     (queued,) = synced.committed
     assert queued.startswith("Sources/vault-kit/sources/laptop/Oxalic acid ") and not synced.left
-    assert vk_json(laptop.root, "search", "varroa")["results"][0]["path"] == queued
+    assert json_in_process(laptop.root, "search", "varroa")["results"][0]["path"] == queued
     desk.use()
-    vk(desk.root, "memory", "sync", "--git")
+    vk_in_process(desk.root, "memory", "sync", "--git")
     (page,) = (file.read_text(encoding="utf-8") for file in (desk.root / "wiki/sources").iterdir())
     assert "kills varroa mites" in page and queued.rpartition("/")[2].removesuffix(".md") in page
     before = state(desk)
-    vk(desk.root, "memory", "sync", "--git")
+    vk_in_process(desk.root, "memory", "sync", "--git")
     assert state(desk) == before
 
 
 def test_a_push_without_the_settings_file_says_that_clones_need_it(desk):
     desk.use()
-    assert "vault-kit.toml" not in vk(desk.root, "git", "sync", "--push").stderr
+    assert "vault-kit.toml" not in vk_in_process(desk.root, "git", "sync", "--push").stderr
     git(desk.root, "rm", "--cached", "vault-kit.toml")
     git(desk.root, "commit", "--message", "By hand")
-    assert "vault-kit.toml is not committed" in vk(desk.root, "git", "sync", "--push").stderr
+    assert "vault-kit.toml is not committed" in vk_in_process(desk.root, "git", "sync", "--push").stderr
 
 
 def test_the_unattended_run_commits_the_notes_that_it_adds_among_the_persons(tmp_path, home):
@@ -194,7 +197,7 @@ def test_the_unattended_run_commits_the_notes_that_it_adds_among_the_persons(tmp
     git(root, "init")
     note = "---\nname: Port\ndescription: The hive database listens on port 5544\n---\nSee the wiki.\n"
     write_files(home, {".claude/projects/-work-hive/memory/port.md": note})
-    vk(root, "memory", "sync", "--git")
+    vk_in_process(root, "memory", "sync", "--git")
     (tracked,) = git(root, "ls-files", "knowledge").splitlines()
     assert "/cc-" in tracked
 
@@ -203,9 +206,9 @@ def test_a_clone_without_a_role_is_told_that_it_publishes(desk, laptop):
     write_files(desk.root, {"Machine/New.md": "x"})
     sync(desk.use(), push=True)
     sync(laptop.use())
-    assert "no role" not in vk(laptop.root, "git", "sync").stderr
+    assert "no role" not in vk_in_process(laptop.root, "git", "sync").stderr
     save_settings({"role": None})
-    assert "vk init --role contributor" in vk(laptop.root, "git", "sync").stderr
+    assert "vk init --role contributor" in vk_in_process(laptop.root, "git", "sync").stderr
 
 
 def test_a_contributor_is_told_what_only_the_publisher_commits(laptop):

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
+from tests.support import json_in_process, snapshot, vk_in_process, write_files
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply_to
 from vault_kit.changes.undo_history import undo
@@ -216,14 +216,14 @@ def test_the_graph_is_the_same_after_any_move(tmp_path_factory, paths, data):
 def test_move_history_and_undo_from_the_command_line(make_vault):
     files = {"a.md": b"", "n.md": b"[[a]]\n"}
     root = make_vault(files)
-    assert "--allow a.md --allow b.md --allow n.md" in vk(root, "move", "a", "b", expect=2).stderr
-    assert "-[[a]]\n+[[b]]\n" in vk(root, "move", "a", "b", "--dry-run").stdout
+    assert "--allow a.md --allow b.md --allow n.md" in vk_in_process(root, "move", "a", "b", expect=2).stderr
+    assert "-[[a]]\n+[[b]]\n" in vk_in_process(root, "move", "a", "b", "--dry-run").stdout
     assert sorted(os.listdir(root)) == ["a.md", "n.md"]
-    result = vk_json(root, "move", "a", "b", "--allow", "*.md")
+    result = json_in_process(root, "move", "a", "b", "--allow", "*.md")
     assert (result["id"], result["links"], result["files"][0]["source"]) == ("1", 1, "a.md")
-    assert "Undid change 1 (vk move)" in vk(root, "undo").stdout
+    assert "Undid change 1 (vk move)" in vk_in_process(root, "undo").stdout
     assert snapshot(root) == files
-    listed = vk_json(root, "history")["changes"]
+    listed = json_in_process(root, "history")["changes"]
     assert [(entry["command"], entry["undone_by"]) for entry in listed] == [("undo 1", None), ("move", "2")]
 
 
@@ -327,7 +327,7 @@ def test_an_undo_warns_of_links_that_were_written_to_the_new_name(make_vault):
     root = make_vault({"a/Hive.md": "", "b.md": "[[Hive]] [[Nowhere]]"})
     move(root, "Hive", "Box")
     (root / "later.md").write_text("\n[[Box]]")
-    assert vk_json(root, "undo")["warnings"] == [
+    assert json_in_process(root, "undo")["warnings"] == [
         "later.md:2 [[Box]] was written after the move; that file is a/Hive.md again"
     ]
 
@@ -336,9 +336,9 @@ def test_history_and_undo_need_a_folder_but_no_valid_settings(make_vault, tmp_pa
     root = make_vault({"a.md": ""})
     move(root, "a", "b")
     (root / "vault-kit.toml").write_text("[")
-    assert len(vk_json(root, "history")["changes"]) == 1
-    assert vk_json(root, "undo")["files"][0]["path"] == "a.md"
-    assert "is not a folder" in vk(tmp_path / "nope", "undo", expect=2).stderr
+    assert len(json_in_process(root, "history")["changes"]) == 1
+    assert json_in_process(root, "undo")["files"][0]["path"] == "a.md"
+    assert "is not a folder" in vk_in_process(tmp_path / "nope", "undo", expect=2).stderr
 
 
 def test_a_binary_file_named_like_a_base_does_not_stop_a_move(make_vault):

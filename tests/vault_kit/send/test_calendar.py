@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, vk, vk_json, write_files
+from tests.support import REPOSITORY, json_in_process, vk_in_process, write_files
 from vault_kit.send.calendar.agenda import agenda
 from vault_kit.send.calendar.events import MachineCalendar, body_of
 from vault_kit.send.calendar.gws import for_batch_file
@@ -156,9 +156,9 @@ def test_json_for_a_batch_file_means_the_same_without_its_signs():
 def test_the_command_writes_only_after_a_yes_and_as_its_dry_run_said(make_vault, profiles):
     root, machine = make_vault({"vault-kit.toml": '[calendar]\ntimezone = "Asia/Kolkata"'}), profiles[0]
     create = ("send", "calendar", "Feed", "--start", "2026-05-02 10:00")
-    (shown,) = vk_json(root, *create, "--dry-run")["requests"]
-    assert "--yes" in vk(root, *create, stdin="y\n", expect=2).stderr and machine.calls() == []
-    assert vk_json(root, *create, "--yes")["event"]["end"] == "2026-05-02T10:30:00+05:30"
+    (shown,) = json_in_process(root, *create, "--dry-run")["requests"]
+    assert "--yes" in vk_in_process(root, *create, stdin="y\n", expect=2).stderr and machine.calls() == []
+    assert json_in_process(root, *create, "--yes")["event"]["end"] == "2026-05-02T10:30:00+05:30"
     assert [call["arguments"] for call in machine.calls()] == [shown["arguments"]]
 
 
@@ -166,11 +166,11 @@ def test_the_agenda_joins_the_brief_as_text_and_cannot_break_it(make_vault, prof
     root = make_vault({"vault-kit.toml": 'layout = "default"\n[calendar]\ntimezone = "UTC"'})
     profiles[1].hold([timed("Meet\n## [[Ann]]", 9)])
     brief = ("--today", TODAY, "memory", "brief", "--agenda")
-    assert vk(root, *brief).stdout.splitlines()[1:] == ["- 2026-03-29 09:00–09:30 Meet ## [[Ann]]"]
-    said = vk(root, *brief, "--format", "markdown").stdout
+    assert vk_in_process(root, *brief).stdout.splitlines()[1:] == ["- 2026-03-29 09:00–09:30 Meet ## [[Ann]]"]
+    said = vk_in_process(root, *brief, "--format", "markdown").stdout
     assert "\n- 2026-03-29 09:00–09:30 Meet " in said and "[[Ann]]" not in said
     (profiles[1].folder / "credentials.enc").write_text("expired")
-    assert "gws auth login --readonly" in vk(root, *brief).stderr
+    assert "gws auth login --readonly" in vk_in_process(root, *brief).stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

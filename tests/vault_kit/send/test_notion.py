@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
+from tests.support import json_in_process, snapshot, vk, vk_in_process, write_files
 from tests.vault_kit.send.fake_notion import LEARNINGS, PATTERNS, check_blocks, words
 from tests.vault_kit.send.loopback import TOKEN
 from vault_kit import Vault
@@ -373,10 +373,10 @@ def test_the_command_from_dry_run_to_wiki_sync(make_vault, notion):
     today = ("--today", TODAY)
     dry = vk(root, *today, "send", "notion", "--dry-run", env={"NOTION_TOKEN": ""}).stdout
     assert "POST /v1/pages" in dry and '"content": "Old."' in dry and notion.requests == []
-    vk(root, "send", "notion", "--connect", f"patterns={PATTERNS}")
-    assert vk_json(root, *today, "send", "notion")["counts"] == {"created": 1}
+    vk_in_process(root, "send", "notion", "--connect", f"patterns={PATTERNS}")
+    assert json_in_process(root, *today, "send", "notion")["counts"] == {"created": 1}
     (root / HIVE).write_text((root / HIVE).read_text().replace("Old.", "New."))
-    assert f"Notion: updated {HIVE}" in vk(root, *today, "wiki", "sync").stderr
+    assert f"Notion: updated {HIVE}" in vk_in_process(root, *today, "wiki", "sync").stderr
     assert notion.body("Hive") == [(0, "paragraph", "New.")]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from indexer.errors import VaultError
 from indexer.messages import Observer
-from tests.support import snapshot, vk, vk_in_process, vk_json
+from tests.support import snapshot, vk_in_process, vk_json
 from vault_kit.changes.door import apply_to
 from vault_kit.changes.undo_history import undo
 from vault_kit.send.todoist import additions
@@ -181,13 +181,13 @@ def test_the_command_adds_freely_but_ends_nothing_without_a_yes(vault, todoist):
     files = snapshot(root)
     (shown,) = vk_json(root, *add, "--dry-run", env={"TODOIST_API_TOKEN": ""})["tasks"][0]["requests"]
     assert todoist.requests == [] and snapshot(root) == files
-    assert "added Order frames (6X1)" in vk(root, *add).stdout
+    assert "added Order frames (6X1)" in vk_in_process(root, *add).stdout
     assert [request.body for request in todoist.writes()] == [shown["body"] | {"project_id": "p7"}]
     assert todoist.tasks["6X1"]["priority"] == 4
     for verb in ("--complete", "--delete"):
-        assert "--yes" in vk(root, "send", "todoist", verb, "6X1", stdin="y\n", expect=2).stderr
+        assert "--yes" in vk_in_process(root, "send", "todoist", verb, "6X1", stdin="y\n", expect=2).stderr
     assert len(todoist.writes()) == 1
-    vk(root, "send", "todoist", "--delete", "6X1", "--yes")
+    vk_in_process(root, "send", "todoist", "--delete", "6X1", "--yes")
     assert todoist.tasks == {}
 
 

@@ -13,7 +13,7 @@ import pytest
 import yaml
 
 from indexer.errors import VaultError
-from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
+from tests.support import REPOSITORY, json_in_process, snapshot, vk, vk_in_process, write_files
 from vault_kit import cli
 from vault_kit.agents.known import agent_named, all_agents
 from vault_kit.setup.agents import plan
@@ -59,11 +59,11 @@ def read(home, name):
 
 def test_it_shows_installs_repeats_and_removes(root, home):
     before = snapshot(home)
-    shown = vk(root, "setup", "agents", "--dry-run").stdout
+    shown = vk_in_process(root, "setup", "agents", "--dry-run").stdout
     assert snapshot(home) == before and "hook start --agent codex" in shown and KEY not in shown
-    assert "/hooks" in vk(root, "setup", "agents").stdout
+    assert "/hooks" in vk_in_process(root, "setup", "agents").stdout
     assert snapshot(home) != before
-    assert vk_json(root, "setup", "agents")["files"] == []
+    assert json_in_process(root, "setup", "agents")["files"] == []
     vk(None, "setup", "agents", "--remove", cwd=home)
     assert snapshot(home) == before
 
@@ -184,4 +184,4 @@ def test_a_linked_file_stays_a_link_with_its_mode(root, home):
 
 
 def test_without_any_agent_it_says_so(make_vault):
-    assert "no agent" in vk(make_vault({"a.md": ""}), "setup", "agents", expect=2).stderr
+    assert "no agent" in vk_in_process(make_vault({"a.md": ""}), "setup", "agents", expect=2).stderr

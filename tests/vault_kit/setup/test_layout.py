@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_in_process, vk_json
+from tests.support import json_in_process, snapshot, vk, vk_in_process
 from vault_kit.changes.changeset import Changeset
 from vault_kit.changes.door import apply_to
 from vault_kit.changes.undo_history import undo
@@ -174,16 +174,19 @@ def test_a_new_card_links_to_its_source_and_the_index(make_vault):
 
 def test_the_commands(tmp_path):
     root = tmp_path / "Ann's Notes & Co" / "vault"
-    assert "+layout" in vk(None, "init", root, "--dry-run").stdout
-    assert "did you mean 'bank'" in vk(None, "init", root, "--layout", "bnak", expect=2).stderr
+    assert "+layout" in vk_in_process(None, "init", root, "--dry-run").stdout
+    assert "did you mean 'bank'" in vk_in_process(None, "init", root, "--layout", "bnak", expect=2).stderr
     assert not root.parent.exists()
-    assert vk_json(None, "init", root, "--reviewer", "rules", "--role", "contributor")["layout"] == "default"
+    assert (
+        json_in_process(None, "init", root, "--reviewer", "rules", "--role", "contributor")["layout"]
+        == "default"
+    )
     assert device.device_settings() == {"role": "contributor", "reviewer": {"use": "rules"}}
     assert "reviewer" not in (root / "vault-kit.toml").read_text()
     vk_in_process(root, "init", "--role", "publisher")
-    assert vk(root, "new", "concept", "蜂蜜").stdout == "wiki/concepts/蜂蜜.md\n"
+    assert vk_in_process(root, "new", "concept", "蜂蜜").stdout == "wiki/concepts/蜂蜜.md\n"
     assert "[[蜂蜜]]" in (root / "wiki/index.md").read_text(encoding="utf-8")
-    assert "vk init" in vk(tmp_path, "new", "concept", "A", expect=2).stderr
+    assert "vk init" in vk_in_process(tmp_path, "new", "concept", "A", expect=2).stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in program is a shell script")
