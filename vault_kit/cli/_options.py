@@ -1,5 +1,6 @@
 """Options that several commands have, so that each is spelled and behaves alike everywhere."""
 
+import codecs
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -83,3 +84,23 @@ def exit_on(session: Session, findings: Iterable["Finding"], fail_on: str) -> No
     failing = () if fail_on == "never" else _GRAVEST_FIRST[: _GRAVEST_FIRST.index(fail_on) + 1]
     if any(finding.severity in failing for finding in findings):
         session.exit(1)
+
+
+def _keep_encoding(context: click.Context, _option: click.Parameter, name: str | None) -> None:
+    if name:
+        try:
+            "a".encode(name)  # base64 and the like are codecs, but not of text
+        except (LookupError, ValueError):
+            raise click.BadParameter(
+                f"'{name}' is no encoding; examples are cp1252, gbk and utf-16."
+            ) from None
+        context.ensure_object(Session).encoding = codecs.lookup(name).name
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    expose_value=False,
+    callback=_keep_encoding,
+    help="The encoding of input that is not UTF-8, such as cp1251. Without it, that is guessed.",
+)

@@ -3,7 +3,7 @@
 import click
 
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._input import encoding_option
+from vault_kit.cli._options import encoding_option
 from vault_kit.cli._session import Session
 
 _EXAMPLE = """\

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vault_kit.changes import Changeset
 from vault_kit.service.turns import Write, written
@@ -105,7 +105,8 @@ class _WithoutDigests(Config):
 
     @cached_property
     def paths(self) -> PathsSettings:
-        return PathsSettings(**vars(super().paths) | {"digests": ""})
+        paths: dict[str, Any] = {**vars(super().paths), "digests": ""}
+        return PathsSettings(**paths)
 
 
 def archive_conversation(

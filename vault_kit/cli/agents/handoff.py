@@ -6,7 +6,7 @@ import click
 
 from indexer.errors import VaultError
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._input import encoding_option
+from vault_kit.cli._options import encoding_option
 from vault_kit.cli._session import NO_MATCH, Session
 
 

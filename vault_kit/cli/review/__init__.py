@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from vault_kit.cli._commands import CommandGroup, vk_command
-from vault_kit.cli._input import encoding_option
+from vault_kit.cli._options import encoding_option
 from vault_kit.cli._reviews import finish
 from vault_kit.cli._session import NO_MATCH, Session
 

@@ -13,7 +13,7 @@ from indexer.messages import printable
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._options import yes_option
 from vault_kit.cli._session import Session
-from vault_kit.cli.send import _shared
+from vault_kit.cli.send import confirmation, only_one, result_line
 
 if TYPE_CHECKING:
     from vault_kit.send.calendar import GwsCall, Zone
@@ -66,11 +66,9 @@ def command(
     from vault_kit.settings import CalendarSettings
 
     details = title or end or minutes or location or description
-    _shared.only_one(
-        {"--agenda": agenda or days, "--delete": delete, "an event's details": details or update}
-    )
-    _shared.only_one({"--delete": delete, "--start": start})
-    _shared.only_one({"--end": end, "--minutes": minutes})
+    only_one({"--agenda": agenda or days, "--delete": delete, "an event's details": details or update})
+    only_one({"--delete": delete, "--start": start})
+    only_one({"--end": end, "--minutes": minutes})
     settings, today = session.snapshot.config.get(CalendarSettings), session.snapshot.today
     zone = zone_named(timezone or settings.timezone)
     today = today_in(zone, today)
@@ -82,7 +80,7 @@ def command(
     length = None if update else settings.minutes
     span = event_span(start, end, minutes, length, zone, today) if start else None
     body = body_of(session.text_argument(title), location, description, span)
-    calendar = MachineCalendar(zone, _shared.confirmation(session, yes))
+    calendar = MachineCalendar(zone, confirmation(session, yes))
     if delete:
         call, do = calendar.delete_call(delete), partial(calendar.delete, delete)
     elif update:
@@ -94,9 +92,7 @@ def command(
         return
     done = do()
     line = f"{done.status} {done.event.line()} ({done.event.id})"
-    session.report(
-        done, lambda: [_shared.result_line(line, False)], lambda: [_shared.result_line(line, True)]
-    )
+    session.report(done, lambda: [result_line(line, False)], lambda: [result_line(line, True)])
 
 
 def _agenda(session: Session, start: datetime.date, days: int, zone: Zone) -> None:

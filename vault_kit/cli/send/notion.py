@@ -1,14 +1,22 @@
-"""`vk send notion`."""
+"""`vk send notion`, and publishing to Notion at the end of `vk wiki sync`."""
+
+from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
+from indexer.messages import printable
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
-from vault_kit.cli.send._notion import lines, send
-from vault_kit.cli.send._shared import FAILED, only_one
+from vault_kit.cli.send import FAILED, only_one, request_lines, summary
+
+if TYPE_CHECKING:
+    from vault_kit.send.notion import PageResult
 
 
 @vk_command(
@@ -55,3 +63,63 @@ def _connect(session: Session, pairs: tuple[str, ...]) -> None:
     said = [f"{name}: {id or 'disconnected'}" for name, id in ids.items()]
     last = "Dry run, nothing saved." if session.dry_run else "Saved for this vault on this device."
     session.report({"dry_run": session.dry_run, "databases": ids}, lambda: [*said, last])
+
+
+def send(session: Session, notes: tuple[str, ...] = (), again: bool = False) -> list[PageResult]:
+    from vault_kit.send.notion import preview, publish
+
+    if session.dry_run:
+        return preview(session.snapshot, notes, again=again)
+    return publish(session.snapshot, session.write, notes, again=again)
+
+
+def lines(session: Session, results: list[PageResult], markdown: bool = False) -> Iterator[str]:
+    from vault_kit.changes import inline
+
+    for result in results:
+        if result.status == "unchanged":
+            continue
+        reason = result.reason
+        if result.status == "untrusted":
+            reason += ", but its copy is still in Notion"
+        detail = ": ".join(filter(None, [reason, result.url])) or result.database
+        if markdown:
+            yield f"- {result.status} {session.snapshot.wikilink(result.path)}: {inline(detail)}"
+        else:
+            yield printable(f"{result.status} {result.path}: {detail}")
+        yield from request_lines(result.requests, markdown)
+    if markdown:
+        yield ""
+    yield summary(Counter(result.status for result in results), session.dry_run, "The wiki has no pages.")
+    if results and all(result.status == "skipped" and "confidence" in result.reason for result in results):
+        yield "A page gets high confidence when an agent or an llm finds two independent sources for it."
+
+
+@contextmanager
+def then_notion(session: Session) -> Iterator[None]:
+    """Publish after a command's own work, if this device has a database for the vault. Reports on stderr."""
+    try:
+        yield
+    except click.exceptions.Exit:  # a review is waiting, which holds back no finished page
+        _publish_if_connected(session)
+        raise
+    _publish_if_connected(session)
+
+
+def _publish_if_connected(session: Session) -> None:
+    from vault_kit.send import NoTokenError
+    from vault_kit.send.notion import connected
+
+    if not connected(session.snapshot):
+        return
+    try:
+        results = [result for result in send(session) if result.status != "skipped"]
+    except NoTokenError as error:
+        session.note(f"Notion was left out: {error}")
+        return
+    for line in lines(session, results) if results else ["no page qualifies."]:
+        session.note(f"Notion: {line}")
+    if failed := [result for result in results if result.status == "failed"]:
+        if session.quiet:
+            click.echo(printable(f"Notion: failed {failed[0].path}: {failed[0].reason}"), err=True)
+        session.exit(FAILED)

@@ -13,7 +13,7 @@ from indexer.messages import printable
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._options import yes_option
 from vault_kit.cli._session import Session
-from vault_kit.cli.send import _shared
+from vault_kit.cli.send import FAILED, confirmation, only_one, request_lines, result_line, summary
 
 if TYPE_CHECKING:
     from vault_kit.send.todoist import OutgoingTask, TaskResult
@@ -68,11 +68,11 @@ def command(
     from vault_kit.send.todoist import SentTask, TaskChange, add_tasks, preview_tasks
 
     endings = {"--complete": complete, "--delete": delete}
-    _shared.only_one({"--note": note, "--actions": actions, "--update": update, **endings})
-    _shared.only_one({"a text": text, "--actions": actions})
-    _shared.only_one({**endings, "a new text, date, priority or project": text or due or priority or project})
+    only_one({"--note": note, "--actions": actions, "--update": update, **endings})
+    only_one({"a text": text, "--actions": actions})
+    only_one({**endings, "a new text, date, priority or project": text or due or priority or project})
     words, urgency = session.text_argument(text), int(priority[-1]) if priority else None
-    confirm, dry_run = _shared.confirmation(session, yes), session.dry_run
+    confirm, dry_run = confirmation(session, yes), session.dry_run
     sent = partial(SentTask, observer=session.snapshot.observer, dry_run=dry_run)
     if update:
         change = TaskChange(words, due, urgency, project)
@@ -95,7 +95,7 @@ def command(
         lambda: _lines(results, dry_run, markdown=True),
     )
     if counts["failed"]:
-        session.exit(_shared.FAILED)
+        session.exit(FAILED)
 
 
 def _tasks(session: Session, text: str | None, note: str | None, due: str) -> list[OutgoingTask]:
@@ -111,10 +111,10 @@ def _lines(results: list[TaskResult], dry_run: bool, markdown: bool) -> Iterator
     for result in results:
         parts = [result.status, result.text, result.id and f"({result.id})"]
         reason = f": {result.reason}" if result.reason and result.status != "updated" else ""
-        yield _shared.result_line(" ".join(filter(None, parts)) + reason, markdown)
-        yield from _shared.request_lines(result.requests, markdown)
+        yield result_line(" ".join(filter(None, parts)) + reason, markdown)
+        yield from request_lines(result.requests, markdown)
     if markdown:
         yield ""
     counts: Counter[str] = Counter(result.status for result in results)
     hint = " --again sends a task once more." if set(counts) == {"already sent"} else ""
-    yield _shared.summary(counts, dry_run, "No open tasks.") + hint
+    yield summary(counts, dry_run, "No open tasks.") + hint

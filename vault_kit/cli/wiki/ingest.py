@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vault_kit.cli._commands import vk_command
-from vault_kit.cli._input import encoding_option
+from vault_kit.cli._options import encoding_option
 from vault_kit.cli._reviews import finish, reviewer_option
 from vault_kit.cli._session import Session
 

@@ -28,7 +28,7 @@ def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> 
 
 
 def _sync(session: Session, reviewer: str | None, *, full: bool = False, only_news: bool = False) -> None:
-    from vault_kit.cli.send._notion import then_notion
+    from vault_kit.cli.send.notion import then_notion
     from vault_kit.service import sync_wiki
 
     run = sync_wiki(session.snapshot, reviewer, full=full)
