@@ -26,7 +26,6 @@ from .units import NUMBERS as NUMBERS
 from .units import ORDINALS as ORDINALS
 from .units import PERIODS as PERIODS
 from .units import unit_of as unit_of
-from .value_finder import as_year as as_year
 from .value_finder import find_values as find_values
 from .values import Relation as Relation
 from .values import Value as Value

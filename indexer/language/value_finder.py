@@ -193,10 +193,3 @@ def _value_at(text: str, start: int) -> Span | None:
             return start, match.end(), value
     span = None if _NO_AMOUNT.match(text, start) else read_amount(text, start)
     return None if span and re.match(r"[_/]?\w|[.:-]\d", text[span[1] : span[1] + 2]) else span
-
-
-def as_year(value: Value) -> Value | None:
-    """A bare number as the year that it may be."""
-    if value.kind == "amount" and value.forms and re.fullmatch(r"1\d{3}|20\d\d", value.forms[0]):
-        return Value("date", value.text, forms=(f"{value.forms[0]}-?-?",)) if value.slack < 1 else None
-    return None

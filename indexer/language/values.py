@@ -1,5 +1,6 @@
 """A value as it was written, and what it means."""
 
+import re
 from typing import Literal, NamedTuple
 
 Relation = Literal["conflict", "agree", "unrelated"]
@@ -25,3 +26,10 @@ class Value(NamedTuple):
         if self.kind in ("amount", "version", "code"):
             return "money" if self.unit.isupper() else self.unit or "number"
         return self.kind
+
+    def as_year(self) -> "Value | None":
+        """A bare number as the year that it may be."""
+        is_year = self.kind == "amount" and self.forms and re.fullmatch(r"1\d{3}|20\d\d", self.forms[0])
+        return (
+            Value("date", self.text, forms=(f"{self.forms[0]}-?-?",)) if is_year and self.slack < 1 else None
+        )

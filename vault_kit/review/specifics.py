@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from indexer.language import Value, as_year, compare_values, find_values, is_negation
+from indexer.language import Value, compare_values, find_values, is_negation
 from vault_kit.review.quotes import Quotable, comparable
 
 _URL = r"\b(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>\"'`)\]]+"
@@ -90,7 +90,7 @@ def values_in(text: str) -> Sequence[Value]:
 def agrees(stated: Value, known: Value) -> bool:
     """Whether the evidence's value bears out the stated one, which may be rounder but not more exact."""
     if known.kind == "date":
-        stated = as_year(stated) or stated
+        stated = stated.as_year() or stated
     if stated.kind != "amount" or known.kind != "amount":
         return compare_values(stated, known) == "agree"
     if {stated.bound, known.bound} == {"min", "max"}:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from indexer.language import as_year
 from lint.claims import lexicon
 from lint.claims.grammar.tokens import Token, word_token
 
@@ -358,6 +357,6 @@ def _aside(anchor: list[Token], aside: list[Token], found: list[ParsedClause]) -
             clause.front = clause.front + [
                 t
                 for t in aside
-                if t.lower in lexicon.SCOPES or t.lower in lexicon.FORMERLY or (t.value and as_year(t.value))
+                if t.lower in lexicon.SCOPES or t.lower in lexicon.FORMERLY or (t.value and t.value.as_year())
             ]
     return []

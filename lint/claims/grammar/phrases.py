@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from indexer.language import Value, as_year, unit_of
+from indexer.language import Value, unit_of
 from lint.claims import lexicon
 from lint.claims.grammar.clauses import ParsedClause
 from lint.claims.grammar.tokens import Token
@@ -74,7 +74,7 @@ def settle_numbers(clause: ParsedClause) -> None:
             token = Token(
                 "name", f"{name.text} {token.text}", is_sure=name.kind == "name" or name.text[0].isupper()
             )
-        elif is_bare and token.value and subject and (year := as_year(token.value)):
+        elif is_bare and token.value and subject and (year := token.value.as_year()):
             token = token._replace(value=year)
         subject.append(token)
     clause.subject = subject
@@ -83,7 +83,7 @@ def settle_numbers(clause: ParsedClause) -> None:
 def _with_years(tokens: list[Token], *, is_dated: bool) -> list[Token]:
     found = list(tokens)
     for index, token in enumerate(tokens):
-        if token.value and (year := as_year(token.value)):
+        if token.value and (year := token.value.as_year()):
             before = tokens[index - 1] if index else None
             counts = index + 1 < len(tokens) and tokens[index + 1].word.ending == "s"
             is_year = (
