@@ -5,7 +5,7 @@ import json
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_json, write_files
+from tests.support import json_in_process, snapshot, vk_in_process, write_files
 from vault_kit import Vault
 from vault_kit.agents import context
 from vault_kit.agents.known import all_agents
@@ -31,7 +31,7 @@ def test_the_profile_weighs_its_claims_and_links_each(vault, home):
     user = "# About\n- **Name:** Anna\n- **Pronouns:** _(optional)_\n- Prefers short answers\n"
     write_files(home, {".openclaw/workspace/USER.md": user, ".codex/AGENTS.md": "Never push to main.\n"})
     write_files(vault.root, MEMORIES)
-    found = vk_json(vault.root, "agents", "profile", "--today", "2026-05-03")
+    found = json_in_process(vault.root, "agents", "profile", "--today", "2026-05-03")
     assert [(claim["text"], claim["weight"]) for claim in found["claims"]] == [
         ("Name: Anna", 3),
         ("Prefers short answers", 3),
@@ -42,14 +42,14 @@ def test_the_profile_weighs_its_claims_and_links_each(vault, home):
     links = Vault(vault.root, today=vault.today).links(found["path"]).outgoing
     assert [link.target for link in links] == [claim["evidence"][0] for claim in found["claims"]]
     (home / ".codex/AGENTS.md").unlink()
-    assert len(vk_json(vault.root, "agents", "profile", "--today", "2026-05-03")["claims"]) == 4
+    assert len(json_in_process(vault.root, "agents", "profile", "--today", "2026-05-03")["claims"]) == 4
 
 
 def test_context_leaves_out_s1_and_the_state_and_knows_when_it_is_stale(vault):
     write_files(vault.root, {**MEMORIES, "SESSION-STATE.md": "## Current Task\n- A passing task\n"})
 
     def states(*options, expect=0):
-        found = vk_json(
+        found = json_in_process(
             vault.root, "agents", "context", "codex", "--today", "2026-05-03", *options, expect=expect
         )
         return [page["state"] for page in found["context"]]
@@ -129,12 +129,12 @@ def test_confirmed_routing_lasts_while_the_hash_does(vault, home):
 
 def test_an_agent_reviews_skills(vault, home):
     write_files(home, {".claude/skills/pdf/SKILL.md": skill("pdf", PDF)})
-    (listed,) = vk_json(vault.root, "agents", "skills")["skills"]
+    (listed,) = json_in_process(vault.root, "agents", "skills")["skills"]
     assert (listed["level"], listed["valid"], listed["status"]) == ("user", True, "pending_review")
-    (pack,) = vk_json(vault.root, "agents", "skills", "--reviewer", "agent", expect=3)["pending"]
+    (pack,) = json_in_process(vault.root, "agents", "skills", "--reviewer", "agent", expect=3)["pending"]
     decision = {"candidate_id": f"pdf@{listed['hash']}", "confirm": True, "category": "paperwork"}
     decision |= {"use_when": "a PDF has fields to fill", "quote": "Fill in PDF forms."}
-    vk(vault.root, "review", "apply", pack["id"], "-", stdin=json.dumps({"decisions": [decision]}))
+    vk_in_process(vault.root, "review", "apply", pack["id"], "-", stdin=json.dumps({"decisions": [decision]}))
     page = (vault.root / "Personal/Agent Knowledge/claude/Agent Skills.md").read_text(encoding="utf-8")
     assert "- **pdf**: a PDF has fields to fill." in page and "confirmed by agent" in page
 
@@ -146,5 +146,5 @@ def test_the_memory_directory_follows_each_new_page(vault):
         ("profile", "User Profile"),
         ("skills", "Agent Skills"),
     ):
-        vk(vault.root, "agents", command)
+        vk_in_process(vault.root, "agents", command)
         assert page in (vault.root / "Dashboard/Memory Directory.md").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ import hashlib
 import json
 import shutil
 
-from tests.support import snapshot, vk, write_files
+from tests.support import snapshot, vk_in_process, write_files
 from tests.vault_kit.agents.logs import (
     NOON,
     claude_chat,
@@ -57,7 +57,7 @@ def test_the_first_scan_announces_only_what_it_takes(tmp_path, home):
     for id, prompt in (("pay", "Ann's salary"), ("review", "[vault-kit review] a pack"), ("open", "hi")):
         claude_chat(home, id, prompt)
     write_files(home, {f"{PROJECT}/open/subagents/workflows/w/journal.jsonl": jsonl({"type": "started"})})
-    said = vk(vault.root, "agents", "scan").stderr
+    said = vk_in_process(vault.root, "agents", "scan").stderr
     assert " 1  claude" in said and "warning" not in said
 
 

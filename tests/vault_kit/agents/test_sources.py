@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
+from tests.support import json_in_process, snapshot, vk_in_process, write_files
 from tests.vault_kit.agents.logs import claude_chat, database, new_vault, scanned
 from vault_kit import Vault
 from vault_kit.agents.sync_phases import with_agents
@@ -153,29 +153,35 @@ def test_only_the_publisher_clears_away_old_copies_that_nothing_cites(tmp_path, 
 
 
 def test_a_handoff_is_stored_printed_for_the_next_agent_and_remembered(vault, tmp_path):
-    assert "no handoff" in vk(vault.root, "agents", "handoff", "qoder", "--to", "claude", expect=1).stderr
+    assert (
+        "no handoff"
+        in vk_in_process(vault.root, "agents", "handoff", "qoder", "--to", "claude", expect=1).stderr
+    )
     text = f"# Scale firmware\r\n\r\nLong [[story]], {KEY}\r\n"
     text += "## Summary\r\nThe HX711 driver drifts in the café.\r\n"
     project = write_files(
         tmp_path / "scales", {"notes.md": text.encode("utf-16"), "README.md": "Weighs hives.\n"}
     )
     arguments = ("agents", "handoff", "qoder", "--file", project / "notes.md", "--project", project)
-    stored = vk_json(vault.root, *arguments)
+    stored = json_in_process(vault.root, *arguments)
     assert (stored["summary"], stored["project"]) == ("The HX711 driver drifts in the café.", "scales")
     note = (vault.root / stored["path"]).read_text(encoding="utf-8")
     assert "Long" in note and "Weighs hives." in note and KEY not in note
     assert (
         Vault(vault.root, today=vault.today).links(stored["path"]).outgoing == []
-        and vk_json(vault.root, *arguments)["files"] == []
+        and json_in_process(vault.root, *arguments)["files"] == []
     )
-    briefing = vk(vault.root, "agents", "handoff", "qoder", "--to", "claude").stdout
+    briefing = vk_in_process(vault.root, "agents", "handoff", "qoder", "--to", "claude").stdout
     assert all(
         words in briefing for words in ("HX711 driver drifts", "vk memory recall", "~/.claude/CLAUDE.md")
     )
-    vk(vault.root, "memory", "sync", "--reviewer", "rules")
+    vk_in_process(vault.root, "memory", "sync", "--reviewer", "rules")
     vault.refresh()
     assert list(stages(vault)) == ["The HX711 driver drifts in the café"]
-    assert "nothing to hand off" in vk(vault.root, "agents", "handoff", "codex", "--stdin", expect=2).stderr
+    assert (
+        "nothing to hand off"
+        in vk_in_process(vault.root, "agents", "handoff", "codex", "--stdin", stdin="", expect=2).stderr
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from indexer.errors import NewerFormatError
 from indexer.markdown.parser import parse_note
-from tests.support import vk
+from tests.support import vk_in_process
 from vault_kit.memory.captures.actions import due_in, read_actions
 from vault_kit.memory.intake.braindumps import marked_blocks, pieces
 from vault_kit.review import agent_reviewer
@@ -116,10 +116,10 @@ def test_capture_routes_a_file_once(mind, tmp_path):
     file = tmp_path / "mess.txt"
     file.write_bytes("Café tables wobble badly.\r\nTODO: buy felt pads\r\n".encode("utf-16"))
     for _ in range(2):
-        vk(mind.root, "capture", "--file", file)
+        vk_in_process(mind.root, "capture", "--file", file)
     assert [record["raw_status"] for record in ledger(mind)] == ["linked", "actioned"]
     assert "Café tables" in mind.read(ledger(mind)[0]["source"]) and not mind.faults("broken-link")
-    assert "cannot read" in vk(mind.root, "capture", "--file", "missing.txt", expect=2).stderr
+    assert "cannot read" in vk_in_process(mind.root, "capture", "--file", "missing.txt", expect=2).stderr
 
 
 def test_a_newer_checkpoint_is_not_overwritten(mind):

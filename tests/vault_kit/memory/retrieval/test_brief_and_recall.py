@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import snapshot, vk, vk_json
+from tests.support import json_in_process, snapshot, vk_in_process
 from vault_kit.memory.retrieval.recall import triggers
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.review.tokens import estimate
@@ -83,18 +83,18 @@ def test_what_was_never_distilled_is_still_recalled(mind):
 def test_reading_commands_leave_the_vault_as_it_was(mind):
     mind.add("We chose SQLite for the Heron queue")
     before = snapshot(mind.root)
-    checked = vk_json(mind.root, "memory", "recall", "--check", "what about Heron last time?")
+    checked = json_in_process(mind.root, "memory", "recall", "--check", "what about Heron last time?")
     assert checked["triggers"] == ["last time"] and checked["results"][0]["matched"] == ["Heron"]
-    vk(mind.root, "memory", "recall", "walrus", expect=1)
-    diagnosis = vk_json(mind.root, "memory", "diagnose", "We chose Redis for the Heron queue")
+    vk_in_process(mind.root, "memory", "recall", "walrus", expect=1)
+    diagnosis = json_in_process(mind.root, "memory", "diagnose", "We chose Redis for the Heron queue")
     assert (diagnosis["filter"]["layer"], diagnosis["add"]["action"], diagnosis["stage"]) == (
         "always keep",
         "superseded",
         "S4",
     )
-    assert vk_json(mind.root, "memory", "audit")["counts"] == {"stale-memory-page": 5}
-    assert vk_json(mind.root, "status", "--today", "2026-03-18")["memory"]["newest_age_days"] == 2
-    vk(mind.root, "memory", "dream", "--dry-run")
+    assert json_in_process(mind.root, "memory", "audit")["counts"] == {"stale-memory-page": 5}
+    assert json_in_process(mind.root, "status", "--today", "2026-03-18")["memory"]["newest_age_days"] == 2
+    vk_in_process(mind.root, "memory", "dream", "--dry-run")
     assert snapshot(mind.root) == before
 
 
@@ -177,3 +177,10 @@ def test_a_comment_is_no_memory(mind, hidden):
 def test_code_is_no_memory(mind):
     mind.write({"memory/topics/infra.md": "````md\n```\n- The walrus port is 9\n````\n- The port is 8\n"})
     assert mind.live() == ["The port is 8"]
+
+
+def test_the_brief_has_escapes_only_as_markdown(make_vault):
+    seed = "# Seed\n\n- Search with `grep 'a\\.b'`, for \\$5 \\[or less\\].\n"
+    root = make_vault({"vault-kit.toml": 'layout = "default"\n', "memory/SEED.md": seed})
+    assert "- Search with `grep 'a\\.b'`, for $5 [or less]." in vk_in_process(root, "memory", "brief").stdout
+    assert seed.split("\n")[2] in vk_in_process(root, "memory", "brief", "--format", "markdown").stdout
