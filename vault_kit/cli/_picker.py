@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from indexer.files import is_node
 from indexer.messages import printable
 from vault_kit.search import Hit, SearchResults
 from vault_kit.snapshot import Snapshot
+from vault_kit.system import command_for
 
 Action = Literal["open", "edit", "link"]
 Choice = tuple[Action, Hit]
@@ -135,6 +137,9 @@ def edit(vault: Snapshot, hit: Hit) -> None:
     except ValueError as error:
         raise VaultError(f"cannot read the editor's command {editor!r}: {error}") from None
     line = [f"+{max(hit.line, 1)}"] if os.path.basename(words[0]) in _TAKE_A_LINE else []
-    command = [words[0].strip('"'), *words[1:], *line, vault.cache.file_of(hit.path)]
+    program = words[0].strip('"')  # on Windows, `code` is found only as code.cmd
+    command = command_for(
+        shutil.which(program) or program, [*words[1:], *line, vault.cache.file_of(hit.path)]
+    )
     if code := subprocess.run(command, stdout=sys.stderr).returncode:  # stdout may be no terminal
         raise VaultError(f"{words[0]} ended with exit code {code}")

@@ -1,5 +1,6 @@
 """The standard streams, in UTF-8 whatever the locale, and the warnings and progress bars on stderr."""
 
+import errno
 import io
 import os
 import sys
@@ -31,7 +32,9 @@ def write_or_drop(stream: TextIO, text: str) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno != errno.EPIPE and (os.name, error.errno) != ("nt", errno.EINVAL):  # Windows's word
+            raise
         drop(stream)
 
 

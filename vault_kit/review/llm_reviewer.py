@@ -29,6 +29,7 @@ from vault_kit.review.grounding import (
 from vault_kit.review.packs import Candidate, D, Kind, Pack, answer_schema, strict
 from vault_kit.review.reviewers import Reviewer
 from vault_kit.review.tokens import cut
+from vault_kit.system import command_for
 
 if TYPE_CHECKING:
     from vault_kit.review.run import Run
@@ -268,7 +269,7 @@ def _run(
             Path(folder, "schema.json").write_text(json.dumps(schema), encoding="utf-8")
         try:
             process = subprocess.Popen(
-                [os.path.abspath(program), *command[1:]],
+                command_for(os.path.abspath(program), command[1:]),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -278,6 +279,8 @@ def _run(
             )
         except OSError as error:
             raise ModelError(f"cannot run {command[0]}: {error.strerror}") from None
+        except VaultError as error:
+            raise ModelError(str(error)) from None
         try:
             output, errors = process.communicate(prompt.encode(), timeout=reviewer.settings.timeout)
         except subprocess.TimeoutExpired:
@@ -295,9 +298,10 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     if process.returncode is None:
         with suppress(OSError):
             if sys.platform == "win32":
-                process.kill()
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
             else:
                 os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
         process.wait()
 
 

@@ -10,7 +10,7 @@ from vault_kit.agents import all_agents, portable, recent_failure, subagent_coun
 from vault_kit.changes import interrupted_change, one_line, unescape
 from vault_kit.checks import last_report, lint
 from vault_kit.devices import lane_folder
-from vault_kit.devices.timers import all_jobs, last_run, log_of, stray_timers, times_in_words
+from vault_kit.devices.timers import all_jobs, last_run, log_of, missing_grant, stray_timers, times_in_words
 from vault_kit.memory import memory_census
 from vault_kit.review import waiting
 from vault_kit.settings import CONFIG_NAME, LintSettings, is_contributor
@@ -214,4 +214,5 @@ def _timers(vault: Snapshot) -> StatusPart | None:
         rows[f"Timer: {name}"] = f"{times_in_words(job.when)}; {ran}"
         if last and last.failed:
             notices.append(f"The timer's `vk {' '.join(job.command[:2])}` failed: see {log_of(file)}")
+    notices += missing_grant(vault.root) if data else []
     return StatusPart({"timers": data}, rows, notices) if data or notices else None

@@ -10,6 +10,8 @@ from .atomic_files import write_new as write_new
 from .installation import for_powershell as for_powershell
 from .installation import restart_in_utf8 as restart_in_utf8
 from .installation import vk_arguments as vk_arguments
+from .installation import without_console as without_console
 from .json_output import dumps as dumps
 from .json_output import jsonify as jsonify
+from .launchers import command_for as command_for
 from .watcher import changes_in as changes_in

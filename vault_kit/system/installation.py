@@ -17,6 +17,16 @@ def vk_arguments() -> list[str]:
     return [sys.executable, "-m", "vault_kit"]
 
 
+def without_console(arguments: list[str]) -> list[str]:
+    """The same command for Windows to start with no window, where this Python has a `pythonw`.
+
+    That is the base Python's, since the one in a uv environment opens a console all the same.
+    """
+    python = os.path.join(os.path.dirname(getattr(sys, "_base_executable", sys.executable)), "pythonw.exe")
+    start = "import subprocess as s, sys; sys.exit(s.call(sys.argv[1:], creationflags=s.CREATE_NO_WINDOW))"
+    return [python, "-I", "-c", start, *arguments] if os.path.lexists(python) else arguments
+
+
 def for_powershell(arguments: list[str]) -> str:
     """PowerShell also takes curly single quotes for quotes."""
     quoted = ("".join(c * 2 if c in "'‘’‚‛" else c for c in argument) for argument in arguments)

@@ -1,16 +1,18 @@
 """`vk setup schedule`. Only stand-ins for the systems' programs are ever on the PATH."""
 
+import os
 import plistlib
 import shlex
 import subprocess
 import sys
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 
 from indexer.errors import VaultError
 from tests.support import REPOSITORY, snapshot, stand_in, vk, vk_in_process, vk_json, write_files
-from vault_kit.devices.timers import plan
+from vault_kit.devices.timers import jobs, plan
 from vault_kit.devices.timers.times import parse_times, times_in_words
 from vault_kit.settings import device
 from vault_kit.snapshot.snapshot import Snapshot
@@ -201,3 +203,30 @@ def test_task_scheduler(root, home):
     assert not any(change.is_needed for change in schedule(root, "task-scheduler"))
     schedule(root, "task-scheduler", dream="off", scan="off")
     assert not list(home.glob("*.task")) and not list(home.glob("vk-config/schedule/*"))
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs pythonw.exe")
+def test_a_windows_task_runs_its_job_with_no_console(root):
+    file = jobs.job_file(root, "scan")
+    job = jobs.TimerJob(str(root), "0 * * * *", ["tags"], {})
+    write_files(file.parent, {file.name: job.as_text()})
+    task = ElementTree.fromstring(plan.TaskScheduler().definition(file, parse_times(job.when)))
+    program, arguments = task.findtext(".//{*}Command"), task.findtext(".//{*}Arguments")
+    assert os.path.basename(program.strip('"')) == "pythonw.exe"
+    subprocess.run(f"{program} {arguments}", check=True)
+    assert not jobs.last_run(file).failed
+
+
+@posix
+@pytest.mark.parametrize(
+    ("folder", "place"),
+    [("Documents", "Documents"), ("Library/Mobile Documents/obsidian", "iCloud Drive"), ("Desktop 2", "")],
+)
+def test_a_folder_that_macos_guards_is_named_until_a_timer_has_run(home, monkeypatch, folder, place):
+    monkeypatch.setattr(jobs, "sys", SimpleNamespace(platform="darwin", executable="/py", prefix="/"))
+    root = write_files(home / folder / "Notes", {"vault-kit.toml": 'layout = "default"\n'})
+    warning = vk_in_process(root, "setup", "schedule", "--scheduler", "launchd").stderr
+    assert f"The vault is in {place}," in warning if place else not warning
+    assert ("Full Disk Access" in vk_in_process(root, "status").stdout) == bool(place)
+    jobs.log_of(jobs.job_file(root, "dream")).write_text("## 2026-01-04T03:00 vk memory dream: exit 0\n")
+    assert "Full Disk Access" not in vk_in_process(root, "status").stdout

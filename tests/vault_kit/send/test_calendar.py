@@ -1,7 +1,6 @@
 import datetime
 import json
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +11,6 @@ from indexer.errors import VaultError
 from tests.support import REPOSITORY, json_in_process, vk_in_process, write_files
 from vault_kit.send.calendar.agenda import agenda
 from vault_kit.send.calendar.events import MachineCalendar, body_of
-from vault_kit.send.calendar.gws import for_batch_file
 from vault_kit.send.calendar.times import event_span, zone_named
 from vault_kit.settings import device
 
@@ -145,12 +143,6 @@ def test_the_agenda_reads_every_page_in_the_readers_zone(profiles):
         "2026-03-29T00:00:00+01:00",
         "2026-03-30T00:00:00+02:00",
     )
-
-
-def test_json_for_a_batch_file_means_the_same_without_its_signs():
-    value = {"summary": 'a "b" & c | %PATH% ^ <d> (e)! \\" \\\\ \n\\'}
-    argument = for_batch_file(json.dumps(value))
-    assert json.loads(argument) == value and not re.search(r'[&|<>^%!()]|\\"', argument)
 
 
 def test_the_command_writes_only_after_a_yes_and_as_its_dry_run_said(make_vault, profiles):

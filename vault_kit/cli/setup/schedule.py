@@ -62,7 +62,7 @@ def command(
     WHEN is such as "Sunday 03:00", "daily 22:30", "every 30 minutes", a cron expression, or off.
     """
     from vault_kit.cli.setup._preview import diff_of, show_and_ask
-    from vault_kit.devices.timers import log_of, run_job, stray_timers
+    from vault_kit.devices.timers import log_of, missing_grant, run_job, stray_timers
     from vault_kit.settings import find_vault
 
     if job and session.dry_run:
@@ -90,7 +90,8 @@ def command(
     show_and_ask(session, diff, yes=yes)
     if not session.dry_run:
         write_timers(timers, changes)
-    for notice in stray_timers():
+    grant = missing_grant(session.snapshot.root) if any(change.job for change in changes) else []
+    for notice in (*stray_timers(), *grant):
         session.note(f"warning: {notice}")
     dream = changes[0].job
     prompt = agent_prompt(session.snapshot, dream) if dream and dream.command[-1] == "agent" else None

@@ -1,6 +1,7 @@
 from .jobs import all_jobs as all_jobs
 from .jobs import last_run as last_run
 from .jobs import log_of as log_of
+from .jobs import missing_grant as missing_grant
 from .jobs import run_job as run_job
 from .jobs import stray_timers as stray_timers
 from .plan import TimerChange as TimerChange

@@ -26,6 +26,15 @@ JOB_NAMES = ("dream", "scan", "git-sync")
 _FINE = (0, 3)  # done, or waiting for a review
 _LOG_BYTES = 200_000
 _LONGEST_RUN = 6 * 3600  # seconds
+# What macOS keeps from a program that the person has not allowed in. A terminal's grant is not a timer's.
+_GUARDED = {
+    "~/Documents": "Documents",
+    "~/Desktop": "Desktop",
+    "~/Downloads": "Downloads",
+    "~/Library/Mobile Documents": "iCloud Drive",
+    "~/Library/CloudStorage": "a cloud drive's folder",
+    "/Volumes": "another volume",
+}
 
 
 class TimerJob(NamedTuple):
@@ -71,6 +80,27 @@ def stray_timers() -> list[str]:
     return [
         f"Timers are set for {vault}, which is not there: `{removal} {shlex.quote(vault)}`" for vault in gone
     ]
+
+
+def missing_grant(root: Path) -> list[str]:
+    """A notice if macOS guards the vault or vk itself, until one of the vault's timers has run well."""
+    if sys.platform != "darwin":
+        return []
+    runs = [last_run(job_file(root, name)) for name in JOB_NAMES]
+    if any(run and not run.failed for run in runs):
+        return []
+    return [
+        f"{what} is in {place}, which macOS lets a timer read only if you allow it. Add "
+        f"{os.path.realpath(sys.executable)} to Full Disk Access under System Settings > Privacy & Security "
+        "(for cron, add /usr/sbin/cron), or move it elsewhere."
+        for what, path in (("The vault", root), ("vk", sys.prefix))
+        for folder, place in _GUARDED.items()
+        if _folded(path).startswith(_folded(os.path.expanduser(folder)))
+    ]
+
+
+def _folded(folder: Path | str) -> str:
+    return os.path.join(os.path.realpath(folder), "").casefold()
 
 
 def timer_command(file: Path) -> list[str]:

@@ -16,7 +16,7 @@ from indexer.files import decode
 from indexer.language import MONTHS
 from vault_kit.devices.timers.jobs import timer_command
 from vault_kit.devices.timers.times import CRON_DAYS, Times
-from vault_kit.system import discard, read_or_none, write_atomically
+from vault_kit.system import discard, read_or_none, without_console, write_atomically
 
 
 class Timers(ABC):
@@ -180,7 +180,7 @@ class TaskScheduler(Timers):
         ]
         if len(triggers) > _MOST_TRIGGERS:
             raise VaultError(f"'{times.cron}' is too intricate for Task Scheduler. Choose simpler times.")
-        program, *arguments = timer_command(job)
+        program, *arguments = without_console(timer_command(job))
         return _TASK.format(
             triggers="\n".join(triggers),
             program=escape(subprocess.list2cmdline([program])),

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 from indexer.errors import VaultError
 from vault_kit.changes import one_line, redact
 from vault_kit.settings import device_file, device_table
+from vault_kit.system import command_for
 
 Json = dict[str, Any]
 _TIMEOUT = 60  # seconds
@@ -94,10 +94,7 @@ class Gws:
             raise VaultError(f"the gws profile {profile} has no login. {self._login}")
 
     def run(self, call: GwsCall) -> Json:
-        arguments = call.arguments()
-        if self._program.lower().endswith((".cmd", ".bat")):
-            arguments = [for_batch_file(argument) for argument in arguments]
-        done = self._process([self._program, *arguments])
+        done = self._process(command_for(self._program, call.arguments()))
         reply = None
         with suppress(ValueError):
             reply = json.loads(done.stdout)
@@ -107,7 +104,7 @@ class Gws:
             return reply if isinstance(reply, dict) else {}
         raise GwsError(f"{self._program} did not answer in JSON. Is it the Google Workspace CLI?")
 
-    def _process(self, command: list[str]) -> subprocess.CompletedProcess[bytes]:
+    def _process(self, command: list[str] | str) -> subprocess.CompletedProcess[bytes]:
         inherited = os.environ.items()
         environment = {k: v for k, v in inherited if k == _HARMLESS or not k.upper().startswith(_INHERITED)}
         environment["GOOGLE_WORKSPACE_CLI_CONFIG_DIR"] = str(self._profile)
@@ -132,8 +129,3 @@ class Gws:
         said = details.get("message") or done.stderr.decode(errors="replace") or f"exit {done.returncode}"
         advice = f". {self._login}" if done.returncode == _NOT_LOGGED_IN else ""
         return GwsError(f"gws failed: {one_line(redact(str(said))[0], 300)}{advice}", details.get("code"))
-
-
-def for_batch_file(argument: str) -> str:
-    """The same JSON without any sign that cmd.exe acts on. Windows runs npm's launcher through it."""
-    return re.sub(r'\\["\\]|[&|<>^%!()]', lambda sign: f"\\u{ord(sign[0][-1]):04x}", argument)
