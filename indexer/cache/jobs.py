@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from indexer.search import Prepared
 
 _WORTH_WORKERS = 300  # fewer notes are parsed before a worker has started
-_BATCH = 64
+_BATCH = 300_000  # bytes
+_EMPTY_NOTE = 1000  # costs as much as so many bytes more
 _DATALESS = 0x40000000  # macOS: the content is in the cloud, and reading it may hang
 _NOT_ON_DISK = 0x400000 | 0x1000  # Windows: recalled on access, or offline
 
@@ -25,6 +26,7 @@ class ReadJob(NamedTuple):
     file: str
     known_digest: str  # of the content that the catalog has; "" for a new note
     stemmer: str
+    size: int
 
 
 class FileRead(NamedTuple):
@@ -36,6 +38,12 @@ class FileRead(NamedTuple):
     skipped: str = ""  # why the row is that of an empty note
     failure: str = ""  # why the file could not be read at all
     guess: str = ""  # the warning for a note whose encoding was guessed
+
+
+class _Parsed(NamedTuple):
+    read: FileRead  # as yet without a row or terms
+    note: Note | None = None
+    digest: str = ""
 
 
 def read_bytes(file: str, most: int = NOTE_BYTES) -> bytes:
@@ -62,29 +70,58 @@ def note_of(path: str, data: bytes) -> tuple[Note, str]:
 
 def read_all(jobs: Sequence[ReadJob], workers: bool) -> Iterator[FileRead]:
     """What each job gives, in order."""
-    if not workers or len(jobs) < _WORTH_WORKERS:
-        return map(_read, jobs)
-    batches = (jobs[start : start + _BATCH] for start in range(0, len(jobs), _BATCH))
-    return chain.from_iterable(map_in_workers(_read_batch, batches))
+    run = map_in_workers if workers and len(jobs) >= _WORTH_WORKERS else map
+    return chain.from_iterable(run(_read_batch, _batches(jobs)))
+
+
+def _batches(jobs: Sequence[ReadJob]) -> Iterator[Sequence[ReadJob]]:
+    start = size = 0
+    for end, job in enumerate(jobs, 1):
+        size += job.size + _EMPTY_NOTE
+        if size >= _BATCH or end == len(jobs):
+            yield jobs[start:end]
+            start, size = end, 0
 
 
 def _read_batch(jobs: Sequence[ReadJob]) -> list[FileRead]:
-    return [_read(job) for job in jobs]
-
-
-def _read(job: ReadJob) -> FileRead:
-    content, skipped, guess = "", "", ""
-    try:
-        data = read_bytes(job.file)
-        content = digest_of(data)
-        if content == job.known_digest:
-            return FileRead(job.path)
-        note, guess = note_of(job.path, data)
-    except OSError as error:
-        return FileRead(job.path, failure=error.strerror or str(error))
-    except UnreadableError as error:
-        skipped = str(error)
-        note = empty_note(job.path, Problem("unreadable-file", f"the note was skipped: {error}"))
+    """A step is done for all before the next, a fifth faster: its code stays in the processor's cache."""
+    contents = [_content(job) for job in jobs]
+    parsed = [_parsed(job, content) for job, content in zip(jobs, contents, strict=True)]
+    rows = [note and row_of(note, digest) for _, note, digest in parsed]
+    if not any(rows):
+        return [read for read, _, _ in parsed]
     from indexer.search import prepare
 
-    return FileRead(job.path, row_of(note, content), prepare(note, job.stemmer), skipped, guess=guess)
+    return [
+        FileRead(job.path, row, prepare(note, job.stemmer), read.skipped, guess=read.guess) if note else read
+        for job, (read, note, _), row in zip(jobs, parsed, rows, strict=True)
+    ]
+
+
+def _content(job: ReadJob) -> tuple[bytes, str] | OSError | UnreadableError:
+    """The bytes and their digest, or why there are none."""
+    try:
+        data = read_bytes(job.file)
+    except (OSError, UnreadableError) as error:
+        return error
+    return data, digest_of(data)
+
+
+def _parsed(job: ReadJob, content: tuple[bytes, str] | OSError | UnreadableError) -> _Parsed:
+    if isinstance(content, OSError):
+        return _Parsed(FileRead(job.path, failure=content.strerror or str(content)))
+    if isinstance(content, UnreadableError):
+        return _skipped(job.path, content, "")
+    data, digest = content
+    if digest == job.known_digest:
+        return _Parsed(FileRead(job.path))
+    try:
+        note, guess = note_of(job.path, data)
+    except UnreadableError as error:
+        return _skipped(job.path, error, digest)
+    return _Parsed(FileRead(job.path, guess=guess), note, digest)
+
+
+def _skipped(path: str, error: UnreadableError, digest: str) -> _Parsed:
+    note = empty_note(path, Problem("unreadable-file", f"the note was skipped: {error}"))
+    return _Parsed(FileRead(path, skipped=str(error)), note, digest)

@@ -153,9 +153,8 @@ class _Update:
         notes = [path for path in self._stale if is_searched_note(path) and path not in self._evicted]
         with contextlib.closing(Catalog(self._file)) as catalog:
             known = {} if self._new else catalog.digests(notes)
-        return [
-            ReadJob(path, self._file_of(path), known.get(path, ""), self._setup.stemmer) for path in notes
-        ]
+        stamps, stemmer = self._found.stamps, self._setup.stemmer
+        return [ReadJob(p, self._file_of(p), known.get(p, ""), stemmer, stamps[p][0]) for p in notes]
 
     def _attachments(self, read: "Batch") -> dict[str, FileRead]:
         """The attachments whose text is at hand. Nothing is extracted here: the others are left waiting."""

@@ -218,11 +218,14 @@ class Note(NamedTuple):
         sections = []
         if not self.headings or (self.blocks and self.blocks[0].line < starts[0]):
             sections.append(Section("", (), self.body_line, starts[0] - 1))
-        above: list[Heading] = []
-        for heading, following in zip(self.headings, starts[1:], strict=True):
-            above = [outer for outer in above if outer.level < heading.level]
-            sections.append(Section(heading.text, tuple(h.text for h in above), heading.line, following - 1))
-            above.append(heading)
+        levels: list[int] = []
+        trail: list[str] = []
+        for (level, text, line), following in zip(self.headings, starts[1:], strict=True):
+            while levels and levels[-1] >= level:
+                del levels[-1], trail[-1]
+            sections.append(Section(text, tuple(trail), line, following - 1))
+            levels.append(level)
+            trail.append(text)
         return sections
 
 

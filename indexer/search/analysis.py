@@ -20,6 +20,7 @@ _SEPARATORS = bytes(c for c in range(128) if not chr(c).isalnum() and chr(c) not
 _KEPT_DOT = b"\1"  # stands for a dot between digits while the other dots become spaces
 _TO_SPACES = bytes.maketrans(_SEPARATORS + _KEPT_DOT, b" " * len(_SEPARATORS) + b".")
 _ALL_TO_SPACES = bytes(c if chr(c).isalnum() else 32 for c in range(256))
+_ALL_TO_X, _TOO_LONG = b"x" * 32 + b" " + b"x" * 223, b"x" * (LONGEST_WORD + 1)
 _DOT_IN_NUMBER = re.compile(rb"\.(?<=[0-9]\.)(?=[0-9])")
 GRAM = 4  # characters, the marks for a word's start and end among them
 _VOWEL_LETTERS = dict.fromkeys(map(ord, "اويةىءוי"))
@@ -81,9 +82,17 @@ def is_foreign(pieces: list[bytes]) -> bool:
     sample = b" ".join(pieces[:: len(pieces) // _SAMPLE + 1]).lower().split()
     if sum(map(_ENGLISH.__contains__, sample)) >= _ENGLISH_SHARE * len(sample):
         return False
-    words = [w for w in map(bytes.decode, sample) if w[1:] and w.isalpha() and w not in STOP_WORDS]
-    plain = _stop_filter(*_STOP_LISTS).analyze(" ".join(filter(str.isascii, words)))
-    return len(words) - len(plain) >= _FOREIGN_SHARE * len(sample)
+    return sum(map(_FOREIGN_WORDS.__getitem__, sample)) >= _FOREIGN_SHARE * len(sample)
+
+
+def _is_foreign_word(lowered: bytes) -> bool:
+    word = lowered.decode()
+    if not (word[1:] and word.isalpha()) or word in STOP_WORDS:
+        return False
+    return not (word.isascii() and _stop_filter(*_STOP_LISTS).analyze(word))
+
+
+_FOREIGN_WORDS = Memo(_is_foreign_word)
 
 
 def foreign_stop_words(text: str) -> set[str]:
@@ -133,13 +142,14 @@ class Analyzer:
 
     def spellings(self, pieces: list[bytes]) -> str:
         """The folded words of some chunks, unstemmed, for typos, prefixes and substrings."""
-        distinct = set(pieces)
-        odd = set(filterfalse(bytes.isalnum, distinct))  # few, and the only ones that need more than lowering
-        distinct -= odd
-        plain = b" ".join(distinct).lower().decode()
-        if max(map(len, distinct), default=0) > LONGEST_WORD:
-            plain = " ".join(word[:LONGEST_WORD] for word in plain.split())
-        return " ".join([plain, *map(self._spellings.__getitem__, odd)])
+        distinct, odd = set(pieces), []
+        if not (plain := b" ".join(distinct)).isascii():
+            odd = list(filterfalse(bytes.isascii, distinct))  # few, and only these need more than lowering
+            plain = b" ".join(filter(bytes.isascii, distinct))
+        plain = plain.translate(_ALL_TO_SPACES).lower()
+        if _TOO_LONG in plain.translate(_ALL_TO_X):
+            plain = b" ".join(word[:LONGEST_WORD] for word in plain.split())
+        return " ".join([plain.decode(), *map(self._spellings.__getitem__, odd)])
 
     def is_stop_word(self, word: Word) -> bool:
         language = self._language_of(word.text)
@@ -165,7 +175,11 @@ class Analyzer:
     def _terms_of(self, chunk: bytes) -> str:
         has_no_humps = chunk[1:].islower() or chunk.islower() or chunk.isupper() or chunk.isdigit()
         if has_no_humps and chunk.isalnum():
-            return self._stem_of(chunk.decode().lower())
+            return self._stems[chunk.decode().lower()]
+        if (letters := chunk.replace(b"_", b"")).isalnum():  # an identifier, the commonest of the rest
+            term = self._stems[letters.decode().lower()]
+            parts = [self._stems[p.lower()] for p in _identifier_parts(chunk.decode().strip("_")) if p]
+            return term if parts == [term] else " ".join([*parts, term])
         return " ".join([term for word in self._words_of(chunk.decode()) for term in word.terms()])
 
     def _grams_of(self, chunk: bytes) -> str:

@@ -72,12 +72,12 @@ def names_of(note: Note) -> list[str]:
 def cut_passages(note: Note, lines: list[str]) -> Iterator[tuple[Section, int, int]]:
     """Each section with its first and last line; a long one comes in several parts."""
     for section in note.sections():
-        sizes = list(map(len, lines[section.line - 1 : section.end]))
-        total = sum(sizes)
+        own = lines[section.line - 1 : section.end]
+        total = len("".join(own))
         start, size = section.line, 0
         if total > PASSAGE_SIZE:
             share = total / -(-total // PASSAGE_SIZE)
-            for number, length in enumerate(sizes, section.line):
+            for number, length in enumerate(map(len, own), section.line):
                 if length and size >= share / 2 and size + length / 2 > share:
                     yield section, start, number - 1
                     start, size = number, 0
