@@ -40,7 +40,7 @@ def watchers_folder() -> str:
 
 def is_private(folder: str) -> bool:
     status = os.lstat(folder)
-    return status.st_uid == os.getuid() and status.st_mode & 0o170777 == 0o40700
+    return sys.platform != "win32" and status.st_uid == os.getuid() and status.st_mode & 0o170777 == 0o40700
 
 
 def installation() -> str:
@@ -118,6 +118,7 @@ def _take_stdin(most: int) -> bytes:
 def _ask(address: str, args: list[str], stdin: bytes | None, is_hook: bool) -> Reply | None:
     import _socket  # `socket` would bring enum and selectors
 
+    assert sys.platform != "win32"
     os.umask(umask := os.umask(0o077))
     terminals = [os.isatty(stream) for stream in (0, 1, 2)]
     connection, has_begun = _socket.socket(_socket.AF_UNIX), False

@@ -59,7 +59,7 @@ def _list(
     excluded: Callable[[str], bool] | None,
 ) -> None:
     where = os.path.join(root, folder)
-    descriptor = os.open(where, os.O_RDONLY | os.O_DIRECTORY) if _BY_DESCRIPTOR else None
+    descriptor = os.open(where, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)) if _BY_DESCRIPTOR else None
     stamps = found.stamps
     try:
         # A listing on Windows has no inodes, and asking for each is slow. The folder's stands in.

@@ -23,6 +23,8 @@ _MOST_LINKS = 200  # following more at each request is no quicker than a scan
 
 
 class Witness:
+    _libc: ctypes.CDLL  # on Linux
+
     def __init__(self, root: str) -> None:
         self._root = root
         self._queue = -1

@@ -5,6 +5,7 @@ import plistlib
 import shlex
 import shutil
 import subprocess
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import product
@@ -129,14 +130,20 @@ class Launchd(Timers):
         self.remove(job)
         write_atomically(_plist(job), definition.encode())
         try:
-            call("launchctl", "bootstrap", f"gui/{os.getuid()}", str(_plist(job)))
+            call("launchctl", "bootstrap", _domain(), str(_plist(job)))
         except VaultError:
             discard(_plist(job))  # or the next run would take it for installed
             raise
 
     def remove(self, job: Path) -> None:
-        call("launchctl", "bootout", f"gui/{os.getuid()}/{job.stem}", check=False)  # it may not be loaded
+        call("launchctl", "bootout", f"{_domain()}/{job.stem}", check=False)  # it may not be loaded
         discard(_plist(job))
+
+
+def _domain() -> str:
+    if sys.platform == "win32":
+        raise VaultError("Windows has no launchd. Leave out --scheduler.")
+    return f"gui/{os.getuid()}"
 
 
 def _plist(job: Path) -> Path:
