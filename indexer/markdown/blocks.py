@@ -17,7 +17,7 @@ from indexer.errors import UnreadableError
 from indexer.markdown import limits
 from indexer.markdown.fences import last_line
 from indexer.markdown.model import BlockKind
-from indexer.markdown.simple_blocks import Leaf
+from indexer.markdown.simple_blocks import Leaf, add_simple_leaves
 
 Rule = Callable[[StateBlock, int, int, bool], bool]
 _UNDERLINE = re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?:\n|\Z)")
@@ -25,20 +25,21 @@ _LIST_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]")
 _UNUSED_TOKEN = Token("", "", 0)
 
 
-def parsed_leaves(text: str, offset: int = 0, first_line: int = 0) -> list[Leaf]:
+def parsed_leaves(text: str, offset: int = 0, first_line: int = 0, *, shortcut: bool = False) -> list[Leaf]:
     """The blocks of `text` from `offset` on, which is where `first_line` starts.
 
+    With `shortcut`, the rules are spared the simple blocks that stand in no quote or list.
     Raises UnreadableError for a note that nests too deeply or would take too long.
     """
-    state = _State(text, offset, first_line)
+    state = _State(text, offset, first_line, shortcut)
     _PARSER.block.tokenize(state, 0, state.lineMax)
     return state.leaves
 
 
 class _State(StateBlock):
-    def __init__(self, text: str, offset: int, first_line: int) -> None:
+    def __init__(self, text: str, offset: int, first_line: int, shortcut: bool) -> None:
         super().__init__(text[offset:], _PARSER, {"text": text, "offset": offset}, [])
-        self.offset, self.first_line = offset, first_line
+        self.text, self.offset, self.first_line, self.shortcut = text, offset, first_line, shortcut
         self.leaves: list[Leaf] = []
         self.containers: list[Rule] = []
         self.has_underline = _UNDERLINE.search(self.src) is not None
@@ -54,6 +55,13 @@ class _State(StateBlock):
 
     def text_of(self, line: int) -> str:
         return self.src[self.bMarks[line] + self.tShift[line] : self.eMarks[line]]
+
+    def take_simple_blocks(self, line: int) -> bool:
+        start = self.offset + self.bMarks[line]
+        self.line = (
+            add_simple_leaves(self.leaves, self.text, start, self.first_line + line)[1] - self.first_line
+        )
+        return self.line > line
 
     def advance(self, line: int) -> None:
         """Most of the budget is earned by getting on, so that a tangle in a long note is refused early."""
@@ -121,6 +129,8 @@ _KINDS: dict[Rule, BlockKind] = {
 def _block(state: Any, line: int, end: int, silent: bool) -> bool:
     """Read the block that starts on `line`."""
     state.advance(line)
+    if state.shortcut and not state.containers and state.take_simple_blocks(line):
+        return True
     text = state.text_of(line)
     if "|" in text and rules_block.table(state, line, end, False):
         _keep_table(state, line)

@@ -17,6 +17,7 @@ from indexer.markdown.simple_blocks import Leaf, leaves
 from indexer.paths import is_canvas, name_of
 
 _MAYBE_TAG = re.compile(r"#[^\s#]")
+_MAYBE_LINK = re.compile(r"\]\((?![a-z]++:)")
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)++")
 _BLOCK_ID = re.compile(r"\^(?<![^\s\]>]\^)([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 _ATX = re.compile(r"(#{1,6})(?:[ \t]++|\Z)")
@@ -101,7 +102,7 @@ class _Body:
             text = source[start:end]
             if kind == "heading" and not nested:
                 self.headings.append(Heading(*_heading(text), line + first_line))
-            elif kind == "item" and _TASK.search(text):
+            elif kind == "item" and "[" in text and _TASK.search(text):
                 self._read_tasks(start, text)
             if "^" in text:
                 self._read_block_ids(start, text)
@@ -139,7 +140,7 @@ def _may_hold_something(text: str) -> bool:
     """Whether there could be a link into the vault, a tag or the edge of a comment. Most blocks have none."""
     return (
         "[[" in text
-        or ("](" in text and text.count("](") > text.count("](http:") + text.count("](https:"))
+        or ("]" in text and _MAYBE_LINK.search(text) is not None)
         or ("#" in text and _MAYBE_TAG.search(text) is not None)
         or ("%%" in text and text.count("%%") % 2 == 1)
     )

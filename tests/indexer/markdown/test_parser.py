@@ -163,13 +163,19 @@ SIMPLE_LINES = [
     "[[a]]", "- [ ] t", "<span>", '<span a=">">b', "<a>x", "<div>",
     "-   a", "-     a", "+ a", "2. a", "* * *", "_a", "___", "---\n",
 ]  # fmt: skip
+LIST_LINES = [
+    indent + item
+    for indent in ("", "", "", " ", "  ", "   ", "    ", "      ", "\t", "\t", " \t", "\t\t", "\t  ")
+    for item in ("- a", "- a", "*   a | b", "1. a", "2. a", "10.  a", "01. a", "a", "- | -", "-\ta", "")
+]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_shortcut_agrees_with_the_block_parser(seed):
+@pytest.mark.parametrize("lines", [SIMPLE_LINES, LIST_LINES, SIMPLE_LINES + LIST_LINES])
+@pytest.mark.parametrize("seed", range(2))
+def test_the_shortcut_agrees_with_the_block_parser(seed, lines):
     rng = random.Random(seed)
     for _ in range(3000):
-        text = "\n".join(rng.choices(SIMPLE_LINES, k=rng.randint(1, 6)))
+        text = "\n".join(rng.choices(lines, k=rng.randint(1, 6)))
         assert leaves(text) == parsed_leaves(text), text
 
 
