@@ -23,6 +23,7 @@ check: $(VENV)/.installed-dev
 docs: $(VENV)/.installed
 	$(BIN)/python -m vault_kit.cli._reference docs/commands.md
 	$(BIN)/python -m vault_kit.checks.reference > docs/rules.md
+	$(BIN)/python -m vault_kit.serve.mcp.server > vault_kit/serve/mcp/tools.json
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/speed.py $(DATA)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+from importlib.util import find_spec
 
 import click
 
@@ -15,13 +16,15 @@ from vault_kit.cli._session import Session
 @click.option("--agent", default="", metavar="NAME", help="The client, as memories and `vk history` name it.")
 def command(session: Session, read_only: bool, agent: str) -> None:
     """Serve the vault to an agent as MCP tools, on stdin and stdout. `vk setup agents` registers it."""
-    root = str(session.snapshot.root)
-    try:
-        from vault_kit.serve.mcp.server import serve
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("vk mcp", "serve") from error
+    from vault_kit.serve.mcp.greeter import greeting
 
-    gc.freeze()  # or each full collection walks the SDK's classes in the middle of a reply
+    root = session.snapshot.folder
+    if not find_spec("mcp"):
+        raise MissingExtraError("vk mcp", "serve")
     # An agent that vk itself has called as a reviewer answers on stdout, while its caller plans the write.
-    is_reviewer = bool(os.environ.get("VK_REVIEWING"))
-    serve(root, today=session.today, read_only=read_only or is_reviewer, agent=agent)
+    read_only = read_only or bool(os.environ.get("VK_REVIEWING"))
+    with greeting(read_only=read_only):
+        from vault_kit.serve.mcp.server import serve
+
+        gc.freeze()  # or each full collection walks the SDK's classes in the middle of a reply
+        serve(root, today=session.today, read_only=read_only, agent=agent)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from indexer.search import Sort
 from vault_kit.serve.mcp.messages import (
     LONGEST,
     Limit,
@@ -45,14 +46,19 @@ class ReadTools:
         """With an `author`, a recall counts the uses of memories in that name."""
         self._served, self._author = served, author
 
-    def search(self, query: Words, limit: Limit = 8) -> str:
+    def search(
+        self,
+        query: Words,
+        limit: Limit = 8,
+        sort: Annotated[Sort, Field(description="By a date, the newest come first.")] = "relevance",
+    ) -> str:
         """Search all notes, best first, each with its best section and a snippet. Start here.
 
         Plain words work best. Also: "exact phrase", -word, OR, tag:name, path:folder, file:name,
         [property:value], zone:human|machine|evidence, links-to:Note. Follow up with `read`.
         """
         with self._served.vault() as vault:
-            found = search_notes(vault, query, limit=limit)
+            found = search_notes(vault, query, limit=limit, sort=sort)
         fields = ("path", "title", "heading", "line", "score", "snippet", "zone")
         results = [{name: getattr(hit, name) for name in fields} for hit in found.results]
         return reply({**found._asdict(), "results": results})

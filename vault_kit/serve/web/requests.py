@@ -1,10 +1,12 @@
 """What the pages and the API both read from a request."""
 
 import re
+from typing import cast
 
 from starlette.requests import Request
 
 from indexer.errors import VaultError
+from indexer.search import Sort
 from vault_kit.search import SearchResults
 from vault_kit.serve.web.notes import NotePage
 from vault_kit.serve.web.searchers import Searchers
@@ -35,4 +37,5 @@ async def found(request: Request, default_limit: int) -> SearchResults:
     if len(query) > LONGEST_QUERY:
         raise VaultError(f"q may have up to {LONGEST_QUERY:,} characters")
     searchers: Searchers = request.app.state.searchers
-    return await searchers.search(site_of(request), query, limit)
+    sort = cast(Sort, request.query_params.get("sort") or "relevance")  # the search refuses any other word
+    return await searchers.search(site_of(request), query, limit, sort)

@@ -12,6 +12,7 @@ from functools import lru_cache
 from multiprocessing import get_context
 
 from indexer.errors import VaultError
+from indexer.search import Sort
 from indexer.workers import start_worker
 from vault_kit.search import SearchResults
 from vault_kit.serve.web.site import Site
@@ -31,7 +32,12 @@ class Searchers:
             count = min(max(os.cpu_count() or 1, 2), _MOST_WORKERS)  # one slow query must not hold up all
             with suppress(*_NO_WORKERS):
                 self._pool = ProcessPoolExecutor(count, get_context("spawn"), start_worker)
-                wait([self._pool.submit(_search, *_state(site), "warm up", 1) for _ in range(count)])
+                wait(
+                    [
+                        self._pool.submit(_search, *_state(site), "warm up", 1, "relevance")
+                        for _ in range(count)
+                    ]
+                )
 
     def __enter__(self) -> "Searchers":
         return self
@@ -40,22 +46,24 @@ class Searchers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    async def search(self, site: Site, query: str, limit: int) -> SearchResults:
+    async def search(self, site: Site, query: str, limit: int, sort: Sort) -> SearchResults:
         if self._pool:
             # A worker reads vault-kit.toml itself, and may find it half typed.
             with suppress(*_NO_WORKERS, VaultError):
-                return await asyncio.wrap_future(self._pool.submit(_search, *_state(site), query, limit))
-        return await asyncio.to_thread(site.search, query, limit)
+                return await asyncio.wrap_future(
+                    self._pool.submit(_search, *_state(site), query, limit, sort)
+                )
+        return await asyncio.to_thread(site.search, query, limit, sort)
 
 
 def _state(site: Site) -> tuple[str, date | None, str]:
     return site.vault.folder, site.vault.fixed_time, site.version
 
 
-def _search(root: str, today: date | None, version: str, query: str, limit: int) -> SearchResults:
+def _search(root: str, today: date | None, version: str, query: str, limit: int, sort: Sort) -> SearchResults:
     site = _site(root, today, version)
     try:
-        return site.search(query, limit)
+        return site.search(query, limit, sort)
     finally:
         site.vault.cache.release()
 

@@ -15,6 +15,7 @@ from graph import Network
 from indexer.files import file_text, readable
 from indexer.markdown import NoteInfo
 from indexer.paths import folder_of
+from indexer.search import Sort
 from lint.findings import Finding
 from vault_kit.search import SearchResults
 from vault_kit.service import IndexUpdate, Resident, lint_notes, search_notes
@@ -63,8 +64,8 @@ class Site:
         target = self.vault.graph.resolve(linkpath, source)
         return target if target in self.files else None
 
-    def _search(self, query: str, limit: int) -> SearchResults:
-        found = search_notes(self.vault, query, limit=limit, mode="keyword")
+    def _search(self, query: str, limit: int, sort: Sort = "relevance") -> SearchResults:
+        found = search_notes(self.vault, query, limit=limit, mode="keyword", sort=sort)
         # The index may have taken in a file since this site was made.
         return found._replace(results=[hit for hit in found.results if hit.path in self.files])
 

@@ -62,6 +62,8 @@ def test_pages_and_api(make_vault):
             assert (answer.status_code, text in answer.text) == (200, True), address
             assert "default-src 'none'" in answer.headers["content-security-policy"]
         assert site.get("/api/search?q=blue").json() == vk_json(root, "search", "blue")
+        by_name = vk_json(root, "search", "blue queens", "--sort", "name")
+        assert site.get("/api/search?q=blue queens&sort=name").json() == by_name
         assert site.get("/api/links/Queens").json() == vk_json(root, "links", "Queens")
         assert site.get("/api/graph").json() == vk_json(root, "graph", "export")
         assert site.get("/api/lint").json()["counts"]["broken-link"] == 1
@@ -74,7 +76,7 @@ def test_bad_requests_get_a_reason(make_vault):
     with serving(make_vault(NOTES)) as site:
         for address, status in {
             "/api/search?q=a&limit=0": 400, "/api/search?q=a&limit=x": 400,
-            f"/api/search?q={'a' * 2001}": 400,
+            f"/api/search?q={'a' * 2001}": 400, "/api/search?q=a&sort=size": 400,
             "/api/note/Nothing": 404, "/api/note/": 404, "/api/note/map.svg": 400, "/api/nothing": 404,
             "/api/links/%00": 404, "/api/links/%ff": 404,
         }.items():  # fmt: skip
