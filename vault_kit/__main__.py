@@ -11,9 +11,18 @@ def main() -> None:
     if (code := ask_watcher(sys.argv[1:])) is not None:
         os._exit(code)  # all is written, and Python's own way out would be a tenth of the time
 
+    import atexit
+    import gc
+
+    gc.set_threshold(200_000)  # a command makes many objects and few cycles, and so do its imports
+    # Registered first, this runs once threads have ended and libraries have tidied up. All that it skips is
+    # Python freeing each object.
+    codes: list[int] = []
+    atexit.register(lambda: codes and os._exit(codes[0]))
+
     from vault_kit import cli
 
-    cli.main()
+    cli.main(codes.append)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NoReturn
 
@@ -34,11 +35,10 @@ command = click.version_option(__version__, prog_name="vault-kit")(
 )
 
 
-def main() -> NoReturn:
+def main(ending: Callable[[int], object] = int) -> NoReturn:
+    """`ending` is told the exit code once all output is written."""
     speak_utf8()
-    # A command makes many objects and few cycles, so the collector's default pace only costs time.
-    gc.freeze()
-    gc.set_threshold(200_000)
+    gc.freeze()  # no collection need walk what the imports have made
     try:
         code = run(sys.argv[1:])
     except BrokenPipeError:  # the reader has all that it wants
@@ -50,7 +50,7 @@ def main() -> NoReturn:
             tell(f"vk: cannot write the output: {error.strerror}")
         drop(sys.stdout)
         code = 2
-    gc.freeze()  # or Python walks every object once more on its way out
+    ending(code)
     sys.exit(code)
 
 
