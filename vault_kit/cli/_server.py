@@ -102,10 +102,10 @@ class _Server:
         # A hook waits for no update. The other commands would have to wait for it in any case.
         is_hook = client.served_command(request.args) == "hook"
         if is_hook or agreed():
-            with self._resident.current(indexed=not is_hook) as vault:
+            with self._resident.current(indexed=not is_hook):
                 if is_hook and not agreed():
                     return
-                reply = _run(request, vault)
+                reply = _run(request, self._resident)
             client.send(connection, reply)
 
     def _is_mine(self, request: _Request) -> bool:
@@ -122,7 +122,7 @@ class _Server:
             return os.path.realpath(os.path.expanduser(find_vault(options.get("--vault")))) == vault.folder
 
 
-def _run(request: _Request, vault: Snapshot) -> client.Reply:
+def _run(request: _Request, resident: Resident) -> client.Reply:
     output: client.Output = []
     usual = sys.stdin, sys.stdout, sys.stderr
     stdin = _Input(request.stdin or b"", request.terminals[0])
@@ -130,7 +130,7 @@ def _run(request: _Request, vault: Snapshot) -> client.Reply:
         sys.stdin = io.TextIOWrapper(stdin, encoding="utf-8")
         sys.stdout, sys.stderr = (_Output(usual[n], n, request.terminals[n], output) for n in (1, 2))
         try:
-            code = run(request.args, _Visit(vault))
+            code = run(request.args, _Visit(resident))
         finally:
             sys.stdin, sys.stdout, sys.stderr = usual
     return (None, []) if stdin.was_read and request.stdin is None else (code, output)
@@ -159,8 +159,8 @@ def _change_variables(old: Mapping[str, str], new: Mapping[str, str]) -> None:
 class _Visit(Session):
     """A session whose vault has the watcher's cache."""
 
-    def __init__(self, watched: Snapshot) -> None:
-        self._watched = watched
+    def __init__(self, resident: Resident) -> None:
+        self._resident, self._watched = resident, resident.vault
 
     @cached_property
     def vault(self) -> Vault:
@@ -169,6 +169,27 @@ class _Visit(Session):
             vault.snapshot = _Current(own.folder, today=self.today, observer=own.observer, config=own.config)
             vault.snapshot.cache = self._watched.cache
         return vault
+
+    def confined(self, *, workers: bool) -> Snapshot:
+        own = super().confined(workers=workers)
+        return _Witnessed(own, self._resident) if own.folder == self._watched.folder else own
+
+
+class _Witnessed(Snapshot):
+    """A hook's vault. It is walked only where the watcher cannot vouch for it, as just after an edit."""
+
+    def __init__(self, own: Snapshot, resident: Resident) -> None:
+        super().__init__(own.folder, today=own.fixed_time, config=own.config, confined=True)
+        self.cache, self._is_fresh = resident.vault.cache, resident.is_fresh
+
+    def exits(self) -> list[str]:
+        return [] if self._is_fresh() else super().exits()  # a watcher vouches for no vault that has one
+
+    def stale_paths(self) -> list[str] | None:
+        return [] if self._is_fresh() else super().stale_paths()
+
+    def close(self) -> None:
+        """The cache is the watcher's."""
 
 
 class _Current(Snapshot):

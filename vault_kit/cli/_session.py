@@ -69,6 +69,13 @@ class Session:
         self.snapshot.refresh()
         return self.snapshot
 
+    def confined(self, *, workers: bool) -> "Snapshot":
+        """The snapshot for a hook: see `Snapshot`. It prints nothing, and is the caller's to close."""
+        from vault_kit.settings import find_vault
+        from vault_kit.snapshot import Snapshot
+
+        return Snapshot(find_vault(self.vault_path), today=self.today, workers=workers, confined=True)
+
     def has_damaged_cache(self) -> bool:
         """For a failure with no known cause. A damaged cache is discarded, for the next run to rebuild."""
         return "vault" in vars(self) and self.snapshot.cache.discard_if_damaged()

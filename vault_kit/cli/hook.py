@@ -26,12 +26,9 @@ def command(session: Session, event: str, agent: str, background: bool) -> None:
     if os.environ.get("VK_REVIEWING"):  # vk itself has started this agent, to judge a pack
         return
     from vault_kit.hooks import read_call, respond
-    from vault_kit.settings import find_vault
-    from vault_kit.snapshot import Snapshot
 
     call = read_call(event, agent, stdin)
-    vault = Snapshot(find_vault(session.vault_path), today=session.today, workers=background, confined=True)
-    with vault:
+    with session.confined(workers=background) as vault:
         answer = respond(vault, call, in_background=background)
     if answer:
         session.print(json.dumps(answer))  # in ASCII, whatever code page a shell puts in between

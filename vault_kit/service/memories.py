@@ -148,7 +148,7 @@ class Backlog(NamedTuple):
 def memory_backlog(vault: Snapshot) -> Backlog:
     from vault_kit.memory import Folders
 
-    if (stale := vault.cache.stale_paths()) is None:
+    if (stale := vault.stale_paths()) is None:
         return Backlog(None, is_covered=False, is_stale=True)
     notes, folders, zone = list(filter(is_node, stale)), Folders(vault.config), vault.config.zone
     generated = vault.catalog.generated() if notes else set()

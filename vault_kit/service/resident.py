@@ -50,7 +50,7 @@ class Resident:
                 self._take_settings()
                 if earlier is not self.vault:
                     earlier.close()
-                if indexed and not self._is_fresh():
+                if indexed and not self.is_fresh():
                     self._scan()
                 yield self.vault
             except (VaultError, OSError):
@@ -140,7 +140,8 @@ class Resident:
             if self._witness:
                 self._witness.forget()
 
-    def _is_fresh(self) -> bool:
+    def is_fresh(self) -> bool:
+        """Within `current`: whether it is certain, without a scan, that the cache lacks nothing."""
         if not self._witness or self._filters != ignore_filters(self.vault.folder):
             return False
         return self._witness.saw_nothing() and self.vault.cache.is_built()
@@ -149,15 +150,13 @@ class Resident:
         vault, witness = self.vault, self._witness
         if not witness:
             return vault.refresh(rebuild=rebuild)
-        from vault_kit.snapshot import exits_of
-
         self._filters = ignore_filters(vault.folder)
         witness.begin()
         is_proof = False
         try:
             changes = vault.refresh(rebuild=rebuild)
             # The witness does not watch beyond a link that leaves the vault.
-            is_proof = not vault.cache.unreadable and (vault.is_confined or not exits_of(vault.folder))
+            is_proof = not vault.cache.unreadable and (vault.is_confined or not vault.exits())
             return changes
         finally:
             if not is_proof:

@@ -27,9 +27,7 @@ def require_own_memory(vault: Snapshot, *, searches: bool = False) -> None:
     """
     if not vault.is_confined:
         return
-    from vault_kit.snapshot import exits_of
-
-    config, paths, exits = vault.config, vault.config.paths, exits_of(vault.folder)
+    config, paths, exits = vault.config, vault.config.paths, vault.exits()
     places = [paths.memory, paths.seed, paths.router, paths.session_state, paths.inbox, paths.wiki_index]
     places += [paths.wiki_schema, *config.folders.memories.values()]
     for link in exits:

@@ -11,6 +11,5 @@ from .privacy import memory_targets as memory_targets
 from .privacy import wiki_targets as wiki_targets
 from .shared_view import shared_with as shared_with
 from .snapshot import Snapshot as Snapshot
-from .symlinks import exits_of as exits_of
 from .symlinks import folders_and_links as folders_and_links
 from .symlinks import second_names as second_names

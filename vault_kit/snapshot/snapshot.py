@@ -244,6 +244,16 @@ class Snapshot:
         """
         return self._current().outside(exits) if self.is_confined else set()
 
+    def exits(self) -> list[str]:
+        """The symbolic links that lead out of the vault, or into a dot folder, as they are now."""
+        from vault_kit.snapshot.symlinks import exits_of
+
+        return exits_of(self.folder)
+
+    def stale_paths(self) -> list[str] | None:
+        """The files that a refresh would take in, without doing so. None if there is no whole cache."""
+        return self.cache.stale_paths()
+
     def unread_files(self) -> frozenset[str]:
         """The files under `exclude`, which are link targets by name alone."""
         from indexer.files import unread_files
@@ -284,7 +294,7 @@ class _View:
         self._root, self._config = vault.folder, vault.config
         self.catalog = catalog
         self.filters = ignore_filters(vault.folder, vault.observer.warn)
-        self._list_unread = vault.unread_files
+        self._list_unread, self._list_exits = vault.unread_files, vault.exits
         self._is_confined, self._also_hidden = vault.is_confined, vault._also_hidden
         self._outside: set[str] | None = None
 
@@ -317,10 +327,8 @@ class _View:
         return {*self.catalog.generated(), *excluded, *outside, *self._also_hidden}
 
     def outside(self, exits: list[str] | None = None) -> set[str]:
-        from vault_kit.snapshot.symlinks import exits_of
-
         if self._outside is None:
-            links = tuple(f"{link}/" for link in (exits_of(self._root) if exits is None else exits))
+            links = tuple(f"{link}/" for link in (self._list_exits() if exits is None else exits))
             self._outside = {p for p in self.catalog.paths() if f"{p}/".startswith(links)} if links else set()
         return self._outside
 

@@ -13,7 +13,13 @@ from pathlib import Path
 
 import pytest
 
+from indexer.cache import cache
 from vault_kit import client
+from vault_kit.cli import _server
+from vault_kit.hooks import background
+from vault_kit.service.resident import Resident
+from vault_kit.snapshot import symlinks
+from vault_kit.snapshot.snapshot import Snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="there are no Unix sockets")
 
@@ -129,6 +135,33 @@ def test_a_stopped_or_dead_watcher_costs_no_answer_and_doubles_no_hook(root, wat
     assert subagents() == 2
     watcher.kill(), watcher.wait()
     assert "Varroa" in run(EITHER, root, "search", "-", stdin="oxalic")[1]
+
+
+def test_a_hook_walks_the_vault_only_where_the_watcher_cannot_vouch_for_it(root, monkeypatch):
+    (root / "vault-kit.toml").write_text('layout = "default"\n')
+    resident, walks = Resident(Snapshot(root)), []
+    for module, name in ((cache, "scan"), (symlinks, "exits_of")):
+        walk = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given, walk=walk: walks.append(walk) or walk(*given))
+    monkeypatch.setattr(background, "start_vk", lambda *_: None)
+    monkeypatch.chdir(root)
+
+    def walks_of_a_hook():
+        args = ["hook", "start", "--agent", "claude"]
+        request = _server._Request("", args, str(root), dict(os.environ), 0o022, [False] * 3, b"{}")
+        walks.clear()
+        with resident.current(indexed=False):
+            code, output = _server._run(request, resident)
+        assert code == 0 and all(stream == 1 for stream, _ in output)
+        return len(walks)
+
+    with resident.current():
+        if not resident.is_fresh():
+            pytest.skip("this file system has no witness")
+    assert walks_of_a_hook() == 0
+    (root / "New.md").write_text("new")
+    assert walks_of_a_hook() >= 2
+    resident.close()
 
 
 def test_ctrl_c_removes_the_socket(watcher):
