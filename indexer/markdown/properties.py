@@ -151,7 +151,8 @@ class _Reader:
                 self._legacy(key, f"Obsidian ignores the tag '{item}'; list each tag alone, without spaces")
             one_name = len(parts) > 1 and isinstance(self._values[key], list) and not {",", "#"} & set(item)
             words += [] if one_name else parts
-        for comment in _TAG_AS_COMMENT.finditer(self._source, *self._span(key)):
+        span = self._span(key) if "#" in self._source else (0, 0)
+        for comment in _TAG_AS_COMMENT.finditer(self._source, *span):
             self._legacy(key, f"YAML reads '{comment[1].strip()}' as a comment; drop the # or quote the tag")
             words += comment[1].replace(",", " ").split()
         tags = (word.removeprefix("#") for word in words)

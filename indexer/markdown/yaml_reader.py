@@ -1,7 +1,8 @@
 """YAML as Obsidian reads it: the 1.2 core schema, where `no`, `14:30` and dates stay text.
 
 Values are built from the C parser's events, which also give each scalar's place and let the limits be
-checked before anything is expanded.
+checked before anything is expanded. Flat properties, as Obsidian writes them, take a shortcut that the tests
+hold to the parser's result.
 """
 
 import json
@@ -36,6 +37,10 @@ _ADVICE = {
 _OLD_LINE_ENDS, _STAND_INS = "\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2\ufdd3"
 _HIDE, _SHOW = str.maketrans(_OLD_LINE_ENDS, _STAND_INS[:3]), str.maketrans(_STAND_INS, _OLD_LINE_ENDS + "\\")
 _PAIR = r"\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})"
+_PLAIN = r"""[^\s?:,\[\]{}#&*!|>'"%@`-](?:[^\s:]++|:(?=\S)| ++(?=[^\s#]))*+"""
+_FLAT_LINE = re.compile(
+    rf"""(?:(?P<key>\w[\w -]{{0,99}}+)(?<! ):|(?P<dash> *+-))(?: ++(?P<value>{_PLAIN}|"[^"\\\n]*+"))?+ *+\n"""
+)
 
 
 class YamlError(ValueError):
@@ -62,7 +67,7 @@ def load(source: str) -> YamlDocument:
     if len(source) > limits.YAML_CHARS:
         raise UnreadableError(f"its properties are over the limit of {limits.YAML_CHARS:,} characters")
     try:
-        return _Builder(source).document()
+        return _flat_document(source) or _Builder(source).document()
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in (error.problem or ""):  # the parser reads ahead, and meets its own limit first
             raise UnreadableError(_TOO_DEEP) from None
@@ -74,6 +79,35 @@ def load(source: str) -> YamlDocument:
     except yaml.reader.ReaderError as error:
         offset = max(source.find(chr(error.character)), 0) if error.character > 0 else 0
         raise YamlError("a control character is not allowed", offset) from None
+
+
+def _flat_document(source: str) -> YamlDocument | None:
+    """None unless each line is a key or an item of a key's list, with at most one plain or quoted value."""
+    if not source.replace("\n", "").isprintable():
+        return None
+    values, keys, scalars = flat = YamlDocument({}, {}, [])
+    key, list_dash, offset = "", None, 0  # `list_dash` is "" while a list may still begin
+    while line := _FLAT_LINE.match(source, offset):
+        new_key, dash, written = line.groups()
+        if not written:
+            text, value = "", None
+            start = end = offset + (len(dash) if dash else len(new_key) + 1)
+        else:
+            text, value = (written[1:-1],) * 2 if written[0] == '"' else (written, _plain_value(written))
+            start, end = line.span("value")
+        if new_key and new_key not in values:
+            key, list_dash = new_key, None if written else ""
+            values[key], keys[key] = value, offset
+        elif dash and list_dash == "":
+            values[key], list_dash = [value], dash
+            scalars.pop()
+        elif dash and dash == list_dash:
+            values[key].append(value)
+        else:
+            return None
+        scalars.append(Scalar(key, text, start, end))
+        offset = line.end()
+    return flat if values and offset == len(source) else None
 
 
 def event_reader(source: str) -> Callable[[], Any]:

@@ -1,7 +1,11 @@
+import random
+
 import pytest
 
+from benchmarks.stress.fuzz_properties import PIECES
 from indexer.errors import UnreadableError
 from indexer.markdown.parser import parse_note
+from indexer.markdown.yaml_reader import _Builder, _flat_document
 
 
 def parse(yaml, body="[[Body]]"):
@@ -178,3 +182,17 @@ def test_tags_count_once_whatever_their_case_and_place():
         "hive/box",
         "wax",
     ]
+
+
+def test_the_shortcut_for_flat_properties_agrees_with_the_yaml_parser():
+    rng, taken = random.Random(0), 0
+    starts = ["a:", "b: ", "c d:  ", "é-1: ", "7: ", "e : ", " f: ", "-", "- ", "- ", "  - ", "  -  ", ""]
+    for _ in range(20_000):
+        values = (
+            rng.choices([*PIECES, *'xx""'], k=rng.choice([0, 0, 1, 2, 4])) for _ in range(rng.randint(1, 3))
+        )
+        source = "".join(f"{rng.choice(starts)}{''.join(value)}\n" for value in values)
+        if flat := _flat_document(source):
+            taken += 1
+            assert repr(flat) == repr(_Builder(source).document()), source
+    assert taken > 1000
