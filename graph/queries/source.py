@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from graph.links import Edge, LinkGraph
 from graph.queries.limits import QUERY_SECONDS, Budget
 from indexer.files import file_text, read_settings
+from indexer.language import from_epoch
 from indexer.markdown import Field, Note, NoteInfo
 from indexer.paths import is_markdown, link_key
 from indexer.store import Derived
@@ -141,8 +142,7 @@ class RowSource:
         except OSError:
             return FileFacts(0, self.now, self.now)
         created = getattr(status, "st_birthtime", min(status.st_ctime, status.st_mtime))
-        local = datetime.datetime.fromtimestamp
-        return FileFacts(status.st_size, local(created), local(status.st_mtime))
+        return FileFacts(status.st_size, from_epoch(created), from_epoch(status.st_mtime))
 
     def read(self, path: str) -> str | None:
         """The text of a file that is no note, such as a `.base` or a CSV file."""

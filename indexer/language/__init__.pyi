@@ -8,6 +8,9 @@ from .english import BASE_FORMS as BASE_FORMS
 from .english import STOP_WORDS as STOP_WORDS
 from .english import base_form as base_form
 from .english import singular as singular
+from .epoch import epoch_seconds as epoch_seconds
+from .epoch import from_epoch as from_epoch
+from .epoch import in_local_zone as in_local_zone
 from .folding import Memo as Memo
 from .folding import classes as classes
 from .folding import fold as fold

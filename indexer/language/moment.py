@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from indexer.language.dates import MONTHS, WEEKDAYS
+from indexer.language.epoch import epoch_seconds, from_epoch, in_local_zone
 
 _LOCAL = {
     "LT": "h:mm A", "LTS": "h:mm:ss A", "L": "MM/DD/YYYY", "l": "M/D/YYYY",
@@ -43,8 +44,8 @@ _NUMBERS: dict[str, Callable[[datetime.datetime], int]] = {
     "k": lambda at: at.hour or 24,
     "m": lambda at: at.minute,
     "s": lambda at: at.second,
-    "X": lambda at: int(at.timestamp()),
-    "x": lambda at: round(at.timestamp() * 1000),
+    "X": lambda at: int(epoch_seconds(at)),
+    "x": lambda at: round(epoch_seconds(at) * 1000),
 }
 _NAMES = {
     "MMMM": MONTHS,
@@ -79,7 +80,7 @@ def _written(token: str, at: datetime.datetime) -> str:
     if token[0] == "S":
         return f"{at.microsecond // 1000:03}".ljust(9, "0")[: len(token)]
     if token[0] == "Z":
-        offset = f"{at if at.tzinfo else at.astimezone():%z}"
+        offset = f"{at if at.tzinfo else in_local_zone(at):%z}"
         return offset[:5] if token == "ZZ" else f"{offset[:3]}:{offset[3:5]}"
     field, width = _field(token)
     number = _NUMBERS[field](at)
@@ -134,7 +135,7 @@ def parse_moment(text: str, pattern: str) -> datetime.datetime | None:
 
 def _assembled(found: dict[str, int]) -> datetime.datetime | None:
     if "X" in found or "x" in found:
-        return datetime.datetime.fromtimestamp(found["X"] if "X" in found else found["x"] / 1000)
+        return from_epoch(found["X"] if "X" in found else found["x"] / 1000)
     year = found.get("Y") or found.get("G") or found.get("g")
     if not year:
         return None

@@ -1,5 +1,6 @@
 """Forgetting: in the vault's files and, with evidence, in the undo journal, the trash and the cache."""
 
+import os
 import shutil
 import subprocess
 
@@ -53,6 +54,10 @@ class Erasure:
         count, cache = purge(vault.root, self.found.says_it, applied.id), vault.cache.folder
         vault.close()
         shutil.rmtree(cache, ignore_errors=True)
+        if os.name == "nt" and os.path.exists(cache):  # there a file that is open cannot be deleted
+            vault.observer.warn(
+                f"another vk has the cache open, which holds the text. Stop it, and delete {cache}"
+            )
         return count
 
 

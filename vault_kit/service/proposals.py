@@ -132,9 +132,11 @@ def _planned(vault: Snapshot, operation: ProposalKind, arguments: dict[str, str]
 def _refuse_out_of_bounds(vault: Snapshot, paths: list[str]) -> None:
     root = os.path.realpath(vault.root)
     for path in paths:
-        real = normalise(
-            os.path.relpath(os.path.realpath(os.path.join(root, path)), root).replace(os.sep, "/")
-        )
+        try:
+            real = os.path.relpath(os.path.realpath(os.path.join(root, path)), root)
+        except ValueError:  # on another drive
+            real = os.pardir
+        real = normalise(real.replace(os.sep, "/"))
         if real != path and "/." in f"/{real}":
             raise VaultError(f"{path} is behind a symbolic link that leaves the vault's notes.")
         if vault.config.zone(path) == "evidence":

@@ -27,7 +27,7 @@ from graph.queries.bases.values import (
 )
 from graph.queries.javascript import divided, fixed, integral, remainder, rounded
 from graph.queries.limits import check_rows, check_text, concatenated, joined
-from indexer.language import format_moment, parse_date
+from indexer.language import format_moment, from_epoch, parse_date
 from indexer.paths import is_inside, normalise
 
 
@@ -73,7 +73,7 @@ def _date(_: CallContext, value: Value) -> Date | None:
     if is_empty(value) or type(value) is Date:
         return value or None
     if type(value) is float:
-        return Date(datetime.datetime.fromtimestamp(value / 1000))
+        return Date(from_epoch(value / 1000))
     written = _plain(value).strip()
     if found := values.read_date(written):
         return found

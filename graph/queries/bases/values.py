@@ -9,7 +9,7 @@ from typing import Any, Literal
 from graph.queries.javascript import number_text, rounded
 from graph.queries.limits import joined
 from graph.queries.results import Cell, DurationCell, LinkCell, Shown
-from indexer.language import add_months, natural_key
+from indexer.language import add_months, epoch_seconds, from_epoch, in_local_zone, natural_key
 from indexer.paths import name_of
 
 Value = Any  # None, bool, float, str, list, dict or one of the classes below
@@ -40,13 +40,13 @@ class Date:
 
     @property
     def milliseconds(self) -> float:
-        return float(round(self.at.timestamp() * 1000))
+        return float(round(epoch_seconds(self.at) * 1000))
 
     def moved(self, by: "BasesDuration") -> "Date":
         day = add_months(self.at, round(by.months)) + datetime.timedelta(days=int(by.days))
         at = datetime.datetime.combine(day, self.at.time())
         if rest := by.milliseconds + math.fmod(by.days, 1) * DAY:
-            at = datetime.datetime.fromtimestamp(at.timestamp() + rest / 1000)
+            at = from_epoch(epoch_seconds(at) + rest / 1000)
         return Date(at, self.timed or at.time() != datetime.time())
 
 
@@ -128,7 +128,7 @@ def read_date(source: str) -> Date | None:
         return None
     try:
         at = datetime.datetime.fromisoformat(source)
-        return Date(at.astimezone().replace(tzinfo=None) if at.tzinfo else at, len(source) > 10)
+        return Date(in_local_zone(at).replace(tzinfo=None) if at.tzinfo else at, len(source) > 10)
     except (ValueError, OverflowError):
         return None
 

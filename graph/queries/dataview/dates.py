@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from graph.queries.dataview.durations import Duration, moved
 from graph.queries.errors import QueryFailure
-from indexer.language import MONTHS, WEEKDAYS
+from indexer.language import MONTHS, WEEKDAYS, epoch_seconds, in_local_zone
 
 DATE = (
     r"(\d{4})-(\d\d)(?:-(\d\d)(?:T(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d{3}))?"
@@ -70,7 +70,7 @@ def day_of(moment: datetime) -> datetime:
 
 
 def local(moment: datetime) -> datetime:
-    return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
+    return in_local_zone(moment).replace(tzinfo=None) if moment.tzinfo else moment
 
 
 def day_in(text: str) -> datetime | None:
@@ -141,9 +141,9 @@ def _written(moment: datetime, token: str) -> str:
     if letter == "u" and width <= 3:
         return f"{moment.microsecond:06}"[: 4 - width]
     if token in ("x", "X"):
-        return str(round(moment.timestamp() * 1000) // (1000 if token == "X" else 1))
+        return str(round(epoch_seconds(moment) * 1000) // (1000 if token == "X" else 1))
     if token == "z" or (letter == "Z" and width <= 5):
-        zoned = moment if moment.tzinfo else moment.astimezone()
+        zoned = moment if moment.tzinfo else in_local_zone(moment)
         offset = zoned.strftime("%z")
         short = f"{offset[0]}{int(offset[1:3])}:{offset[3:]}".removesuffix(":00")
         name = zoned.tzname() or ""

@@ -7,6 +7,8 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
+from indexer.language import epoch_seconds, from_epoch
+
 UNITS = ("year", "month", "week", "day", "hour", "minute", "second", "millisecond")
 _MILLISECONDS = (365 * 864e5, 30 * 864e5, 7 * 864e5, 864e5, 36e5, 6e4, 1e3, 1.0)
 _ROUGHLY = {(0, 1): 12, (0, 2): 52, (1, 2): 4}  # a year's months and weeks, and a month's weeks
@@ -94,16 +96,16 @@ def moved(start: datetime, by: Duration) -> datetime:
     years, months, weeks, days = whole = [math.trunc(amount) for amount in by.amounts[:4]]
     rest = by.plus(Duration((*(-amount for amount in whole), 0, 0, 0, 0))).milliseconds
     day = _by_calendar(start, years * 12 + months, weeks * 7 + days)
-    return datetime.fromtimestamp(round(day.timestamp() + rest / 1000, 3), day.tzinfo) if rest else day
+    return from_epoch(round(epoch_seconds(day) + rest / 1000, 3), day.tzinfo) if rest else day
 
 
 def between(start: datetime, end: datetime) -> Duration:
-    if start.timestamp() > end.timestamp():
+    if epoch_seconds(start) > epoch_seconds(end):
         return between(end, start).times(-1)
     if start.tzinfo != end.tzinfo:
-        end = datetime.fromtimestamp(end.timestamp(), start.tzinfo)
+        end = from_epoch(epoch_seconds(end), start.tzinfo)
     months = (end.year - start.year) * 12 + end.month - start.month
     months -= _by_calendar(start, months) > end
     days = (end - _by_calendar(start, months)).days
-    rest = round((end.timestamp() - _by_calendar(start, months, days).timestamp()) * 1000)
+    rest = round((epoch_seconds(end) - epoch_seconds(_by_calendar(start, months, days))) * 1000)
     return Duration((*divmod(months, 12), 0, days, 0, 0, 0, rest)).tidy()

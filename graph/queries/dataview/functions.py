@@ -23,6 +23,7 @@ from graph.queries.dataview.values import (
 )
 from graph.queries.javascript import as_index, code_units, fixed, from_units, integral, rounded
 from graph.queries.limits import check_rows, joined
+from indexer.language import from_epoch
 
 Body = Callable[..., Value]  # takes the context, then the arguments
 
@@ -92,7 +93,7 @@ def _date_as(context: Environment, text: str, pattern: str) -> datetime:
         return dates.parse_date_as(text, pattern, context.source.now)
     if (number := _number_in(context, text)) is None:
         raise ValueError(f'"{text}" is not a number')
-    return datetime.fromtimestamp(int(number) / (1000 if pattern == "x" else 1))
+    return from_epoch(int(number) / (1000 if pattern == "x" else 1))
 
 
 def _number_in(context: Environment, text: str) -> float | None:

@@ -11,7 +11,7 @@ from graph.queries.dataview.dates import DATE, format_date, read_date
 from graph.queries.dataview.durations import DURATION, NUMBER, Duration, read_duration
 from graph.queries.javascript import number_text
 from graph.queries.limits import joined
-from indexer.language import Memo
+from indexer.language import Memo, epoch_seconds
 from indexer.markdown import EMOJI
 
 # None, bool, float, str, datetime, Duration, Link, WebLink, a function, or a list or Mapping of these.
@@ -138,7 +138,7 @@ def order(value: Value) -> tuple[Any, ...]:
         case "number" | "boolean":
             return kind, value
         case "date":
-            return kind, value.timestamp()
+            return kind, epoch_seconds(value)
         case "duration":
             return kind, value.milliseconds, value.amounts
         case "link":
