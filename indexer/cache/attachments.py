@@ -14,7 +14,7 @@ from indexer.cache.seal import CacheSetup, stamp_of
 from indexer.errors import UnreadableError
 from indexer.extras import MissingExtraError
 from indexer.files import ReaderProcess, Stamp, digest_of, kind_of, page_of
-from indexer.markdown import Problem, empty_note, parse_note
+from indexer.markdown import Problem, empty_note
 from indexer.messages import abridged, counted
 from indexer.search import prepare
 from indexer.store import Derived, row_of
@@ -117,6 +117,8 @@ def _read(setup: CacheSetup, reader: ReaderProcess, path: str, file: str, second
 
 def _indexed(setup: CacheSetup, path: str, digest: str, text: str) -> FileRead:
     """Text and outline alone: what looks like a link, a tag or a task in an attachment is none."""
+    from indexer.markdown import parse_note  # most runs of `vk index` read no attachment
+
     read = parse_note(path, text)
     note = written = empty_note(path)._replace(
         summary=read.summary,

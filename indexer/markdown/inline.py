@@ -9,6 +9,7 @@ import re
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -70,6 +71,7 @@ def whole_link(value: str) -> Link | None:
     return links[0][1] if links and links[0][1].raw == value else None
 
 
+@lru_cache(1024)  # a vault links to the same notes again and again
 def wikilink(raw: str) -> Link:
     """Read `[[path#subpath|display]]`, with or without a leading `!`."""
     embed = raw.startswith("!")

@@ -180,6 +180,9 @@ class Analyzer:
             term = self._stems[letters.decode().lower()]
             parts = [self._stems[p.lower()] for p in _identifier_parts(chunk.decode().strip("_")) if p]
             return term if parts == [term] else " ".join([*parts, term])
+        note, _, heading = chunk.partition(b"#")
+        if note.isalnum() and heading.isalpha():  # as in a link
+            return f"{self._terms[note]} {self._terms[heading]}"
         return " ".join([term for word in self._words_of(chunk.decode()) for term in word.terms()])
 
     def _grams_of(self, chunk: bytes) -> str:

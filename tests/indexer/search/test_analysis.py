@@ -1,3 +1,4 @@
+import random
 import unicodedata
 
 import pytest
@@ -68,3 +69,11 @@ def test_a_query_gives_the_terms_that_were_indexed(text):
     assert [term for word in english.words(text) for term in word.terms()] == english.terms(text)
     assert fold(text).count("\n") == text.count("\n")
     assert all(spelling == fold(spelling) for spelling in english.spellings(chunks(text)).split())
+
+
+def test_the_shortcuts_to_a_chunks_terms_agree_with_its_words():
+    rng = random.Random(0)
+    pieces = ["a", "s", "C", "PDF", "Running", "went", "7", "_", "_", "#", "+", "'", "é", "x" * 70]
+    for _ in range(5000):
+        text = "".join(rng.choices(pieces, k=rng.randint(1, 5)))
+        assert english.terms(text) == [term for word in english.words(text) for term in word.terms()], text
