@@ -13,6 +13,7 @@ import pytest
 
 from indexer.messages import Observer
 from vault_kit import cli
+from vault_kit.cli._session import Session
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("VAULT_KIT_SHARED", REPOSITORY.parent / "shared"))
@@ -84,7 +85,9 @@ def vk_in_process(root, *args, stdin=None, expect=0, terminal=False):
         mock.patch.multiple(sys, stdin=given, stdout=out, stderr=err),
         mock.patch.dict(os.environ, VK_DEBUG="1"),
     ):
-        code = cli.run(words)
+        code = cli.run(words, session := Session())
+    if "vault" in vars(session):  # as a process's end would: each open index keeps a thread that polls
+        session.vault.close()
     printed = (stream.buffer.getvalue().decode() for stream in (out, err))
     return _checked(subprocess.CompletedProcess(words, code, *printed), expect)
 
