@@ -1,1 +1,2 @@
 from .caller import NoTokenError as NoTokenError
+from .outbox import Outbox as Outbox

@@ -6,13 +6,14 @@ kept beside the undo journal and outside it: `vk undo` cannot unsend anything.
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from indexer.errors import NewerFormatError, VaultError
 from vault_kit.changes import device_folder
+from vault_kit.system import write_atomically
 
 VERSION = 1
 
@@ -51,3 +52,11 @@ class Outbox:
             file.write(b"\n" + json.dumps({"v": VERSION, "key": key, **fields}).encode())
             file.flush()
             os.fsync(file.fileno())
+
+    def forget(self, says_it: Callable[[str], bool]) -> None:
+        """Drop the `text` of each record that says it. The rest stays, so that nothing is sent twice."""
+        if not any(says_it(record.get("text", "")) for record in self.read().values()):
+            return
+        with self.held():
+            records = (r | {"text": ""} if says_it(r.get("text", "")) else r for r in self.read().values())
+            write_atomically(self._file, "\n".join(map(json.dumps, records)).encode())

@@ -7,6 +7,7 @@ import subprocess
 from indexer.messages import counted
 from vault_kit.changes import Applied, Changeset, copies_of, purge
 from vault_kit.memory import Forgetting, Scope
+from vault_kit.send import Outbox
 from vault_kit.service.turns import turn, written
 from vault_kit.settings import device_id
 from vault_kit.snapshot import Snapshot, git_environment
@@ -52,6 +53,7 @@ class Erasure:
         """Gives how many files of `.vault-kit` held it. The cache goes too, and is built again."""
         vault = self._vault
         count, cache = purge(vault.root, self.found.says_it, applied.id), vault.cache.folder
+        Outbox(vault.root, "todoist").forget(self.found.says_it)
         vault.close()
         shutil.rmtree(cache, ignore_errors=True)
         if os.name == "nt" and os.path.exists(cache):  # there a file that is open cannot be deleted

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import snapshot, vk_in_process
 from tests.vault_kit.agents.logs import claude_chat
+from vault_kit.send.outbox import Outbox
 
 TURNS = ("From now on, always deploy through Zanzibar. The hive is on the roof.", "Noted, Zanzibar it is.")
 
@@ -80,3 +81,13 @@ def test_evidence_is_cut_for_good(run, mind, home):
     run("agents", "scan")
     run("memory", "sync")
     assert holders(mind.root) == {"Human"}
+
+
+def test_a_sent_task_loses_its_words_but_stays_sent(run, mind):
+    outbox = Outbox(mind.root, "todoist")
+    outbox.note("a", text="Pay the Zanzibar bill")
+    outbox.note("a", id="1")
+    outbox.note("b", text="Buy frames", id="2")
+    run("memory", "forget", "zanzibar", "--evidence", "--yes")
+    assert holders(mind.root) == {"Human"}
+    assert [(r["id"], r["text"]) for r in outbox.read().values()] == [("1", ""), ("2", "Buy frames")]
