@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from indexer.cache.seal import CacheSetup, Changes, Seal, discard_seal, is_sound, read_seal, seal_stamp
-from indexer.errors import DamagedCacheError, UnreadableError, VaultError
+from indexer.errors import DamagedCacheError, UnreadableError, UnwritableError, VaultError
 from indexer.files import Scan, scan, searched_suffixes
 from indexer.messages import Observer
 from indexer.paths import glob_matcher, is_inside
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FORMAT = 16  # raise it with any change to the catalog, or to what parsing gives
 _FAILURES = (OSError, sqlite3.Error, ValueError, DamagedCacheError)  # Tantivy raises ValueError for I/O
+_QUICK_IN_MEMORY = 1000  # files
 
 
 class Cache:
@@ -81,6 +82,10 @@ class Cache:
         """The attachments that the last refresh left for `read_attachments`."""
         return self._seal.waiting if self._seal else ()
 
+    @property
+    def _is_in_memory(self) -> bool:
+        return self._seal is not None and not self._seal.generation
+
     def read_attachments(
         self,
         paths: Sequence[str] | None = None,
@@ -96,6 +101,13 @@ class Cache:
 
         files = {path: self.file_of(path) for path in (self.waiting if paths is None else paths)}
         count = 0
+        try:
+            if files or self._is_in_memory:
+                self.writable_folder()
+        except UnwritableError:
+            if paths is None and not seconds:
+                raise
+            return 0
         for batch in read_waiting(self._setup, files, seconds) if files else ():
             with turn(), self._lock:
                 self._update_or_rebuild(False, None, batch)
@@ -154,7 +166,7 @@ class Cache:
     def discard_if_damaged(self) -> bool:
         """After a failure with no known cause: read the whole cache, and say whether that was at fault."""
         with self._lock:
-            if self._seal is None:
+            if self._seal is None or self._is_in_memory:
                 return False
             seal = self._whole_seal()
             if seal and is_sound(os.path.join(self.folder, seal.generation), seal.files):
@@ -192,6 +204,8 @@ class Cache:
 
     def _whole_seal(self) -> Seal | None:
         stamp, seal = seal_stamp(self.folder), self._seal
+        if self._is_in_memory and self._opened and stamp == self._seal_stamp:
+            return seal
         if stamp is None:
             return None
         if not (seal and stamp == self._seal_stamp and seal.holds(self.folder)):
@@ -238,7 +252,12 @@ class Cache:
 
         before = self._seal
         self.release()
-        folder = self.writable_folder()
+        try:
+            folder = self.writable_folder()
+        except UnwritableError as error:
+            return self._read_without_writing(str(error))
+        if self._is_in_memory:
+            self._seal = None
         with folder_lock(folder, lambda: os.path.join(folder, LOCK_FILE)):
             seal, changes = None if rebuild else self._whole_seal(), Changes()
             # If another process has updated the cache meanwhile, that was from a later scan than ours.
@@ -248,6 +267,23 @@ class Cache:
                 self._adopt(seal, seal_stamp(self.folder))
             self._hold()
             return changes
+
+    def _read_without_writing(self, cause: str) -> Changes:
+        from indexer.cache.updater import build_in_memory, is_merely_unsettled
+
+        seal = self._whole_seal()
+        started, found = time.time_ns(), self._scan(seal)
+        is_stored = seal is not None and not self._is_in_memory
+        if seal and is_stored and self._try_to_hold() and is_merely_unsettled(self._setup, seal, found):
+            return Changes()
+        self.close()
+        if len(found.stamps) > _QUICK_IN_MEMORY:
+            self._setup.observer.warn(f"every note is read for this one command, as {cause}")
+        seal, catalog, text_index = build_in_memory(self._setup, found, started)
+        self._adopt(seal, seal_stamp(self.folder))
+        self._opened = (catalog, text_index)
+        self._hold()
+        return Changes(added=len(found.stamps))
 
 
 def _reason(error: Exception) -> str:

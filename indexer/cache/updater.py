@@ -26,7 +26,7 @@ from indexer.files import EVICTED, Scan, Stamp, is_conflict_copy, is_searched_at
 from indexer.markdown import empty_note
 from indexer.messages import abridged
 from indexer.paths import is_inside
-from indexer.search import TextWriter, prepare
+from indexer.search import TextIndex, TextWriter, prepare
 from indexer.store import CATALOG_FILE, Catalog, CatalogWriter, row_of
 
 if TYPE_CHECKING:
@@ -57,6 +57,18 @@ def update(
         raise
     _remove_generations(setup.folder, but=generation)
     return sealed, changes
+
+
+def build_in_memory(setup: CacheSetup, found: Scan, scanned_at: int) -> tuple[Seal, Catalog, TextIndex]:
+    """For a process that may write nowhere. The seal names no generation."""
+    return _Update(setup, Seal(setup.key, "", {}, b"", {}, {}, {}), found, new=True).in_memory(scanned_at)
+
+
+def is_merely_unsettled(setup: CacheSetup, seal: Seal, found: Scan) -> bool:
+    """Whether an update would only confirm the files that had been written just before the last one."""
+    update = _Update(setup, seal, found, new=False)
+    is_same_tree = (found.spellings, found.failed) == (seal.spellings, seal.unlisted)
+    return is_same_tree and update.is_merely_unsettled()
 
 
 def _generation_to_write(setup: CacheSetup, seal: Seal | None) -> str:
@@ -104,7 +116,7 @@ def _remove_generations(folder: str, but: str) -> None:
 class _Update:
     def __init__(self, setup: CacheSetup, old: Seal, found: Scan, new: bool) -> None:
         self._setup, self._old, self._found, self._new = setup, old, found, new
-        self._folder = os.path.join(setup.folder, old.generation)
+        self._folder = old.generation and os.path.join(setup.folder, old.generation)
         self._file = os.path.join(self._folder, CATALOG_FILE)
         self._trusted = stamp_files(self._folder)
         self._known = old.stamps()
@@ -124,20 +136,39 @@ class _Update:
     def run(self, scanned_at: int, read: "Batch") -> tuple[Seal, Changes]:
         with panics_as_damage():
             self._write(self._jobs(), self._attachments(read))
+        seal, changes = self._sealed(scanned_at, self._checked_files())
+        write_seal(self._setup.folder, seal)
+        self._warn()
+        return seal, changes
+
+    def in_memory(self, scanned_at: int) -> tuple[Seal, Catalog, TextIndex]:
+        catalog = CatalogWriter(":memory:", new=True)
+        self._fill(catalog, self._jobs(), self._attachments({}))
+        catalog.commit()
+        self._warn()
+        text_index = TextIndex(self._text_writer(), self._setup.stemmer)
+        return self._sealed(scanned_at, {})[0], catalog.as_catalog(), text_index
+
+    def is_merely_unsettled(self) -> bool:
+        return (
+            self._known.keys() == self._found.stamps.keys()
+            and all(self._known[path] == _UNSETTLED and not self._has_text(path) for path in self._stale)
+            and not any(read.row or read.failure for read in read_all(self._jobs(), False))
+        )
+
+    def _sealed(self, scanned_at: int, files: dict[str, Stamp]) -> tuple[Seal, Changes]:
         stamps = dict(self._found.stamps)
         stamps.update((path, _UNSETTLED) for path in self._stale if _may_change(stamps[path], scanned_at))
         for path in self._vanished:
             del stamps[path]
         seal = self._old._replace(
-            files=self._checked_files(),
+            files=files,
             table=table_of(stamps),
             spellings=self._found.spellings,
             unlisted=self._found.failed,
             unread=self._unread,
             waiting=tuple(sorted(self._waiting)),
         )
-        write_seal(self._setup.folder, seal)
-        self._warn()
         added, removed = stamps.keys() - self._known.keys(), self._known.keys() - stamps.keys()
         return seal, Changes(len(added), self._changed, len(removed))
 
@@ -181,36 +212,39 @@ class _Update:
 
     def _write(self, jobs: list[ReadJob], attachments: dict[str, FileRead]) -> None:
         with contextlib.closing(CatalogWriter(self._file, self._new)) as catalog:
-            try:
-                for path in self._known.keys() - self._found.stamps.keys():
-                    self._remove(catalog, path)
-                for path in self._stale:
-                    if not is_searched_note(path) and path not in attachments:
-                        if path in self._known:  # with the text that it no longer has
-                            self._remove(catalog, path)
-                        catalog.put_file(path, self._found.stamps[path][1] / 1e9)
-                for reading in attachments.values():
-                    self._store(catalog, reading._replace(skipped=""))
-                read = self._setup.observer.track(read_all(jobs, self._setup.workers), len(jobs), "Indexing")
-                evicted = filter(is_searched_note, sorted(self._evicted))
-                for reading in chain(read, (FileRead(path, failure=_NOT_DOWNLOADED) for path in evicted)):
-                    if reading.failure and reading.path not in self._evicted and self._is_gone(reading.path):
-                        self._vanished.append(reading.path)
-                        self._remove(catalog, reading.path)
-                    else:
-                        self._store(catalog, reading)
-                if self._text or self._new:
-                    self._text_writer().commit()
-            except BaseException:
-                if self._text:
-                    with contextlib.suppress(Exception), panics_as_damage():
-                        self._text.abort()
-                raise
+            self._fill(catalog, jobs, attachments)
             # Reading the whole catalog would cost more than a small update, which writes only as it commits.
             is_untouched = stamp_of(self._file) == self._trusted.get(CATALOG_FILE)
             catalog.commit()
             if is_untouched:
                 self._trusted[CATALOG_FILE] = stamp_of(self._file)
+
+    def _fill(self, catalog: CatalogWriter, jobs: list[ReadJob], attachments: dict[str, FileRead]) -> None:
+        try:
+            for path in self._known.keys() - self._found.stamps.keys():
+                self._remove(catalog, path)
+            for path in self._stale:
+                if not is_searched_note(path) and path not in attachments:
+                    if path in self._known:  # with the text that it no longer has
+                        self._remove(catalog, path)
+                    catalog.put_file(path, self._found.stamps[path][1] / 1e9)
+            for reading in attachments.values():
+                self._store(catalog, reading._replace(skipped=""))
+            read = self._setup.observer.track(read_all(jobs, self._setup.workers), len(jobs), "Indexing")
+            evicted = filter(is_searched_note, sorted(self._evicted))
+            for reading in chain(read, (FileRead(path, failure=_NOT_DOWNLOADED) for path in evicted)):
+                if reading.failure and reading.path not in self._evicted and self._is_gone(reading.path):
+                    self._vanished.append(reading.path)
+                    self._remove(catalog, reading.path)
+                else:
+                    self._store(catalog, reading)
+            if self._text or self._new:
+                self._text_writer().commit()
+        except BaseException:
+            if self._text:
+                with contextlib.suppress(Exception), panics_as_damage():
+                    self._text.abort()
+            raise
 
     def _is_gone(self, path: str) -> bool:
         try:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from tantivy import Document, Index, IndexWriter, Occur, Query, Schema, SchemaBuilder, Searcher
+from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder, Searcher
 
 from indexer.errors import panics_as_damage
 from indexer.search.analysis import Word, analyzer, grams_in
@@ -47,14 +47,16 @@ def _passage_schema() -> Schema:
 
 
 class TextWriter:
-    """One update of both indexes. The caller holds the cache's lock."""
+    """One update of both indexes, under the cache's lock. With no folder, `indexes` are made in memory."""
 
     def __init__(self, folder: str, *, new: bool, bulk: bool) -> None:
         self._folder = folder
-        self._notes = _open_writer(os.path.join(folder, "notes"), _note_schema() if new else None, bulk)
-        self._passages = _open_writer(
-            os.path.join(folder, "passages"), _passage_schema() if new else None, bulk
+        self.indexes = (
+            _opened(folder, "notes", _note_schema() if new else None),
+            _opened(folder, "passages", _passage_schema() if new else None),
         )
+        heap = _BULK_HEAP if bulk else _SMALLEST_HEAP
+        self._notes, self._passages = (index.writer(heap, num_threads=1) for index in self.indexes)
         self._open = [self._notes, self._passages]
 
     def add(self, note_id: int, prepared: "Prepared") -> None:
@@ -93,7 +95,7 @@ class TextWriter:
     def _release(self) -> None:
         while self._open:
             self._open.pop().wait_merging_threads()
-        for name in ("notes", "passages") if os.name == "posix" else ():
+        for name in ("notes", "passages") if self._folder and os.name == "posix" else ():
             with suppress(OSError):  # some file systems have no symbolic links
                 _link_view(os.path.join(self._folder, name))
 
@@ -115,12 +117,23 @@ def _link_view(folder: str) -> None:
         os.symlink(wanted[name], os.path.join(view, name))
 
 
-def _open_writer(folder: str, new_schema: Schema | None, bulk: bool) -> IndexWriter:
+def _opened(folder: str, name: str, new_schema: Schema | None) -> Index:
     """An index that should be there is only opened: one that has been deleted must not start again empty."""
-    if new_schema is not None:
-        os.mkdir(folder)
-    index = Index.open(folder) if new_schema is None else Index(new_schema, folder)
-    return index.writer(_BULK_HEAP if bulk else _SMALLEST_HEAP, num_threads=1)
+    path = os.path.join(folder, name)
+    if new_schema is None:
+        return Index.open(path)
+    if folder:
+        os.mkdir(path)
+    return Index(new_schema, path if folder else None)
+
+
+def _readable(folder: str) -> Index:
+    try:
+        return Index.open(folder)
+    except ValueError as error:
+        if "Lockfile" not in str(error):
+            raise
+        return Index.open(folder + _VIEW)
 
 
 class BestRows(NamedTuple):
@@ -131,16 +144,16 @@ class BestRows(NamedTuple):
 class IndexReader:
     """One index as it was when opened, with the queries that depend on its schema."""
 
-    def __init__(self, folder: str) -> None:
-        try:
-            index = Index.open(folder)
-        except ValueError as error:
-            if "Lockfile" not in str(error):
-                raise
-            index = Index.open(folder + _VIEW)
+    def __init__(self, source: str | Index) -> None:
+        """`source` is a folder, or a new index in memory."""
+        if isinstance(source, str):
+            index = _readable(source)
+            self._has_deletions = any(name.endswith(".del") for name in os.listdir(source))
+        else:
+            index, self._has_deletions = source, False
+            index.reload()
         self.schema: Schema = index.schema
         self.searcher: Searcher = index.searcher()
-        self._has_deletions = any(name.endswith(".del") for name in os.listdir(folder))
 
     def term(self, term: str, field: str = "text") -> Query:
         return Query.term_query(self.schema, field, term, index_option="freq")
@@ -181,11 +194,16 @@ class TextIndex:
 
     FORMAT = 5  # raise it with any change to a schema, or to the terms that a text gives
 
-    def __init__(self, folder: str, stemmer: str) -> None:
+    def __init__(self, source: str | TextWriter, stemmer: str) -> None:
+        """`source` is their folder, or the writer that made them in memory."""
         self.analyzer = analyzer(stemmer)
+        both: Sequence[str | Index] = (
+            source.indexes
+            if isinstance(source, TextWriter)
+            else (os.path.join(source, "notes"), os.path.join(source, "passages"))
+        )
         with panics_as_damage():
-            self.notes = IndexReader(os.path.join(folder, "notes"))
-            self.passages = IndexReader(os.path.join(folder, "passages"))
+            self.notes, self.passages = map(IndexReader, both)
         self._kept: dict[object, Any] = {}
 
     def kept(self, key: object, compute: Callable[[], T]) -> T:

@@ -303,7 +303,7 @@ class CatalogWriter:
     """One update, in one transaction. The caller holds the cache's lock."""
 
     def __init__(self, file: str, new: bool) -> None:
-        self._db = sqlite3.connect(file, timeout=300)
+        self._db = sqlite3.connect(file, timeout=300, check_same_thread=False)
         if new:
             self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA page_size = 8192; BEGIN; {_SCHEMA}")
 
@@ -336,6 +336,13 @@ class CatalogWriter:
 
     def commit(self) -> None:
         self._db.commit()
+
+    def as_catalog(self) -> Catalog:
+        """Hands the connection over: there is no other way to a database in memory."""
+        self._db.execute("PRAGMA temp_store = MEMORY")
+        catalog = Catalog("")
+        catalog._database._db = self._db
+        return catalog
 
     def close(self) -> None:
         self._db.close()

@@ -32,7 +32,7 @@ def writable_folder(folder: str, observer: Observer) -> str:
             spare = _spare_folder(folder)
         except OSError:
             raise UnwritableError(
-                f"the index needs an update, but neither {folder} nor a temporary folder can be written. "
+                f"the index cannot be saved: neither {folder} nor a temporary folder can be written. "
                 "Set VK_CACHE_DIR to one that can"
             ) from None
         if not os.path.isdir(spare):

@@ -4,9 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
+from indexer.cache.cache import Cache
+from indexer.errors import UnwritableError
 from tests.support import vk, write_files
 
 _READ_ONLY = 'mount --bind "$0" "$0" && mount -o remount,ro,bind "$0" && exec "$@"'
@@ -36,5 +39,31 @@ def test_reads_work_and_a_write_names_the_way_out(make_vault, tmp_path, monkeypa
     done = sandboxed_vk("memory", "state", "--task", "Paint the shed")
     assert done.returncode == 2 and "sandbox, use the vault-kit MCP tool `state`" in done.stderr
     write_files(root, {"b.md": "pear"})
-    done = sandboxed_vk("search", "pear")
-    assert done.returncode == 2 and "needs an update" in done.stderr and "sandbox" in done.stderr
+    for _ in ("a stale index", "none"):
+        for words, answer in ((["search", "pear"], "b.md"), (["memory", "recall", "heron database"], "5433")):
+            done = sandboxed_vk(*words)
+            assert (done.returncode, done.stderr) == (0, "") and answer in done.stdout
+        shutil.rmtree(tmp_path / "cache", ignore_errors=True)
+    done = sandboxed_vk("index")
+    assert done.returncode == 2 and "cannot be saved" in done.stderr and "sandbox" in done.stderr
+
+
+@pytest.mark.parametrize(("text", "is_rebuilt"), [("apple", False), ("pears", True)])
+def test_notes_indexed_as_they_were_written_are_compared(make_vault, monkeypatch, text, is_rebuilt):
+    def refuse(*_):
+        raise UnwritableError("no folder can be written")
+
+    root = make_vault({"a.md": "apple", "b.png": "x"})
+    monkeypatch.setattr("indexer.cache.updater._may_change", lambda *_: True)
+    with closing(Cache(str(root))) as cache:
+        cache.refresh()
+        monkeypatch.setattr("indexer.cache.cache.writable_folder", refuse)
+        write_files(root, {"a.md": text})
+        assert cache.refresh().added == 2 * is_rebuilt and cache.text_index.notes.count("appl") != is_rebuilt
+        cache.release()
+        assert cache.catalog.paths() == ["a.md", "b.png"]
+        monkeypatch.setattr("indexer.cache.cache.writable_folder", lambda folder, _: folder)
+        write_files(root, {"c.md": "plum"})
+        cache.refresh()
+    with closing(Cache(str(root))) as cache:
+        assert cache.is_built() and cache.catalog.paths() == ["a.md", "b.png", "c.md"]
