@@ -63,7 +63,9 @@ class Client:
         whole = json.dumps(request)
         if '"tools"' not in whole or self.summarises in json.dumps(self.history(request)[-1]):
             return Step(SUMMARY)
-        return Step(SUBREPLY) if SUBTASK in whole and "Please" not in json.dumps(self.history(request)) else None
+        return (
+            Step(SUBREPLY) if SUBTASK in whole and "Please" not in json.dumps(self.history(request)) else None
+        )
 
 
 class Claude(Client):
@@ -73,12 +75,20 @@ class Claude(Client):
     delegates = (call("Agent", {"description": "Count", "prompt": SUBTASK, "run_in_background": False}),)
 
     def configure(self):
-        off = "DISABLE_AUTOUPDATER DISABLE_TELEMETRY DISABLE_ERROR_REPORTING CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"
-        return {"ANTHROPIC_BASE_URL": self.model.url, "ANTHROPIC_API_KEY": "dummy", **dict.fromkeys(off.split(), "1")}
+        off = [f"DISABLE_{name}" for name in ("AUTOUPDATER", "TELEMETRY", "ERROR_REPORTING")]
+        return {
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            **dict.fromkeys(off, "1"),
+        }
 
     def command(self, prompt, options):
         allowed = ["--allowedTools", "mcp__vault-kit Write Bash Agent", "--permission-mode", "acceptEdits"]
         return ["-p", prompt, *allowed, "--add-dir", self.vault, *options]
+
+    def fork(self, id):
+        return "--resume", id, "--fork-session"
 
     def mcp(self, tool, **arguments):
         return call(f"mcp__vault-kit__{tool}", arguments)
@@ -102,6 +112,7 @@ class Codex(Client):
         settings = f"""
 model_provider = "scripted"
 check_for_update_on_startup = false
+mcp_optional_startup_grace_ms = 30000  # its one second would make these tests depend on the machine's load
 analytics.enabled = false
 feedback.enabled = false
 sandbox_workspace_write.exclude_slash_tmp = true
@@ -117,6 +128,9 @@ wire_api = "responses"
 
     def command(self, prompt, options):
         return ["exec", "--dangerously-bypass-hook-trust", *options, prompt]
+
+    def fork(self, id):
+        return "fork", id
 
     def mcp(self, tool, **arguments):
         return self._script(f"mcp__vault_kit__{tool}", arguments)
@@ -186,6 +200,9 @@ class OpenCode(Client):
 
     def command(self, prompt, options):
         return ["run", prompt, *options]
+
+    def fork(self, id):
+        return "--session", id, "--fork"
 
     def mcp(self, tool, **arguments):
         return call(f"vault-kit_{tool}", arguments)
