@@ -297,6 +297,8 @@ def vault_lock(root: str | os.PathLike[str], patience: float = LOCK_SECONDS) -> 
                 stack.enter_context(folder_lock(holder[0], lambda: str(_vk_folder(root) / "lock"), patience))
             except TimeoutError:
                 raise BusyError(holder[0]) from None
+            except OSError as error:  # where the lock is a file, that is the first thing written
+                raise VaultError(f"cannot lock {root}, so nothing was written: {error.strerror}") from None
             _held.add(holder)
             stack.callback(_held.discard, holder)
         yield

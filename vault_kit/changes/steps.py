@@ -24,6 +24,8 @@ from vault_kit.system import (
     write_new,
 )
 
+_RENAMING = ".vk-renaming"
+
 
 class DiskStep(NamedTuple):
     kind: Literal["move", "create", "replace", "append"]
@@ -71,6 +73,10 @@ def run_phase(root: str, phase: Sequence[DiskStep], tag: str) -> None:
 def revert_phase(root: str, phase: Sequence[DiskStep], tag: str) -> list[DiskStep]:
     """Take a phase back. Returns the replacements left alone, since someone has edited their files."""
     if phase[0].kind == "move":
+        old = os.path.join(root, phase[0].source)
+        for name in (phase[0].path, phase[0].source):
+            if os.path.lexists(interim := os.path.join(root, name) + _RENAMING) and not os.path.lexists(old):
+                replace_file(interim, old)
         if _is_listed(root, phase[0].path) and not _is_listed(root, phase[0].source):
             _move(root, phase[0].path, phase[0].source)
         return []
@@ -171,6 +177,9 @@ def _move(root: str, source: str, target: str) -> None:
         with open(old, "rb") as file:
             write_new(new, file.read(), like=old)
         os.unlink(old)
+    if source.lower() == target.lower() and not _is_listed(root, target):
+        replace_file(old, new + _RENAMING)  # to FAT on Linux, and to Wine, a change of case is no change
+        replace_file(new + _RENAMING, new)
     sync_folder(os.path.dirname(new))
 
 

@@ -17,7 +17,8 @@ PAPER = pdf("Bees hum.", "The quokka sleeps at noon.")
 
 
 @pytest.fixture
-def root(make_vault):
+def root(make_vault, monkeypatch):
+    monkeypatch.setattr("vault_kit.snapshot.snapshot._MOMENT", 60)  # however slowly the reader starts
     return make_vault({"Hives.md": "Bees, and ![[paper.pdf]].\n", "paper.pdf": PAPER})
 
 

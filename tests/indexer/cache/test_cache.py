@@ -29,6 +29,7 @@ def found(vault, query):
     return sorted(hit.path for hit in vault.search(query, limit=1000, require_all=True).results)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a listing on Windows has no time of last change")
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(make_vault):
     root = make_vault({"a.md": "apple"})
     vault = Vault(root)

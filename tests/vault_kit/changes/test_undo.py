@@ -161,6 +161,20 @@ def test_a_kill_at_any_step_leaves_all_or_nothing(make_vault, change):
     assert interruptions > 20
 
 
+@pytest.mark.parametrize("fails", [False, True])
+def test_case_is_changed_on_a_disk_that_sees_no_change_in_it(make_vault, change, monkeypatch, fails):
+    def replace(old, new, real=steps.replace_file):
+        if fails and new.endswith("A.md"):
+            raise OSError(errno.EIO, "Input/output error")
+        real(old, new)
+
+    monkeypatch.setattr(steps, "replace_file", lambda a, b: a.lower() == b.lower() or replace(a, b))
+    root = make_vault({"wiki/a.md": "a"})
+    with suppress(VaultError):
+        change(root, lambda cs: cs.move("wiki/a.md", "wiki/A.md"))
+    assert snapshot(root) == {"wiki/a.md" if fails else "wiki/A.md": b"a"}
+
+
 def test_a_full_disk_at_any_step_leaves_all_or_nothing(make_vault, change, monkeypatch):
     def full():
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import signal
 import socket
 import subprocess
@@ -93,7 +92,7 @@ def test_the_answer_is_the_command_s_own(root, watcher):
 
 def test_colour_follows_the_caller_s_terminal(root, watcher):
     for variables, is_coloured in (({}, True), ({"NO_COLOR": "1"}, False)):
-        screen, terminal = pty.openpty()
+        screen, terminal = os.openpty()
         assert run(ASKED, root, "search", "oxalic", stdout=terminal, **variables)[0] == 0
         assert (b"\x1b[" in os.read(screen, 4096)) == is_coloured
         os.close(screen), os.close(terminal)
