@@ -4,7 +4,7 @@ BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The public vaults and labelled sets that the benchmarks read; see docs/benchmarks.md.
 DATA ?= ../shared/data
 
-.PHONY: demo test check docs bench stress
+.PHONY: demo test check docs bench stress windows
 
 demo: $(VENV)/.installed
 	$(BIN)/vk --vault sample_vault search "how do we stop a swarm" --limit 3
@@ -32,6 +32,9 @@ bench: $(VENV)/.installed-dev
 
 stress: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.stress $(DATA)
+
+windows:
+	PYTHON=$(PYTHON) .ci/windows
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
