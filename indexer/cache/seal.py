@@ -46,25 +46,47 @@ class Seal(NamedTuple):
     key: str  # the formats and settings that the cache was built with
     generation: str  # the folder that holds it; one that is being read is never changed, but replaced
     files: dict[str, Stamp]  # of that folder
-    table: bytes  # the stamps of the vault, as `table_of` writes them
+    table: bytes | memoryview  # the stamps of the vault, as `table_of` writes them
     spellings: dict[str, str]
     unlisted: dict[str, str]  # folders that could not be listed, with the reason
     unread: dict[str, str]  # notes that could not be read, with the reason
     waiting: tuple[str, ...] = ()  # attachments whose text is not in the index yet
 
     def stamps(self) -> dict[str, Stamp]:
-        return marshal.loads(self.table) if self.table else {}
+        if not self.table:
+            return {}
+        _, names, values = _parts_of(self.table)
+        return dict(zip(marshal.loads(names), marshal.loads(values), strict=True))
 
     def has_stamps(self, stamps: dict[str, Stamp]) -> bool:
         """An unchanged vault is listed in the same order each time, so the table is seldom unpacked."""
-        return table_of(stamps) == self.table or stamps == self.stamps()
+        digest, names, _ = _parts_of(self.table)
+        if len(listed := _names_of(stamps)) != len(names):
+            return False
+        return digest == _digest_of(stamps) if listed.startswith(names) else stamps == self.stamps()
 
     def holds(self, folder: str) -> bool:
         return bool(self.files) and self.files == stamp_files(os.path.join(folder, self.generation))
 
 
 def table_of(stamps: dict[str, Stamp]) -> bytes:
-    return marshal.dumps(stamps, 2)  # later versions of the format depend on objects' reference counts
+    names = _names_of(stamps)
+    return b"".join((_digest_of(stamps), len(names).to_bytes(8), names, marshal.dumps([*stamps.values()], 2)))
+
+
+def _parts_of(table: bytes | memoryview) -> tuple[memoryview, memoryview, memoryview]:
+    view = memoryview(table)
+    end = 16 + int.from_bytes(view[8:16])
+    return view[:8], view[16:end], view[end:]
+
+
+def _names_of(stamps: dict[str, Stamp]) -> bytes:
+    return marshal.dumps([*stamps], 2)  # later versions of the format depend on objects' reference counts
+
+
+def _digest_of(stamps: dict[str, Stamp]) -> bytes:
+    """Unlike that of text, the hash of numbers is the same in every process."""
+    return hash(tuple(stamps.values())).to_bytes(8, signed=True)
 
 
 def seal_stamp(folder: str) -> tuple[int, ...] | None:
@@ -80,10 +102,11 @@ def read_seal(folder: str, key: str) -> Seal | None:
     """None if it is missing, damaged, or from another version."""
     try:
         with open(os.path.join(folder, _FILE), "rb") as file:
-            data = file.read()
+            data = memoryview(file.read())  # the table is most of it, and each copy would slow a search
         if zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
             return None
-        seal = Seal(*marshal.loads(data[4:]))
+        fields, size = marshal.loads(data[4:])
+        seal = Seal(*fields)._replace(table=data[len(data) - size :])
     except (OSError, ValueError, EOFError, TypeError):
         return None
     return seal if seal.key == key else None
@@ -91,7 +114,7 @@ def read_seal(folder: str, key: str) -> Seal | None:
 
 def write_seal(folder: str, seal: Seal) -> None:
     """The caller holds the cache's lock."""
-    data = marshal.dumps(tuple(seal))
+    data = marshal.dumps((tuple(seal._replace(table=b"")), len(seal.table))) + seal.table
     path = os.path.join(folder, _FILE)
     with open(f"{path}.new", "wb") as file:
         file.write(zlib.crc32(data).to_bytes(4) + data)

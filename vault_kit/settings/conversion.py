@@ -69,7 +69,7 @@ def _table(value: object, key: tuple[str, ...]) -> dict[str, object]:
 
 
 def _build(table: dict[str, object], kind: Any, key: tuple[str, ...]) -> object:
-    hints = get_type_hints(kind)
+    hints = get_type_hints(kind) if table else {}
     for name in table:
         if name not in hints:
             raise SettingError((*key, name), f"is not a setting; {nearest(name, hints)}")
