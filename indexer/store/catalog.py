@@ -39,6 +39,7 @@ CREATE INDEX labels_by_note ON labels (id);
 """
 _LINK, _NAME, _TAG, _TASKS = range(4)  # the kinds of label that notes are looked up by
 _BATCH = 500
+_AT_ONCE = 300_000  # characters of the notes that are written together
 _INFO = "SELECT path, info, modified, digest FROM files JOIN notes USING (id)"
 _LINKS = "SELECT path, links FROM files JOIN links USING (id)"
 _NOTE = (
@@ -304,37 +305,51 @@ class CatalogWriter:
 
     def __init__(self, file: str, new: bool) -> None:
         self._db = sqlite3.connect(file, timeout=300, check_same_thread=False)
+        self._waiting: dict[int, Row] = {}
+        self._waiting_text = 0
         if new:
             self._db.executescript(f"PRAGMA journal_mode = OFF; PRAGMA page_size = 8192; BEGIN; {_SCHEMA}")
 
     def put_file(self, path: str, modified: float) -> int:
-        self._db.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?)"
-            " ON CONFLICT (path) DO UPDATE SET modified = excluded.modified",
-            (path, link_key(path), modified),
-        )
-        return int(self._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()[0])
+        run = self._db.execute
+        added = run("INSERT OR IGNORE INTO files VALUES (NULL, ?, ?, ?)", (path, link_key(path), modified))
+        if added.rowcount and added.lastrowid:
+            return added.lastrowid
+        run("UPDATE files SET modified = ? WHERE path = ?", (modified, path))
+        return int(run("SELECT id FROM files WHERE path = ?", (path,)).fetchone()[0])
 
     def put_note(self, note_id: int, row: Row) -> None:
-        run = self._db.execute
-        run("DELETE FROM labels WHERE id = ?", (note_id,))
+        """Rows are written many at a time, a table after another."""
+        self._waiting[note_id] = row
+        self._waiting_text += len(row.text)
+        if self._waiting_text >= _AT_ONCE:
+            self._write_waiting()
+
+    def _write_waiting(self) -> None:
+        run, rows = self._db.executemany, self._waiting.items()
+        nodes = [(id, row) for id, row in rows if row.is_node]
+        run("DELETE FROM labels WHERE id = ?", [(id,) for id in self._waiting])
         run(
             "REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (note_id, row.is_node, row.digest, row.generated, row.problems, row.info, row.fields),
+            [(id, r.is_node, r.digest, r.generated, r.problems, r.info, r.fields) for id, r in rows],
         )
-        run("REPLACE INTO contents VALUES (?, ?, ?)", (note_id, row.structure, row.text))
-        if row.is_node:
-            run("REPLACE INTO links VALUES (?, ?)", (note_id, row.links))
-            labels = [(*label, note_id) for label in row.labels]
-            self._db.executemany("INSERT INTO labels VALUES (?, ?, ?)", labels)
+        run("REPLACE INTO contents VALUES (?, ?, ?)", [(id, row.structure, row.text) for id, row in rows])
+        run("REPLACE INTO links VALUES (?, ?)", [(id, row.links) for id, row in nodes])
+        run(
+            "INSERT INTO labels VALUES (?, ?, ?)", [(*label, id) for id, row in nodes for label in row.labels]
+        )
+        self._waiting, self._waiting_text = {}, 0
 
     def remove(self, path: str) -> int | None:
         found = self._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
+        if found:
+            self._waiting.pop(found[0], None)
         for table in ("files", "notes", "links", "contents", "labels") if found else ():
             self._db.execute(f"DELETE FROM {table} WHERE id = ?", found)
         return int(found[0]) if found else None
 
     def commit(self) -> None:
+        self._write_waiting()
         self._db.commit()
 
     def as_catalog(self) -> Catalog:
