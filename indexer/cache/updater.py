@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import sqlite3
 import time
 from itertools import chain
@@ -81,6 +80,8 @@ def _generation_to_write(setup: CacheSetup, seal: Seal | None) -> str:
     discard_seal(setup.folder)  # from here on, no reader takes hold
     sealed = os.path.join(setup.folder, seal.generation)
     if _is_held(os.path.join(sealed, CATALOG_FILE)):
+        import shutil  # with its archive formats, it would slow the update of one note
+
         shutil.copytree(
             sealed, os.path.join(setup.folder, name), symlinks=True, copy_function=shutil.copyfile
         )
@@ -110,6 +111,8 @@ def _remove_generations(folder: str, but: str) -> None:
     with contextlib.suppress(OSError):
         for name in os.listdir(folder):
             if name.startswith(_GENERATION) and name != but:
+                import shutil
+
                 shutil.rmtree(os.path.join(folder, name), ignore_errors=True)
 
 

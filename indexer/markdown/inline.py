@@ -4,7 +4,6 @@ markdown-it's inline tokens have no position and cost seconds a megabyte, so thi
 linear pass, stepping over code, maths and HTML. The tests hold it to markdown-it's full parse.
 """
 
-import html
 import re
 from array import array
 from bisect import bisect_right
@@ -86,6 +85,8 @@ def wikilink(raw: str) -> Link:
 def markdown_link(raw: str, display: str, destination: str) -> Link | None:
     if not destination or (":" in destination and not destination.startswith(("./", "../"))):
         return None
+    import html  # its table is slow to import, and most notes have only wikilinks and addresses
+
     embed = raw.startswith("!")
     destination = _ESCAPE.sub(lambda match: match[1] or html.unescape(match[0]), destination)
     decoded = _decode_uri(destination)

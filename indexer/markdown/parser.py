@@ -7,7 +7,6 @@ from functools import partial
 from indexer.errors import UnreadableError
 from indexer.files import Positions, readable
 from indexer.markdown import inline, limits
-from indexer.markdown.canvas import parse_canvas
 from indexer.markdown.fields import inline_fields
 from indexer.markdown.markers import Marker, marked_stretches
 from indexer.markdown.model import PROSE_KINDS, Block, Heading, Link, Note, Task
@@ -33,6 +32,8 @@ def parse_note(path: str, text: str) -> Note:
     if text.count("\n") + (text.count("\\n") if canvas else 0) > limits.NOTE_LINES:
         raise UnreadableError(f"it is over the limit of {limits.NOTE_LINES:,} lines")
     if canvas:
+        from indexer.markdown.canvas import parse_canvas
+
         note = parse_canvas(path, text, lambda card: _note(path, card, no_properties()))
         return note._replace(tags=_once_each(note.tags))
     note = _note(path, text, read_properties(text))
