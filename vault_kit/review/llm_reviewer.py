@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -264,6 +265,9 @@ def _run(
     if program is None:
         raise ModelError(f"the program {command[0]} was not found; install it or choose another reviewer")
     prompt = "\n\n".join([OPENING, *(f"## {message.role}\n{message.content}" for message in messages)])
+    # Even with no tools, Claude Code attaches the file at @PATH, and Codex the skill at $NAME. The notes
+    # stand in JSON strings, where an escape means the same.
+    prompt = re.sub(r"@|\$(?=[^\W\d])", lambda mark: f"\\u{ord(mark[0]):04x}", prompt)
     with tempfile.TemporaryDirectory(prefix="vk-review-", ignore_cleanup_errors=True) as folder:
         if schema:
             Path(folder, "schema.json").write_text(json.dumps(schema), encoding="utf-8")
