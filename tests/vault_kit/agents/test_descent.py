@@ -5,9 +5,12 @@ import hashlib
 import json
 import shutil
 
+import pytest
+
 from tests.support import snapshot, vk_in_process, write_files
 from tests.vault_kit.agents.logs import (
     NOON,
+    NOON_MS,
     claude_chat,
     claude_line,
     codex_chat,
@@ -85,6 +88,28 @@ def test_a_fork_stays_as_it_is_without_the_cache_and_without_its_parent(vault, h
             original.unlink()
         scanned(vault)
         assert snapshot(vault.root) == archived
+
+
+@pytest.mark.parametrize(("excluded", "kept"), [("", "abc"), ("a", ""), ("b", "a")])
+def test_an_opencode_fork_is_known_by_the_times_of_its_copies(tmp_path, home, excluded, kept):
+    vault = new_vault(tmp_path / "vault", f'[agents]\nexclude_conversations = ["{excluded}"]')
+    times = {"a": NOON_MS, "b": NOON_MS + 10, "c": NOON_MS + 20}  # b is a fork of a, and c of b
+    rows = [
+        {"id": f"{id}{word}", "session_id": id, "time_created": times[word] + 1}
+        for id in times
+        for word in times
+        if word <= id
+    ]
+    database(
+        home / ".local/share/opencode/opencode.db",
+        session=[{"id": id, "time_created": time} for id, time in times.items()],
+        message=[{**row, "data": {"role": "user"}} for row in rows],
+        part=[
+            {**row, "message_id": row["id"], "data": {"type": "text", "text": row["id"][1]}} for row in rows
+        ],
+    )
+    found = {chat.id: entries(vault, chat) for chat in scanned(vault).conversations}
+    assert found == {id: [("user", id)] for id in kept}
 
 
 def test_an_excluded_project_covers_geminis_older_hashed_folder(tmp_path, home):

@@ -103,11 +103,12 @@ def _read_database(path: Path) -> Iterator[Conversation]:
         sessions = database.by_id("session", "id", *_SESSION_COLUMNS) | current
         chats = {}
         parts = database.row_ids("part", "time_created, id", "time_updated")
+        copies = _copies(database, sessions)
         for id, (stamp, rows) in database.row_ids("message", "time_created, id", "time_updated").items():
             part_stamp, part_rows = parts.get(id, ("", []))
-            chats[id] = Conversation(
-                id, partial(_read_v1, database, rows, part_rows), f"{stamp} {part_stamp}"
-            )
+            own = [row for row in rows if row not in copies]
+            chats[id] = Conversation(id, partial(_read_v1, database, own, part_rows), f"{stamp} {part_stamp}")
+            chats[id].origin = next((copies[row] for row in reversed(rows) if row in copies), "")
         if current:
             for id, (stamp, rows) in database.row_ids("session_message", "seq", "time_updated").items():
                 if id in current:
@@ -118,6 +119,23 @@ def _read_database(path: Path) -> Iterator[Conversation]:
             chat.started = moment(session.get("time_created"))
             chat.parent = parent if (parent := string(session.get("parent_id"))) in sessions else ""
             yield chat
+
+
+def _copies(database: "Database", sessions: dict[str, Record]) -> dict[int, str]:
+    """The rows that forks have copied, each with the session that it is from.
+
+    A fork names no source, and gives its copies new ids. But they keep their times, which precede its own.
+    """
+    authors: dict[float | None, str] = {}
+    early: dict[int, float] = {}
+    query = "SELECT rowid AS at, session_id, time_created FROM message"
+    for row in database.rows(query) if "session_id" in database.columns("message") else ():
+        time = moment(row["time_created"])
+        if time and time < (moment(sessions.get(row["session_id"], {}).get("time_created")) or 0):
+            early[row["at"]] = time
+        else:
+            authors[time] = row["session_id"]
+    return {at: authors[time] for at, time in early.items() if time in authors}
 
 
 def _read_v1(database: "Database", rows: list[int], part_rows: list[int], chat: Conversation) -> Stream:
