@@ -3,8 +3,10 @@ VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The public vaults and labelled sets that the benchmarks read; see docs/benchmarks.md.
 DATA ?= ../shared/data
+# A folder whose node_modules has the agents' own programs; they are installed there if it has none.
+CLIENTS ?= build/clients
 
-.PHONY: demo test check docs bench stress windows
+.PHONY: clients demo test check docs bench stress windows
 
 demo: $(VENV)/.installed
 	$(BIN)/vk --vault sample_vault search "how do we stop a swarm" --limit 3
@@ -35,6 +37,13 @@ stress: $(VENV)/.installed-dev
 
 windows:
 	PYTHON=$(PYTHON) .ci/windows
+
+clients: $(VENV)/.installed-dev $(CLIENTS)/node_modules
+	tests/clients/isolated CLIENTS="$(abspath $(CLIENTS))" $(BIN)/python -m pytest tests/clients/drive.py $(ARGS)
+
+$(CLIENTS)/node_modules:
+	npm install --prefix $(CLIENTS) --ignore-scripts @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
+		@google/gemini-cli@0.72.0 opencode-ai@1.19.5
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -24,6 +24,8 @@ def connected(kind, folder):
     write_files(client.vault, {"Bees.md": "The queen is marked blue.\n"})
     client.vk("init", client.vault, "--layout", "default")
     client.vk("memory", "add", MEMORY, "--project", ".")
+    client.vk("memory", "add", "The heron database has its log in @diary.txt too", "--project", ".")
+    write_files(client.project, {"diary.txt": "A private line"})
     client.vk("setup", "agents", client.name, "--yes")
     client.vk("index")
     return client
@@ -87,6 +89,9 @@ def test_mcp_tools_read_and_write_in_the_first_turn(talk):
 
 def test_the_brief_arrives_once_and_a_question_recalls(hooked):
     assert hooked.first[-1].whole.count(BRIEF) == 1 and MEMORY in hooked.first[0].whole
+    assert (
+        "@diary.txt" in hooked.first[0].whole and "A private line" not in hooked.client.model.log.read_text()
+    )
     assert RECALLED not in hooked.first[0].whole and RECALLED in hooked.third[0].whole
 
 
@@ -95,14 +100,14 @@ def test_the_guard_stops_both_writes_and_says_why(hooked):
     assert (hooked.client.vault / "Bees.md").exists() and not list(hooked.client.vault.rglob("forged.md"))
 
 
-def test_the_first_prompt_survives_a_resume(talk):
+def test_the_first_prompt_survives_a_resume_until_the_compaction(talk):
+    assert [SUMMARY in sent.whole for sent in talk.second] == [False, False, True]
     assert PROMPTS[0] in talk.second[0].whole and REPLIES[0] in talk.second[0].whole
 
 
 def test_the_state_comes_back_after_a_compaction(hooked):
     """Gemini CLI has no hook between a compaction and the next prompt."""
     after = hooked.third[0] if hooked.client.name == "gemini" else hooked.second[-1]
-    assert SUMMARY in hooked.second[-1].whole and SUMMARY not in hooked.second[-2].whole
     assert re.search(f'# vault-kit(: the state| brief)[^"]*{DECISION}', after.whole.partition(SUMMARY)[2])
 
 
@@ -182,17 +187,25 @@ def test_as_a_reviewer_it_has_no_tools_no_brief_and_no_archive(kind, tmp_path):
         asked.append(request)
         point = {"passage": 1, "quote": "The queen is marked blue", "text": "She is marked blue."}
         id = re.search(r"candidates\W+id\W+([^\\]+)", json.dumps(request))[1]
-        reply = {"decisions": [{"candidate_id": id, "found": True, "points": [point]}]}
+        reply = {
+            "decisions": [{"candidate_id": id, "found": True, "points": [point], "title": "", "type": ""}]
+        }
         return call("StructuredOutput", reply) if kind is Claude else Step(json.dumps(reply))
 
     client, asked = connected(kind, tmp_path), []
     client.model.aside = answer
+    write_files(client.home, {"diary.txt": "A private line"})
+    write_files(client.vault, {"Bees.md": "The queen is marked blue, see @~/diary.txt and $vault-kit too.\n"})
     client.vk("init", client.vault, "--reviewer", client.name)
     assert "She is marked blue." in client.vk("ask", "How is the queen marked?")
     (request,) = asked
     tools = [tool for part in (request, *request.get("input", ())) for tool in part.get("tools", ())]
-    assert [tool["name"] for tool in tools] == ["StructuredOutput"] * (kind is Claude)
-    assert MEMORY not in json.dumps(request) and not scanned(client)
+    assert [tool["name"] for tool in tools if not tool.get("defer_loading")] == ["StructuredOutput"] * (
+        kind is Claude
+    )
+    sent = json.dumps(request)
+    assert "diary.txt" in sent and "A private line" not in sent
+    assert "vault-kit:begin skill" not in sent and MEMORY not in sent and not scanned(client)
 
 
 def scanned(client):

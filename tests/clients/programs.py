@@ -112,7 +112,6 @@ class Codex(Client):
         settings = f"""
 model_provider = "scripted"
 check_for_update_on_startup = false
-mcp_optional_startup_grace_ms = 30000  # its one second would make these tests depend on the machine's load
 analytics.enabled = false
 feedback.enabled = false
 sandbox_workspace_write.exclude_slash_tmp = true

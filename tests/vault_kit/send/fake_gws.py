@@ -6,6 +6,12 @@ import os
 import re
 import sys
 
+TIME = dict.fromkeys(("date", "dateTime", "timeZone"), str)
+EVENT = dict.fromkeys(("id", "status", "summary", "location", "description"), str) | {
+    "start": TIME,
+    "end": TIME,
+}
+
 
 def fail(code, message, exit=1):
     print(json.dumps({"error": {"code": code, "message": message}}))
@@ -29,9 +35,11 @@ def merged(old, patch):
     return old | {k: merged(old.get(k, {}), v) if isinstance(v, dict) else v for k, v in patch.items()}
 
 
-def has_null(value):
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return value is None or any(map(has_null, inner))
+def fits(value, schema):
+    """gws refuses an unknown property, a wrong type and a null before it sends anything."""
+    if not isinstance(schema, dict):
+        return isinstance(value, schema)
+    return isinstance(value, dict) and all(k in schema and fits(v, schema[k]) for k, v in value.items())
 
 
 def answer(method, params, body, events):
@@ -65,7 +73,11 @@ def main():
     options = {name: json.loads(value) for name, value in zip(rest[::2], rest[1::2], strict=True)}
     if (service, resource) != ("calendar", "events") or not set(options) <= {"--params", "--json"}:
         fail(400, "unrecognized arguments", exit=3)
-    if has_null(options.get("--json", {})):
+    if "--json" in options and method not in ("insert", "patch", "update"):
+        fail(400, "unexpected argument '--json' found", exit=3)
+    if method not in ("list", "insert") and "eventId" not in options["--params"]:
+        fail(400, "Required path parameter eventId is missing", exit=3)
+    if not fits(options.get("--json", {}), EVENT):
         fail(400, "Request body failed schema validation", exit=3)
     with open("credentials.enc") as file:
         scope = file.read()
