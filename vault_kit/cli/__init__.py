@@ -12,6 +12,7 @@ import click
 from indexer.errors import DamagedCacheError, VaultError
 from vault_kit import __version__
 from vault_kit.cli._commands import Program
+from vault_kit.cli._options import telling
 from vault_kit.cli._session import Session
 from vault_kit.cli._terminal import drop, speak_utf8, tell, write_or_drop
 
@@ -30,8 +31,11 @@ SECTIONS = {
 _HELP = """Search, check and grow an Obsidian vault. `vk COMMAND --help` has examples.
 Start with `vk search some words`. Wiki, Memory and Agents need `vk init`."""
 
-command = click.version_option(__version__, prog_name="vault-kit")(
-    Program(__name__, help=_HELP, sections=SECTIONS)
+command = Program(__name__, help=_HELP, sections=SECTIONS)
+command.params.append(
+    telling(
+        "--version", help="Show the version and exit.", text=lambda _: f"vault-kit, version {__version__}"
+    )
 )
 
 

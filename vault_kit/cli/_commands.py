@@ -23,6 +23,7 @@ from vault_kit.cli._session import Session
 from vault_kit.cli._terminal import telling_guesses
 
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+_HELP = _options.telling("-h", "--help", help="Show this message and exit.", text=click.Context.get_help)
 _RANGE = r"(; |  \[|^\[)(\d+<=)?x[<>]=\d+\]$"  # click's "[1<=x<=9]"; a number out of range is told its limits
 
 
@@ -31,6 +32,9 @@ class Command(click.Command):
 
     examples: tuple[str, ...] = ()
     negations = False
+
+    def get_help_option(self, ctx: click.Context) -> click.Option:
+        return _HELP
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Click would take the text "- buy frames", or a query's `-draft`, for a run of short options."""
@@ -119,6 +123,9 @@ class CommandGroup(click.Group):
         name = package.rpartition(".")[2]
         super().__init__(name, help=help, params=_options.everywhere(), context_settings=_CONTEXT)
         self._package = package
+
+    def get_help_option(self, ctx: click.Context) -> click.Option:
+        return _HELP
 
     def member(self, command: click.Command) -> click.Command:
         """A decorator, for a small command that is written in the package's `__init__.py`."""

@@ -37,6 +37,17 @@ class SessionOption(click.Option):
         super().__init__(names, expose_value=False, callback=keep, **attributes)
 
 
+def telling(*names: str, help: str, text: Callable[[click.Context], str]) -> click.Option:
+    """A flag that prints `text` and exits. Click's own look for translations, which slows every command."""
+
+    def tell(context: click.Context, _option: click.Parameter, value: bool) -> None:
+        if value and not context.resilient_parsing:
+            click.echo(text(context), color=context.color)
+            context.exit()
+
+    return click.Option(names, is_flag=True, expose_value=False, is_eager=True, help=help, callback=tell)
+
+
 def everywhere() -> list[click.Parameter]:
     """These go before or after any command."""
     vault = "The vault, if you are not in it (or set VK_VAULT)."
