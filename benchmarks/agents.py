@@ -1,4 +1,4 @@
-"""Hooks, as whole processes, and a warm MCP search through the SDK's client, on the hub vault.
+"""Hooks, as whole processes, and the start and the searches of `vk mcp`, on the hub vault.
 
 DATA is the folder that holds vaults/hub.tar.gz. The hub is given the default layout and 300 memories.
 """
@@ -128,6 +128,31 @@ async def searches(root: Path, title: str, rounds: int) -> None:
     )
 
 
+def opening(root: Path, rounds: int) -> None:
+    """From the start of `vk mcp`, with no cache, to each of the first answers."""
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "b", "version": "1"}}
+    command, pipe = [*vk_arguments(), "mcp", "--vault", str(root)], subprocess.PIPE
+    times: dict[str, list[tuple[float, float]]] = {"initialize": [], "tools/list": []}
+    for _ in range(rounds):
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+            started = time.perf_counter()
+            server = psutil.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | {"VK_CACHE_DIR": cache})
+            for number, method in enumerate(times):
+                messages = [{"id": number, "method": method, "params": {} if number else hello}]
+                for message in [{"method": "notifications/initialized"}] * number + messages:
+                    server.stdin.write(f"{json.dumps({'jsonrpc': '2.0', **message})}\n".encode())
+                server.stdin.flush()
+                if "result" not in json.loads(server.stdout.readline()):
+                    raise SystemExit(f"{method} failed")
+                times[method].append((time.perf_counter() - started, sum(server.cpu_times()[:2])))
+            server.kill()
+            server.communicate()
+    print(f"{'MCP with no cache, median of ' + str(rounds):40}{'wall':>8}{'CPU':>11}")
+    for method, pairs in times.items():
+        wall, cpu = map(median, zip(*pairs, strict=True))
+        print(f"  {method:38}{wall * 1e3:5.0f} ms{cpu * 1e3:8.0f} ms", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA")
@@ -139,6 +164,7 @@ def main() -> None:
         with tarfile.open(options.data / "vaults" / "hub.tar.gz") as archive:
             archive.extractall(work / "data", filter="data")
         [root] = (work / "data").iterdir()
+        opening(root, options.rounds)
         with prepare(root) as vault:
             hooks(vault, options.rounds)
         anyio.run(searches, root, "as it runs here", options.rounds)

@@ -44,13 +44,13 @@ class Bench:
 
     def __init__(self, vault: Path, work: Path, peers: bool) -> None:
         self.vault, self.home, self.peers = vault, work / "home", peers
-        self.home.mkdir(parents=True)
+        self.home.mkdir(parents=True, exist_ok=True)
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "VK_", "PYTHONDONT"))}
         self.env |= {"HOME": str(self.home), "USERPROFILE": str(self.home)}
         self.vk = [*vk_arguments(), "--vault", str(vault)]
         self.floor = [*FLOOR, str(vault), str(self.home / "floor")]
-        self.note = next(vault.rglob("Zettelkasten*.md"))
-        self.copy = str(shutil.copytree(vault, work / "copy")) if peers else ""
+        self.note = min(vault.rglob("Zettelkasten 101*.md"))  # it has properties, which cost more to read
+        self.copy = str(shutil.copytree(vault, work / "copy", dirs_exist_ok=True)) if peers else ""
 
     def run(self, command: list[str]) -> float:
         started = time.perf_counter()
@@ -120,8 +120,27 @@ def measure(bench: Bench, rounds: int) -> dict[str, float]:
     print(f"  peak memory of vk index: {figures['peak MB']:.0f} MB")
     figures["first lint"] = bench.run([*vk, "lint"])
     print(f"\nFirst lint: {figures['first lint']:.1f} s")
-    floor = Trial("floor, searching", [*bench.floor, QUERY])
+    figures |= queries(bench, rounds)
+    if sys.platform != "win32":
+        beside_watch(bench, rounds)
+        as_you_type(bench)
+    bench.run([*vk, "lint"])
     figures |= bench.compare(
+        "Lint, caches warm",
+        max(rounds // 3, 1),
+        Trial("floor, searching", [*bench.floor, QUERY]),
+        Trial("vk lint", [*vk, "lint"]),
+        Trial("obsidian-wiki lint", ["obsidian-wiki", "lint", copy]),
+    )
+    return figures | {"in-process query": in_process(bench)}
+
+
+def queries(bench: Bench, rounds: int) -> dict[str, float]:
+    vk, copy, floor = bench.vk, bench.copy, Trial("floor, searching", [*bench.floor, QUERY])
+    if not (bench.home / "floor").exists():
+        bench.run(bench.floor)
+    bench.run([*vk, "index"])
+    figures = bench.compare(
         "Queries",
         rounds,
         floor,
@@ -131,7 +150,7 @@ def measure(bench: Bench, rounds: int) -> dict[str, float]:
         Trial("hvk search", ["hvk", "--vault", copy, "search", QUERY]),
         Trial("qmd search", ["qmd", "search", QUERY]),
     )
-    figures |= bench.compare(
+    return figures | bench.compare(
         "Just after one edit",
         rounds,
         floor,
@@ -139,18 +158,6 @@ def measure(bench: Bench, rounds: int) -> dict[str, float]:
         Trial("hvk scan, without the search", ["hvk", "--vault", copy, "scan"]),
         Trial("qmd update, without the search", ["qmd", "update"]),
     )
-    if sys.platform != "win32":
-        beside_watch(bench, rounds)
-        as_you_type(bench)
-    bench.run([*vk, "lint"])
-    figures |= bench.compare(
-        "Lint, caches warm",
-        max(rounds // 3, 1),
-        floor,
-        Trial("vk lint", [*vk, "lint"]),
-        Trial("obsidian-wiki lint", ["obsidian-wiki", "lint", copy]),
-    )
-    return figures | {"in-process query": in_process(bench)}
 
 
 def in_process(bench: Bench) -> float:
@@ -176,6 +183,7 @@ def beside_watch(bench: Bench, rounds: int) -> None:
         try:
             if not any(b"Watching" in line for line in watch.stderr or ()):
                 raise SystemExit("the watcher did not start")
+            bench.run([*bench.vk, "search", "warm up"])
             bench.compare(
                 "Beside vk index --watch",
                 rounds,
@@ -221,22 +229,39 @@ def as_you_type(bench: Bench) -> None:
         print(f"  {name:34}{seconds * 1000:8.1f} ms")
 
 
+def large_bench(work: Path) -> Bench:
+    print("\n== Ten times the hub ==")
+    if not (work / "hub10").exists():
+        multiply(work / "hub", work / "hub10", 10)
+    return Bench(work / "hub10", work / "large", peers=False)
+
+
+PARTS: dict[str, Callable[[Bench, int], object]] = {"queries": queries, "watcher": beside_watch}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--large", action="store_true", help="also measure ten times the hub")
+    parser.add_argument("--only", choices=PARTS, help="one part, without peers; with --large, not on the hub")
+    parser.add_argument(
+        "--work", type=Path, help="keep the vaults and indexes in this folder, for the next run"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
-        with tarfile.open(options.data / "vaults" / "hub.tar.gz") as archive:
-            archive.extractall(work, filter="data")
+        work = (options.work or Path(folder)).resolve()
+        if not (work / "hub").exists():
+            with tarfile.open(options.data / "vaults" / "hub.tar.gz") as archive:
+                archive.extractall(work, filter="data")
+        if options.only:
+            bench = large_bench(work) if options.large else Bench(work / "hub", work / "small", peers=False)
+            PARTS[options.only](bench, options.rounds)
+            return
         small = measure(Bench(work / "hub", work / "small", not options.no_peers), options.rounds)
         if options.large:
-            print("\n== Ten times the hub ==")
-            bench = Bench(multiply(work / "hub", work / "hub10", 10), work / "large", peers=False)
-            large = measure(bench, max(options.rounds // 2, 1))
+            large = measure(large_bench(work), max(options.rounds // 2, 1))
             print("\nGrowth")
             for name in large:
                 print(f"  {name:34}{large[name] / small[name]:8.1f} x")
