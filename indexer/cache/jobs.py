@@ -9,13 +9,13 @@ from indexer.errors import UnreadableError
 from indexer.files import decode, digest_of
 from indexer.markdown import NOTE_BYTES, Note, Problem, empty_note
 from indexer.store import Row, row_of
-from indexer.workers import map_in_workers
+from indexer.workers import Steps, finished, in_step, map_in_workers
 
 if TYPE_CHECKING:
     from indexer.search import Prepared
 
 _WORTH_WORKERS = 300  # fewer notes are parsed before a worker has started
-_BATCH = 300_000  # bytes
+_BATCH = 250_000  # bytes
 _EMPTY_NOTE = 1000  # costs as much as so many bytes more
 _DATALESS = 0x40000000  # macOS: the content is in the cloud, and reading it may hang
 _NOT_ON_DISK = 0x400000 | 0x1000  # Windows: recalled on access, or offline
@@ -40,12 +40,6 @@ class FileRead(NamedTuple):
     guess: str = ""  # the warning for a note whose encoding was guessed
 
 
-class _Parsed(NamedTuple):
-    read: FileRead  # as yet without a row or terms
-    note: Note | None = None
-    digest: str = ""
-
-
 def read_bytes(file: str, most: int = NOTE_BYTES) -> bytes:
     """Raises OSError if it cannot be read now, and UnreadableError if it is too large."""
     stat = os.stat(file)
@@ -59,10 +53,14 @@ def read_bytes(file: str, most: int = NOTE_BYTES) -> bytes:
 
 def note_of(path: str, data: bytes) -> tuple[Note, str]:
     """What the index holds of a note, and a warning if its encoding was guessed."""
-    from indexer.markdown import parse_note
+    return finished(_parsing(path, data))
+
+
+def _parsing(path: str, data: bytes) -> Steps[tuple[Note, str]]:
+    from indexer.markdown import parsing_note
 
     source = decode(data)
-    note = parse_note(path, source.text)
+    note = yield from parsing_note(path, source.text)
     if source.encoding != "utf-8":
         note = note._replace(problems=[*note.problems, Problem("not-utf8", f"it {source.remark}")])
     return note, source.warning(path)
@@ -84,44 +82,26 @@ def _batches(jobs: Sequence[ReadJob]) -> Iterator[Sequence[ReadJob]]:
 
 
 def _read_batch(jobs: Sequence[ReadJob]) -> list[FileRead]:
-    """A step is done for all before the next, a fifth faster: its code stays in the processor's cache."""
-    contents = [_content(job) for job in jobs]
-    parsed = [_parsed(job, content) for job, content in zip(jobs, contents, strict=True)]
-    rows = [note and row_of(note, digest) for _, note, digest in parsed]
-    if not any(rows):
-        return [read for read, _, _ in parsed]
-    from indexer.search import prepare
-
-    return [
-        FileRead(job.path, row, prepare(note, job.stemmer), read.skipped, guess=read.guess) if note else read
-        for job, (read, note, _), row in zip(jobs, parsed, rows, strict=True)
-    ]
+    return in_step(map(_reading, jobs))
 
 
-def _content(job: ReadJob) -> tuple[bytes, str] | OSError | UnreadableError:
-    """The bytes and their digest, or why there are none."""
+def _reading(job: ReadJob) -> Steps[FileRead]:
+    content, skipped, guess = "", "", ""
     try:
         data = read_bytes(job.file)
-    except (OSError, UnreadableError) as error:
-        return error
-    return data, digest_of(data)
-
-
-def _parsed(job: ReadJob, content: tuple[bytes, str] | OSError | UnreadableError) -> _Parsed:
-    if isinstance(content, OSError):
-        return _Parsed(FileRead(job.path, failure=content.strerror or str(content)))
-    if isinstance(content, UnreadableError):
-        return _skipped(job.path, content, "")
-    data, digest = content
-    if digest == job.known_digest:
-        return _Parsed(FileRead(job.path))
-    try:
-        note, guess = note_of(job.path, data)
+        content = digest_of(data)
+        if content == job.known_digest:
+            return FileRead(job.path)
+        yield
+        note, guess = yield from _parsing(job.path, data)
+    except OSError as error:
+        return FileRead(job.path, failure=error.strerror or str(error))
     except UnreadableError as error:
-        return _skipped(job.path, error, digest)
-    return _Parsed(FileRead(job.path, guess=guess), note, digest)
+        skipped = str(error)
+        note = empty_note(job.path, Problem("unreadable-file", f"the note was skipped: {error}"))
+    from indexer.search import preparing
 
-
-def _skipped(path: str, error: UnreadableError, digest: str) -> _Parsed:
-    note = empty_note(path, Problem("unreadable-file", f"the note was skipped: {error}"))
-    return _Parsed(FileRead(path, skipped=str(error)), note, digest)
+    yield
+    row = row_of(note, content)
+    yield
+    return FileRead(job.path, row, (yield from preparing(note, job.stemmer)), skipped, guess=guess)

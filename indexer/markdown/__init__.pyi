@@ -40,6 +40,7 @@ from .model import Section as Section
 from .model import Task as Task
 from .model import empty_note as empty_note
 from .parser import parse_note as parse_note
+from .parser import parsing_note as parsing_note
 from .places import Places as Places
 from .places import is_tag as is_tag
 from .plain import COMMENT as COMMENT

@@ -14,6 +14,7 @@ from indexer.markdown.plain import found_summary, stated_summary
 from indexer.markdown.properties import Properties, no_properties, read_properties
 from indexer.markdown.simple_blocks import Leaf, leaves
 from indexer.paths import is_canvas, name_of
+from indexer.workers import Steps, finished
 
 _MAYBE_TAG = re.compile(r"#[^\s#]")
 _MAYBE_LINK = re.compile(r"\]\((?![a-z]++:)")
@@ -27,6 +28,11 @@ _new_block = partial(tuple.__new__, Block)  # in half the time of `Block(…)`
 
 def parse_note(path: str, text: str) -> Note:
     """Parse a note or a Canvas file. Raises UnreadableError past a limit, or for a damaged Canvas."""
+    return finished(parsing_note(path, text))
+
+
+def parsing_note(path: str, text: str) -> Steps[Note]:
+    """As `parse_note`, for one of many."""
     text = readable(text)
     canvas = is_canvas(path)
     if text.count("\n") + (text.count("\\n") if canvas else 0) > limits.NOTE_LINES:
@@ -34,23 +40,30 @@ def parse_note(path: str, text: str) -> Note:
     if canvas:
         from indexer.markdown.canvas import parse_canvas
 
-        note = parse_canvas(path, text, lambda card: _note(path, card, no_properties()))
+        note = parse_canvas(path, text, lambda card: finished(_note(path, card, no_properties())))
         return note._replace(tags=_once_each(note.tags))
-    note = _note(path, text, read_properties(text))
+    yield
+    properties = read_properties(text)
+    yield
+    note = yield from _note(path, text, properties)
     return note._replace(fields=fields) if (fields := inline_fields(note)) else note
 
 
-def _note(path: str, text: str, properties: Properties) -> Note:
+def _note(path: str, text: str, properties: Properties) -> Steps[Note]:
     first = text.count("\n", 0, properties.body - 1) + 2 if properties.body else 1
     source = text[properties.body :]
     found = leaves(source)
+    yield
     generated = _generated_lines(source, found) if "<!-- vault-kit:" in source else set()
     body = _Body(source, first, found, generated)
+    yield
     by_a_person = (leaf for leaf in found if leaf.line not in generated)
+    summary = stated_summary(properties.values) or found_summary(source, by_a_person)
+    yield
     return Note(
         path=path,
         title=properties.title or name_of(path),
-        summary=stated_summary(properties.values) or found_summary(source, by_a_person),
+        summary=summary,
         properties=properties.values,
         aliases=list(dict.fromkeys(properties.aliases)),
         tags=_once_each(properties.tags + body.tags),

@@ -5,6 +5,7 @@ from .corpus import Hybrid as Hybrid
 from .corpus import Sort as Sort
 from .documents import Prepared as Prepared
 from .documents import prepare as prepare
+from .documents import preparing as preparing
 from .index import TextIndex as TextIndex
 from .index import TextWriter as TextWriter
 from .matches import Explanation as Explanation

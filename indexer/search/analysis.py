@@ -145,7 +145,7 @@ class Analyzer:
         distinct, odd = set(pieces), []
         if not (plain := b" ".join(distinct)).isascii():
             odd = list(filterfalse(bytes.isascii, distinct))  # few, and only these need more than lowering
-            plain = b" ".join(filter(bytes.isascii, distinct))
+            plain = b" ".join(distinct.difference(odd))
         plain = plain.translate(_ALL_TO_SPACES).lower()
         if _TOO_LONG in plain.translate(_ALL_TO_X):
             plain = b" ".join(word[:LONGEST_WORD] for word in plain.split())

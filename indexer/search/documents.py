@@ -11,6 +11,7 @@ from indexer.paths import name_of
 from indexer.search.analysis import analyzer, blank_separators, chunks, is_foreign, spellings_in
 from indexer.search.index import NOT_ENGLISH
 from indexer.search.own_text import as_written
+from indexer.workers import Steps, finished
 
 PASSAGE_SIZE = 900  # characters; a longer section is cut between lines into even parts
 _INSIDE_A_WORD = (re.compile(r"\]\][^\W_]"), re.compile(r"\*\*(?<=[^\W_]..)[^\W_]"))
@@ -29,27 +30,35 @@ class Prepared(NamedTuple):
 
 def prepare(note: Note, stemmer: str) -> Prepared:
     """Do the text work for one note. Pure, so that it can run in a worker process."""
+    return finished(preparing(note, stemmer))
+
+
+def preparing(note: Note, stemmer: str) -> Steps[Prepared]:
+    """As `prepare`, for one of many."""
     analysis, note = analyzer(stemmer), as_written(note)
     lines = note.lines()
+    places = list(cut_passages(note, lines))
+    yield
     names = " ".join(names_of(note))
     name = analysis.joined(chunks(names))
     above = "\n".join(lines[: note.body_line - 1])
+    written = _property_words(note) if note.properties else [above]  # invalid YAML is still text
+    facts = analysis.joined(chunks(" ".join([*written, *_date_words(note)])))
+    topics = " ".join(
+        map(analysis.labels.__getitem__, [*(heading.text for heading in note.headings), *note.tags])
+    )
+    yield
     seen: list[bytes] = []
     passages = []
     cut = blank_separators(note.text).split(b"\n")
-    for section, line, end in cut_passages(note, lines):
+    for section, line, end in places:
         pieces = b" ".join(cut[line - 1 : end]).split()
         seen += pieces
         heading = " ".join(map(analysis.labels.__getitem__, (*section.trail, section.heading)))
         passages.append((line, end, heading, analysis.joined(pieces)))
     # The first passage speaks for the properties too, so that every word is in some passage.
-    written = _property_words(note) if note.properties else [above]  # invalid YAML is still text
-    facts = analysis.joined(chunks(" ".join([*written, *_date_words(note)])))
     _, end, heading, text = passages[0]
     passages[0] = 1, end, heading, f"{name} {facts} {text}"
-    topics = " ".join(
-        map(analysis.labels.__getitem__, [*(heading.text for heading in note.headings), *note.tags])
-    )
     foreign, seen = is_foreign(seen), seen + chunks(above) + chunks(name_of(note.path))
     if foreign:  # English is served well by its stemmer, and grams would double the time to index it
         grams = f"{NOT_ENGLISH} {analysis.grams(seen)}"
