@@ -83,7 +83,7 @@ class Cache:
         return self._seal.waiting if self._seal else ()
 
     @property
-    def _is_in_memory(self) -> bool:
+    def is_in_memory(self) -> bool:
         return self._seal is not None and not self._seal.generation
 
     def read_attachments(
@@ -102,7 +102,7 @@ class Cache:
         files = {path: self.file_of(path) for path in (self.waiting if paths is None else paths)}
         count = 0
         try:
-            if files or self._is_in_memory:
+            if files or self.is_in_memory:
                 self.writable_folder()
         except UnwritableError:
             if paths is None and not seconds:
@@ -166,7 +166,7 @@ class Cache:
     def discard_if_damaged(self) -> bool:
         """After a failure with no known cause: read the whole cache, and say whether that was at fault."""
         with self._lock:
-            if self._seal is None or self._is_in_memory:
+            if self._seal is None or self.is_in_memory:
                 return False
             seal = self._whole_seal()
             if seal and is_sound(os.path.join(self.folder, seal.generation), seal.files):
@@ -204,7 +204,7 @@ class Cache:
 
     def _whole_seal(self) -> Seal | None:
         stamp, seal = seal_stamp(self.folder), self._seal
-        if self._is_in_memory and self._opened and stamp == self._seal_stamp:
+        if self.is_in_memory and self._opened and stamp == self._seal_stamp:
             return seal
         if stamp is None:
             return None
@@ -256,7 +256,7 @@ class Cache:
             folder = self.writable_folder()
         except UnwritableError as error:
             return self._read_without_writing(str(error))
-        if self._is_in_memory:
+        if self.is_in_memory:
             self._seal = None
         with folder_lock(folder, lambda: os.path.join(folder, LOCK_FILE)):
             seal, changes = None if rebuild else self._whole_seal(), Changes()
@@ -273,7 +273,7 @@ class Cache:
 
         seal = self._whole_seal()
         started, found = time.time_ns(), self._scan(seal)
-        is_stored = seal is not None and not self._is_in_memory
+        is_stored = seal is not None and not self.is_in_memory
         if seal and is_stored and self._try_to_hold() and is_merely_unsettled(self._setup, seal, found):
             return Changes()
         self.close()

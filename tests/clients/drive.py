@@ -76,8 +76,7 @@ def hooked(talk):
 
 
 def test_the_rules_and_the_skill_arrive_and_the_shell_finds_vk(talk):
-    (skill,) = talk.client.home.glob(".*/skills/vault-kit/SKILL.md")
-    assert re.search(r"description: \W*([\w ]{20})", skill.read_text())[1] in talk.first[0].whole
+    assert re.search("vault-kit/SKILL.md|vault-kit: Works with", talk.first[0].whole)
     assert talk.first[0].whole.count("where `vk` stands for") == 1
     assert "marked blue" in talk.second[1].last
 

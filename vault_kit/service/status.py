@@ -41,6 +41,7 @@ def _overview(vault: Snapshot) -> StatusPart:
     counts = Counter(part.rule for f in lint(vault, select=_HEALTH_RULES) for part in f.parts or [f])
     broken, orphans, invalid, unreadable = (counts[rule] for rule in _HEALTH_RULES)
     size = sum(size for size, _, _ in stamp_files(vault.cache.folder).values())
+    freshness = "read-only here, and not up to date" if vault.cache.is_in_memory else "up to date"
     interrupted = interrupted_change(vault.root)
     notices = [interrupted.notice()] if interrupted else []
     if invalid:
@@ -68,7 +69,7 @@ def _overview(vault: Snapshot) -> StatusPart:
         "Notes": f"{notes:,}, and {counted(files - notes, 'attachment')}",
         "Links": f"{links:,}, of which {broken:,} broken" + " (`vk lint --select links`)" * bool(broken),
         "Orphans": f"{orphans:,}",
-        "Cache": f"up to date, {size / 1e6:.1f} MB in {vault.cache.folder}",
+        "Cache": f"{freshness}, {size / 1e6:.1f} MB in {vault.cache.folder}",
     }
     return StatusPart(data, rows, notices)
 
