@@ -79,7 +79,9 @@ def vk_in_process(root, *args, stdin=None, expect=0, terminal=False):
     given = io.TextIOWrapper(io.BytesIO((stdin or "").encode()), encoding="utf-8")
     if stdin is None:
         given = mock.Mock(["isatty"], isatty=lambda: False)
-    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", write_through=True) for _ in range(2))
+    out, err = (
+        io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", "\n", write_through=True) for _ in range(2)
+    )
     out.isatty = err.isatty = lambda: terminal
     with (
         mock.patch.multiple(sys, stdin=given, stdout=out, stderr=err),

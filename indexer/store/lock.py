@@ -32,9 +32,32 @@ def patiently(change: Callable[[], None]) -> None:
     return change()
 
 
+def _hold_mutex(folder: str, patience: float | None, stack: ExitStack) -> None:
+    """Windows cannot lock a folder, so a mutex is named after it."""
+    assert sys.platform == "win32"
+    import ctypes
+    from hashlib import sha256
+
+    system = ctypes.WinDLL("kernel32", use_last_error=True)
+    system.CreateMutexExW.restype = ctypes.c_void_p
+    name = sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()
+    synchronize = 0x100000  # the least right, which an elevated holder also grants
+    if not (mutex := ctypes.c_void_p(system.CreateMutexExW(None, rf"Global\vk-{name}", 0, synchronize))):
+        raise ctypes.WinError(ctypes.get_last_error())
+    stack.callback(system.CloseHandle, mutex)
+    started, taken, abandoned, timed_out = time.monotonic(), 0, 0x80, 0x102
+    while (outcome := system.WaitForSingleObject(mutex, 20)) == timed_out:  # briefly, so that Ctrl-C is seen
+        if patience is not None and time.monotonic() - started >= patience:
+            raise TimeoutError(folder)
+    if outcome not in (taken, abandoned):
+        raise ctypes.WinError(ctypes.get_last_error())
+    stack.callback(system.ReleaseMutex, mutex)
+
+
 def _lock_itself(folder: str, patience: float | None, stack: ExitStack) -> bool:
     if sys.platform == "win32":
-        return False
+        _hold_mutex(folder, patience, stack)
+        return True
     import fcntl
 
     descriptor = os.open(folder, os.O_RDONLY)

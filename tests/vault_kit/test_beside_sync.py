@@ -38,14 +38,14 @@ def test_swapped_folders_are_seen_though_sizes_and_times_are_equal(make_vault, m
         def stat(self, **options):
             return Cloned(self._inner.stat(**options))
 
-    class Listing(list):
+    class Listing(map):
         def __enter__(self):
             return self
 
         def __exit__(self, *_):
             pass
 
-    monkeypatch.setattr(os, "scandir", lambda where: Listing(map(Cloned, real(where))))
+    monkeypatch.setattr(os, "scandir", lambda where: Listing(Cloned, real(where)))
     assert found(Vault(root), "melon") == ["next/c.md"]
     for old, new in (("live", "spare"), ("next", "live"), ("spare", "next")):
         (root / old).rename(root / new)

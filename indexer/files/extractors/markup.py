@@ -6,7 +6,7 @@ from contextlib import suppress
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin, urlsplit
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, ProcessingInstruction, Tag
 from markdownify import MarkdownConverter
 
 from indexer.files.extractors.source import as_markdown, tidied
@@ -42,6 +42,8 @@ def parsed(html: str) -> BeautifulSoup:
     html = re.sub(r"(?i)<(?=/?private[\s>])", "&lt;", html)  # the mark must outlast the parser
     with warnings.catch_warnings(action="ignore"):  # of XHTML, and of text that looks like a file's name
         page = BeautifulSoup(html, "lxml")
+    for declaration in page.find_all(string=lambda text: isinstance(text, ProcessingInstruction)):
+        declaration.extract()  # such as <?xml?>, which only newer builds of lxml take for a comment
     level: list[Tag] = [page]
     for _ in range(_DEEPEST):
         level = [child for part in level for child in part.contents if isinstance(child, Tag)]

@@ -117,7 +117,8 @@ def test_an_older_or_deleted_cache_is_rebuilt(make_vault, monkeypatch):
     root = make_vault({"a.md": "apple"})
     with monkeypatch.context() as older:
         older.setattr("indexer.cache.cache.FORMAT", 0)
-        Vault(root).refresh()
+        with Vault(root) as vault:
+            vault.refresh()
     vault = Vault(root)
     assert vault.refresh().added == 1
     vault.close()
@@ -187,6 +188,7 @@ def test_symlinked_folders_are_followed_once(make_vault):
         for name, target in links.items():
             (root / name).symlink_to(target, target_is_directory=True)
         (outside / "back").symlink_to(root, target_is_directory=True)
+        os.readlink(outside / "back")  # Wine makes none, and says nothing
     except OSError:
         pytest.skip("this system does not let the tests make symlinks")
     vault = Vault(root)
@@ -274,7 +276,11 @@ def test_a_reader_sees_one_state_while_another_updates(make_vault):
         reader.snapshot.text_index.notes.count("melon"),
         reader.snapshot.text_index.notes.count("grape"),
     ) == (1, 0)
-    assert (found(reader, "melon"), len(generations(reader))) == ([], 1)
+    assert found(reader, "melon") == []
+    if os.name == "nt":  # files that were open go with the next update
+        (root / "c.md").unlink()
+        reader.refresh()
+    assert len(generations(reader)) == 1
 
 
 def test_a_cache_that_nobody_holds_is_updated_in_place(make_vault):

@@ -55,7 +55,7 @@ ARGUMENTS = {
     "search": "{eggs}",
     "send calendar": "{Fair} --start 2026-06-05",
     "send todoist": "{Order frames}",
-    "setup schedule": "--scheduler cron",
+    "setup schedule": "" if sys.platform == "win32" else "--scheduler cron",
     "show": "{Hive}",
     "similar": "{Hive}",
     "wiki ingest": "Hive",
@@ -134,6 +134,8 @@ def test_formats_quiet_and_dry_run(name, root, home, monkeypatch):
     if name == "undo":
         vk_in_process(root, "capture", "Order frames")
     if name == "git sync":
+        if not shutil.which("git"):
+            pytest.skip("needs git")
         subprocess.run(["git", "init", "-q", root], check=True)
     before, words = (snapshot(root), snapshot(home / ".claude")), words_of(name)
     monkeypatch.setenv("NO_COLOR", "1")
