@@ -239,6 +239,7 @@ def _window(text: str, ranges: list[Range]) -> tuple[str, list[Range]]:
 
 _VERBATIM = r"(?<![\\`])(`++)(.+?)(?<!`)\1(?!`)"
 _FORMULA = r"(?<![\\$])(\$\$?+)(?=\S|(?<=\$\$))([^$]++)(?:(?<=\S)|(?=\$\$))\1(?!\d)"
+_ENTITY = r"&#?\w{1,31};"  # `unescape` alone would also read the "&copy" of an address
 _HELD = "\ufffc"  # stands for a verbatim stretch while the markup around it goes
 _LEFT_OPEN = ("%%", "<!--", "-->", "$$", "`", "__")  # their other half is on another line
 # What a reader does not see, put in words.
@@ -252,7 +253,7 @@ _UNSEEN = (
 
 
 def prose_preview(line: str, is_row: bool = False) -> str:
-    if line[:1].isalpha() and not is_row and not any(map(line.__contains__, "[*_`<>%=~^$\\")):
+    if line[:1].isalpha() and not is_row and not any(map(line.__contains__, "[*_`<>%=~^$&\\")):
         return " ".join(line.split())
     held: list[str] = []
 
@@ -270,6 +271,10 @@ def prose_preview(line: str, is_row: bool = False) -> str:
     if is_row:
         text = " · ".join(filter(None, map(str.strip, text.replace("\\|", "/").split("|"))))
     pieces = text.split(_HELD)
+    if "&" in text and ";" in text:
+        from html import unescape
+
+        pieces[::2] = (re.sub(_ENTITY, lambda found: unescape(found[0]), piece) for piece in pieces[::2])
     pieces[1::2] = (held[int(number) - 1] for number in pieces[1::2])
     return " ".join("".join(pieces).split())
 

@@ -139,6 +139,7 @@ def test_only_what_a_person_wrote_is_searched(vault_of):
         ("See [the shop](https://wax.example).", "See the shop (https://wax.example)."),
         ("![[Wax.png|200]]", "Wax.png"),
         ("Wax %% open\nclosed %%", "Wax open closed"),
+        ("Bees&nbsp;wax &amp; `&lt;` a&copy=1", "Bees wax & &lt; a&copy=1"),
     ],
 )
 def test_a_snippet_has_no_broken_markup(vault_of, text, snippet):
