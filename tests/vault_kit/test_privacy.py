@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import unicodedata
 
@@ -10,6 +11,8 @@ from vault_kit.snapshot.privacy import Privacy, Private
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     subprocess.run(["git", *arguments], cwd=folder, check=True, capture_output=True)
 
 

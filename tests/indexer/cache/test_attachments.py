@@ -1,4 +1,5 @@
 import json
+import os
 import threading
 
 import pytest
@@ -86,12 +87,12 @@ def extract_text(data, name, **options):
 module.extract_text = extract_text
 """
     monkeypatch.setattr(reader, "_SERVE", faulty + reader._SERVE)
-    monkeypatch.setattr(reader, "SECONDS", 3)
+    monkeypatch.setattr(reader, "SECONDS", 40 if os.name == "nt" else 3)  # Wine is slow to start one
     bad = {"hang.txt": b"a", "crash.txt": b"b", "cut.pdf": PAPER[:90], "locked.pdf": pdf("a", password="x")}
     for name, data in bad.items():
         (root / name).write_bytes(data)
     told = vk_in_process(root, "index").stderr
-    assert all(reason in told for reason in ("more than 3 seconds", "crashed", "damaged", "password"))
+    assert all(reason in told for reason in ("it took more than", "crashed", "damaged", "password"))
     assert found(root, "quokka") == ["paper.pdf"]
     assert "skipped" not in vk_in_process(root, "index").stderr
 
