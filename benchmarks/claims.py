@@ -16,7 +16,7 @@ CASES = Path(__file__).parent / "data" / "claims.jsonl"
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--half", choices=["dev", "test", "second"], default="dev")
+    parser.add_argument("--half", choices=["dev","test","second","tune"], default="dev")
     parser.add_argument("--verbose", action="store_true", help="show each mistake")
     options = parser.parse_args()
     cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]

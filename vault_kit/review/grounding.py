@@ -74,10 +74,12 @@ class Grounding:
             for what in dict.fromkeys(unsupported(text, known)):
                 self.reject(field, f"{what} is not in the evidence")
 
-    def claim(self, field: str, text: str, quotes: Sequence[str], also: str = "", held: str = "") -> None:
+    def claim(
+        self, field: str, text: str, quotes: Sequence[str], also: str = "", held: str = "", under: str = ""
+    ) -> None:
         """A claim must be fair to its quotes. `held` is evidence for it that was checked earlier."""
         known = f"{self.candidate.title}\n{also}"
-        for reason in unfair(text, quotes, self.evidence, also=known, held=held):
+        for reason in unfair(text, quotes, self.evidence, also=known, held=held, under=under):
             self.reject(field, f'in "{one_line(text, 60)}", {reason}' if text else reason)
 
     def target(self, field: str, path: str) -> None:

@@ -46,7 +46,7 @@ def judge(run: Run, kind: Kind[D], pack: Pack) -> list[tuple[Candidate, D]]:
     # Some servers only enforce the schema and never show it to the model.
     rules = f"{pack.instructions}\n\nanswer_schema: {json.dumps(pack.answer_schema)}"
     messages = [Message("system", rules), Message("user", json.dumps(material, ensure_ascii=False))]
-    schema = strict(pack.answer_schema)
+    schema = strict(answer_schema(kind.decision))
     decisions = schema["properties"]["decisions"]
     decisions["minItems"] = decisions["maxItems"] = len(pack.candidates)
     decisions["items"]["properties"]["candidate_id"]["enum"] = [c.id for c in pack.candidates]

@@ -20,7 +20,6 @@ from vault_kit.review.packs import (
     Pack,
     Related,
     Skipped,
-    answer_schema,
     tokens_of,
 )
 from vault_kit.review.tokens import cut, estimate
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 
 
 _MOST_SKIPPED = 20
-_GUIDE_SHARE = 6  # of the budget, at most one part in so many
+_GUIDE_SHARE, _LEAST_GUIDE = 12, 500  # one part in so many of the budget, or so many tokens
 _LEAST_SHOWN = 120  # tokens of a related note; less would tell a reviewer nothing
 
 
@@ -51,14 +50,14 @@ def pack_up(
         kind=kind.name,
         created="",
         instructions=f"{kind.instructions.strip()}\n\n{GROUND_RULES}",
-        guide=_start_of(_clean(kind.guide(run)), budget // _GUIDE_SHARE) if budget else "",
+        guide=_clean(kind.guide(run, max(budget // _GUIDE_SHARE, _LEAST_GUIDE))) if budget else "",
         context=dict(context),
         candidates=[],
         skipped=[Skipped(_clean(item.what[:120]), item.reason) for item in shown],
-        answer_schema=answer_schema(kind.decision),
+        answer_schema=kind.shown_schema(),
     )
     room = budget - tokens_of(empty)
-    room -= min(room // 3, kind.related_tokens(room))  # for related notes
+    room -= min(room // 3, kind.related_tokens(room * 3 // 4, tokens_of(empty)))  # for related notes
     for group in _groups(candidates, room) if budget else [list(candidates)]:
         id = digest_of(" ".join([kind.name, *(f"{c.id} {c.text}" for c in group)]).encode())[:8]
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
@@ -73,8 +72,8 @@ def with_related(run: Run, kind: Kind[Any], pack: Pack) -> Pack:
     by_rank = zip_longest(*(candidate.related for candidate in candidates))
     paths = [path for path in dict.fromkeys(path for rank in by_rank for path in rank) if path]
     pack = replace(pack, candidates=candidates, related=[])
-    room = run.reviewer.pack_tokens - tokens_of(replace(pack, rejected=[]))
-    room = min(room, kind.related_tokens(sum(estimate(candidate.text) for candidate in candidates)))
+    size, evidence = tokens_of(replace(pack, rejected=[])), sum(estimate(c.text) for c in candidates)
+    room = min(run.reviewer.pack_tokens - size, kind.related_tokens(evidence, size - evidence))
     for place, path in enumerate(paths):
         data = run.changeset.read_bytes(path)
         if data is None:

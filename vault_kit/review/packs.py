@@ -112,6 +112,14 @@ def answer_schema(decision: type[Decision], key: str = "decisions") -> dict[str,
     }
 
 
+def brief(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema as a pack shows it: without limits that an answer seldom meets, and a rejection names."""
+    node = {k: v for k, v in schema.items() if k not in ("additionalProperties", "maxLength", "maxItems")}
+    if "properties" in node:
+        node["properties"] = {name: brief(field) for name, field in node["properties"].items()}
+    return node | ({"items": brief(node["items"])} if "items" in node else {})
+
+
 def strict(schema: dict[str, Any]) -> dict[str, Any]:
     """The schema as OpenAI's strict mode wants it: all required, nothing optional, no defaults.
 
@@ -144,18 +152,22 @@ class Kind(ABC, Generic[D]):
 
     def frame_tokens(self) -> int:
         """What a pack takes before it holds a candidate, if it has no guide."""
-        return tokens_of([self.name, self.instructions, GROUND_RULES, answer_schema(self.decision)]) + _FIELDS
+        return tokens_of([self.name, self.instructions, GROUND_RULES, self.shown_schema()]) + _FIELDS
+
+    def shown_schema(self) -> dict[str, Any]:
+        schema = answer_schema(self.decision)
+        return brief(schema) if self.is_correctable else schema
 
     def show(self, run: Run, path: str) -> str:
         """A related note as the reviewer should see it."""
         return run.changeset.read(path) or ""
 
-    def related_tokens(self, evidence: int) -> int:
-        """The most that related notes may take, beside so many tokens of evidence."""
+    def related_tokens(self, evidence: int, frame: int) -> int:
+        """The most that related notes may take, beside the evidence and the rest of the pack."""
         return 1_000_000
 
-    def guide(self, run: Run) -> str:
-        """The vault's own rules for this work."""
+    def guide(self, run: Run, tokens: int) -> str:
+        """The vault's own rules for this work, in about so many tokens."""
         return ""
 
     def sources(self, candidate: Candidate) -> list[str]:

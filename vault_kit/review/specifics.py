@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from indexer.language import Value, compare_values, find_values, is_negation
+from indexer.language import NUMBERS, Value, compare_values, find_values, is_negation
 from vault_kit.review.quotes import Quotable, comparable
 
 _URL = r"\b(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>\"'`)\]]+"
@@ -18,7 +18,17 @@ _PATH = (
 _ID = (
     r"(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.]+|\b[A-Z][A-Z]+-\d+\b|\b[A-Za-z_]+\d\w*|\b\d+[a-f]+\d[0-9a-f]{3,}\b"
 )
-_IN_FIGURES = {"half": "50%", "once": "1", "twice": "2", "double": "2"}
+_IN_FIGURES = {"half": "50%", "once": "1", "twice": "2", "double": "2", "doubled": "100%", "halved": "50%"}
+_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+_SHARE = re.compile(
+    r"(?i)\b((?:about|around|roughly|nearly|almost|over|under|than|least|to) )?"
+    rf"(?:(a|one|two|three|four|nine)[ -]({'|'.join(_PARTS)})s?(?= of (?!an? )|[,.]| were| are)"
+    r"|(?<!first )(?<!second )(?<!other )(?<!the )half(?= of (?!an? )))"
+)
+_SMALL = "|".join(list(NUMBERS)[1:11])
+_ONE_IN = re.compile(rf"\b({_SMALL}) (?:in|out of) ({_SMALL})\b", re.IGNORECASE | re.ASCII)
+_RANKS = ("first", "second", "third", "fourth", "final")
+_QUARTER = re.compile(rf"(?i)\b(?:the )?({'|'.join(_RANKS)})[ -]quarter\b(?! of (?!\d))")
 _FIGURE = r"\d+(?:[.,]\d+)*"
 _SPECIFIC = re.compile(f"(?P<URL>{_URL})|(?P<path>{_PATH})|(?P<id>{_ID})|(?P<figure>{_FIGURE})", re.ASCII)
 
@@ -35,56 +45,90 @@ _SUPPORT = {
     "failure": r"\b(?:fail\w*|unsuccessful\w*|crash\w*|br(?:oke|eak)\w*|errors?|exception|timed? ?out|denied"
     r"|refused|cannot|unable|dead ends?)\b|失败|崩溃|报错|错误|无法|[❌✗]",
 }
+_NO_OUTCOME = r"\b(?:worked|passed|broke)(?= (?!all |every |(?:the |its )?tests?\b)\S)|\bfail\w* to\b"
 _OPPOSITE = {"success": "failure", "failure": "success"}
 
 
-def unsupported(text: str, evidence: Quotable) -> Iterator[str]:
-    """What `text` states and the evidence lacks, such as "the figure 12"."""
+def unsupported(text: str, evidence: Quotable, *, is_prose: bool = False) -> Iterator[str]:
+    """What `text` states and the evidence lacks, such as "the figure 12".
+
+    With `is_prose` it is about the world and not about a task, so "passed a law" is no outcome.
+    """
     if not text or text.removesuffix("…") in evidence:
         return
     yield from lacking(text, evidence)
-    claimed = _outcomes(comparable(text), _CLAIMS)
-    for outcome in sorted(claimed.keys() - _outcomes(evidence.written, _SUPPORT).keys()):
-        yield f'a claim of {outcome} ("{claimed[outcome]}")'
+    claimed = _outcomes(re.sub(_NO_OUTCOME, "", comparable(text)) if is_prose else comparable(text), _CLAIMS)
+    borne_out = _outcomes(evidence.written, _SUPPORT)
+    for outcome in sorted(claimed.keys() - borne_out.keys()):
+        if borne_out or not is_prose or outcome == "success":  # prose has too many words for a failure
+            yield f'a claim of {outcome} ("{claimed[outcome]}")'
 
 
 def lacking(text: str, evidence: Quotable) -> Iterator[str]:
     """The same without outcomes. A value counts by what it means: "1,000,000" is "one million"."""
-    known = values_in(evidence.text)
+    known, text = values_in(evidence.text), _respelled(text)
     for start, end, value in list(find_values(text)):
         if value.kind == "code":
             continue
         is_count = value.kind == "amount" and not value.unit and value.low < 100
-        if any(agrees(value, other) for other in known) or _has(evidence, text[start:end]):
+        is_written = _has(evidence, text[start:end]) and not _has_other_period(value, known)
+        if is_written or any(agrees(value, other) for other in known):
             text = text[:start].ljust(end) + text[end:]
         elif re.fullmatch(r"(?i)(?:an?|every|each) \w+", value.text) and value.unit:
             continue  # "a year" is seldom a measurement
         elif (is_count and not re.search(r"\d", value.text)) or value.kind == "weekday":
             continue  # a reviewer may count for itself: "three reasons"
-        elif _is_misread(value, known) or not re.search(r"\d", value.text):
+        elif _is_misread(value, known) or _has_other_period(value, known) or not re.search(r"\d", value.text):
             yield f"the figure {text[start:end]}"
             text = text[:start].ljust(end) + text[end:]
     figures = {_plain(found) for found in re.findall(_FIGURE, evidence.written)}
     figures |= {f"{value.low / value.scale:g}" for value in known if value.kind == "amount"}
     decades = re.findall(r"\b(\d0)s\b", evidence.written)
     figures |= {century + decade for decade in decades for century in ("19", "20")}
-    if re.search(r"\d0s\b", text):
-        figures |= {f"{decade}0" for decade in re.findall(r"\b([12]\d\d)\d\b", evidence.written)}
+    for year in re.findall(r"\b[12]\d{3}(?=s?\b)", evidence.written):
+        figures |= {f"{year[:3]}0", f"{year[:2]}00"} if re.search(r"\d0s\b", text) else set()
+        figures |= {str(int(year[:2]) + 1)} if re.search(r"\d\w\w[ -]century", text) else set()
     for found in _SPECIFIC.finditer(text):
         kind, words = found.lastgroup, found[0].rstrip(".,;:!?/")
+        if re.fullmatch("Q[1-4]", words) and words in _respelled(evidence.text):
+            continue
         if not (_plain(words) in figures if kind == "figure" else _has(evidence, words)):
             yield f"the {kind} {words}"
 
 
 @lru_cache(maxsize=16)
 def values_in(text: str) -> Sequence[Value]:
-    text = re.sub(r"[*`\\]", "", text)
+    text = _respelled(re.sub(r"[*`\\]", "", text), is_evidence=True)
     text = re.sub(
-        r"(?i)\b(?:half(?! an? )|once|twice|double)\b",
+        r"(?i)\b(?:half(?! an? )|once|twice|doubled?|halved)\b",
         lambda word: _IN_FIGURES.get(word[0].lower(), ""),
         text,
     )
     return [value for _, _, value in find_values(" ".join(text.split()))]
+
+
+def _respelled(text: str, *, is_evidence: bool = False) -> str:
+    """With shares, quarters and rates as `find_values` reads them."""
+
+    def share(found: re.Match[str]) -> str:
+        parts = NUMBERS.get(found[2].lower(), 1) / _PARTS[found[3].lower()] if found[3] else 0.5
+        return f"{found[1] or 'about '}{parts:.0%}"
+
+    text = _SHARE.sub(share, text)
+    text = (
+        _ONE_IN.sub(lambda m: f"{m[0]} ({NUMBERS[m[1].lower()] / NUMBERS[m[2].lower()]:.0%})", text)
+        if is_evidence
+        else text
+    )
+    text = _QUARTER.sub(lambda found: f"Q{min(_RANKS.index(found[1].lower()) + 1, 4)}", text)
+    text = re.sub(r"\b(?:(mile)|kilomet\w\w|km)s? (?:per|an) hour", lambda m: "mph" if m[1] else "km/h", text)
+    return re.sub(r"(?<=\d )[A-Z]{2,}(?= [a-z]+ (?:an?|per|each|every) )", lambda m: m[0].lower(), text)
+
+
+def _has_other_period(value: Value, known: Sequence[Value]) -> bool:
+    """90,000 a month, for 90,000 a year."""
+    periods = [other.per for other in known if other.kind == "amount" and other.low == value.low]
+    return bool(value.per and periods) and all(period not in (0, value.per) for period in periods)
 
 
 def agrees(stated: Value, known: Value) -> bool:
@@ -99,9 +143,18 @@ def agrees(stated: Value, known: Value) -> bool:
         stated, known = _bare(stated), _bare(known)
     if not (stated.per and known.per):
         stated, known = stated._replace(per=0), known._replace(per=0)
+    if stated.unit == known.unit and stated.per == known.per and _is_within(stated, known):
+        return True
     ends = [known._replace(low=end, high=end, slack=0, text="", forms=()) for end in _ends(known)]
     mine = (stated._replace(low=end, high=end, forms=()) for end in _ends(stated))
     return all(any(compare_values(one, end, limits=True) == "agree" for end in ends) for one in mine)
+
+
+def _is_within(limit: Value, known: Value) -> bool:
+    """Whether it is "over 8,000" for 8,412, or "under an hour" for 47 minutes."""
+    if limit.high == math.inf:
+        return known.bound != "max" and limit.low <= known.low < 2 * limit.low
+    return limit.low == -math.inf and known.bound != "min" and limit.high / 2 < known.high <= limit.high
 
 
 def _bare(amount: Value) -> Value:

@@ -12,6 +12,7 @@ from vault_kit.wiki import citations
 from vault_kit.wiki.confidence import has_two_independent, reviewed_sources
 from vault_kit.wiki.conflicts import flag, flag_conflicts
 from vault_kit.wiki.decisions import Compiled, Patch
+from vault_kit.wiki.evidence import holds
 from vault_kit.wiki.page import KEY_POINTS, MENTIONS, WikiPage, stated_confidence
 from vault_kit.wiki.page_style import DATED
 from vault_kit.wiki.register import RegisterRow
@@ -45,12 +46,19 @@ def compile_source(wiki: Wiki, candidate: Candidate, decision: Compiled, held: M
     for path in work.cited_before():
         if path not in patches:
             work.withdraw(wiki.open(path))
+    changes = {path: _change(wiki.open(path), of_page) for path, of_page in patches.items()}
     for path, of_page in patches.items():
         work.patch(wiki.open(path), of_page, held.get(path, {}))
     if work.summary_page:
-        work.summarise(wiki.open(work.summary_page), decision, list(patches))
+        work.summarise(wiki.open(work.summary_page), decision, changes)
     flag_conflicts(wiki, work.source, candidate.text)
     work.record(list(patches))
+
+
+def _change(page: WikiPage, patches: Sequence[Patch]) -> str:
+    """What the source's page says of a page that it went into."""
+    headings = (section.heading.strip("# ") for patch in patches for section in patch.sections)
+    return "new page" if page.is_new and not page.statements() else ", ".join(dict.fromkeys(headings))
 
 
 class _Compilation:
@@ -127,7 +135,7 @@ class _Compilation:
         grade(wiki, page)
         self._sign(page)
 
-    def summarise(self, page: WikiPage, decision: Compiled, touched: list[str]) -> None:
+    def summarise(self, page: WikiPage, decision: Compiled, touched: Mapping[str, str]) -> None:
         wiki, basis = self.wiki, self._basis(True)
         if decision.summary.strip() and self.data["part"] == 1:
             self._drop_lost_lead(page)
@@ -144,7 +152,7 @@ class _Compilation:
         for section in decision.sections:
             write_section(wiki, page, self.source, basis, section, {})
         self._fill(page, decision.properties)
-        self._relate(page, touched or (self._named() if self._by_rules else []), always=True)
+        self._relate(page, touched or dict.fromkeys(self._named() if self._by_rules else [], ""))
         page.set("reviewer", wiki.run.reviewer.label)  # `rules` leaves it waiting for a better one
         if page.changed:
             page.set("last_confirmed", wiki.vault.today)
@@ -155,17 +163,20 @@ class _Compilation:
         named = Counter(mention.value for mention in subjects.within(plain_text(self._part.text)))
         return [path for path, _ in named.most_common(_MOST_LINKED)]
 
-    def _relate(self, page: WikiPage, paths: Sequence[str], always: bool = False) -> None:
-        """Link the pages under `related` or, in a wiki without it, in a list of those not yet linked."""
+    def _relate(self, page: WikiPage, paths: Mapping[str, str]) -> None:
+        """Link the pages under `related` or, in a wiki without it, in a list that says why."""
         wiki = self.wiki
         if page.may_set("related"):
             for path in paths:
                 wiki.relate(page, wiki.open(path))
         elif not wiki.style.is_theirs(page):
-            there = set() if always else wiki.linked_pages(page)
-            lines = [f"- {wiki.link(path)}" for path in paths if path not in there]
-            if lines := [line for line in lines if line not in page.text.split("\n")]:
-                page.add_lines(wiki.style.links_section(page), lines)
+            self._list(page, wiki.style.links_section(page), paths)
+
+    def _list(self, page: WikiPage, section: str, paths: Mapping[str, str]) -> None:
+        items = {f"- {self.wiki.link(path)}": citations.safe(why) for path, why in paths.items()}
+        there = {line.partition(" — ")[0] for line in page.text.split("\n")}
+        if lines := [item + (why and f" — {why}") for item, why in items.items() if item not in there]:
+            page.add_lines(section, lines)
 
     def _fill(self, page: WikiPage, properties: Sequence[str]) -> None:
         """Set the adopted wiki's own properties, where the page has no value yet."""
@@ -218,7 +229,7 @@ class _Compilation:
     def _is_redone(self, old: PageStatement) -> bool:
         """This judgement replaces an earlier one of the same text, but `rules` never undoes a reviewer."""
         may_replace = old.basis.by_rules or not self._by_rules
-        return may_replace and old.basis is not Basis.CONFLICT and old.quoted in self._part
+        return may_replace and old.basis is not Basis.CONFLICT and holds(self._part, old.quoted)
 
     def _drop_lost_lead(self, page: WikiPage) -> None:
         """A lead that `rules` took from the source goes when the source no longer says it."""
@@ -246,8 +257,14 @@ class _Compilation:
 
     def _describe(self, page: WikiPage, patch: Patch) -> None:
         wiki = self.wiki
-        others = map(wiki.directory.subjects.get, patch.related)
-        self._relate(page, [other for other in others if other and other != page.path])
+        find, others = wiki.directory.subjects.get, {}
+        for item in patch.related:
+            title, _, why = (item, "", "") if find(item) else item.partition(" — ")
+            if (other := find(title)) and other != page.path:
+                others[other] = why
+        self._relate(page, others)
+        if self.summary_page and (section := wiki.style.sources_section(page)):
+            self._list(page, section, {self.summary_page: wiki.title(self.source)})
         self._fill(page, patch.properties)
         for alias in map(one_line, patch.aliases):
             if alias and "[[" not in alias and wiki.directory.subjects.get(alias) is None:

@@ -11,7 +11,7 @@ from indexer.markdown import is_address, page_names
 from vault_kit.review import comparable
 from vault_kit.settings import LintSettings
 from vault_kit.wiki.page import WikiPage, is_superseded, stated_confidence, status_of, type_of
-from vault_kit.wiki.statements import Basis
+from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
@@ -76,7 +76,7 @@ def has_two_independent(wiki: Wiki, page: WikiPage, sources: list[str]) -> bool:
     for statement in page.statements():
         if statement.quoted:
             source = wiki.source_of(page, statement)
-            quotes.setdefault(source, set()).add(comparable(statement.quoted))
+            quotes.setdefault(source, set()).update(map(comparable, statement.quoted.split(BETWEEN_QUOTES)))
     family, others = sources[:1], sources[1:]
     for member in family:
         mine = quotes.get(member, set())

@@ -15,7 +15,7 @@ from vault_kit.review import Candidate, Quotable, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.evidence import sentences_of
 from vault_kit.wiki.page import CONFLICTS, WikiPage, is_superseded, type_of
-from vault_kit.wiki.statements import Basis, PageStatement, read_statements
+from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement, read_statements
 from vault_kit.wiki.workspace import Wiki, is_linkable
 
 if TYPE_CHECKING:
@@ -69,6 +69,12 @@ def _standing_words(wiki: Wiki, page: WikiPage, source: str, quote: str) -> str:
         is_own = wiki.source_of(page, statement) == source
         return "" if is_own or statement.basis is Basis.CONFLICT else statement.words
     return quote if quote in Quotable(page.text) else ""
+
+
+def _closest(quoted: str, words: str) -> str:
+    """Of a footnote's quotes, the one that has most of these words."""
+    wanted = set(comparable(words).split())
+    return max(quoted.split(BETWEEN_QUOTES), key=lambda quote: len(wanted & set(comparable(quote).split())))
 
 
 def _saying(page: WikiPage, quote: str) -> PageStatement | None:
@@ -139,7 +145,7 @@ def _at_its_source(wiki: Wiki, side: Side) -> Side | None:
         statement = _saying(wiki.open(side.path), side.quote)
         source = statement and wiki.resolve(statement.source, side.path)
         if statement and source and (quote := statement.quoted or statement.words) in wiki.evidence(source):
-            return side._replace(path=source, quote=quote)
+            return side._replace(path=source, quote=_closest(quote, side.quote))
     return side if side.quote in wiki.evidence(side.path) else None
 
 

@@ -6,6 +6,7 @@ Readings last 30 days. {{keeps every reading for 30 days}} A claim of the page, 
 """
 
 import re
+from itertools import pairwise
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, field
@@ -48,7 +49,7 @@ class Patch(Struct, kw_only=True, forbid_unknown_fields=True):
     sections: Sections = []
     claims: Annotated[list[PatchClaim], Meta(max_length=20), UNLISTED] = []
     retract: Annotated[list[Title], Meta(max_length=50)] = []
-    related: Annotated[list[Title], Meta(max_length=10)] = []
+    related: Annotated[list[Words], Meta(max_length=10)] = []  # each as "Title" or "Title — how it relates"
     aliases: Annotated[list[Title], Meta(max_length=5)] = []
     tags: Annotated[list[Title], Meta(max_length=5)] = []
     domain: Annotated[Title, UNLISTED] = ""
@@ -80,6 +81,7 @@ class Support(NamedTuple):
 class DraftClaim(NamedTuple):
     text: str
     supports: list[Support]
+    introduces: bool = False  # a list or a table, whose first quote it borrows
 
 
 class DraftLine(NamedTuple):
@@ -115,7 +117,12 @@ def read_draft(text: str) -> ParsedSection:
             draft.lines.append(_prose(line, draft.faults))
         elif not _RULE.match(line):
             draft.lines.append(_row(line, header, draft.faults))
-    for claim in draft.claims:
+    claims = draft.claims
+    for claim, following in reversed(list(pairwise([*claims, DraftClaim("", [])]))):
+        if claim.introduces:
+            claim.supports.extend(support._replace(against="") for support in following.supports[:1])
+            if not claim.supports:
+                draft.faults.append(f'"{claim.text[:60]}" introduces nothing that has a {{{{quote}}}}')
         if len(claim.text) > _LONGEST_CLAIM or any(len(s.quote) > _LONGEST_QUOTE for s in claim.supports):
             draft.faults.append(f'"{claim.text[:60]}" is too long for one claim or one quote; split it')
     return draft
@@ -130,7 +137,9 @@ def _prose(line: str, faults: list[str]) -> DraftLine:
         claims.append(DraftClaim(words + found["stop"], _supports(found["all"])))
         faults += [] if words else [f'"{found[0][:60]}" follows no words']
         done = found.end()
-    if rest := line[done:].strip():
+    if (rest := line[done:].strip()).rstrip("*").endswith((":", "：")):
+        claims.append(DraftClaim(rest, [], introduces=True))
+    elif rest:
         faults.append(f'"{rest[:60]}" has no {{{{quote}}}} after it')
     return DraftLine(marker, claims)
 

@@ -10,7 +10,7 @@ from indexer.language import split_sentences, split_words
 from indexer.markdown import Block, Note, plain_text
 from vault_kit.changes import redact
 from vault_kit.review import Quotable
-from vault_kit.wiki.statements import Basis, read_statements
+from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, read_statements
 
 SentenceKind = Literal["paragraph", "item", "step", "aside", "row", "code"]
 _SHINGLE = 5  # words
@@ -21,7 +21,7 @@ class SourceText:
         self.note = note
 
     def __contains__(self, quote: str) -> bool:
-        return quote in self._whole or ("REDACTED" in quote and quote in self._redacted)
+        return holds(self._whole, quote) or ("REDACTED" in quote and holds(self._redacted, quote))
 
     @property
     def is_blank(self) -> bool:
@@ -30,6 +30,7 @@ class SourceText:
 
     def heading_of(self, quote: str) -> str:
         """As it is written after `#`; "" where no heading can be linked to."""
+        quote = quote.partition(BETWEEN_QUOTES)[0]
         heading = next((heading for heading, text in self._sections if quote in text), "") if quote else ""
         return "" if re.search(r"[\[\]`<]|%%", heading) else heading_link_text(heading)
 
@@ -58,6 +59,11 @@ class SourceText:
             )
             for s in self.note.sections()
         ]
+
+
+def holds(text: Quotable, quoted: str) -> bool:
+    """Whether it has a footnote's quote, or each of them."""
+    return all(quote in text for quote in quoted.split(BETWEEN_QUOTES)) or quoted in text
 
 
 def description_of(note: Note) -> str:

@@ -81,7 +81,8 @@ def source_page(wiki: Wiki, path: str, material: Material) -> WikiPage:
     wiki.source_pages[path] = page.path
     wiki.list_under(page, "sources", path)
     is_digest = material.type == MEMORY and wiki.resolve(material.origin)
-    details = {"url": material.url, "author": material.author, "origin": is_digest and wiki.link(is_digest)}
+    details = {"url": material.url, "author": material.author, "published": material.published}
+    details["origin"] = wiki.link(is_digest) if is_digest else ""
     for key, value in details.items():
         page.set(key, value or None)
     opening = "" if material.type == MEMORY else wiki.evidence(path).note.summary
@@ -128,9 +129,8 @@ def ingest(
     context = {"emphasis": emphasis} if emphasis.strip() else {}
     run.review(KIND, intake.candidates, skipped=intake.skipped, context=context, whole_files=True)
     waiting = request_descriptions(wiki, intake.images) | run.waiting_paths()
-    for result in results:
-        if result.source in waiting and result.source in intake.arrived:
-            wiki.log("ingest", wiki.link(result.source), "filed, and waiting for review")
+    if filed := sorted(waiting & intake.arrived):
+        wiki.log("ingest", ", ".join(map(wiki.link, filed)), "filed, and waiting for review")
     return [result if result.reason else _concluded(wiki, result, waiting) for result in results]
 
 

@@ -51,6 +51,11 @@ class PageStyle:
         usual = self.sections(page.type) or self.sections("concept")
         return next((name for name in usual if re.search(r"(?i)related|pages|see also", name)), "Related")
 
+    def sources_section(self, page: WikiPage) -> str:
+        """Where an adopted wiki's pages list their sources; "" if this page should not."""
+        usual = () if self.is_theirs(page) or page.may_set("sources") else self.sections(page.type)
+        return next((name for name in usual if re.search(r"(?i)sources|references", name)), "")
+
     def is_theirs(self, page: WikiPage) -> bool:
         return self.is_adopted and not (page.is_new or page.properties.keys() & {"reviewer", "source_hash"})
 

@@ -1,14 +1,15 @@
 """A reviewer's sections: checked against the source and the page, and written with their footnotes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from indexer.markdown import table_cells
 from vault_kit.review import Grounding, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.conflicts import flag
-from vault_kit.wiki.decisions import DraftClaim, DraftLine, DraftSection, read_draft
+from vault_kit.wiki.decisions import DraftClaim, DraftLine, DraftSection, Support, read_draft
 from vault_kit.wiki.page import WikiPage
-from vault_kit.wiki.statements import MARKER, Basis, PageStatement, unlinked, unpadded
+from vault_kit.wiki.statements import BETWEEN_QUOTES, MARKER, Basis, PageStatement, unlinked, unpadded
 from vault_kit.wiki.workspace import Wiki
 
 Held = Mapping[str, PageStatement]
@@ -47,22 +48,26 @@ def check_sections(
             ground.reject(f"{where}.heading", "is empty")
         for fault in draft.faults:
             ground.reject(f"{where}.text", fault)
+        under = section.heading
         for line in draft.lines:
             ground.prose(f"{where}.text", line.start if line.header else "", also=also)
             for claim in line.claims:
-                _check_claim(ground, f"{where}.text", claim, held, also)
+                _check_claim(ground, f"{where}.text", claim, held, also, f"{under}. {line.header}")
+                under = f"{section.heading}. {claim.text}" if claim.introduces else under
 
 
-def _check_claim(ground: Grounding, field: str, claim: DraftClaim, held: Held, also: str) -> None:
+def _check_claim(ground: Grounding, field: str, claim: DraftClaim, held: Held, also: str, under: str) -> None:
     named = (id for support in claim.supports for id in (support.held, support.against) if id)
     if unknown := [id for id in named if id not in held]:
         ground.reject(field, f"[^{unknown[0]}] marks no claim on this page that may be changed")
         return
     earlier = [held[support.held] for support in claim.supports if support.held]
     quotes = [support.quote for support in claim.supports if not support.held]
-    if quotes or all(comparable(claim.text) != comparable(old.words) for old in earlier):
+    if claim.introduces:  # it speaks for all that follows, and not for the quote that it borrows
+        ground.claim(field, claim.text, [], also + "".join(f"\n{s.words}" for s in held.values()))
+    elif quotes or all(comparable(claim.text) != comparable(old.words) for old in earlier):
         ground.claim(
-            field, claim.text, quotes, also, "\n\n".join(f"{s.words}\n\n{s.quoted}" for s in earlier)
+            field, claim.text, quotes, also, "\n\n".join(f"{s.words}\n\n{s.quoted}" for s in earlier), under
         )
 
 
@@ -93,6 +98,12 @@ def _standing(page: WikiPage, claims: Iterable[PageStatement]) -> list[PageState
     """These claims where they stand now."""
     wanted = {(claim.label, claim.hash) for claim in claims}
     return [s for s in page.statements() if (s.label, s.hash) in wanted and not s.is_edited]
+
+
+def _joined(supports: Sequence[Support]) -> Iterator[Support]:
+    """Quotes that are known in the same way share a footnote, so that a claim has one marker."""
+    for (held, attribution), alike in groupby(supports, key=lambda s: (s.held, s.attribution)):
+        yield Support(BETWEEN_QUOTES.join(dict.fromkeys(s.quote for s in alike)), held, attribution)
 
 
 def _safe_cells(row: str) -> list[str]:
@@ -136,7 +147,7 @@ class _Writer:
         else:
             text = citations.as_prose(citations.linked(wiki, page, claim.text, self._linked))
         markers = ""
-        for support in claim.supports:
+        for support in _joined(claim.supports):
             if support.held:
                 old = self._held[support.held]
                 quote = old.quote or citations.safe(old.quoted, code=False)

@@ -27,6 +27,8 @@ from vault_kit.changes import unescape
 Attribution = Literal["verified", "self-reported", "contextual", "direct", "indirect"]
 ATTRIBUTIONS = "|".join(get_args(Attribution))
 
+BETWEEN_QUOTES = "” “"  # in a footnote that has several from one source
+
 
 class Basis(StrEnum):
     """What a statement does for its page, and who found so."""

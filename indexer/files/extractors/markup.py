@@ -17,6 +17,7 @@ _BLOCKS = [
     "address", "aside", "center", "details", "fieldset", "figure", "footer", "form", "header", "legend",
     "main", "nav", "summary",
 ]  # fmt: skip
+_TABLE_PARTS = ("tbody", "tr", "td", "th")
 _DRAWN_MATHS = re.compile(r"^(?:katex(?:-display)?|MathJax\w*|mwe-math-element)$")
 _LINE_NUMBERS = re.compile(r"(?i)^(?:lnt?|gutter|.*line-?(?:nos?|nums?|numbers?)(?:-rows)?)$")
 _RAW_TEX = re.compile(
@@ -166,7 +167,18 @@ def _plain_code(article: Tag) -> None:
 
 def _plain_tables(article: Tag) -> None:
     """A table that only lays the page out becomes paragraphs. In the others, each cell keeps its column."""
-    for table in article("table"):
+    for part in article.select("tr, td, th") if article.name in _TABLE_PARTS else ():
+        if part.find_parent("table") is article.find_parent("table"):
+            part.name = "div"  # of a table that lays out the page around the article
+    if article.name in _TABLE_PARTS:
+        article.name = "div"
+    for table in [*([article] if article.name == "table" else []), *article("table")]:
+        for cell in table.select("thead > :is(td, th), tbody > :is(td, th), :scope > :is(td, th)"):
+            before = cell.find_previous_sibling()  # a browser makes the row that the page left out
+            if before and before.has_attr("implied"):
+                before.append(cell)
+            else:
+                cell.wrap(Tag(name="tr", attrs={"implied": ""}))
         rows = [row for row in table("tr") if row.find_parent("table") is table]
         cells = [row(["td", "th"], recursive=False) for row in rows]
         if len(rows) < 2 or max(map(len, cells)) < 2 or table.find(["table", "pre", "h1", "h2"]):

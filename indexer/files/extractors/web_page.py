@@ -29,6 +29,8 @@ _SURROUNDINGS = re.compile(
     r"(?i)(?:^|[\s_-])(?:ads?|advert\w*|breadcrumbs?|comments|consent|cookies?|menu|navbar|newsletter|pagination"
     r"|promo|recommended|related|share|sharing|sidebar|social|subscribe)(?:$|[\s_-])"
 )
+_COMMENTS = re.compile(r"(?i)(?:^|[_-])comments(?:$|[_-])")
+_LONG_THREAD = 100  # words; fewer may be only the form for a reply
 _SENTENCE = 25  # letters; a shorter piece of text may be anywhere, and tells nothing of the article's place
 _MOST = 0.95
 
@@ -43,15 +45,37 @@ def extract(source: RawFile) -> Extracted:
     saved_from = re.search(r"saved from url=\(\d+\)(http\S+)", html[:1000])
     address = source.address or (saved_from[1] if saved_from else about.url or "")
     gist = trafilatura.extract(html, include_comments=False, favor_recall=True) or ""
-    text = markdown_of(_article(parsed(html), _letters(gist)), address)
+    page = parsed(html)
+    author = about.author or _byline(page)
+    comments = [box.get_text(" ") for box in page(["div", "section", "ol"], class_=_COMMENTS)][:1]
+    text = markdown_of(_article(page, _letters(gist)), address)
     if re.search(r"(?i)<input[^>]{1,500}type=[\"']?password", html) and len(text.split()) < _LOGIN_WORDS:
         raise UnreadableError(
             "it is a login page. Log in with your browser, save the page, and ingest that file"
         )
     if not text or (len(text) < 200 and re.search(r"(?i)enable javascript", text)):
         raise UnreadableError("it has no readable text; it may need a browser. Save it from one as a file")
-    title, author = tidied(about.title or ""), about.author or ""
-    return Extracted(text, ".html", title, author, about.date or "", source.doubt(decoded), address)
+    title, date = tidied(about.title or ""), about.date or ""
+    return Extracted(
+        text, ".html", title, author, date, source.doubt(decoded), address, _gaps(comments, text)
+    )
+
+
+def _byline(page: BeautifulSoup) -> str:
+    """A line that is only "By Ann Lee", wherever it stands. A page with several lists other articles."""
+    starts = page(string=re.compile(r"^\s*[Bb]y\s"))
+    lines = (" ".join(start.parent.get_text().split()) for start in starts if start.parent)
+    names = {
+        line[3:]
+        for line in lines
+        if line[3:].istitle() and re.fullmatch(r"(?i)by(?: [^\W\d][\w.'’-]*){2,4}", line)
+    }
+    return names.pop() if len(names) == 1 else ""
+
+
+def _gaps(comments: list[str], text: str) -> str:
+    lacked = Counter(re.findall(r"\w+", " ".join(comments))) - Counter(re.findall(r"\w+", text))
+    return "its readers' comments are left out" if lacked.total() > _LONG_THREAD else ""
 
 
 def _letters(text: str) -> str:
@@ -97,8 +121,15 @@ def _is_clutter(part: Tag, is_in_gist: bool) -> bool:
     if not (is_box and _SURROUNDINGS.search(" ".join(classes))) or part.find_parent("pre"):
         return False
     # A name alone is no proof: "related-work" is prose, and "related-posts" is links.
-    is_prose = _linked(part) <= _length(part) / 4 and not part.find(["input", "button", "iframe"])
+    has_controls = part.find(["input", "button", "iframe"]) and not _is_thread(part)
+    is_prose = _linked(part) <= _length(part) / 4 and not has_controls
     return not (is_prose and (is_in_gist or part.find_parent(["article", "main"])))
+
+
+def _is_thread(part: Tag) -> bool:
+    """Replies on a page that has no article of its own to set them apart from, as in a forum or a tracker."""
+    main = part.find_parent("main")
+    return bool(main and not main.article and any(map(_COMMENTS.search, part.get_attribute_list("class"))))
 
 
 def _widened(part: Tag, body: Tag) -> Tag:

@@ -53,6 +53,7 @@ def article(html, **options):
         ("<p>In 1984<a href='#note'>2</a> it froze.", "In 1984<sup>2</sup> it froze."),
         pytest.param("<div>" * 500 + "Frost came late.", "Frost came late.", id="unclosed"),
         ("<p><private>Ann<p>owes</private> it.", "<private>Ann\n\nowes</private> it."),
+        ("<table><thead><th>A<th>B</thead><tr><td>1<td>2</table>", "| A | B |\n| --- | --- |\n| 1 | 2 |"),
         ("<aside>Frost came late.</aside>", "Frost came late."),
         (
             "<table><tr><th>A<th>B<tr><td>a|b<td><ul><li>bosc<li>comice</ul></table>",
@@ -154,3 +155,19 @@ def test_damage_gives_text_or_a_reason(name, data):
         at = chance.randrange(len(data))
         with suppress(UnreadableError):
             assert isinstance(extract_text(data[:at] + data[at + chance.randrange(60) :], name).text, str)
+
+
+def test_an_article_in_a_layout_table_keeps_its_paragraphs():
+    menu = "<td>" + "<a href='/'>Home page</a>" * 9
+    page = f"<table><tr>{menu}<td><table><tr><td>{PROSE}{PROSE.replace('pear', 'plum')}</table>{menu}</table>"
+    text = extract_text(page.encode(), "page.html").text
+    assert "harvest.\n\nThe valley" in text and "|" not in text
+
+
+def test_replies_are_kept_in_a_thread_and_named_as_missing_under_an_article():
+    replies = "<div class='comments'>" + "<p>Quince did better for us last year.<button>Like</button>" * 20
+    thread = extract_text(f"<main>{PROSE * 9}{replies}</div></main>".encode(), "page.html")
+    assert "Quince did better" in thread.text and not thread.gaps
+    page = f"<div><p>By <b>Ann Lee</b></div><main><article>{PROSE * 9}</article>{replies}</div></main>"
+    post = extract_text(page.encode(), "page.html")
+    assert "Quince" not in post.text and "comments" in post.gaps and post.author == "Ann Lee"

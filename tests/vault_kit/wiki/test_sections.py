@@ -66,6 +66,34 @@ def test_claims_are_merged_and_retracted_around_a_persons_words(heron):
     assert text.count("for 30 days by default") == 1 and heron.findings() == []
 
 
+def test_a_lead_in_needs_no_quote_and_a_claims_quotes_share_a_footnote(wiki):
+    text = "It has two limits:\n- It keeps a month, and listens. {{for 30 days}}{{listens on port 5432}}"
+    source = wiki.source("heron.md", HERON)
+    wiki.judged(source, written(text))
+    assert "It has two limits:[^1]\n- It keeps a month, and listens.[^2]\n" in wiki.read(PAGE)
+    assert "[^2]: “for 30 days” “listens on port 5432” [[Heron (2026-05-01)#Storage|" in wiki.read(PAGE)
+    assert wiki.findings() == []
+    wiki.judged(source, written("It is small. {{a small database}}"), recompile=True)
+    assert "limits" not in wiki.read(PAGE) and "listens" not in wiki.read(PAGE)
+    with pytest.raises(Rejected, match="introduces nothing"):
+        wiki.judged(source, written("It has limits:"), recompile=True)
+
+
+def test_a_heading_may_deny_for_its_list(wiki):
+    source, item = wiki.source("a.md", "Heron has no backups."), "- Backups. {{Heron has no backups}}"
+    with pytest.raises(Rejected, match="negated"):
+        wiki.judged(source, written(item, "Features"))
+    wiki.answer(pages=[written(item, "What it lacks")])
+    assert "- Backups.[^1]" in wiki.read(PAGE)
+
+
+def test_a_formula_stays_tex_and_a_price_stays_text(wiki):
+    said = r"the yield is $y_i = \{7 r\}$ and a crate costs $5 or $6, not $[[x]]$"
+    wiki.judged(wiki.source("sums.md", f"Here {said} today."), written(f"So {said}. {{{{{said}}}}}"))
+    assert wiki.read(PAGE).count(r"$y_i = \{7 r\}$ and a crate costs \$5 or \$6, not \$\[\[x\]\]\$") == 2
+    assert wiki.findings() == []
+
+
 def test_a_contradicting_claim_keeps_its_text(heron):
     audit = heron.source("audit.md", "We found that Heron drops readings after 7 days.")
     heron.judged(audit, written("An audit found only a week. {{against 2: drops readings after 7 days}}"))
@@ -94,7 +122,8 @@ def test_a_pack_names_pages_and_origin_and_says_what_it_cut(heron):
     origin = "---\nauthor: Ada Holt\npublished: 2026-04-02\nsource: https://example.org/a\n---\n"
     heron.ingest(heron.source("field.md", origin + FIELD_REPORT), reviewer="agent")
     pack = heron.pack()
-    assert pack.context["pages"] == "Heron" and pack.guide.endswith("more tokens: Tone]")
+    assert pack.context["pages"] == "Heron" and "[cut here; wiki/schema.md has" in pack.guide
+    assert pack.guide.endswith("more tokens: Tone]")
     assert pack.candidates[0].data["url"] == "https://example.org/a"
     heron.answer(pages=[written("In April 2026, Holt saw it outlast outages. {{survived two power cuts}}")])
 
@@ -118,11 +147,18 @@ def test_the_overview_is_written_by_a_reviewer_once(heron):
         ("The store is not lossy.", "It's lossy by design", False),
         ("It was built by Contoso.", "holds one million rows", False),
         ("It is good.", "the", False),
+        ("It holds over 900,000 rows.", "holds one million rows", True),
+        ("Rows cannot be edited by guests.", "Guests can view rows but can't edit or export them", True),
+        ("Guests can edit rows.", "Guests can view rows but can't edit or export them", False),
+        ("It takes 500 calls an hour.", "It takes 500 API calls a day", False),
+        ("It has seven mirrors.", "It has several mirrors", False),
     ],
 )
 def test_a_claim_is_fair_to_its_quote(claim, quote, is_fair):
     source = (
         "The store holds one million rows and has 300k users. It's lossy by design. See https://example.org/a"
+        "\n\nGuests can view rows but can't edit or export them. It takes 500 API calls a day."
+        " It has several mirrors."
     )
     assert (unfair(claim, [quote], Quotable(source)) == []) == is_fair
 

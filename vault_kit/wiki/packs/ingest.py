@@ -1,6 +1,6 @@
 """The pack that turns a source into patches of pages."""
 
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from indexer.paths import name_of
 from vault_kit.changes import one_line, redact
 from vault_kit.review import Candidate, Grounding, Kind, Pack, Run, cut
 from vault_kit.search import search
+from vault_kit.wiki.abridgement import abridged
 from vault_kit.wiki.compiler import compile_source, page_for
 from vault_kit.wiki.decisions import Compiled, Patch, Takeaway
 from vault_kit.wiki.directory import SOURCE_PAGE
@@ -18,28 +19,31 @@ from vault_kit.wiki.page_style import DATED
 from vault_kit.wiki.sections import check_sections, claims_of, shown_to_reviewer
 from vault_kit.wiki.workspace import Wiki, wiki_of
 
-_RELATED = 10
+_RELATED = 6
+_FOUND, _FOUND_SHOWN = 8, 2  # pages that search finds: so many are named, and so many shown
 _SEARCHED = 1500  # characters of a source that stand for it in a search
+_FEW_PAGES = 60
 _NAMED_TOKENS = 250  # for the titles of the pages that exist
-_LEAST_RELATED = 700  # tokens of pages beside the shortest source
+_LEAST_RELATED = 500  # tokens of pages beside the shortest source
+_OVERHEAD = 0.38  # of the sources' size, what the rest of a pack aims to stay within
 _KNOWN = ("description", "author", "published", "url")  # of a source, besides its text
 _OWN_TYPES = (SOURCE_PAGE, "contradiction", "synthesis")  # which other commands make
 
 INSTRUCTIONS = """
 Write each candidate, a source or a part of one, into the wiki. Follow `guide` and context.emphasis.
-- `summary`, `sections`: the source's own page. Who says what, and its 3 to 5 main points.
-- `pages`: subjects that someone would look up. Use the titles in context.pages where they fit. Make a new
-  page only if you can write two sections of it. Its `summary` defines it; on an old page, give one only to
-  improve it. `supports` is false for a passing mention. `related` names other pages.
-- Write as an encyclopedia does: by topic, not by source, in prose that says why it matters, how much, and how
-  it differs from the subjects of other pages; a table to compare; a list for parallel items. Name who holds
-  an opinion, and date what will age. Say nothing of the wiki itself. Links are added.
-- In `text`, follow each claim or table row with the words that show all of it: `It keeps a month. {{for 30
-  days}}`. A quote for a figure may open with `verified:`, `self-reported:`, `contextual:`, `direct:` or
-  `indirect:`.
+- `summary`, `sections`: the source's own page. Who says what, how far to trust it, and 3 to 5 main points.
+- `pages`: subjects that someone would look up; reuse the titles in context.pages. Make a new one only if you
+can write two sections. Its `summary` defines it; on an old page, give one only to improve it. `supports` is
+false for a passing mention. `related` is a list of "Title — how it relates".
+- Write as an encyclopedia does, by topic and not by source: why it matters, how much, how it differs from
+other pages' subjects. Prose to explain, a table to compare, a list for parallel items, $TeX$ for maths. Name
+who holds an opinion, and date what will age. Say nothing of the wiki. Links are added.
+- In `text`, follow each claim or row with the words that show all of it: `It keeps a month. {{for 30 days}}`.
+A lead-in that ends with a colon needs none. A figure's quote may open with `verified:`, `self-reported:`,
+`contextual:`, `direct:` or `indirect:`; if that matters, say it in the text too.
 - Text is added to the section. To reword, merge or move a page's claim, write it anew with its marker: `New
-  words.[^3]` or, if this source agrees, `[^3]{{quote}}`. `retract` takes the numbers of claims to drop. Where
-  this source disagrees, write `{{against 3: quote}}` and pick no winner. Unmarked text stays.
+words.[^3]` or, if this source agrees, `[^3]{{quote}}`. `retract` lists claims to drop. Where this source
+disagrees, write `{{against 3: quote}}` and pick no winner.
 """
 _FOR_A_CLUSTER = "a candidate with data.pages goes only to those titles, and has no page of its own"
 _FOR_PROPERTIES = 'use these headings where they fit, and give a new page `properties` as "key: value"'
@@ -59,10 +63,12 @@ class IngestKind(Kind[Compiled]):
         pages = list(filter(wiki.directory.has_subject, wiki.directory.properties))
         private = run.vault.privacy.withheld(pages) if run.reviewer.is_remote else {}
         mentions = (m.value for c in candidates for m in wiki.directory.subjects.within(c.text))
-        paths = dict.fromkeys(chain(mentions, pages))
+        found = chain.from_iterable(zip_longest(*(_found(run, c) for c in candidates)))
+        # Past a few dozen, the pages that have nothing to do with these sources are only counted.
+        paths = dict.fromkeys(filter(None, chain(mentions, found, pages if len(pages) <= _FEW_PAGES else ())))
         titles = [wiki.directory.title(path) for path in paths if path not in private]
         named = cut("\n".join(titles), _NAMED_TOKENS).splitlines()
-        more = [f"and {len(titles) - len(named)} more"] if len(named) < len(titles) else []
+        more = [f"and {rest} more"] if (rest := len(pages) - len(private) - len(named)) > 0 else []
         context: dict[str, Any] = {"pages": "; ".join(named + more), "types": _types(wiki)}
         if wiki.style.is_adopted:
             context["types_note"] = _FOR_PROPERTIES
@@ -73,12 +79,13 @@ class IngestKind(Kind[Compiled]):
     def show(self, run: Run, path: str) -> str:
         return shown_to_reviewer(wiki_of(run).open(path))
 
-    def related_tokens(self, evidence: int) -> int:
-        return max(evidence // 5, _LEAST_RELATED)
+    def related_tokens(self, evidence: int, frame: int) -> int:
+        return max(int(evidence * _OVERHEAD) - frame, _LEAST_RELATED)
 
-    def guide(self, run: Run) -> str:
+    def guide(self, run: Run, tokens: int) -> str:
         path = run.vault.config.paths.wiki_schema
-        return (run.changeset.read(path) if path else None) or ""
+        text = (run.changeset.read(path) if path else None) or ""
+        return abridged(path, redact(text)[0], tokens, f"{INSTRUCTIONS} {_types(wiki_of(run))}")
 
     def related(self, run: Run, candidate: Candidate) -> list[str]:
         """The pages that it names, most often first, and then those that search finds."""
@@ -87,12 +94,8 @@ class IngestKind(Kind[Compiled]):
             return [path for title in candidate.data["pages"] if (path := directory.subjects.get(title))]
         named = [mention.value for mention in directory.subjects.within(candidate.text)]
         own = directory.subjects.get(candidate.title)
-        query = f"{candidate.title}\n{candidate.text[:_SEARCHED]}"
-        found = search(
-            run.vault, query, limit=_RELATED // 2, mode="keyword", plain=True, within=directory.has_subject
-        )
         most_named = sorted(dict.fromkeys(named), key=lambda path: -named.count(path))
-        paths = chain([own] if own else [], most_named, (hit.path for hit in found.results))
+        paths = chain([own] if own else [], most_named, _found(run, candidate)[:_FOUND_SHOWN])
         return list(dict.fromkeys(paths))[:_RELATED]
 
     def check(self, ground: Grounding, decision: Compiled) -> None:
@@ -126,6 +129,12 @@ class IngestKind(Kind[Compiled]):
                 wiki.create(patch.type if is_known else "entity", patch.title)
         for candidate, decision in run.vault.observer.track(judged, len(judged), "Compiling"):
             compile_source(wiki, candidate, decision, held)
+
+
+def _found(run: Run, candidate: Candidate) -> list[str]:
+    query, within = f"{candidate.title}\n{candidate.text[:_SEARCHED]}", wiki_of(run).directory.has_subject
+    found = search(run.vault, query, limit=_FOUND, mode="keyword", plain=True, within=within)
+    return [hit.path for hit in found.results]
 
 
 def _types(wiki: Wiki) -> str | dict[str, str]:
@@ -205,6 +214,9 @@ def _check_patch(ground: Grounding, field: str, patch: Patch) -> None:
     }
     for key, values in lists.items():
         ground.prose(f"{field}.{key}", "\n".join(values).strip(), also=described)
+    for number, item in enumerate(patch.related):
+        title, _, why = item.partition(" — ")
+        ground.prose(f"{field}.related[{number}]", why, also=f"{described}\n{title}")
     for number, claim in enumerate(patch.claims):
         _check_bullet(ground, f"{field}.claims[{number}]", claim, described)
         ground.prose(f"{field}.claims[{number}].section", claim.section, also=patch.title)
