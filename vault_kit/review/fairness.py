@@ -15,6 +15,7 @@ from indexer.language import (
     STOP_WORDS,
     find_values,
     fold,
+    is_negated,
     singular,
     split_sentences,
     split_words,
@@ -24,7 +25,7 @@ from indexer.markdown import plain_text
 from lint.claims import compare_statements
 from vault_kit.review.polarity import stems_of, turned, words_of
 from vault_kit.review.quotes import Quotable, comparable
-from vault_kit.review.specifics import agrees, lacking, unsupported, values_in
+from vault_kit.review.specifics import agrees, lacking, respelled, unsupported, values_in
 
 _NAME = re.compile(r"(?<![\w./@#-])[A-Z][A-Za-z]+(?![\w/]|\.\w)")
 _NAMES = r"[A-Z]\w+(?: [A-Z]\w+)*"
@@ -92,7 +93,7 @@ def _is_english(text: str) -> bool:
 
 def _other_value(text: str, sentences: str) -> Iterator[str]:
     """A count or a weekday in words may be the reviewer's own, unless the quote gives another."""
-    if not values_in(text):
+    if not values_in(text) or is_negated(text) or is_negated(sentences):
         return
     verdict = compare_statements(text, sentences)
     # Quotes that give two values, as those of a change do, bear out either.
@@ -102,7 +103,7 @@ def _other_value(text: str, sentences: str) -> Iterator[str]:
 
 def _miscounted(text: str, sentences: str, paragraphs: str) -> Iterator[str]:
     """A reviewer may count what its quote lists, but not give a number to what the quote leaves open."""
-    for _, end, value in find_values(text):
+    for _, end, value in find_values(text := respelled(text)):
         is_count = value.kind == "amount" and not value.unit and 1 < value.low == value.high
         if (
             not is_count
@@ -111,7 +112,9 @@ def _miscounted(text: str, sentences: str, paragraphs: str) -> Iterator[str]:
         ):
             continue
         counted = re.match(r"(?: (?!of\b)[\w-]+){0,2}? (\w+s|men|women|people|children)\b", text[end:])
-        if not counted or counted[1] in STOP_WORDS or re.match(r" times (?:the|as|more|\w+er)\b", text[end:]):
+        is_ratio = re.match(r" times (?:the|as|more|\w+er)\b", text[end:])  # which it may work out
+        is_given = re.search(r"\b(?:twice|times)\b", sentences)
+        if not counted or counted[1] in STOP_WORDS or (is_ratio and not is_given):
             continue
         listed = 1 + len(re.findall(r", (?:and |or )?| and | or |; ", sentences))
         is_listed = (
@@ -133,7 +136,13 @@ def _new_names(text: str, sentences: str, source: Quotable) -> Iterator[str]:
     known |= {month.lower() for number, month in enumerate(MONTHS, 1) if f"{number:02}" in months}
     known |= word_list("common_capitals", __file__)
     values = (range(start, end) for start, end, v in find_values(text) if v.kind in ("date", "amount"))
-    in_values = {at for span in values for at in span}
+    runs = (run for run in re.finditer(_NAMES, text) if " " in run[0])
+    spelled_out = (
+        range(*r.span())
+        for r in runs
+        if re.sub(r"[^A-Z]", "", r[0].removeprefix("The ")) in capitalised.split()
+    )
+    in_values = {at for span in (*values, *spelled_out) for at in span}
     for found in (found for found in _NAME.finditer(text) if found.start() not in in_values):
         name, word = found[0], fold(found[0])
         if word in STOP_WORDS or word.removesuffix("s") in known or word in known:
@@ -153,6 +162,8 @@ def _stands_for_a_name(word: str, rest: str, sentences: str) -> bool:
         return False
     if re.match(r"['’]s ", rest):
         return not word.endswith(("day", "en", "one", "ple"))  # today's, children's
+    if re.search(r"\w{4}(?:ist|ian|[eo]r|[ae]nt|tion|ics?|al)$", word):  # a role or a quality, as a rule
+        return False
     if part := re.match(r" [A-Z][a-z]+\b", rest):
         before = re.search(rf"\b([A-Z]\w+){part[0]}", sentences)
         return before is not None and fold(before[1]) not in STOP_WORDS

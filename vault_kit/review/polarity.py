@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from indexer.language import STOP_WORDS, fold, is_negation, split_words, word_list, word_rows
@@ -20,6 +20,7 @@ _NO_DENIAL = re.compile(
 _LACKING = re.compile(r"\b(?:lack|miss|omi[st]|exclu|absen|remov|drop|avoid|unsupport|forbid)")
 _EXCEPTIONS = {"unless", "until", "except", "before"}
 _CONDITIONS = {*_EXCEPTIONS, "if", "when", "after", "once"}
+_NARROWING = {*_EXCEPTIONS, "again", "yet", "after", "all", "other", "more"}
 _PAST = {"was", "were", "had", "used", "once", "before", "until", "previously", "formerly"}
 _DENYING_PREFIX = re.compile(
     r"(?:un|non|dis)(\w{4,})|i[nmlr](\w{2,}(?:ble|al|ive|[ae]nt|ate|ect|ete|ar|id|ure))"
@@ -34,6 +35,7 @@ def stems_of(text: str) -> list[str]:
     return _stems(words_of(text))
 
 
+@lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     if word in _DEGREES:
         return word
@@ -94,8 +96,10 @@ def _limits(words: list[str], others: set[str]) -> bool:
 def _denies(mine: _Clause, theirs: list[_Clause]) -> bool:
     """It denies only words that one clause of the quote states."""
     denied, stems = set(_stems(list(mine.denied))), mine.stems
-    if not denied or mine.is_denied_twice:
+    if not denied or mine.is_denied_twice or "non" in mine.stated:
         return False
+    if _NARROWING.intersection(mine.denied).difference(*(clause.stated for clause in theirs)):
+        return False  # "not until spring" denies less than the quote states
     for other in (clause for clause in theirs if clause.denial):
         # "but these are not" denies words of another clause, unless it has a subject of its own
         also_denied = set(_stems(list(other.denied)))
@@ -122,11 +126,12 @@ def _affirms(mine: _Clause, whole: list[_Clause], theirs: list[_Clause]) -> bool
     """It states what a clause of the quote denies, and nothing in it can carry that denial."""
     for other in (clause for clause in theirs if clause.denial and not clause.is_denied_twice):
         rest = [clause for clause in theirs if clause is not other]
+        excepted = set(_stems(list(dropwhile(lambda word: word not in _EXCEPTIONS, other.denied))))
         is_carried = (
             _limits(mine.stated, other.stems)
             or any(clause.denial and clause.stems & other.stems for clause in whole)
             # "not until Friday" is "after Friday", and "not without a key" is "with a key"
-            or (_EXCEPTIONS.intersection(other.denied) and _CONDITIONS.intersection(mine.stated))
+            or (excepted and (_CONDITIONS.intersection(mine.stated) or excepted & mine.stems))
             or any((c.denial == "without" or "unlike" in c.stated) and c.stems & mine.stems for c in rest)
             or any(mine.stems <= set(_stems(clause.stated)) for clause in rest)
         )
@@ -189,7 +194,7 @@ def _opposed(words: list[str], stated: list[str]) -> str:
 def _reversed(words: list[str], clauses: list[_Clause]) -> Iterator[str]:
     """An opposite in the quote's own frame. With the parties turned round, it may be fair."""
     stated = [word for clause in clauses if clause.denial in ("", "without") for word in clause.stated]
-    if word := _opposed(words, stated):
+    if _EXCEPTIONS.intersection(stated) <= {"before"} and (word := _opposed(words, stated)):
         mine, theirs = list(dict.fromkeys(_stems(words))), _stems(stated)
         places = [theirs.index(stem) for stem in mine if stem in theirs]
         if places == sorted(places) and len(places) * 2 >= len(mine) - 1 > 0:

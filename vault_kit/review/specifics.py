@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from indexer.language import NUMBERS, Value, compare_values, find_values, is_negation
+from indexer.language import NUMBERS, Value, compare_values, find_values, is_negation, word_rows
 from vault_kit.review.quotes import Quotable, comparable
 
 _URL = r"\b(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>\"'`)\]]+"
@@ -21,14 +21,22 @@ _ID = (
 _IN_FIGURES = {"half": "50%", "once": "1", "twice": "2", "double": "2", "doubled": "100%", "halved": "50%"}
 _PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _SHARE = re.compile(
-    r"(?i)\b((?:about|around|roughly|nearly|almost|over|under|than|least|to) )?"
+    r"(?ai)\b((?:about|around|roughly|nearly|almost|over|under|than|least|to) )?"
     rf"(?:(a|one|two|three|four|nine)[ -]({'|'.join(_PARTS)})s?(?= of (?!an? )|[,.]| were| are)"
     r"|(?<!first )(?<!second )(?<!other )(?<!the )half(?= of (?!an? )))"
 )
 _SMALL = "|".join(list(NUMBERS)[1:11])
 _ONE_IN = re.compile(rf"\b({_SMALL}) (?:in|out of) ({_SMALL})\b", re.IGNORECASE | re.ASCII)
+_NUMBER = "|".join(NUMBERS)
+_COMPOUND = re.compile(  # two hundred and forty
+    rf"\b(?:a|(?:(?:{_NUMBER})-)?(?:{_NUMBER})) (?:hundred|thousand)(?: and)? (?:{_NUMBER})\b"
+    rf"(?:(?: and)?[ -](?:{_NUMBER}|hundred|thousand)\b)*",
+    re.IGNORECASE | re.ASCII,
+)
+_PERIODS = {"annually": "year", "yearly": "year", "monthly": "month", "weekly": "week", "daily": "day"}
+_PERIODIC = re.compile(rf"(\d(?: [a-z]+){{0,4}}) ({'|'.join(_PERIODS)})(?=[.,;]|$)")
 _RANKS = ("first", "second", "third", "fourth", "final")
-_QUARTER = re.compile(rf"(?i)\b(?:the )?({'|'.join(_RANKS)})[ -]quarter\b(?! of (?!\d))")
+_QUARTER = re.compile(rf"(?ai)\b(?:the )?({'|'.join(_RANKS)})[ -]quarter\b(?! of (?!\d))")
 _FIGURE = r"\d+(?:[.,]\d+)*"
 _SPECIFIC = re.compile(f"(?P<URL>{_URL})|(?P<path>{_PATH})|(?P<id>{_ID})|(?P<figure>{_FIGURE})", re.ASCII)
 
@@ -66,13 +74,17 @@ def unsupported(text: str, evidence: Quotable, *, is_prose: bool = False) -> Ite
 
 def lacking(text: str, evidence: Quotable) -> Iterator[str]:
     """The same without outcomes. A value counts by what it means: "1,000,000" is "one million"."""
-    known, text = values_in(evidence.text), _respelled(text)
+    known, text = values_in(evidence.text), respelled(text)
     for start, end, value in list(find_values(text)):
         if value.kind == "code":
             continue
         is_count = value.kind == "amount" and not value.unit and value.low < 100
         is_written = _has(evidence, text[start:end]) and not _has_other_period(value, known)
-        if is_written or any(agrees(value, other) for other in known):
+        ends = (value._replace(low=end, high=end, text=str(end)) for end in (value.low, value.high))
+        is_range = -math.inf < value.low < value.high < math.inf
+        if is_written or all(
+            any(agrees(one, other) for other in known) for one in (ends if is_range else [value])
+        ):
             text = text[:start].ljust(end) + text[end:]
         elif re.fullmatch(r"(?i)(?:an?|every|each) \w+", value.text) and value.unit:
             continue  # "a year" is seldom a measurement
@@ -82,15 +94,17 @@ def lacking(text: str, evidence: Quotable) -> Iterator[str]:
             yield f"the figure {text[start:end]}"
             text = text[:start].ljust(end) + text[end:]
     figures = {_plain(found) for found in re.findall(_FIGURE, evidence.written)}
-    figures |= {f"{value.low / value.scale:g}" for value in known if value.kind == "amount"}
+    figures |= {f"{end / value.scale:g}" for value in known if value.kind == "amount" for end in _ends(value)}
+    if re.search(r"\d(?:st|nd|rd|th)\b", text):
+        figures |= {row[0] for row in word_rows("numbers") if row[2:] and _has(evidence, row[2])}
     decades = re.findall(r"\b(\d0)s\b", evidence.written)
     figures |= {century + decade for decade in decades for century in ("19", "20")}
     for year in re.findall(r"\b[12]\d{3}(?=s?\b)", evidence.written):
-        figures |= {f"{year[:3]}0", f"{year[:2]}00"} if re.search(r"\d0s\b", text) else set()
+        figures |= {f"{year[:3]}0", f"{year[:2]}00", f"{year[2]}0"} if re.search(r"\d0s\b", text) else set()
         figures |= {str(int(year[:2]) + 1)} if re.search(r"\d\w\w[ -]century", text) else set()
     for found in _SPECIFIC.finditer(text):
         kind, words = found.lastgroup, found[0].rstrip(".,;:!?/")
-        if re.fullmatch("Q[1-4]", words) and words in _respelled(evidence.text):
+        if re.fullmatch("Q[1-4]|H[12]", words) and words in respelled(evidence.text):
             continue
         if not (_plain(words) in figures if kind == "figure" else _has(evidence, words)):
             yield f"the {kind} {words}"
@@ -98,7 +112,7 @@ def lacking(text: str, evidence: Quotable) -> Iterator[str]:
 
 @lru_cache(maxsize=16)
 def values_in(text: str) -> Sequence[Value]:
-    text = _respelled(re.sub(r"[*`\\]", "", text), is_evidence=True)
+    text = respelled(re.sub(r"[*`\\]", "", text), is_evidence=True)
     text = re.sub(
         r"(?i)\b(?:half(?! an? )|once|twice|doubled?|halved)\b",
         lambda word: _IN_FIGURES.get(word[0].lower(), ""),
@@ -107,14 +121,20 @@ def values_in(text: str) -> Sequence[Value]:
     return [value for _, _, value in find_values(" ".join(text.split()))]
 
 
-def _respelled(text: str, *, is_evidence: bool = False) -> str:
+def respelled(text: str, *, is_evidence: bool = False) -> str:
     """With shares, quarters and rates as `find_values` reads them."""
 
     def share(found: re.Match[str]) -> str:
         parts = NUMBERS.get(found[2].lower(), 1) / _PARTS[found[3].lower()] if found[3] else 0.5
         return f"{found[1] or 'about '}{parts:.0%}"
 
-    text = _SHARE.sub(share, text)
+    text = _COMPOUND.sub(_in_figures, _SHARE.sub(share, text))
+    text = re.sub(
+        r"(?i)\b(?:the )?(?:(first)|second) half(?= of [12]\d{3})", lambda m: "H1" if m[1] else "H2", text
+    )
+    text = re.sub(r"(?<=[kKMGT]B)/s\b", " per second", text)
+    text = re.sub(r"(?<=\d)m(?= (?:\w{2,}[^\Ws]s|people)\b)", "M", text)
+    text = _PERIODIC.sub(lambda found: f"{found[1]} a {_PERIODS[found[2]]}", text)
     text = (
         _ONE_IN.sub(lambda m: f"{m[0]} ({NUMBERS[m[1].lower()] / NUMBERS[m[2].lower()]:.0%})", text)
         if is_evidence
@@ -123,6 +143,16 @@ def _respelled(text: str, *, is_evidence: bool = False) -> str:
     text = _QUARTER.sub(lambda found: f"Q{min(_RANKS.index(found[1].lower()) + 1, 4)}", text)
     text = re.sub(r"\b(?:(mile)|kilomet\w\w|km)s? (?:per|an) hour", lambda m: "mph" if m[1] else "km/h", text)
     return re.sub(r"(?<=\d )[A-Z]{2,}(?= [a-z]+ (?:an?|per|each|every) )", lambda m: m[0].lower(), text)
+
+
+def _in_figures(found: re.Match[str]) -> str:
+    total = part = 0
+    for word in re.split("[ -]", found[0].lower()):
+        if word == "thousand":
+            total, part = part * 1000, 0
+        else:
+            part = part * 100 if word == "hundred" else part + NUMBERS.get(word, word == "a")
+    return str(total + part)
 
 
 def _has_other_period(value: Value, known: Sequence[Value]) -> bool:
@@ -153,7 +183,7 @@ def agrees(stated: Value, known: Value) -> bool:
 def _is_within(limit: Value, known: Value) -> bool:
     """Whether it is "over 8,000" for 8,412, or "under an hour" for 47 minutes."""
     if limit.high == math.inf:
-        return known.bound != "max" and limit.low <= known.low < 2 * limit.low
+        return known.bound != "max" and math.nextafter(limit.low, 0) <= known.low < 2 * limit.low
     return limit.low == -math.inf and known.bound != "min" and limit.high / 2 < known.high <= limit.high
 
 

@@ -133,7 +133,7 @@ def test_the_overview_is_written_by_a_reviewer_once(heron):
     assert [pack.kind for pack in heron.sync("agent").pending] == ["wiki-overview"]
     heron.answer(sections=[{"heading": "Flow", "text": "Data comes from Ibis. {{Ibis feeds the store}}"}])
     assert not heron.sync("agent").pending and not heron.sync().applied.changed
-    assert "## Flow\n\nData comes from Ibis. ([[Ibis]])" in heron.read("wiki/overview.md")
+    assert "## Flow\n\nData comes from [[Ibis]].\n" in heron.read("wiki/overview.md")
 
 
 @pytest.mark.parametrize(

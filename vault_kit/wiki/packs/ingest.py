@@ -19,13 +19,13 @@ from vault_kit.wiki.page_style import DATED
 from vault_kit.wiki.sections import check_sections, claims_of, shown_to_reviewer
 from vault_kit.wiki.workspace import Wiki, wiki_of
 
-_RELATED = 6
+_RELATED = 5
 _FOUND, _FOUND_SHOWN = 8, 2  # pages that search finds: so many are named, and so many shown
 _SEARCHED = 1500  # characters of a source that stand for it in a search
 _FEW_PAGES = 60
 _NAMED_TOKENS = 250  # for the titles of the pages that exist
 _LEAST_RELATED = 500  # tokens of pages beside the shortest source
-_OVERHEAD = 0.38  # of the sources' size, what the rest of a pack aims to stay within
+_OVERHEAD = 0.33  # of the sources' size, what the rest of a pack aims to stay within
 _KNOWN = ("description", "author", "published", "url")  # of a source, besides its text
 _OWN_TYPES = (SOURCE_PAGE, "contradiction", "synthesis")  # which other commands make
 
@@ -69,7 +69,7 @@ class IngestKind(Kind[Compiled]):
         titles = [wiki.directory.title(path) for path in paths if path not in private]
         named = cut("\n".join(titles), _NAMED_TOKENS).splitlines()
         more = [f"and {rest} more"] if (rest := len(pages) - len(private) - len(named)) > 0 else []
-        context: dict[str, Any] = {"pages": "; ".join(named + more), "types": _types(wiki)}
+        context: dict[str, Any] = {"pages": "; ".join(named + more), "types": _types(wiki, pack.guide)}
         if wiki.style.is_adopted:
             context["types_note"] = _FOR_PROPERTIES
         if any("pages" in candidate.data for candidate in candidates):
@@ -137,7 +137,7 @@ def _found(run: Run, candidate: Candidate) -> list[str]:
     return [hit.path for hit in found.results]
 
 
-def _types(wiki: Wiki) -> str | dict[str, str]:
+def _types(wiki: Wiki, guide: str = "") -> str | dict[str, str]:
     """The types of page and, in an adopted wiki, the headings and the properties of each."""
     types, style = [t for t in wiki.config.folders.pages if t not in _OWN_TYPES], wiki.style
     if not style.is_adopted:
@@ -146,6 +146,8 @@ def _types(wiki: Wiki) -> str | dict[str, str]:
     for type in filter(style.is_learned, [SOURCE_PAGE, *types]):
         keys = [k for k in style.keys(type) if k not in ("title", "name", "type") and not DATED.search(k)]
         described[type] = "; ".join(style.sections(type)) + (f" ({', '.join(keys)})" if keys else "")
+        told = [f"type: {style.written_type(type)}\n", *style.sections(type)[:3], *keys]
+        described[type] = "see guide" if all(words in guide for words in told) else described[type]
     return described
 
 

@@ -4,7 +4,7 @@ from indexer.files import digest_of
 from vault_kit.review import Candidate, Decision, Grounding, Kind, Pack, Quotable, Run, cut
 from vault_kit.wiki import citations
 from vault_kit.wiki.decisions import DraftClaim, Sections, read_draft
-from vault_kit.wiki.page import is_superseded, status_of
+from vault_kit.wiki.page import WikiPage, is_superseded, status_of
 from vault_kit.wiki.sections import check_sections, shown_to_reviewer
 from vault_kit.wiki.statements import MARKER
 from vault_kit.wiki.workspace import Wiki, wiki_of
@@ -16,8 +16,8 @@ _BETWEEN = "\n\n* * *\n\n"
 INSTRUCTIONS = """
 The candidate holds the start of the wiki's most linked pages. Write its overview, in one to four sections of
 prose: the main themes, how they bear on each other, where sources disagree and what is still open. It is no
-list of pages: the index is that. Follow each claim with the words that show it: `Both keep a month.
-{{for 30 days}}{{30 days of logs}}`. Links are added.
+list of pages: the index is that. Name the pages, and follow each claim with the words that show it:
+`Both keep a month. {{for 30 days}}{{30 days of logs}}`. Links are added.
 """
 
 
@@ -52,18 +52,27 @@ class OverviewKind(Kind[Overview]):
             for section in decision.sections:
                 lines += ["", f"## {citations.safe(section.heading.strip('# '))}", ""]
                 for line in read_draft(section.text).lines:
-                    lines.append(line.start + " ".join(_cited(wiki, claim, pages) for claim in line.claims))
+                    text = ""
+                    for claim in line.claims:
+                        text += f"{_cited(wiki, claim, pages, text)} "
+                    lines.append(line.start + text.rstrip())
             path = wiki.config.require("wiki_overview")
             run.changeset.write_block(path, "synthesis", "\n".join(lines).strip(), header=HEADER)
             wiki.records.mark_judged(candidate.data["state"], 1)
             run.count("rewritten")
 
 
-def _cited(wiki: Wiki, claim: DraftClaim, pages: dict[str, str]) -> str:
-    """The claim, with links to the pages that it rests on. Those have the sources."""
+def _cited(wiki: Wiki, claim: DraftClaim, pages: dict[str, str], before: str) -> str:
+    """The claim, with links to the pages that it rests on, unless its paragraph has them `before` it."""
     resting = (path for path, text in pages.items() if any(s.quote in Quotable(text) for s in claim.supports))
-    links = ", ".join(wiki.link(path) for path in resting if wiki.resolve(path))
-    return citations.safe(claim.text) + (links and f" ({links})")
+    text = citations.linked(wiki, WikiPage("", ""), claim.text, before)
+    there = {wiki.resolve(link.path) for link in WikiPage("", before + text).note().links}
+    links = ", ".join(wiki.link(path) for path in resting if wiki.resolve(path) and path not in there)
+    return text + (links and f" ({links})")
+
+
+def _titled(title: str, text: str) -> str:
+    return f"{title}\n\n" + text.removeprefix(f"# {title}\n").strip().replace("* * *", "")
 
 
 def synthesise(run: Run) -> None:
@@ -80,7 +89,7 @@ def synthesise(run: Run) -> None:
     pages = sorted(pages, key=lambda path: -len(run.vault.graph.backlinks(path)))[:_MOST_PAGES]
     share = run.reviewer.pack_tokens // 2 // len(pages)
     texts = {path: cut(MARKER.sub("", shown_to_reviewer(wiki.open(path))), share) for path in sorted(pages)}
-    text = _BETWEEN.join(f"{wiki.title(p)}\n\n{t.strip().replace('* * *', '')}" for p, t in texts.items())
+    text = _BETWEEN.join(_titled(wiki.title(p), t) for p, t in texts.items())
     state = digest_of(text.encode())[:10]
     if not wiki.records.judged(state):
         run.review(
