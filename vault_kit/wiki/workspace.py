@@ -187,9 +187,6 @@ class Wiki:
         self.list_under(one, "related", other.path)
         self.list_under(other, "related", one.path)
 
-    def linked_pages(self, page: WikiPage) -> set[str | None]:
-        return {self.resolve(link.path, page.path) for link in page.note().links}
-
     def mark_stub(self, page: WikiPage, is_stub: bool) -> None:
         if self.style.is_adopted:  # where `status` means something else
             return
