@@ -30,6 +30,7 @@ from vault_kit.changes.redaction import redact
 from vault_kit.memory.captures.capture import capture
 
 RUNS = [
+    "---\n\n", "- a\n  - b\n", "- a\n  2. b\n", "> a\n\nb\n\n",
     *"[]()`\"'“>*_~=$<|#\\-!^:/{&@., \t\na1书", "%%", "[[", "]]", "[[a", "[[a]]", "![", "[a](", "[a]", "[^",
     "[a](b)", "` ", "`a``", "```\n", "> ", ">\n", "> a\nb\n", "- ", "- a\n", "* ", "*a ", "**a", "_a ",
     "==a ", "$a ", "$$\n", "%% a\n", "<a ", '<a b="', "<!--", "<!-- a\n", "|a", "|a\n|-\n", "#a ", "# a\n",

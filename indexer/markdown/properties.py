@@ -18,9 +18,10 @@ from indexer.markdown.references import REFERENCE_KEYS
 _FENCE = re.compile(r"---(?:(?<=\A---)[ \t]*(?:\r\n|\r|\n)|(?<=[\r\n]---)[^\r\n]*(?:\r\n|\r|\n|\Z))")
 # `frontmatter.loads` is not used, since it strips the text and so moves every line.
 _HANDLER = YAMLHandler(fm_boundary=_FENCE)
-_STARTS_LIKE_YAML = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(?:\{|[^\s>*!\[-][^\n:]{0,60}:(?!//))")
-_UNQUOTED_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
-_TAG_AS_COMMENT = re.compile(rf"(?::|^[ \t]*-)((?:[ \t]+#{TAG},?)+)[ \t]*$", re.MULTILINE)
+# These three are for slips, so most runs never compile them.
+_STARTS_LIKE_YAML = r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(?:\{|[^\s>*!\[-][^\n:]{0,60}:(?!//))"
+_UNQUOTED_LINK = r"\[\[[^\[\]\n]+\]\]"
+_TAG_AS_COMMENT = rf"(?m)(?::|^[ \t]*-)((?:[ \t]+#{TAG},?)+)[ \t]*$"
 _WHOLE_TAG = re.compile(TAG)
 
 
@@ -68,7 +69,7 @@ def read_properties(text: str) -> Properties:
     try:
         document = yaml_reader.load(source)
     except yaml_reader.YamlError as error:
-        if not _STARTS_LIKE_YAML.match(source):
+        if not re.match(_STARTS_LIKE_YAML, source):
             return no_properties()
         line, column = positions.at(min(error.offset, len(source) - 1))
         advice = _advice(source.split("\n")[line - 2]) or error
@@ -151,12 +152,14 @@ class _Reader:
                 self._legacy(key, f"Obsidian ignores the tag '{item}'; list each tag alone, without spaces")
             one_name = len(parts) > 1 and isinstance(self._values[key], list) and not {",", "#"} & set(item)
             words += [] if one_name else parts
-        span = self._span(key) if "#" in self._source else (0, 0)
-        for comment in _TAG_AS_COMMENT.finditer(self._source, *span):
+        for comment in self._tags_as_comments(key) if "#" in self._source else ():
             self._legacy(key, f"YAML reads '{comment[1].strip()}' as a comment; drop the # or quote the tag")
             words += comment[1].replace(",", " ").split()
         tags = (word.removeprefix("#") for word in words)
         return [tag for tag in tags if _WHOLE_TAG.fullmatch(tag) and not tag.isdigit()]
+
+    def _tags_as_comments(self, key: str) -> Iterator[re.Match[str]]:
+        return re.compile(_TAG_AS_COMMENT).finditer(self._source, *self._span(key))
 
     def _aliases(self, key: str) -> list[str]:
         items = self._items(key)
@@ -182,7 +185,7 @@ class _Reader:
         links: list[Link] = []
         meant: list[tuple[int, str]] = []
         inside: set[int] = set()
-        for match in _UNQUOTED_LINK.finditer(self._source, *self._span(key)):
+        for match in re.compile(_UNQUOTED_LINK).finditer(self._source, *self._span(key)):
             within = starts[bisect_right(starts, match.start()) : bisect_left(starts, match.end())]
             if within and match.group()[2] not in "\"'" and (link := whole_link(match.group())):
                 line, column = self._positions.at(match.start())

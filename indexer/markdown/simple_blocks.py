@@ -24,7 +24,7 @@ _BLANK = r"[ \t]*+(?:\n|\Z)"
 _NO_TABLE = r"(?![^\n]*+\n[ \t]*+[-:|][-:| \t]*+(?:\n|\Z))"
 _NEXT_BLOCK = rf"(?:{_HEADING}|<!--){_NO_TABLE}"
 _BLOCK = re.compile(
-    rf"(?:[ \t]*+\n|---\n\n)*+{_NO_TABLE}(?:"
+    rf"(?:[ \t]*+\n)*+(?:---\n(?:[ \t]*+\n)++)?+{_NO_TABLE}(?:"
     rf"(?P<heading>{_HEADING}{_LINE})"
     rf"|(?P<html><!(?=--)(?:[^-]++|-(?!->))*+-->{_LINE})"
     rf"|{_MARKER}(?P<item>(?:{_TEXT}{_LINE})++)(?P<sub_items>(?:[ \t]++{_MARKER}{_TEXT}{_LINE})++)?+"
