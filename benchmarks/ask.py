@@ -10,6 +10,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from vault_kit.search.queries import get_judge
 from vault_kit.service.wiki import ask
 from vault_kit.snapshot.snapshot import Snapshot
 
@@ -41,10 +42,13 @@ def main() -> None:
     parser.add_argument("--questions", choices=("help", "llm-wiki", "lectures"), default="help")
     parser.add_argument("--split", choices=("tune", "test"), default="test")
     parser.add_argument("--verbose", action="store_true", help="list the questions that went wrong")
+    parser.add_argument("--models", action="store_true", help="download the models, and judge with them")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as cache:
         os.environ["VK_CACHE_DIR"] = cache
         with Snapshot(options.vault) as vault:
+            if options.models:
+                get_judge(vault.observer)
             outcomes = measure(vault, options.questions, options.split, options.verbose)
     for name, results in outcomes.items():
         print(f"{name}: {sum(results)}/{len(results)} ({sum(results) / len(results):.0%})")

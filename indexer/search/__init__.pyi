@@ -8,8 +8,12 @@ from .documents import prepare as prepare
 from .documents import preparing as preparing
 from .index import TextIndex as TextIndex
 from .index import TextWriter as TextWriter
+from .judge import Judge as Judge
+from .judge import download_judge as download_judge
+from .judge import is_english as is_english
 from .matches import Explanation as Explanation
 from .matches import Ranking as Ranking
+from .model_files import has_judge as has_judge
 from .model_files import has_model as has_model
 from .patterns import javascript_regex as javascript_regex
 from .patterns import line_fit as line_fit

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from indexer.errors import VaultError
 from indexer.search.model_files import DOWNLOADS, ModelFiles, downloaded, model_folder
@@ -22,20 +22,37 @@ _TOKENIZER_FILE = "tokenizer.json"
 _WAY_OUT = "Check search.model in vault-kit.toml, or use --mode keyword."
 
 
-class Embedder:
-    def __init__(self, files: ModelFiles) -> None:
+class OnnxModel:
+    """A model with its tokenizer. `way_out` ends its errors."""
+
+    def __init__(self, files: ModelFiles, most_tokens: int, way_out: str) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         # Threads that spin between runs would take a core from whatever else the person is doing.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._tokenizer = Tokenizer.from_file(files.tokenizer)
+            self.tokenizer = Tokenizer.from_file(files.tokenizer)
             self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # neither library has an error type of its own
-            raise VaultError(f"cannot load the model at {files.weights}: {error}. {_WAY_OUT}") from None
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MOST_TOKENS)
+            raise VaultError(f"cannot load the model at {files.weights}: {error}. {way_out}") from None
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(most_tokens)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
+        self._way_out = way_out
+
+    def run(self, tokens: Encoding) -> Any:
+        """One text at a time: on a CPU a batch is no faster, and makes results depend on each other."""
+        ids, types = (np.array([row], dtype=np.int64) for row in (tokens.ids, tokens.type_ids))
+        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": types}
+        try:
+            return self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
+        except Exception as error:
+            raise VaultError(f"the model does not take sentences: {error}. {self._way_out}") from None
+
+
+class Embedder:
+    def __init__(self, files: ModelFiles) -> None:
+        self._model = OnnxModel(files, MOST_TOKENS, _WAY_OUT)
         # The E5 family was trained to be told which side a text is on.
         self._prefixes = ("query: ", "passage: ") if "e5-" in files.weights.lower() else ("", "")
         self.identity = _fingerprint(files.weights)
@@ -48,13 +65,7 @@ class Embedder:
         return self._embed(self._prefixes[1] + text)
 
     def _embed(self, text: str) -> Vector:
-        """One text at a time: on a CPU a batch is no faster, and makes vectors depend on each other."""
-        ids = np.array([self._tokenizer.encode(text[: 16 * MOST_TOKENS]).ids], dtype=np.int64)
-        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        try:
-            output = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
-        except Exception as error:
-            raise VaultError(f"the model does not embed sentences: {error}. {_WAY_OUT}") from None
+        output = self._model.run(self._model.tokenizer.encode(text[: 16 * MOST_TOKENS]))
         return unit(output.mean(axis=0) if output.ndim == 2 else output)
 
 

@@ -112,6 +112,8 @@ def passages_of(corpus: Corpus, candidate: Scored, limit: int) -> list[ScoredPas
             for n in range(max(span.line, note.body_line), min(span.end, len(lines)) + 1)
             if lines[n - 1].strip()
         ]
+        if not filled and span.line < note.body_line:  # it has properties and no text
+            filled = [1, note.body_line - 1]
         if filled and len(found) < limit:
             line, end = filled[0], filled[-1]
             score = candidate.score * span.score / (candidate.spans[0].score or 1)

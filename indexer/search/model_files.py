@@ -1,12 +1,15 @@
-"""Where a sentence model's files are. Asking needs no extra, and loads no model."""
+"""Where the models' files are. Asking needs no extra, and loads no model."""
 
 import json
 import os
 from typing import NamedTuple
 
-from indexer.store import Derived
+from indexer.store import Derived, caches_folder
 
 DOWNLOADS = "model-files-1"
+RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+READER = "deepset/tinyroberta-squad2"
+_CONVERTED = "models-1"  # raise it with any change to the conversion
 
 
 class ModelFiles(NamedTuple):
@@ -27,3 +30,13 @@ def downloaded(model: str, derived: Derived) -> ModelFiles | None:
     remembered = derived.get_many(DOWNLOADS, [model])
     files = ModelFiles(*json.loads(remembered[model])) if remembered else None
     return files if files and all(map(os.path.exists, files)) else None
+
+
+def judge_files(model: str) -> ModelFiles:
+    """All vaults share the models that judge answers."""
+    stem = os.path.join(caches_folder(), _CONVERTED, model.partition("/")[2])
+    return ModelFiles(f"{stem}.onnx", f"{stem}.json")
+
+
+def has_judge() -> bool:
+    return all(os.path.isfile(file) for model in (RANKER, READER) for file in judge_files(model))

@@ -6,6 +6,7 @@ from .catalog import row_of as row_of
 from .derived import Derived as Derived
 from .folder import LOCK_FILE as LOCK_FILE
 from .folder import cache_folder as cache_folder
+from .folder import caches_folder as caches_folder
 from .folder import writable_folder as writable_folder
 from .lock import folder_lock as folder_lock
 from .lock import patiently as patiently

@@ -13,12 +13,14 @@ LOCK_FILE = "update.lock"
 
 def cache_folder(root: str) -> str:
     """Where the cache of the vault at the real path `root` lives."""
-    base = os.environ.get("VK_CACHE_DIR") or _user_cache_folder()
     path = os.fsencode(root)
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(root))[:32]
-    return os.path.join(
-        os.path.abspath(os.path.expanduser(base)), f"{name}-{zlib.crc32(path):08x}{zlib.adler32(path):08x}"
-    )
+    return os.path.join(caches_folder(), f"{name}-{zlib.crc32(path):08x}{zlib.adler32(path):08x}")
+
+
+def caches_folder() -> str:
+    """It holds each vault's cache, and what they share."""
+    return os.path.abspath(os.path.expanduser(os.environ.get("VK_CACHE_DIR") or _user_cache_folder()))
 
 
 def writable_folder(folder: str, observer: Observer) -> str:

@@ -21,18 +21,31 @@ if TYPE_CHECKING:
     writes="on request",
     example='vk ask "How do I make thick syrup?"\nvk ask "When do we treat for varroa?" --save',
 )
-@click.argument("words", metavar="QUESTION", nargs=-1, required=True)
+@click.argument("words", metavar="QUESTION", nargs=-1)
 @click.option("--save", is_flag=True, help="File the answer as a wiki page, or a miss as a stub.")
+@click.option(
+    "--get-models", is_flag=True, help="Download the models that judge answers from then on (420 MB)."
+)
 @reviewer_option
-def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str | None) -> None:
+def command(
+    session: Session, words: tuple[str, ...], save: bool, get_models: bool, reviewer: str | None
+) -> None:
     """Answer from the wiki first, then from the rest of the vault, with citations.
 
     Offline you get the best passages; with an llm, prose whose citations are checked. Exit 1 means that the
     vault has no answer.
     """
+    from vault_kit.search import get_judge, lacks_judge
     from vault_kit.service import ask, ask_and_save
     from vault_kit.system import jsonify
 
+    if get_models:
+        get_judge(session.observer)
+        session.note("The models are ready. `vk ask` now uses them in every vault, offline.")
+        if not words:
+            return
+    if not words:
+        raise click.UsageError("Missing argument 'QUESTION'.")
     question = session.text_argument(words)
     if save:
         session.writes = True
@@ -44,7 +57,13 @@ def command(session: Session, words: tuple[str, ...], save: bool, reviewer: str 
         session.report(answer, lambda: _text(session, answer), answer.markdown)
     if not answer.found:
         if not save:
+            if answer.closest:
+                session.note(f"The question names a note, which may say it in other words: {answer.closest}")
             session.note("Try the words that the note would use, or `vk search` for looser matches.")
+            if lacks_judge(session.snapshot):
+                session.note(
+                    "This went by words alone. After `vk ask --get-models`, two small models read too."
+                )
         session.exit(NO_MATCH)
 
 

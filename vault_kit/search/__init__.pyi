@@ -1,4 +1,7 @@
 from .queries import best_mode as best_mode
+from .queries import get_judge as get_judge
+from .queries import judge_for as judge_for
+from .queries import lacks_judge as lacks_judge
 from .queries import matching_paths as matching_paths
 from .queries import passages as passages
 from .queries import search as search

@@ -13,6 +13,8 @@ from vault_kit.search.results import Hit, PassageHit, SearchResults
 from vault_kit.settings import SearchSettings
 
 if TYPE_CHECKING:
+    from indexer.messages import Observer
+    from indexer.search import Judge
     from vault_kit.snapshot import Snapshot
 
 _ZONES = ("human", "machine", "evidence")
@@ -92,10 +94,39 @@ def best_mode(vault: "Snapshot") -> str:
     return "hybrid" if has_model(settings.model, vault.folder, vault.derived) and _has_extra() else "keyword"
 
 
-def _has_extra() -> bool:
+def judge_for(vault: "Snapshot", text: str) -> "Judge | None":
+    """The models that judge answers, if they are there, are wanted, and know the language of the text."""
+    from indexer.search import has_judge
+
+    if not (vault.config.get(SearchSettings).judge and has_judge() and _has_extra()):
+        return None
+    from indexer.search import Judge, is_english
+
+    return Judge() if is_english(text) else None
+
+
+def lacks_judge(vault: "Snapshot") -> bool:
+    """Whether the models that judge answers are wanted, and not there."""
+    from indexer.search import has_judge
+
+    return vault.config.get(SearchSettings).judge and not (has_judge() and _has_extra())
+
+
+def get_judge(observer: "Observer") -> None:
+    """Download the models that judge answers."""
+    from indexer.extras import MissingExtraError
+
+    if not _has_extra("onnx", "safetensors"):
+        raise MissingExtraError("Judging answers with models", "semantic")
+    from indexer.search import download_judge
+
+    download_judge(observer)
+
+
+def _has_extra(*more: str) -> bool:
     from importlib.util import find_spec
 
-    return all(map(find_spec, ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")))
+    return all(map(find_spec, ("numpy", "onnxruntime", "tokenizers", "huggingface_hub", *more)))
 
 
 Within = Callable[[str], bool] | None

@@ -182,6 +182,7 @@ class SearchSettings(Table):
     stemmer: Stemmer = "english"
     mode: Mode | None = None  # unset: keyword, but `ask` takes hybrid where it is set up
     model: str = "Xenova/all-MiniLM-L6-v2"  # a name on Hugging Face, or a folder
+    judge: bool = True  # whether `ask` uses the models of `vk ask --get-models`, once they are there
     ocr: bool = False  # whether tesseract reads images and scanned pages
     ocr_languages: str = "eng"  # tesseract's names, as in "eng+deu"
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from indexer.errors import VaultError
+from indexer.language import name_key
 from vault_kit.changes import inline, one_line
 from vault_kit.wiki.confidence import Mark
 from vault_kit.wiki.retrieval import NEARLY, PassageMatch, retrieve
@@ -49,6 +50,7 @@ class CitedAnswer(NamedTuple):
     answer: str  # Markdown
     citations: list[Citation]
     reviewer: str  # "rules" for passages; else the model that wrote the prose
+    closest: str = ""  # where nothing is found, the path of a note that the question names
 
     @property
     def has_prose(self) -> bool:
@@ -99,7 +101,10 @@ def answer_question(
 def passages_answer(vault: Snapshot, question: str, matches: list[PassageMatch]) -> CitedAnswer:
     citations = [citation_of(vault, match) for match in answering(matches)]
     passages = (f"{inline(citation.text)} {citation.marked_link}" for citation in citations)
-    return CitedAnswer(question, bool(citations), "\n\n".join(passages) or NOT_FOUND, citations, "rules")
+    if citations:
+        return CitedAnswer(question, True, "\n\n".join(passages), citations, "rules")
+    named = (m.passage.path for m in matches if f" {name_key(m.passage.title)} " in f" {name_key(question)} ")
+    return CitedAnswer(question, False, NOT_FOUND, [], "rules", next(named, ""))
 
 
 def checked(question: str) -> str:

@@ -20,8 +20,11 @@ _VERB_WEIGHT = 0.6  # an answer keeps the question's nouns more often than its v
 _VERB = re.compile(r"\b(?:I|we|you) ([a-z]+)\b|\b([a-z]+ed)\?|^[Ww]ho ([a-z]+)\b")
 _AFTER_DO = re.compile(r"(?i)\b(?:do|does|did) (?:the )?\S+ ([^?]+)")
 _QUANTITY = re.compile(r"(?i)\bhow (?:many|much)\b")
+# A way, a reason, or a yes or no.
+_WANTS_MORE = re.compile(r"(?i)(?:why|(?:how )?(?:do|does|did|is|are|was|were|can|should)|how to|.* I)\b")
 _MISSPELT_FROM = 6  # letters; a shorter word that no note has is more likely another word than a slip
 _FEW_NOTES = 20
+_MOST_WORDS = 30  # in which the names of notes are looked for
 _DOTTED = re.compile(r"(?<![\w.])[A-Za-z]{1,2}(?:\.[A-Za-z]{1,2})+\b")
 _CAPITALS = re.compile(r"\b[A-Z]{3,6}(?=s?\b)")
 
@@ -54,7 +57,10 @@ class Question:
         self.subject = max(self.names.values(), key=self._rarest, default=set())
         # A question of how to do something asks for no one fact of what it names.
         is_how_to = any(found[0] for found in _VERB.findall(self.text))
-        self.asked = set() if is_how_to else self.weights.keys() - self._frame.union(*self.names.values())
+        self.telling = self.weights.keys() - self._frame
+        self.asked = set() if is_how_to else self.telling.difference(*self.names.values())
+        self.wants_phrase = not _WANTS_MORE.match(self.text)
+        self.notes = set(self._named_notes())
         self._wants_figure = bool(_QUANTITY.search(self.text))
 
     def wordings(self) -> list[str]:
@@ -114,6 +120,16 @@ class Question:
             elif run:
                 yield " ".join(run)
                 run = []
+
+    def _named_notes(self) -> Iterator[str]:
+        """The notes that are called as one of its names is, or as a run of its words."""
+        words = re.sub(r"['’]s\b|[?,]", "", self.text).split()[:_MOST_WORDS]
+        runs = (
+            " ".join(words[at : at + size]) for size in range(2, 7) for at in range(len(words) - size + 1)
+        )
+        for name in {*self.names, *runs}:
+            for spelling in {name, name.replace(" ", "-")}:
+                yield from self._vault.catalog.named(spelling)[:3]
 
     def _initialisms(self) -> Iterator[tuple[str, set[str]]]:
         """Other words for some of its terms, as "RMS" is for "root mean square" and the reverse."""

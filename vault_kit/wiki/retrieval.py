@@ -10,18 +10,20 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.markdown import Note
-from vault_kit.search import PassageHit, best_mode, passages
+from vault_kit.search import PassageHit, best_mode, judge_for, passages
 from vault_kit.wiki.confidence import Mark, marks_of
 from vault_kit.wiki.evidence import Sentence, sentences_of
+from vault_kit.wiki.facts import as_written, facts_of, joined
 from vault_kit.wiki.page import is_superseded, status_of
 from vault_kit.wiki.question import Question
 from vault_kit.wiki.statements import read_statements
 
 if TYPE_CHECKING:
+    from indexer.search import Judge
     from lint.claims import Side
     from vault_kit.snapshot import Snapshot
 
@@ -42,6 +44,10 @@ _WHAT_IS = re.compile(
 )
 _SINKING = {"superseded": 0.5, "stale": 0.75}
 _QUOTE_CHARACTERS = 420
+_READ_CHARACTERS = 650  # of a passage, for the models
+_OF_WORDS = 0.3  # the power to which a passage's rank by words still counts beside their verdict
+_EACH_WORD = 0.1  # what is gained with each word that a passage shares, since many rarely meet by chance
+_USUAL_WORDS, _MANY_WORDS = 2, 6
 _AS_FITTING = 0.6  # of the best claim's fit, what the next claim of a page needs to be quoted with it
 _OF_INSTRUCTIONS = 0.9  # of the question, what a passage of the rules for agents must cover
 
@@ -57,6 +63,7 @@ class PassageMatch(NamedTuple):
     rank: float
     in_wiki: bool
     disputes: frozenset[int] = frozenset()  # the sides of one recorded conflict share a number
+    sentences: tuple[Sentence, ...] = ()  # the quote with what stands around it
 
 
 def retrieve(
@@ -74,10 +81,11 @@ def retrieve(
     found = [p for wording in reversed(asked.wordings()) for p in search(wording, limit=_SEARCHED)]
     if vault.config.paths.wiki and not all(vault.config.is_wiki_page(p.path) for p in found):
         found += search(asked.text, limit=_SEARCHED // 3, within=vault.config.is_wiki_page)
-    if own := {path for name in asked.names for path in _called(vault, name)}:
+    if own := asked.notes:
         found += search(asked.text, limit=_SEARCHED // 2, per_note=_SEARCHED // 2, within=own.__contains__)
     found += _defining(vault, question, max((passage.score for passage in found), default=1))
     notes = {note.path: note for note in vault.catalog.notes({passage.path for passage in found})}
+    found += list(_property_passages(found, notes))
     unique = {
         (p.path, p.line): p for p in found if p.path not in leave_out and _may_answer(vault, notes[p.path])
     }
@@ -85,13 +93,41 @@ def retrieve(
     reader = _Reader(vault, asked, is_outdated)
     measured = (reader.measure(notes[passage.path], passage, best) for passage in unique.values())
     matches = sorted(filter(None, measured), key=lambda match: -match.rank)
+    if matches and (judge := judge_for(vault, " ".join([question, *(m.quote for m in matches[:3])]))):
+        matches = _judged(judge, asked, matches, notes)
     if any(match.coverage >= 1 for match in matches):
         _add_other_sides(vault, matches, notes)
     return [match for match in matches if match.passage.path not in leave_out]
 
 
-def _called(vault: Snapshot, name: str) -> list[str]:
-    return [*vault.catalog.named(name)[:3], *vault.catalog.named(name.replace(" ", "-"))[:3]]
+def _property_passages(found: list[PassageHit], notes: dict[str, Note]) -> Iterator[PassageHit]:
+    """The properties of each note as a passage of their own, with the score of its best one."""
+    for passage in {p.path: p for p in sorted(found, key=lambda p: p.score)}.values():
+        note = notes[passage.path]
+        if note.properties:
+            end = note.body_line - 1
+            yield passage._replace(heading="", line=1, end=end, text="\n".join(note.lines()[:end]))
+
+
+def _judged(
+    judge: Judge, question: Question, matches: list[PassageMatch], notes: dict[str, Note]
+) -> list[PassageMatch]:
+    """The likeliest as the models rank them, each quoted where the answer is; the rest are no answers."""
+    from vault_kit.wiki.judgement import SHORTLIST, verdicts
+
+    ordered = sorted(matches, key=lambda match: -match.rank * (0.5 + match.coverage))
+    shortlist, judged = ordered[:SHORTLIST], []
+    for match, (strength, at) in zip(shortlist, verdicts(judge, question, shortlist), strict=True):
+        rank = strength * match.rank**_OF_WORDS * math.prod(_SINKING[mark] for mark in match.marks)
+        if at is not None and ((answer := match.sentences[at]).is_claim or answer.text not in match.quote):
+            quoted = [answer, *takewhile(lambda s: not s.is_claim, match.sentences[at + 1 :])]
+            while quoted[1:] and len(joined(quoted)) > _QUOTE_CHARACTERS:
+                quoted.pop()
+            written = as_written(notes[match.passage.path], quoted)
+            match = match._replace(line=answer.line, quote=joined(quoted), written=written)
+        judged.append(match._replace(coverage=strength, rank=rank))
+    rest = [match._replace(coverage=0, rank=0) for match in ordered[SHORTLIST:]]
+    return sorted(judged, key=lambda match: -match.rank) + rest
 
 
 def _add_other_sides(vault: Snapshot, matches: list[PassageMatch], notes: dict[str, Note]) -> None:
@@ -160,13 +196,16 @@ class _Reader:
         self._instructions = {paths.policy, paths.wiki_schema, paths.system_prompt, *paths.pointers}
 
     def measure(self, note: Note, passage: PassageHit, best_score: float) -> PassageMatch | None:
-        sentences = [s for s in sentences_of(note, passage.line, passage.end) if s.text]
-        sentences = self._current(note, sentences)
+        sentences = self._current(note, facts_of(note, passage.line, passage.end))
         if not sentences:
             return None
         trail = next((s.trail for s in note.sections() if s.line <= passage.line <= s.end), ())
         around = self._terms(" ".join([note.title, *note.aliases, *trail, passage.heading]))
-        near = around | self._terms(passage.text)
+        text = joined(sentences)
+        is_properties = passage.line < note.body_line
+        near = around | self._terms(text if is_properties else f"{passage.text} {text}")
+        if is_properties and near == around and note.path not in self._question.notes:
+            return None
         if note.path in self._instructions and self._share(near) < _OF_INSTRUCTIONS:
             return None
         if note.path not in self._in_notes:
@@ -176,20 +215,24 @@ class _Reader:
         coverage = max(covered)
         if len(near) == 1 < len(self._question.weights) and not around:  # one word in passing is chance
             coverage = min(coverage, self._share(near) ** 2)
+        shared = min(len(near & self._question.telling), _MANY_WORDS)
+        coverage *= 1 + _EACH_WORD * (shared - _USUAL_WORDS)
         marks = marks_of(self._vault, note.path, note.properties)
         whole = self._share(near) + _ELSEWHERE * self._share(self._in_notes[note.path] - near)
         rank = (0.5 + whole) * passage.score / best_score
         for mark in marks:
             rank *= _SINKING[mark]
         quoted = self._best_stretch(sentences, held, covered, around)
-        quote, last = _joined(quoted), quoted[-1].line + quoted[-1].written.count("\n")
+        if is_properties and near == around:  # nothing in the question points at one of them
+            quoted = list(_around(sentences, sentences[:1]))
         return PassageMatch(
             passage=passage,
             coverage=coverage / self._enough,
             line=quoted[0].line,
-            quote=quote,
-            written=quote if quote in note.text else "\n".join(note.lines()[quoted[0].line - 1 : last]),
-            text=_joined(sentences),
+            quote=joined(quoted),
+            written=as_written(note, quoted),
+            text=text,
+            sentences=_around(sentences, quoted),
             marks=marks,
             rank=rank,
             in_wiki=self._vault.config.is_wiki_page(note.path),
@@ -261,15 +304,29 @@ class _Reader:
             fits.append((fit + 0.01) * coverage * (0.8 if sentence.kind == "code" else 1))
         start = fits.index(max(fits))
         end = start + 1
-        while end < len(sentences) and len(_joined(sentences[start : end + 1])) <= _QUOTE_CHARACTERS:
+        while end < len(sentences) and len(joined(sentences[start : end + 1])) <= _QUOTE_CHARACTERS:
             if sentences[end].is_claim and fits[end] < _AS_FITTING * fits[start]:
                 break
             end += 1
         while (
-            start and sentences[start].place and len(_joined(sentences[start - 1 : end])) <= _QUOTE_CHARACTERS
+            start and sentences[start].place and len(joined(sentences[start - 1 : end])) <= _QUOTE_CHARACTERS
         ):
             start -= 1
         return sentences[start:end]
+
+
+def _around(sentences: list[Sentence], quoted: list[Sentence]) -> tuple[Sentence, ...]:
+    """The quoted sentences, and as many on both sides as a model has time to read."""
+    start = sentences.index(quoted[0])
+    end, room = start + len(quoted), _READ_CHARACTERS - len(joined(quoted))
+    for _ in sentences:
+        if start and len(sentences[start - 1].text) <= room:
+            start -= 1
+            room -= len(sentences[start].text)
+        if end < len(sentences) and len(sentences[end].text) <= room:
+            room -= len(sentences[end].text)
+            end += 1
+    return tuple(sentences[start:end])
 
 
 def _leading(sentences: list[Sentence], at: int) -> Iterator[int]:
@@ -300,8 +357,3 @@ def _enough_for(passages: int) -> float:
     A small vault lacks many ordinary words, while in a large one any few words meet somewhere by chance.
     """
     return min(max(0.1 + 0.14 * math.log10(passages + 1), 0.4), 0.75)
-
-
-def _joined(sentences: list[Sentence]) -> str:
-    """Each block on a line of its own."""
-    return "".join((" " if sentence.place else "\n") + sentence.text for sentence in sentences).strip()

@@ -212,3 +212,25 @@ def test_initials_stand_for_what_the_vault_says_they_do(make_vault, said, asked)
     assert not ask(vault, f"What is the {asked}?").found
     (vault.root / "Terms.md").write_text("We use the root mean square (RMS).")
     assert "Mains.md" in [c.path for c in ask(vault, f"What is the {asked} of the mains?").citations]
+
+
+BOOK = '---\nauthor:\n  - "[[Ann Reed]]"\npages: 528\nshelf:\n---\n'
+
+
+def test_a_property_answers_in_a_note_without_text(make_vault):
+    vault = Snapshot(make_vault({**FILLER, "Out of Season.md": BOOK}))
+    (cited,) = ask(vault, "Who is the author of Out of Season?").citations
+    assert (cited.line, cited.text, cited.quote) == (2, "author: Ann Reed", 'author:\n  - "[[Ann Reed]]"')
+    assert [c.text for c in ask(vault, "Which one has 528 pages?").citations] == ["pages: 528"]
+
+
+def test_a_miss_points_at_the_note_that_it_names_and_at_the_models(make_vault):
+    root = make_vault({**FILLER, "Out of Season.md": BOOK})
+    said = vk_in_process(root, "ask", "Who translated Out of Season?", expect=1).stderr
+    assert "Out of Season.md" in said and "--get-models" in said
+
+
+def test_a_row_is_read_with_its_columns(make_vault):
+    table = "| Hive | Frames | Queen |\n|---|---|---|\n| Alder | 11 | [[Bea\\|B]] |\n"
+    (cited,) = ask(Snapshot(make_vault({**FILLER, "Yard.md": table})), "How many frames has Alder?").citations
+    assert (cited.line, cited.text) == (3, "Hive: Alder; Frames: 11; Queen: B") and cited.quote in table
