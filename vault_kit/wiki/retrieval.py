@@ -36,6 +36,7 @@ _OFF_SUBJECT = 0.2  # what is left of the coverage of a statement that is about 
 _NO_FIGURE = 0.25  # the same, where a figure is asked for and there is none
 _OF_ASKED = 0.8  # of the coverage, what goes by the words beside the names alone
 _ABOUT_A_LINK = re.compile(r"[\s>|*_+-]*\[\[")
+_GUESS = 0.5  # what is left of the rank of properties that have no word of the question
 _TOGETHER = 40  # words
 _DISPUTES_FOR = 10  # passages
 _WHAT_IS = re.compile(
@@ -204,26 +205,30 @@ class _Reader:
         text = joined(sentences)
         is_properties = passage.line < note.body_line
         near = around | self._terms(text if is_properties else f"{passage.text} {text}")
-        if is_properties and near == around and note.path not in self._question.notes:
+        # A person's properties of the question's subject may answer it without any of its other words.
+        is_guess = is_properties and near == around
+        if is_guess and not (note.path in self._question.notes and passage.zone == "human"):
             return None
         if note.path in self._instructions and self._share(near) < _OF_INSTRUCTIONS:
             return None
         if note.path not in self._in_notes:
             self._in_notes[note.path] = self._terms(f"{note.path} {note.text}")
+        in_note = near if is_properties else self._in_notes[note.path]
+        credit = dict.fromkeys(in_note, _ELSEWHERE) | dict.fromkeys(near, _NEARBY)
         held = [self._held_together(sentence, around) for sentence in sentences]
-        covered = [self._coverage(note, sentences, held, at, around, near) for at in range(len(sentences))]
+        covered = [self._coverage(credit, sentences, held, at, around, near) for at in range(len(sentences))]
         coverage = max(covered)
         if len(near) == 1 < len(self._question.weights) and not around:  # one word in passing is chance
             coverage = min(coverage, self._share(near) ** 2)
         shared = min(len(near & self._question.telling), _MANY_WORDS)
         coverage *= 1 + _EACH_WORD * (shared - _USUAL_WORDS)
         marks = marks_of(self._vault, note.path, note.properties)
-        whole = self._share(near) + _ELSEWHERE * self._share(self._in_notes[note.path] - near)
-        rank = (0.5 + whole) * passage.score / best_score
+        whole = self._share(near) + _ELSEWHERE * self._share(in_note - near)
+        rank = (0.5 + whole) * passage.score / best_score * (_GUESS if is_guess else 1)
         for mark in marks:
             rank *= _SINKING[mark]
         quoted = self._best_stretch(sentences, held, covered, around)
-        if is_properties and near == around:  # nothing in the question points at one of them
+        if is_guess:
             quoted = list(_around(sentences, sentences[:1]))
         return PassageMatch(
             passage=passage,
@@ -247,7 +252,7 @@ class _Reader:
 
     def _coverage(
         self,
-        note: Note,
+        credit: dict[str, float],
         sentences: list[Sentence],
         held: list[set[str]],
         at: int,
@@ -258,8 +263,7 @@ class _Reader:
         question, sentence = self._question, sentences[at]
         own = held[at].union(*(held[before] for before in _leading(sentences, at)))
         about = own if _is_aside(sentence) else own | around
-        credit = dict.fromkeys(self._in_notes[note.path], _ELSEWHERE) | dict.fromkeys(near, _NEARBY)
-        credit |= dict.fromkeys(own | around if question.subject else near, 1.0)
+        credit = credit | dict.fromkeys(own | around if question.subject else near, 1.0)
 
         def share(terms: set[str]) -> float:
             return sum(question.weights[term] * credit.get(term, 0) for term in terms) / question.weight(
