@@ -27,12 +27,12 @@ _BLOCK = re.compile(
     rf"(?:[ \t]*+\n)*+(?:---\n(?:[ \t]*+\n)++)?+{_NO_TABLE}(?:"
     rf"(?P<heading>{_HEADING}{_LINE})"
     rf"|(?P<html><!(?=--)(?:[^-]++|-(?!->))*+-->{_LINE})"
-    rf"|{_MARKER}(?P<item>(?:{_TEXT}{_LINE})++)(?P<sub_items>(?:[ \t]++{_MARKER}{_TEXT}{_LINE})++)?+"
+    rf"|{_MARKER}(?P<item>(?:{_TEXT}{_LINE})++)(?P<sub_items>(?:[ \t]++{_MARKER}{_LINE})++)?+"
     rf"(?=(?:{_MARKER}|(?:[ \t]*+\n)++){_NO_TABLE}(?!\s)|{_NEXT_BLOCK}|\Z)"
     rf"|(?P<paragraph>(?:{_TEXT}{_LINE})++)(?={_BLANK}|[-*+] {{1,3}}+{_TEXT}|{_NEXT_BLOCK})"
     r")"
 )
-_SUB_ITEM = re.compile(r"([ \t]++)(\S++ ++).*")
+_SUB_ITEM = rf"([ \t]++)({_MARKER})(?=({_TEXT})?).*"
 
 
 class Leaf(NamedTuple):
@@ -83,12 +83,12 @@ def add_simple_leaves(found: list[Leaf], source: str, offset: int, line: int) ->
 
 
 def _sub_items(source: str, parent: int, start: int, end: int, first: int) -> list[Leaf] | None:
-    """The indented items under the one whose text is at `parent`. None if one only continues a paragraph."""
+    """The indented items under the one whose text is at `parent`. None if any is not a plain item."""
     columns = [0, parent - source.rfind("\n", 0, parent) - 1]  # where the text of each open item starts
     found = []
-    for line, item in enumerate(_SUB_ITEM.finditer(source, start, end), first):
+    for line, item in enumerate(re.compile(_SUB_ITEM).finditer(source, start, end), first):
         indent, marker = len(item[1].expandtabs(4)), item[2]
-        if indent >= columns[-1] and marker[0].isdigit() and not marker.startswith("1."):
+        if not item[3] or (indent >= columns[-1] and marker[0].isdigit() and not marker.startswith("1.")):
             return None
         while indent < columns[-1]:
             columns.pop()
