@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import random
 import shutil
@@ -278,6 +279,8 @@ def test_a_reader_sees_one_state_while_another_updates(make_vault):
     ) == (1, 0)
     assert found(reader, "melon") == []
     if os.name == "nt":  # files that were open go with the next update
+        reader.close()
+        gc.collect()
         (root / "c.md").unlink()
         reader.refresh()
     assert len(generations(reader)) == 1
