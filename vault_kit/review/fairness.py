@@ -1,7 +1,7 @@
 """Whether a claim is fair to its quote, as far as code can show.
 
 Figures are held against the quote's paragraph, names against the whole source, and denials, opposites and
-the order of names against the quote's sentences. Those three know only English. Lint's comparer says whether
+the places of names against the quote's sentences. Those three know only English. Lint's comparer says whether
 a claim gives the quote's subject another value.
 """
 
@@ -26,6 +26,7 @@ from lint.claims import compare_statements
 from vault_kit.review.polarity import stems_of, turned, words_of
 from vault_kit.review.quotes import Quotable, comparable
 from vault_kit.review.specifics import agrees, lacking, respelled, unsupported, values_in
+from vault_kit.review.substitution import substituted
 
 _NAME = re.compile(r"(?<![\w./@#-])[A-Z][A-Za-z]+(?![\w/]|\.\w)")
 _NAMES = r"[A-Z]\w+(?: [A-Z]\w+)*"
@@ -59,6 +60,7 @@ def unfair(
         reasons += [
             *turned(text, sentences, under),
             *_swapped(text, sentences),
+            *substituted(text, sentences),
             *_miscounted(text, sentences, paragraphs),
         ]
     return list(dict.fromkeys(reasons))
@@ -182,16 +184,10 @@ def _subject_of(words: str, sentences: str) -> str:
 
 
 def _swapped(text: str, sentences: str) -> Iterator[str]:
-    """Names have changed places around the same words: who bought whom, or who did it."""
+    """Names have changed places around the same words: who bought whom."""
     for first, second in combinations(re.finditer(rf"\b(?!The ){_NAMES}", text), 2):
         between = text[first.end() : second.start()]
         is_directed = stems_of(between) or between == " to "
         is_turned = f"{second[0]}{between}{first[0]}" in sentences
         if is_directed and is_turned and f"{first[0]}{between}{second[0]}" not in sentences:
             yield f"the quote has {first[0]} and {second[0]} the other way round"
-    if (mine := re.match(rf"(?:The )?({_NAMES}) ([a-z]+ed \w+)", text)) and mine[0] not in sentences:
-        theirs = _subject_of(mine[2], sentences)
-        is_another = theirs and f" {mine[1]}" in sentences and set(theirs.split()).isdisjoint(mine[1].split())
-        is_shared = sentences.count(mine[2].split()[0]) > 1 or re.search(r"\b(?:as|too|also)\b", sentences)
-        if is_another and not is_shared:
-            yield f"the quote says that of {theirs}, not of {mine[1]}"

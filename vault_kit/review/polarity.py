@@ -13,11 +13,12 @@ _CLAUSE_END = re.compile(
     r"[;:()—–]|[.,!?](?!\w)|\b(?:but|because|so|since|while|whereas|although|though|which|and|(?=without))\b"
 )
 _DEGREES = ("more", "most", "less", "least")  # which a stemmer makes one
-_IMPLIED_NOT = re.compile(r"\b(?:unable|yet|fail(?:s|ed)?) to\b")
+_IMPLIED_NOT = re.compile(r"\bnot yet\b|\b(?:unable|yet|fail(?:s|ed)?|(?:refus|declin)e[sd]?) to\b|\bnon-")
 _NO_DENIAL = re.compile(
     r"\bnot (?:only|just)\b|\bor not\b|\bno (?:more|less|fewer|later|earlier) than\b|\bno\. "
 )
 _LACKING = re.compile(r"\b(?:lack|miss|omi[st]|exclu|absen|remov|drop|avoid|unsupport|forbid)")
+_ASPECTS = ("still", "already")  # they change nothing in what is stated
 _EXCEPTIONS = {"unless", "until", "except", "before"}
 _CONDITIONS = {*_EXCEPTIONS, "if", "when", "after", "once"}
 _NARROWING = {*_EXCEPTIONS, "again", "yet", "after", "all", "other", "more"}
@@ -63,8 +64,8 @@ class _Clause(NamedTuple):
 
 def _clauses(text: str) -> list[_Clause]:
     clauses = []
-    for clause in _CLAUSE_END.split(_IMPLIED_NOT.sub("not", _NO_DENIAL.sub("", text))):
-        words = words_of(clause)
+    for clause in _CLAUSE_END.split(_IMPLIED_NOT.sub("not ", _NO_DENIAL.sub("", text))):
+        words = [word for word in words_of(clause) if word not in _ASPECTS]
         at = next((at for at, word in enumerate(words) if is_negation(word)), None)
         if at is not None:
             clauses.append(_Clause(clause.strip(), words[:at], words[at], tuple(words[at + 1 :])))
@@ -88,15 +89,13 @@ def turned(text: str, sentences: str, under: str = "") -> Iterator[str]:
 def _limits(words: list[str], others: set[str]) -> bool:
     """Whether a word that the other side lacks, such as "dropped" or "unsafe", may carry a denial."""
     own = (word for word in words if _stem(word) not in others)
-    return any(
-        _stem(word) in _limiting() or word.endswith("less") or word == "non" or _root(word) for word in own
-    )
+    return any(_stem(word) in _limiting() or word.endswith("less") or _root(word) for word in own)
 
 
 def _denies(mine: _Clause, theirs: list[_Clause]) -> bool:
     """It denies only words that one clause of the quote states."""
     denied, stems = set(_stems(list(mine.denied))), mine.stems
-    if not denied or mine.is_denied_twice or "non" in mine.stated:
+    if not denied or mine.is_denied_twice:
         return False
     if _NARROWING.intersection(mine.denied).difference(*(clause.stated for clause in theirs)):
         return False  # "not until spring" denies less than the quote states
@@ -124,18 +123,20 @@ def _denies(mine: _Clause, theirs: list[_Clause]) -> bool:
 
 def _affirms(mine: _Clause, whole: list[_Clause], theirs: list[_Clause]) -> bool:
     """It states what a clause of the quote denies, and nothing in it can carry that denial."""
+    known = set().union(*(clause.stems for clause in theirs))
     for other in (clause for clause in theirs if clause.denial and not clause.is_denied_twice):
         rest = [clause for clause in theirs if clause is not other]
         excepted = set(_stems(list(dropwhile(lambda word: word not in _EXCEPTIONS, other.denied))))
+        is_kept = not _EXCEPTIONS.isdisjoint(mine.stated)  # "until Friday" only drops the "not"
         is_carried = (
-            _limits(mine.stated, other.stems)
+            _limits(mine.stated, known | set(map(_stem, other.denied)))
             or any(clause.denial and clause.stems & other.stems for clause in whole)
             # "not until Friday" is "after Friday", and "not without a key" is "with a key"
-            or (excepted and (_CONDITIONS.intersection(mine.stated) or excepted & mine.stems))
+            or (excepted and not is_kept and (_CONDITIONS.intersection(mine.stated) or excepted & mine.stems))
             or any((c.denial == "without" or "unlike" in c.stated) and c.stems & mine.stems for c in rest)
             or any(mine.stems <= set(_stems(clause.stated)) for clause in rest)
         )
-        if not is_carried and _repeats(mine, other, set().union(*(clause.stems for clause in theirs))):
+        if not is_carried and _repeats(mine, other, known):
             return True
     return False
 

@@ -35,6 +35,7 @@ _COMPOUND = re.compile(  # two hundred and forty
 )
 _PERIODS = {"annually": "year", "yearly": "year", "monthly": "month", "weekly": "week", "daily": "day"}
 _PERIODIC = re.compile(rf"(\d(?: [a-z]+){{0,4}}) ({'|'.join(_PERIODS)})(?=[.,;]|$)")
+_OFTEN = re.compile(rf"\b(?:(once|twice)|(\w+) times) (?:({'|'.join(_PERIODS)})|(?:a|per|each) (\w+))\b")
 _RANKS = ("first", "second", "third", "fourth", "final")
 _QUARTER = re.compile(rf"(?ai)\b(?:the )?({'|'.join(_RANKS)})[ -]quarter\b(?! of (?!\d))")
 _FIGURE = r"\d+(?:[.,]\d+)*"
@@ -134,6 +135,8 @@ def respelled(text: str, *, is_evidence: bool = False) -> str:
     )
     text = re.sub(r"(?<=[kKMGT]B)/s\b", " per second", text)
     text = re.sub(r"(?<=\d)m(?= (?:\w{2,}[^\Ws]s|people)\b)", "M", text)
+    text = re.sub(r"(?<![\w.])(?=\.\d)", "0", text)
+    text = _OFTEN.sub(lambda m: f"{_IN_FIGURES.get(m[1], m[2])} times a {_PERIODS.get(m[3], m[4])}", text)
     text = _PERIODIC.sub(lambda found: f"{found[1]} a {_PERIODS[found[2]]}", text)
     text = (
         _ONE_IN.sub(lambda m: f"{m[0]} ({NUMBERS[m[1].lower()] / NUMBERS[m[2].lower()]:.0%})", text)

@@ -217,6 +217,27 @@ def test_a_claim_keeps_its_quotes_counts_negations_and_names(claim, is_fair):
     assert (not unfair(claim, [quote], Quotable(quote))) == is_fair
 
 
+@pytest.mark.parametrize(
+    ("claim", "is_fair"),
+    [
+        ("The mill was built by Acme.", True),
+        ("The mill was built by Corvid.", True),
+        ("The mill was built by Heron Works.", False),
+        ("Heron Works runs the mill.", True),
+        ("The mill dates from the 13th century.", True),
+        ("The mill dates from the fifteenth century.", False),
+        ("The mill is open until May.", False),
+        ("The mill opens in May.", True),
+    ],
+)
+def test_a_name_or_number_keeps_its_place(claim, is_fair):
+    quote = (
+        "The mill was built by Acme and Corvid in the thirteenth century, and is run by Heron Works. "
+        "The mill is not open until May."
+    )
+    assert (not unfair(claim, [quote], Quotable(quote))) == is_fair
+
+
 def answered(wiki):
     pack = wiki.pack()
     decisions = [{"candidate_id": pack.candidates[0].id, "pages": [patch(KEEPS)]}]
