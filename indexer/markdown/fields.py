@@ -95,7 +95,8 @@ def _lines_of_blocks(note: Note, lines: list[str]) -> Iterator[tuple[int, bool, 
 def inline_fields(note: Note) -> list[Field]:
     """The fields of the note's lines and items, in file order. A task's signed dates are left to the task."""
     text = note.text
-    if "::" not in text and not (any(sign in text for sign in _SIGNS) and _SIGNED_DATE.search(text)):
+    has_signs = not text.isascii() and any(sign in text for sign in _SIGNS)
+    if "::" not in text and not (has_signs and _SIGNED_DATE.search(text)):
         return []
     items = list_items(note)
     found = [f for item in items for f in item.fields() if not (item.status and f.place == "sign")]

@@ -24,6 +24,7 @@ _ATX = re.compile(r"(#{1,6})(?:[ \t]++|\Z)")
 _TASK = re.compile(r"\[(.)\](?:[ \t]++(.*)|$)", re.MULTILINE)
 _INDENTED_TASK = re.compile(rf"^[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++{_TASK.pattern}", re.MULTILINE)
 _new_block = partial(tuple.__new__, Block)  # in half the time of `Block(…)`
+_new_link = partial(tuple.__new__, Link)
 
 
 def parse_note(path: str, text: str) -> Note:
@@ -147,7 +148,7 @@ class _Body:
             inline.check_count(len(self.links) + len(found.links))
             for offset, link, commented in found.links:
                 line, column = self._positions.at(offset)
-                self.links.append(Link._make((*link[:6], line, column, "", commented, generated)))
+                self.links.append(_new_link((*link[:6], line, column, "", commented, generated)))
 
 
 def _may_hold_something(text: str) -> bool:

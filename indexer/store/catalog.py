@@ -66,7 +66,7 @@ class Row(NamedTuple):
 
 def row_of(note: Note, digest: str) -> Row:
     def plain(items: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-        return [tuple(item) for item in items]
+        return list(map(tuple, items))
 
     structure = (note.body_line, note.property_lines, plain(note.headings), plain(note.blocks))
     return Row(
