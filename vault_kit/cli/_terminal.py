@@ -13,6 +13,18 @@ from indexer.files import GuessWarning
 from indexer.messages import Observer
 
 
+class _WindowsPipe(io.FileIO):
+    """Windows calls a write to a closed pipe an invalid argument."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, "Broken pipe") from None
+            raise
+
+
 def speak_utf8() -> None:
     """File names and arguments too. A closed stream is an empty one."""
     if sys.getfilesystemencoding() != "utf-8":
@@ -22,6 +34,11 @@ def speak_utf8() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    for name in ("stdout", "stderr") if os.name == "nt" else ():
+        if (stream := getattr(sys, name)) is getattr(sys, f"__{name}__") and not stream.isatty():
+            pipe = io.BufferedWriter(_WindowsPipe(stream.fileno(), "w", closefd=False))
+            by_line = stream.line_buffering or stream.write_through
+            setattr(sys, name, io.TextIOWrapper(pipe, "utf-8", line_buffering=by_line))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # or CR LF gains a CR
@@ -32,9 +49,7 @@ def write_or_drop(stream: TextIO, text: str) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except OSError as error:
-        if error.errno != errno.EPIPE and (os.name, error.errno) != ("nt", errno.EINVAL):  # Windows's word
-            raise
+    except BrokenPipeError:
         drop(stream)
 
 

@@ -31,7 +31,7 @@ def run(mind, home):
 
 def holders(root):
     files = (file for file in root.rglob("*") if file.is_file() and ".git" not in file.parts)
-    named = {str(file.relative_to(root)): file.read_bytes() for file in files}
+    named = {file.relative_to(root).as_posix(): file.read_bytes() for file in files}
     return {
         name.split("/")[0] for name, data in named.items() if b"zanzibar" in (name.encode() + data).lower()
     }
