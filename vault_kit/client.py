@@ -118,7 +118,8 @@ def _take_stdin(most: int) -> bytes:
 def _ask(address: str, args: list[str], stdin: bytes | None, is_hook: bool) -> Reply | None:
     import _socket  # `socket` would bring enum and selectors
 
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     os.umask(umask := os.umask(0o077))
     terminals = [os.isatty(stream) for stream in (0, 1, 2)]
     connection, has_begun = _socket.socket(_socket.AF_UNIX), False

@@ -34,7 +34,8 @@ def patiently(change: Callable[[], None]) -> None:
 
 def _hold_mutex(folder: str, patience: float | None, stack: ExitStack) -> None:
     """Windows cannot lock a folder, so a mutex is named after it."""
-    assert sys.platform == "win32"
+    if sys.platform != "win32":
+        raise NotImplementedError
     import ctypes
     from hashlib import sha256
 

@@ -55,7 +55,8 @@ def answering(resident: Resident) -> Iterator[None]:
 
 @contextmanager
 def _listening(vault: Snapshot) -> Iterator[socket.socket]:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     if chosen := os.environ.get("VK_CACHE_DIR"):  # a request moves the process out of its folder
         os.environ["VK_CACHE_DIR"] = os.path.abspath(os.path.expanduser(chosen))
     folder = client.watchers_folder()
