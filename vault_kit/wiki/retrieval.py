@@ -47,6 +47,7 @@ _SINKING = {"superseded": 0.5, "stale": 0.75}
 _QUOTE_CHARACTERS = 420
 _READ_CHARACTERS = 650  # of a passage, for the models
 _OF_WORDS = 0.3  # the power to which a passage's rank by words still counts beside their verdict
+_LEVELLED = 0.7  # a power that draws ranks together, since several notes may tell a way or a reason
 _EACH_WORD = 0.1  # what is gained with each word that a passage shares, since many rarely meet by chance
 _USUAL_WORDS, _MANY_WORDS = 2, 6
 _AS_FITTING = 0.6  # of the best claim's fit, what the next claim of a page needs to be quoted with it
@@ -126,7 +127,9 @@ def _judged(
                 quoted.pop()
             written = as_written(notes[match.passage.path], quoted)
             match = match._replace(line=answer.line, quote=joined(quoted), written=written)
-        judged.append(match._replace(coverage=strength, rank=rank))
+        judged.append(
+            match._replace(coverage=strength, rank=rank if question.wants_phrase else rank**_LEVELLED)
+        )
     rest = [match._replace(coverage=0, rank=0) for match in ordered[SHORTLIST:]]
     return sorted(judged, key=lambda match: -match.rank) + rest
 
