@@ -20,6 +20,8 @@ _SHORT_LINE = 40  # a shorter line is shown with those after it
 _LONG_ENOUGH = 120
 _LINES_TRIED = 6
 _LONG_LINE = 8000  # a longer one is cut down before it is tidied
+# Obsidian shows a diagram or a query's results in place of a fence in these languages.
+_DRAWN = ("mermaid", "query", "base", "dataview", "dataviewjs", "tasks")
 
 Range = tuple[int, int]
 
@@ -211,7 +213,8 @@ def _continuation(note: Note, lines: list[str], line: int) -> Iterator[tuple[int
     for block in note.blocks[max(at - 1, 0) : at + 3] if line >= note.body_line else ():
         if block.kind == "heading" and block.line > line:
             break
-        if block.kind not in ("html", "comment") or block.line <= line:
+        is_drawn = block.kind == "code" and lines[block.line - 1].strip(" \t>`~").lower() in _DRAWN
+        if block.line <= line or not (is_drawn or block.kind in ("html", "comment")):
             following = range(max(block.line, line + 1), min(block.end, line + 12, len(lines)) + 1)
             yield from ((number, block.line <= line) for number in following)
 

@@ -54,7 +54,8 @@ def _text(session: Session, found: "SearchResults") -> Iterator[str]:
         return session.style(text, fg="yellow", bold=True)
 
     for hit in found.results:
-        place = session.style(printable(hit.path), fg="cyan", bold=True) + f":{hit.line}"
+        line = "" if hit.page else f":{hit.line}"  # a PDF has no lines, and its heading names the page
+        place = session.style(printable(hit.path), fg="cyan", bold=True) + line
         if session.colour:
             place = f"\x1b]8;;{hit.uri}\x1b\\{place}\x1b]8;;\x1b\\"
         yield f"{place}  {printable(hit.heading)}".rstrip()
