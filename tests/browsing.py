@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from tests.support import PATIENCE
 from vault_kit.serve.web.access import Access
 from vault_kit.serve.web.server import listen, server
 from vault_kit.snapshot.snapshot import Snapshot
@@ -19,8 +20,9 @@ def browser():
     program = next(filter(None, map(shutil.which, _NAMES)), None)
     if program is None:
         pytest.skip("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
@@ -30,6 +32,7 @@ def page(browser):
     """A page on which any script error fails the test."""
     errors = []
     page = browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
+    page.set_default_timeout(PATIENCE * 1000)
     page.on("pageerror", lambda error: errors.append(error))
     yield page
     page.close()
@@ -45,7 +48,7 @@ def serving(root, **access):
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         try:
-            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+            with httpx.Client(base_url=address, trust_env=False, timeout=PATIENCE) as client:
                 yield client
         finally:
             running.should_exit = True

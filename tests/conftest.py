@@ -31,6 +31,15 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def quick_disk(home, monkeypatch):
+    """No test can cut the power, so none waits for the disk, or for git's housekeeping."""
+    monkeypatch.setattr(os, "fsync", os.fstat)  # which also fails on a closed file
+    git = {"TEST_FSYNC": "0", "CONFIG_COUNT": "1", "CONFIG_KEY_0": "maintenance.auto", "CONFIG_VALUE_0": "0"}
+    for name, value in git.items():
+        monkeypatch.setenv(f"GIT_{name}", value)
+
+
 @pytest.fixture
 def make_vault(tmp_path):
     """Write {path: text or bytes} into a new folder and return that folder."""

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tarfile
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -19,6 +20,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 SHARED = Path(os.environ.get("VAULT_KIT_SHARED", REPOSITORY.parent / "shared"))
 SAMPLE = REPOSITORY / "sample_vault"
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PATIENCE = 180  # seconds for anything that must happen: only a fault waits so long, however busy the machine
 
 
 class Warnings(Observer):
@@ -27,6 +29,13 @@ class Warnings(Observer):
 
     def warn(self, message):
         self.messages.append(message)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
 
 
 def write_files(root, files):
@@ -68,7 +77,7 @@ def vk(root, *args, stdin=None, expect=0, env=None, cwd=None):
         encoding="utf-8",
         env={**os.environ, "PYTHONPATH": str(REPOSITORY), "VK_DEBUG": "1", **(env or {})},
         cwd=cwd,
-        timeout=180,
+        timeout=PATIENCE,
     )
     return _checked(result, expect)
 

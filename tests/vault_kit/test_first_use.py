@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from tests.support import PATIENCE
 from tests.support import vk_in_process as vk
 from vault_kit.system.installation import vk_arguments
 
@@ -87,7 +88,7 @@ def test_a_watch_outlives_a_mistake_in_the_settings_and_takes_up_new_ones(make_v
     root = make_vault({"a.md": "", "Old/b.md": ""})
     command = [*vk_arguments(), "--vault", root, "index", "--watch"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as watch:
-        stop = threading.Timer(60, watch.kill)
+        stop = threading.Timer(PATIENCE, watch.kill)
         stop.start()
         try:
             assert any("Watching" in line for line in watch.stdout)

@@ -18,6 +18,11 @@ MARKER = "zqx"  # opens each planted word
 TODAY = datetime.date.today()
 
 
+@pytest.fixture(autouse=True)
+def no_midnight(home, monkeypatch):
+    monkeypatch.setenv("VK_TODAY", f"{TODAY}T23:59:59")
+
+
 def git(folder, *arguments):
     identity = ("-c", "user.name=A", "-c", "user.email=a@example.org")
     done = subprocess.run(

@@ -1,5 +1,4 @@
 import json
-import os
 import threading
 
 import pytest
@@ -9,7 +8,7 @@ from indexer.errors import VaultError
 from indexer.files import reader
 from indexer.files.reader import ReaderProcess
 from tests.documents import docx, epub, pdf
-from tests.support import vk_in_process
+from tests.support import PATIENCE, vk_in_process
 from vault_kit import Vault
 from vault_kit.changes.changeset import Changeset
 from vault_kit.service.resident import Resident
@@ -40,6 +39,7 @@ def test_a_hit_and_its_links_name_the_page(root):
     (hit,) = json.loads(vk_in_process(root, "search", "quokka", "--json").stdout)["results"]
     assert hit["page"] == 2 and hit["uri"].endswith("paper.pdf%23page%3D2")
     assert "[[paper.pdf#page=2]]" in vk_in_process(root, "search", "quokka", "--format", "markdown").stdout
+    assert vk_in_process(root, "search", "quokka").stdout.startswith("paper.pdf  Page 2\n")
     assert found(root, "page") == []
 
 
@@ -87,7 +87,13 @@ def extract_text(data, name, **options):
 module.extract_text = extract_text
 """
     monkeypatch.setattr(reader, "_SERVE", faulty + reader._SERVE)
-    monkeypatch.setattr(reader, "SECONDS", 40 if os.name == "nt" else 3)  # Wine is slow to start one
+    extract = reader.ReaderProcess.extract
+
+    def impatient_with_the_hang(self, data, name, *more, **options):
+        monkeypatch.setattr(reader, "SECONDS", 0.1 if name == "hang.txt" else PATIENCE)
+        return extract(self, data, name, *more, **options)
+
+    monkeypatch.setattr(reader.ReaderProcess, "extract", impatient_with_the_hang)
     bad = {"hang.txt": b"a", "crash.txt": b"b", "cut.pdf": PAPER[:90], "locked.pdf": pdf("a", password="x")}
     for name, data in bad.items():
         (root / name).write_bytes(data)

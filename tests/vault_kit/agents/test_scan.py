@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from indexer.store import folder as cache_folder
-from tests.support import snapshot, vk, vk_in_process, vk_json, write_files
+from tests.support import json_in_process, snapshot, vk_in_process, vk_json, write_files
 from tests.vault_kit.agents.logs import (
     claude_chat,
     claude_line,
@@ -40,18 +40,18 @@ def grow(path, *lines):
 def test_the_command_shows_what_it_takes_and_repeats_without_a_change(vault, home):
     claude_chat(home, "s1", "hi", "hello")
     agents_before, empty = snapshot(home / ".claude"), snapshot(vault.root)
-    assert "+hello" in vk(vault.root, "agents", "scan", "--dry-run").stdout
+    assert "+hello" in vk_in_process(vault.root, "agents", "scan", "--dry-run").stdout
     assert snapshot(vault.root) == empty
-    first = vk(vault.root, "agents", "scan", "--json")
+    first = vk_in_process(vault.root, "agents", "scan", "--json")
     assert "First scan" in first.stderr and "hive" in first.stderr
     (chat,) = json.loads(first.stdout)["conversations"]
     assert (chat["agent"], chat["id"], chat["user_turns"], chat["assistant_turns"]) == ("claude", "s1", 1, 1)
     assert chat["paths"][0].startswith(f"Sources/claude/conversations/{device_id()}/2026-05-0")
     written = snapshot(vault.root)
-    again = vk_json(vault.root, "agents", "scan", "claude", "--all")
+    again = json_in_process(vault.root, "agents", "scan", "claude", "--all")
     assert again["conversations"] == [{**chat, "changed": False}] and again["skipped"] == 0
     assert (snapshot(vault.root), snapshot(home / ".claude")) == (written, agents_before)
-    assert "claude" in vk(vault.root, "agents", "scan", "claud", expect=2).stderr
+    assert "claude" in vk_in_process(vault.root, "agents", "scan", "claud", expect=2).stderr
 
 
 def test_events_go_to_their_own_local_day_and_stay_there(vault, home, time_zone):
@@ -262,9 +262,9 @@ def test_a_scan_leaves_a_built_index_fresh(vault, home):
 
 
 def test_an_empty_result_says_why(vault):
-    assert "handoff qoder" in vk(vault.root, "agents", "scan", "qoder").stderr
-    assert "of that time" in vk(vault.root, "agents", "scan", "--date", "today").stdout
-    none = vk(vault.root, "agents", "handoff", "codex", "--to", "claude", "--json", expect=1)
+    assert "handoff qoder" in vk_in_process(vault.root, "agents", "scan", "qoder").stderr
+    assert "of that time" in vk_in_process(vault.root, "agents", "scan", "--date", "today").stdout
+    none = vk_in_process(vault.root, "agents", "handoff", "codex", "--to", "claude", "--json", expect=1)
     assert json.loads(none.stdout)["path"] is None
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import REPOSITORY, snapshot, vk, vk_in_process, vk_json
+from tests.support import REPOSITORY, json_in_process, snapshot, vk, vk_in_process, vk_json
 
 FILES = {"Hive.md": "# Hive\n\n蜂蜜 [[Queen]] [[gone]] #bees", "Queen.md": "She lays eggs."}
 
@@ -29,7 +29,7 @@ def test_reading_commands_speak_every_format_and_change_nothing(make_vault, args
     for options in ([], ["--format", "markdown"]):
         result = vk(root, *args.split(), *options, env={"PYTHONIOENCODING": "cp1252", "LC_ALL": "C"})
         assert result.stdout.strip() and not result.stderr and "\x1b" not in result.stdout
-    assert isinstance(vk_json(root, *args.split()), dict)
+    assert isinstance(json_in_process(root, *args.split()), dict)
     assert sorted(os.listdir(root)) == sorted(FILES)
     assert snapshot(root) == {name: text.encode() for name, text in FILES.items()}
 
@@ -38,8 +38,8 @@ def test_exit_codes_and_messages(make_vault, tmp_path):
     root = make_vault(FILES)
     vk(root, "lint", "--fail-on", "warning", expect=1)
     assert "did you mean 'search'" in vk(root, "serch", expect=2).stderr
-    assert "YYYY-MM-DD" in vk(root, "--today", "soon", "lint", expect=2).stderr
-    assert "not a folder" in vk(tmp_path / "none", "tags", expect=2).stderr
+    assert "YYYY-MM-DD" in vk_in_process(root, "--today", "soon", "lint", expect=2).stderr
+    assert "not a folder" in vk_in_process(tmp_path / "none", "tags", expect=2).stderr
     assert "--vault" in vk(None, "tags", cwd=tmp_path, expect=2).stderr
 
 
@@ -96,7 +96,7 @@ def test_a_graph_py_in_the_working_directory_is_not_imported(make_vault):
 def test_a_quick_command_on_an_unchanged_vault_imports_nothing_heavy(make_vault, args):
     root = make_vault(FILES)
     if "capture" in args:
-        vk(root, "init")
+        vk_in_process(root, "init")
     for path in root.iterdir():
         os.utime(path, (1, 1))
     vk(root, "index")

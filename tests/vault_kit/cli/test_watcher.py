@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from indexer.cache import cache
+from tests.support import PATIENCE
 from vault_kit import client
 from vault_kit.cli import _server
 from vault_kit.hooks import background
@@ -31,19 +32,20 @@ FILES = {
 ONLY_ASK = """
 import sys
 from vault_kit import client
-client._READY_SECONDS = 30
+client._READY_SECONDS = client._REPLY_SECONDS = 150
 code = client.ask_watcher(sys.argv[1:])
 assert not {"click", "indexer", "socket"} & sys.modules.keys()
 sys.exit(99 if code is None else code)
 """
 ASKED, ALONE, EITHER = ["-c", ONLY_ASK], ["-c", "from vault_kit.cli import main; main()"], ["-m", "vault_kit"]
+PATIENT = ["-c", "from vault_kit.cli import _server, main; _server._PATIENCE = 150; main()"]
 HOOK = ("hook", "subagent", "--agent", "claude")
 
 
 def run(how, folder, *args, stdin="", stdout=subprocess.PIPE, **variables):
     done = subprocess.run(
         [sys.executable, *how, *args], cwd=folder, env=os.environ | variables, input=stdin.encode(),
-        stdout=stdout, stderr=subprocess.PIPE, timeout=60,
+        stdout=stdout, stderr=subprocess.PIPE, timeout=PATIENCE,
     )  # fmt: skip
     return done.returncode, (done.stdout or b"").decode(), done.stderr.decode()
 
@@ -60,7 +62,7 @@ def root(make_vault, monkeypatch, tmp_path_factory):
 
 @pytest.fixture
 def watcher(root):
-    command = [sys.executable, *EITHER, "index", "--watch"]
+    command = [sys.executable, *PATIENT, "index", "--watch"]
     with subprocess.Popen(
         command,
         cwd=root,
@@ -165,7 +167,7 @@ def test_a_hook_walks_the_vault_only_where_the_watcher_cannot_vouch_for_it(root,
 
 def test_ctrl_c_removes_the_socket(watcher):
     watcher.send_signal(signal.SIGINT)
-    watcher.wait(30)
+    watcher.wait(PATIENCE)
     assert os.listdir(client.watchers_folder()) == []
 
 

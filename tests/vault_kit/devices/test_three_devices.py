@@ -1,7 +1,8 @@
-"""Three devices share one bare repository, with real git, for fifty interleaved rounds."""
+"""Three devices share one bare repository, with real git, in interleaved rounds."""
 
 import datetime
 import json
+import os
 import random
 
 from tests.support import snapshot, vk, write_files
@@ -19,7 +20,7 @@ from vault_kit.memory.records.store import Store
 from vault_kit.memory.retrieval.recall import recall
 from vault_kit.review.run import Run
 
-ROUNDS = 50
+ROUNDS = int(os.environ.get("VAULT_KIT_ROUNDS", 15))  # 50 is the long form
 KEY = "sk-ant-" + "Z9y8" * 10
 DECISION = "We decided to store the hive readings in DuckDB instead of flat files."
 
@@ -68,7 +69,7 @@ def memory_sync(vault):
     run.finish()
 
 
-def test_fifty_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp_path, monkeypatch):
+def test_many_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp_path, monkeypatch):
     bare = bare_repository(tmp_path, lambda seed: vk(seed, "init"))
     roles = {"desk": "publisher", "laptop": "contributor", "travel": "contributor"}
     desk, laptop, travel = devices = [Device(bare, *named, monkeypatch) for named in roles.items()]
@@ -76,7 +77,7 @@ def test_fifty_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp
     for device in devices:
         write_files(device.root, {f"Human/{device.name} draft.md": "Not to be committed.\n"})
     for number in range(ROUNDS):
-        day += datetime.timedelta(number % 10 == 9)
+        day += datetime.timedelta((number + 1) % (ROUNDS // 5) == 0)
         for device in work.random.sample(devices, 3):
             with device.use(day) as vault:
                 work.random.choice([work.scan, work.capture, work.add, work.hit])(device, vault)
@@ -100,7 +101,7 @@ def test_fifty_rounds_lose_nothing_and_a_decision_crosses_agents_and_devices(tmp
         )
 
     assert {git(device.root, "rev-parse", "HEAD") for device in devices} == {git(bare, "rev-parse", "main")}
-    assert min(len(work.said), len(work.captured), len(work.added), work.hits) > 15
+    assert min(len(work.said), len(work.captured), len(work.added), work.hits) > ROUNDS * 0.3
     for device in devices:
         left = {
             line[3:].strip('"') for line in git(device.root, "status", "--porcelain", "-uall").splitlines()

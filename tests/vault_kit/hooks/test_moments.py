@@ -3,12 +3,11 @@
 import json
 import sys
 import threading
-import time
 
 import pytest
 
 from indexer.errors import VaultError
-from tests.support import snapshot, vk, vk_json, write_files
+from tests.support import snapshot, vk, vk_json, wait_until, write_files
 from tests.vault_kit.agents.logs import database, scanned
 from tests.vault_kit.writing import writing
 from vault_kit import Vault
@@ -234,9 +233,7 @@ def test_subagents_are_counted_and_kept_at_the_end(root):
 def test_the_end_archives_in_a_process_that_outlives_the_hook(root, home):
     with vault_lock(root):  # so the hook can only have returned without waiting for the archive
         assert vk(root, "hook", "end", stdin=json.dumps({"transcript_path": transcript(home)})).stdout == ""
-    deadline = time.monotonic() + 120
-    while not Vault(root).snapshot.cache.is_built() and time.monotonic() < deadline:
-        time.sleep(0.1)
+    wait_until(lambda: Vault(root).snapshot.cache.is_built())
     [digest] = root.glob("memory/digests/*.md")
     assert "SQLite" in digest.read_text() and list(root.glob("Sources/claude/conversations/*/*/*.md"))
 

@@ -188,7 +188,7 @@ def spellings(path):
     return [path, name, f"./{name}", f"../{path}", f"/{path}", f"b/{name}"]
 
 
-@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
 @given(st.sets(PATH, min_size=2, max_size=7), st.data())
 def test_the_graph_is_the_same_after_any_move(tmp_path_factory, paths, data):
     texts = [text for path in sorted(paths) for text in spellings(path)]

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from indexer.errors import VaultError
+from tests.support import wait_until
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, patch
 from vault_kit.review import llm_reviewer as llm
 from vault_kit.review.reviewers import choose_reviewer
@@ -119,7 +120,7 @@ def test_after_a_fault_the_source_stays_pending(wiki, model, replies, problem):
     model.replies = list(replies)
     (pack,) = ingest(wiki).pending
     assert problem in pack.problem and wiki.waiting() == [pack] and not (wiki.root / PAGE).exists()
-    assert model.replies == []
+    wait_until(lambda: model.replies == [])  # the client may give up before the server has read its request
 
 
 def test_a_model_that_is_down_is_not_asked_for_every_pack(wiki, model):

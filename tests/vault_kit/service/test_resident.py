@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tests.support import write_files
+from tests.support import PATIENCE, write_files
 from vault_kit.service.queries import search_notes
 from vault_kit.service.resident import Resident
 from vault_kit.snapshot.snapshot import Snapshot
@@ -40,7 +40,7 @@ def test_following_takes_in_an_edit_and_a_new_setting(make_vault):
 
     follower = threading.Thread(target=resident.follow, args=(tell, stop))
     follower.start()
-    was_seen = stop.wait(30)
+    was_seen = stop.wait(PATIENCE)
     stop.set()
     follower.join()
     assert was_seen and (found(resident, "moth"), found(resident, "wax")) == (["b.md"], [])

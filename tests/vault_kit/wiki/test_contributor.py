@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support import json_in_process
 from tests.support import vk_in_process as vk
-from tests.support import vk_json
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON
 from vault_kit.wiki.intake import preview_source
 from vault_kit.wiki.loader import load_sources
@@ -18,7 +18,7 @@ def contributor(wiki, monkeypatch):
 
 def test_ingest_queues_a_source_once_and_compiles_nothing(contributor):
     before, source = contributor.files(), contributor.source("field.md", FIELD_REPORT)
-    (queued,) = vk_json(contributor.root, "wiki", "ingest", source)["sources"]
+    (queued,) = json_in_process(contributor.root, "wiki", "ingest", source)["sources"]
     assert (queued["status"], queued["page"]) == ("queued", None)
     assert queued["source"].startswith("Sources/")
     assert "Heron survived two power cuts" in contributor.read(queued["source"])
@@ -50,7 +50,7 @@ def test_what_would_change_the_pages_is_refused(contributor, command):
 
 
 def test_ask_still_answers(contributor):
-    assert "5432" in vk_json(contributor.root, "ask", "Which port does Heron listen on?")["answer"]
+    assert "5432" in json_in_process(contributor.root, "ask", "Which port does Heron listen on?")["answer"]
 
 
 def test_a_pack_from_before_the_change_of_role_goes_on_waiting(wiki, monkeypatch):

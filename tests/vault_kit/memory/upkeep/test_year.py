@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.support import vk
+from tests.support import vk_in_process
 from tests.vault_kit.writing import writing
 from vault_kit.memory.captures.capture import capture
 from vault_kit.memory.captures.state import WorkState
@@ -18,7 +18,7 @@ from vault_kit.settings.built_in import layout_names
 @pytest.mark.parametrize("layout", layout_names())
 def test_each_preset_works_end_to_end(make_mind, layout):
     mind = make_mind(layout)
-    vk(mind.root, "init")
+    vk_in_process(mind.root, "init")
     mind.write({"Human/2026-03-15.md": "## Braindump\nThe shed roof leaks.\nTODO buy a tarp\n"})
     mind.add("The API listens on port 8080")
     mind.add("We chose SQLite for the Heron queue")

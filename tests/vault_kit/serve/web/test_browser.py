@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from tests.browsing import serving
 
-SLOW = 30_000  # ms; a change has to pass the watcher, the index and the page's poll
 NOTES = {
     "Queens.md": "# Queens\n" + "Filler.\n\n" * 80 + "## Marking\nA dab of blue paint.\n",
     "Hive.md": "See [[Queens#Marking]].\n\n![[map.svg]]\n\n> [!tip]- More\n> Folded.\n\n"
@@ -19,7 +18,7 @@ def test_search_as_you_type_by_keyboard(make_vault, page):
     with serving(make_vault(NOTES)) as site:
         page.goto(f"{site.base_url}/")
         page.keyboard.type("/blue pai")
-        expect(page.locator("#suggestions mark")).to_have_text(["blue", "paint"], timeout=SLOW)
+        expect(page.locator("#suggestions mark")).to_have_text(["blue", "paint"])
         page.keyboard.press("ArrowDown")
         page.keyboard.press("Enter")
         expect(page.locator(".prose").get_by_text("A dab of blue")).to_be_in_viewport()
@@ -58,11 +57,11 @@ def test_pages_follow_edits_behind_a_token(make_vault, page):
         page.keyboard.press("Enter")
         expect(page).to_have_url(f"{site.base_url}/note/Hive.md")
         (root / "Hive.md").write_text("Requeened. [[Queens]]")
-        expect(page.locator(".prose")).to_contain_text("Requeened.", timeout=SLOW)
+        expect(page.locator(".prose")).to_contain_text("Requeened.")
 
         page.get_by_text("In the graph").click()
-        expect(page.locator("#card .name")).to_have_text(["Queens"], timeout=SLOW)
+        expect(page.locator("#card .name")).to_have_text(["Queens"])
         (root / "Swarm.md").write_text("[[Hive]]")
-        expect(page.locator("#card .name")).to_have_text(["Queens", "Swarm"], timeout=SLOW)
+        expect(page.locator("#card .name")).to_have_text(["Queens", "Swarm"])
         page.get_by_role("link", name="Read").click()
         expect(page.locator("#backlinks strong")).to_have_text(["Swarm"])

@@ -49,12 +49,10 @@ NOTES = {
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reading")
     root = write_files(folder / "vault", NOTES)
-    expect.set_options(timeout=30_000)  # a change has to pass the watcher, the index and the page's poll
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VK_CACHE_DIR", str(folder / "cache"))
         with serving(root, token=TOKEN) as site:
             yield root, site.base_url
-    expect.set_options(timeout=None)
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.browsing import serving
-from tests.support import REPOSITORY, snapshot, vk, vk_json, write_files
+from tests.support import REPOSITORY, snapshot, vk, vk_json, wait_until, write_files
 from vault_kit.serve.web import searchers
 from vault_kit.serve.web.access import Access
 from vault_kit.serve.web.server import listen
@@ -39,10 +38,7 @@ def followed(site):
     """Wait until the site has taken in what the block changes."""
     version = site.get("/api/status").json()["version"]
     yield
-    for _ in range(600):
-        if site.get("/api/status").json()["version"] != version:
-            return
-        time.sleep(0.1)
+    wait_until(lambda: site.get("/api/status").json()["version"] != version)
 
 
 def test_pages_and_api(make_vault):
