@@ -1,5 +1,6 @@
-"""`vk ask` with the real models, which are downloaded once. Without a network, those tests skip."""
+"""`vk ask` with the real models. They are 420 MB, so those tests run only if asked for, as .ci/run does."""
 
+import os
 import sys
 
 import pytest
@@ -21,6 +22,8 @@ PARAPHRASE = "What does Ida Marsh specialise in?"
 
 @pytest.fixture(scope="module")
 def caches(tmp_path_factory):
+    if not os.environ.get("VAULT_KIT_LARGE_MODELS"):
+        pytest.skip("downloads 420 MB; set VAULT_KIT_LARGE_MODELS=1")
     folder = tmp_path_factory.mktemp("judge")
     env = {"HF_HOME": str(folder / "hub"), "VK_CACHE_DIR": str(folder / "cache"), "HOME": str(folder)}
     result = vk(write_files(folder / "vault", FILES), "ask", "--get-models", env=env, expect=None)
