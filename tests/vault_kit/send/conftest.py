@@ -1,12 +1,14 @@
 """Both services always point at a stand-in, so no test can reach a real one."""
 
 import socket
+from types import SimpleNamespace
 
 import pytest
 
 from tests.vault_kit.send.fake_notion import Notion
 from tests.vault_kit.send.fake_todoist import Todoist
 from tests.vault_kit.send.loopback import TOKEN
+from vault_kit.send import caller
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +20,12 @@ def only_loopback(home, monkeypatch, notion, todoist):
         return look_up(host, *rest, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", guarded)
+
+
+@pytest.fixture(autouse=True)
+def stopped_clock(monkeypatch):
+    """A sleep then comes before every request, however slow the machine. Tests crash a run in that sleep."""
+    monkeypatch.setattr(caller, "time", SimpleNamespace(monotonic=lambda: 0.0))
 
 
 def _serving(service, monkeypatch, address, token):
