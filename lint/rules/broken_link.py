@@ -120,12 +120,7 @@ class _Guesses:
         return (f"; did you mean [[{spell(meant)}]]?" if meant else ""), meant, False
 
     def _nearest(self, linkpath: str, is_embed: bool) -> str:
-        def is_word(word: str) -> bool:
-            """Whether notes use it that do not hold this link."""
-            linking = {source for source, _ in self._context.catalog.links_named(link_key(linkpath))}
-            return self._context.text_index().notes.count(word, "spellings") > len(linking)
-
-        name = name_of(linkpath)
+        name, is_word = name_of(linkpath), partial(self._is_word, linkpath)
         if re.search(ATTACHMENT, name):  # it may have been saved again in another format
             return self._files.get(self._names.nearest(name, is_word) or name.rpartition(".")[0], "")
         meant = self._files.get(self._names.nearest(name, is_word) or "", "")
@@ -133,6 +128,15 @@ class _Guesses:
             return ""  # another name in another folder is no near miss
         # [[Album]] is a note to write, even if Album.jpg is its cover.
         return meant if is_embed or not re.search(IMAGE, meant) else ""
+
+    def _is_word(self, linkpath: str, word: str) -> bool:
+        """Whether a note uses it that is no saved report, and neither holds this link nor quotes it."""
+        catalog, notes = self._context.catalog, self._context.text_index().notes
+        using = catalog.paths_of(notes.notes_matching(notes.term(word, "spellings"))).values()
+        linking = {source for source, _ in catalog.links_named(link_key(linkpath))}
+        others = set(using) - linking - catalog.generated()
+        quoted = rf"(?i)\[\[{re.escape(linkpath)}[\]|#\\]"
+        return any(not re.search(quoted, self._context.text(path) or "") for path in others)
 
     @cached_property
     def _aliases(self) -> dict[str, list[str]]:

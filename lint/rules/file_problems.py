@@ -70,7 +70,8 @@ def _modernised(note: Note, fault: Fault) -> Fix | None:
         edits = (RemoveProperty(key), *(AddToList(plural, word) for word in words))
     else:
         edits = (Replace(fault.line, fault.column, key, plural), SetProperty(plural, words))
-    return Fix(note.path, f"write '{key}' as the list '{plural}'", edits) if edits else None
+    wanted = "a list" if name == plural else f"the list '{plural}'"
+    return Fix(note.path, f"write '{key}' as {wanted}", edits) if edits else None
 
 
 @rule("unreadable-file", "files", "error")

@@ -63,6 +63,20 @@ def test_another_name_is_a_note_not_written_yet(lint, link, existing):
 
 
 @pytest.mark.parametrize(
+    "quote",
+    [
+        "Fix `[[Queen reering]]`.",
+        "```\n[[queen reering|queens]]\n```",
+        "---\nvk-generated: lint\n---\n'Queen reering' does not exist",
+    ],
+)
+def test_a_note_that_quotes_a_mistyped_link_does_not_make_it_a_word(lint, quote):
+    files = {"a.md": "[[Queen reering]]", "Queen rearing.md": "", "To do.md": quote}
+    (finding,) = lint(files, "broken-link")
+    assert finding.severity == "warning" and finding.message.endswith("did you mean [[Queen rearing]]?")
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "%% [[gone]] %%",
