@@ -12,10 +12,11 @@ from vault_kit.checks.context import VaultContext
 
 @rule("damaged-ledger", "files", "warning")
 def damaged_ledger(context: VaultContext) -> Iterator[Fault]:
-    """One of vault-kit's ledgers has lines that cannot be read, so what they recorded is forgotten.
+    """One of vault-kit's own record files has lines that cannot be read, so what they held is forgotten.
 
-    Each line is one JSON object. Repair it, or restore the file from git or a backup. The ledger of hits has
-    a rule of its own, `damaged-hits`.
+    These files, called ledgers, hold such things as the findings that you dismissed. Each line is one JSON
+    object. Repair it, or restore the file from git or a backup. The record of when memories were used has a
+    rule of its own, `damaged-hits`.
     """
     from indexer.cache import read_bytes
     from indexer.files import decode

@@ -20,7 +20,7 @@ _NO_LIFETIME = ("", "none", "never", "permanent", "∞")
 
 @rule("expired-memory", "memory", "warning", layout=True)
 def expired_memory(context: VaultContext) -> Iterator[Fault]:
-    """A fact or a harvested note has outlived its lifetime.
+    """A fact, or a memory note drawn from a conversation, is past the day on which it expires.
 
     Confirm it with `vk memory add`, which renews it, or let `vk memory dream` archive it.
     """
@@ -33,10 +33,10 @@ def expired_memory(context: VaultContext) -> Iterator[Fault]:
 
 @rule("missing-lifetime", "memory", "warning", layout=True)
 def missing_lifetime(context: VaultContext) -> Iterator[Fault]:
-    """A fact in a topic file has no readable stamp, so nobody will know when it goes stale.
+    """A fact in a topic file has no readable date at its end, so nobody will know when it goes stale.
 
-    End its line with `[2026-03-16:6m]`, or with `[2026-03-16]` if it holds for good. A preference or a
-    decision needs none.
+    End its line with `[2026-03-16:6m]` if it holds for six months from that day, or with `[2026-03-16]` if it
+    holds for good. A preference or a decision needs none.
     """
     from vault_kit.memory.records.model import NewMemory
     from vault_kit.memory.wording.routes import route
@@ -55,7 +55,8 @@ def missing_lifetime(context: VaultContext) -> Iterator[Fault]:
 def undescribed_memory(context: VaultContext) -> Iterator[Fault]:
     """A memory note has no `summary` or no tags.
 
-    The summary is its line in the brief and the index; without one, its first sentence stands in.
+    The summary is what agents see of it when a conversation starts, and its line in the list of memories.
+    Without one, its first sentence stands in.
     """
     for memory in _notes(context):
         for key, present in (("summary", memory.get("summary")), ("tags", context.notes[memory.path].tags)):

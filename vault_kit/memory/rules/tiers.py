@@ -25,7 +25,8 @@ _INSTRUCTION = r"(?i)\b(?:never|always|must|do not|don['’]t|should|prefer|avoi
 def rule_in_router(context: VaultContext) -> Iterator[Fault]:
     """MEMORY.md holds a rule: a line with NEVER, ALWAYS, "must" or "rule".
 
-    The router is for facts and pointers, and is pruned. Rules belong in AGENTS.md, which every agent obeys.
+    MEMORY.md is for facts and pointers, and its old lines are moved out. Rules belong in AGENTS.md, which
+    every agent obeys.
     """
     from vault_kit.memory.records import router
 
@@ -39,7 +40,7 @@ def rule_in_router(context: VaultContext) -> Iterator[Fault]:
 def fact_in_policy(context: VaultContext) -> Iterator[Fault]:
     """AGENTS.md states a fact that will change: an address, a port, a version or a line with a lifetime.
 
-    Nothing expires in the policy, so it goes stale unseen. Store it with `vk memory add`.
+    Nothing in AGENTS.md expires, so the fact goes stale unseen. Store it with `vk memory add`.
     """
     for note in context.catalog.notes([context.config.paths.policy]):
         lines = note.lines()
@@ -51,10 +52,10 @@ def fact_in_policy(context: VaultContext) -> Iterator[Fault]:
 
 @rule("memory-over-budget", "memory", "warning", layout=True)
 def memory_over_budget(context: VaultContext) -> Iterator[Fault]:
-    """The router, the hot tier or a topic is over its cap.
+    """MEMORY.md, SESSION-STATE.md or a topic file has grown past its limit.
 
-    The caps are `caps.router_lines`, `caps.hot_tokens` and `caps.topic_facts`. `vk memory dream` prunes
-    and splits.
+    `caps.router_lines` limits the entries of MEMORY.md, `caps.hot_tokens` the size of the first two files
+    together, and `caps.topic_facts` the facts in a topic file. `vk memory dream` shortens and splits them.
     """
     from vault_kit.memory.records import router
 
@@ -66,7 +67,8 @@ def memory_over_budget(context: VaultContext) -> Iterator[Fault]:
         message = f"it has {len(entries)} lines, over the cap of {caps.router_lines}{advice}"
         yield Fault(paths.router, entries[caps.router_lines][0], 1, message)
     if 0 < caps.hot_tokens < (tokens := sum(map(estimate, texts.values()))):
-        message = f"the hot tier has about {tokens:,} tokens, over the cap of {caps.hot_tokens:,}{advice}"
+        names = " and ".join(filter(None, texts))
+        message = f"about {tokens:,} tokens are in {names}, over the cap of {caps.hot_tokens:,}{advice}"
         yield Fault(max(texts, key=lambda path: len(texts[path])), 1, 1, message)
     for path in store.topics:
         if 0 < caps.topic_facts < len(facts := [fact for fact in store.files[path] if fact.is_current]):
@@ -78,7 +80,7 @@ def memory_over_budget(context: VaultContext) -> Iterator[Fault]:
 def stale_memory_page(context: VaultContext) -> Iterator[Fault]:
     """A generated memory page is missing, or no longer matches the notes.
 
-    `vk memory sync` rebuilds it. Generated pages are not linted, so the finding stands on the router.
+    `vk memory sync` rebuilds it. Generated pages are not linted, so the finding is shown on MEMORY.md.
     """
     from vault_kit.memory.records.pages import stale_pages
 
@@ -90,10 +92,10 @@ def stale_memory_page(context: VaultContext) -> Iterator[Fault]:
 
 @rule("damaged-hits", "memory", "warning", layout=True)
 def damaged_hits(context: VaultContext) -> Iterator[Fault]:
-    """A device's record of uses has lines that cannot be read, so memories may expire too soon.
+    """The record of when memories were used has lines that cannot be read, so they may expire too soon.
 
-    Each line is one JSON object. Repair it, or restore the file from git or a backup. The finding stands on
-    the router.
+    Each line is one JSON object. Repair it, or restore the file from git or a backup. The finding is shown on
+    MEMORY.md.
     """
     from vault_kit.memory.records.retention import unreadable_lines
 
