@@ -54,7 +54,10 @@ def everywhere() -> list[click.Parameter]:
     return [
         SessionOption("--vault", field="vault_path", metavar="PATH", help=vault),
         SessionOption(
-            "--today", field="today", metavar="YYYY-MM-DD", help="Act as if it were this date, or local time."
+            "--today",
+            field="today",
+            metavar="YYYY-MM-DD",
+            help="Act as if today were this date; a time may follow.",
         ),
         SessionOption("--quiet", "-q", field="quiet", is_flag=True, help="Print only errors on stderr."),
     ]
@@ -71,7 +74,7 @@ def for_reports(formats: tuple[str, ...]) -> list[click.Parameter]:
 def for_writes() -> list[click.Parameter]:
     dry_run, allow = (
         "Show what would change, and change nothing.",
-        "Let this run change your own notes that match.",
+        "Let this run change your own notes in this folder or pattern; '**' is all.",
     )
     return [
         SessionOption("--dry-run", field="dry_run", is_flag=True, help=dry_run),
@@ -86,7 +89,7 @@ fail_on_option = click.option(
     type=click.Choice([*_GRAVEST_FIRST, "never"]),
     default="error",
     show_default=True,
-    help="Exit 1 on a finding at or above this.",
+    help="Exit 1 if a finding is this severe, or worse.",
 )
 
 

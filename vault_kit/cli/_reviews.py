@@ -19,7 +19,8 @@ _NOTES_SHOWN = 12  # of each phase, in a text report
 reviewer_option = click.option(
     "--reviewer",
     type=click.Choice(["rules", "agent", "llm"]),
-    help="Who judges: offline rules, the calling agent, or your model.  [default: llm if set up, else rules]",
+    help="Who judges: offline code (rules), the agent that runs this command, or your language model "
+    "(llm).  [default: llm if set up, else rules]",
 )
 
 

@@ -22,18 +22,22 @@ if TYPE_CHECKING:
     example='vk ask "How do I make thick syrup?"\nvk ask "When do we treat for varroa?" --save',
 )
 @click.argument("words", metavar="QUESTION", nargs=-1)
-@click.option("--save", is_flag=True, help="File the answer as a wiki page, or a miss as a stub.")
 @click.option(
-    "--get-models", is_flag=True, help="Download the models that judge answers from then on (420 MB)."
+    "--save", is_flag=True, help="Save the answer as a wiki page; with no answer, save a page to fill later."
+)
+@click.option(
+    "--get-models",
+    is_flag=True,
+    help="Download two small models (420 MB) that from then on check whether a passage answers.",
 )
 @reviewer_option
 def command(
     session: Session, words: tuple[str, ...], save: bool, get_models: bool, reviewer: str | None
 ) -> None:
-    """Answer from the wiki first, then from the rest of the vault, with citations.
+    """Answer a question from the vault, and say which notes the answer comes from.
 
-    Offline you get the best passages; with an llm, prose whose citations are checked. Exit 1 means that the
-    vault has no answer.
+    It looks in the wiki first, if there is one. Without a language model you get the best passages. With one
+    you get prose, whose quotes are checked. It exits 1 if it finds no answer.
     """
     from vault_kit.search import get_judge, lacks_judge
     from vault_kit.service import ask, ask_and_save

@@ -15,10 +15,12 @@ vk capture --file meeting.txt"""
 @vk_command("capture", reports=True, writes=True, example=_EXAMPLE)
 @click.argument("text", nargs=-1)
 @click.option("--tags", multiple=True, metavar="A,B", help="Tags for the line.")
-@click.option("--type", "kind", default="", metavar="TYPE", help="A memory's type or kind, or todo.")
-@click.option("--file", metavar="FILE", help="Split a messy text by topic and route each piece (- is stdin).")
 @click.option(
-    "--reviewer", type=click.Choice(("rules", "agent", "llm")), help="Who routes the pieces of --file."
+    "--type", "kind", default="", metavar="TYPE", help="What the line is, such as decision, learning or todo."
+)
+@click.option("--file", metavar="FILE", help="Split a long text into tasks, notes and memories (- is stdin).")
+@click.option(
+    "--reviewer", type=click.Choice(("rules", "agent", "llm")), help="Who sorts the pieces of --file."
 )
 @encoding_option
 def command(
@@ -29,7 +31,10 @@ def command(
     file: str | None,
     reviewer: str | None,
 ) -> None:
-    """Add a line to the inbox, for `vk memory learn` to sort later. TEXT may be - for stdin."""
+    """Jot a line down in memory's inbox, for `vk memory learn` to sort later.
+
+    TEXT may be - for stdin.
+    """
     if file is not None:
         if text or tags or kind:
             raise click.UsageError("--file takes no TEXT, --tags or --type.")

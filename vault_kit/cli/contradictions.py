@@ -37,11 +37,11 @@ def command(
     yes: bool,
     fail_on: str,
 ) -> None:
-    """Have a reviewer judge these notes and folders, or all, for contradictions.
+    """Have a model or an agent look for contradictions in these notes and folders, or in all.
 
-    Each page is read beside what other notes state on its subjects. `vk lint` then reports a confirmed pair
-    until either side's words change. Nothing is judged twice, so a run that was stopped goes on where it
-    was. `--dry-run` shows the cost, and asks nobody.
+    It reads each note beside what other notes say on the same subjects. `vk lint` then reports each
+    contradiction that it confirms, until the words of either side change. Nothing is judged twice, so a run
+    that was stopped goes on where it was. `--dry-run` shows how much text would be sent, and sends none.
     """
     from lint import TextReport, json_report, markdown_report
     from vault_kit.changes import inline

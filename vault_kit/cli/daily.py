@@ -12,7 +12,7 @@ vk daily --today 2026-05-23"""
 @vk_command("daily", reports=True, writes="on request", example=_EXAMPLE)
 @click.argument("text", nargs=-1)
 def command(session: Session, text: tuple[str, ...]) -> None:
-    """Show the day's note, or append TEXT (- for stdin) to it.
+    """Show today's daily note, or append TEXT (- for stdin) to it.
 
     Its folder, date format and template are those in Obsidian's settings. --today chooses another day.
     """

@@ -17,9 +17,14 @@ if TYPE_CHECKING:
 
 @vk_command("index", reports=True, example="vk index --rebuild\nvk index --watch")
 @click.option("--rebuild", is_flag=True, help="Read every note again.")
-@click.option("--watch", is_flag=True, help="Stay, and answer search, links, query and the hooks at once.")
+@click.option(
+    "--watch", is_flag=True, help="Keep running, which makes search, links, query and agents' hooks quicker."
+)
 def command(session: Session, rebuild: bool, watch: bool) -> None:
-    """Update the cache now, and read the attachments. Other commands take in the notes by themselves."""
+    """Update the search cache now, and read the text of attachments such as PDFs.
+
+    You need not run this after editing notes: every command notices changed notes by itself.
+    """
     from vault_kit.service import Resident
 
     resident = Resident(session.snapshot)

@@ -22,12 +22,18 @@ REVIEWERS = ("rules", "agent", "llm", "claude", "codex", "ollama")
 )
 @click.argument("path", required=False)
 @click.option("--layout", metavar="NAME", help="default, tiered, cards, bank, agent-wiki or human-machine.")
-@click.option("--reviewer", type=click.Choice(REVIEWERS), help="Who judges packs on this device.")
+@click.option(
+    "--reviewer",
+    type=click.Choice(REVIEWERS),
+    help="Who writes wiki pages and chooses memories on this device.",
+)
 @click.option("--model", metavar="NAME", help="The reviewer's model.")
 @click.option(
-    "--role", type=click.Choice(["publisher", "contributor"]), help="This device's part in git sync."
+    "--role",
+    type=click.Choice(["publisher", "contributor"]),
+    help="With several devices: the one publisher keeps the wiki and memory, and contributors add to them.",
 )
-@yes_option("Agree to claim folders that have notes, and an existing wiki's pages and index.")
+@yes_option("Let it use folders that have notes, and an existing wiki's pages and index, without asking.")
 def command(
     session: Session,
     path: str | None,
@@ -37,11 +43,12 @@ def command(
     role: str | None,
     yes: bool,
 ) -> None:
-    """Start a new vault, or adopt an existing one.
+    """Set up the wiki and memory, in a new vault or an existing one.
 
-    Writes vault-kit.toml and the rules for agents. It overwrites nothing, and asks before it claims a folder
-    that has notes; with nobody to ask, that folder stays yours. Without --layout, it takes the one that the
-    vault already follows.
+    It writes vault-kit.toml, the first pages, and instructions for coding agents. It overwrites nothing.
+    Before it uses a folder that already has notes, it asks; without a terminal, it leaves that folder to you.
+    A layout is a choice of folders for the wiki and memory. Without --layout, it takes the one that the vault
+    already follows.
     """
     from vault_kit.changes import Changeset
     from vault_kit.settings import config_folder, device_settings, save_settings

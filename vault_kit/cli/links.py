@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 @vk_command("links", reports=True, example='vk links "Hive inspection"\nvk links Varroa --mentions')
 @note_argument()
-@click.option("--mentions", is_flag=True, help="Also list where its name or an alias stands unlinked.")
+@click.option(
+    "--mentions", is_flag=True, help="Also list where its name or an alias is mentioned without a link."
+)
 def command(session: Session, note: tuple[str, ...], mentions: bool) -> None:
     """List a note's outgoing links and backlinks.
 

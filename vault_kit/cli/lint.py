@@ -21,17 +21,31 @@ from vault_kit.cli._session import Session
     "vk lint --fix --dry-run\nvk lint --explain stale",
 )
 @click.argument("paths", nargs=-1, metavar="[PATH]...", shell_complete=complete_note)
-@click.option("--select", multiple=True, metavar="RULES", help="Only these rules or groups, with commas.")
-@click.option("--ignore", multiple=True, metavar="RULES", help="Not these rules or groups.")
+@click.option(
+    "--select", multiple=True, metavar="RULES", help="Run only these rules or groups, separated by commas."
+)
+@click.option("--ignore", multiple=True, metavar="RULES", help="Skip these rules or groups.")
 @click.option("--all", "full", is_flag=True, help="List every finding, ungrouped.")
 @fail_on_option
-@click.option("--fix", is_flag=True, help="Make the safe fixes. In your own notes, only suggest them.")
+@click.option(
+    "--fix",
+    is_flag=True,
+    help="Make the safe fixes. In your own notes they are only listed, unless you add --allow.",
+)
 @click.option("--interactive", is_flag=True, help="With --fix: ask about each fix that needs a choice.")
 @click.option("--report", is_flag=True, help="Save a dated report as a note.")
 @click.option("--report-to", metavar="NOTE", help="Save the report at this vault path.")
-@click.option("--baseline", metavar="FILE", help="Leave out the findings in FILE; a new FILE records them.")
+@click.option(
+    "--baseline",
+    metavar="FILE",
+    help="Hide the findings that FILE records. If there is no FILE yet, record them in it.",
+)
 @click.option("--update-baseline", is_flag=True, help="Record this run's findings in the baseline.")
-@click.option("--suggest/--no-suggest", default=None, help="Growth suggestions.  [default: unless --select]")
+@click.option(
+    "--suggest/--no-suggest",
+    default=None,
+    help="Also suggest notes to write and links to add.  [default: unless --select]",
+)
 @limit_option(50, "List at most N possible contradictions.")
 @click.option("--dismiss", multiple=True, metavar="ID", help="Record that a suspected contradiction is fine.")
 @click.option("--explain", metavar="RULE", help="Explain a rule, a group or `all`, and stop.")

@@ -13,7 +13,7 @@ from vault_kit.cli._session import Session
 
 @vk_command("mcp", example="vk mcp --vault ~/Notes\nvk mcp --vault ~/Notes --read-only")
 @click.option("--read-only", is_flag=True, help="Offer no tool that writes.")
-@click.option("--agent", default="", metavar="NAME", help="The client, as memories and `vk history` name it.")
+@click.option("--agent", default="", metavar="NAME", help="The agent's name, for memories and `vk history`.")
 def command(session: Session, read_only: bool, agent: str) -> None:
     """Serve the vault to an agent as MCP tools, on stdin and stdout. `vk setup agents` registers it."""
     from vault_kit.serve.mcp.greeter import greeting

@@ -34,13 +34,13 @@ vk search 'task-todo:"" path:Daily' --format markdown"""
     default="relevance",
     help="Order the matches; by a date, the newest come first.",
 )
-@click.option("--all", "require_all", is_flag=True, help="Require every bare word.")
+@click.option("--all", "require_all", is_flag=True, help="Find only notes that hold every word.")
 @click.option("--plain", is_flag=True, help="Read the query as words, with no syntax.")
 @click.option("--explain", is_flag=True, help="Show what each score is made of.")
 @click.option("--open", "open_best", is_flag=True, help="Open the best result in Obsidian.")
 @click.option("--interactive", is_flag=True, help="Show results as you type, with a preview.")
 @click.option("--batch", is_flag=True, help="Read one plain query a line; write one JSON result a line.")
-@click.option("--no-refresh", is_flag=True, help="Trust the cache, and miss what has changed since.")
+@click.option("--no-refresh", is_flag=True, help="Do not check for changed notes first.")
 def command(
     session: Session,
     words: tuple[str, ...],
@@ -57,9 +57,10 @@ def command(
 ) -> None:
     """Find the notes that best match QUERY (`-` reads it from stdin).
 
-    Bare words are optional and ranked. The rest is required: "a phrase", a OR b, -word, /regex/,
-    [property:value], and the operators file: path: tag: content: line: block: section: task: task-todo:
-    task-done: match-case: zone: links-to: linked-from: modified: created:
+    A note need not hold every plain word; those that match best come first. Whatever else you write must
+    match: "a phrase", a OR b, -word, /regex/, [property:value], and the operators file: path: tag: content:
+    line: block: section: task: task-todo: task-done: match-case: zone: links-to: linked-from: modified:
+    created:
     """
     if batch and (open_best or words not in ((), ("-",))):
         raise click.UsageError("--batch reads its queries from stdin, and takes no QUERY and no --open.")

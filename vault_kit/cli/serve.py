@@ -16,7 +16,7 @@ from vault_kit.cli._session import Session
     default="127.0.0.1",
     show_default=True,
     metavar="ADDRESS",
-    help="Any but loopback needs a token.",
+    help="The address to listen on. One that other machines can reach needs --token.",
 )
 @click.option(
     "--port",
@@ -24,14 +24,14 @@ from vault_kit.cli._session import Session
     default=8327,
     show_default=True,
     metavar="N",
-    help="0 takes any free one.",
+    help="The port to listen on; 0 takes any free one.",
 )
 @click.option(
     "--token",
     envvar="VK_SERVE_TOKEN",
     default="",
     metavar="SECRET",
-    help="What readers must give (or VK_SERVE_TOKEN).",
+    help="The password that readers must give (or set VK_SERVE_TOKEN).",
 )
 @click.option("--allow-host", "names", multiple=True, metavar="NAME", help="Also answer to this host name.")
 @click.option("--remote-images", is_flag=True, help="Let notes load images from other sites.")

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 @click.option(
     "--due", default="", metavar="DATES", help="Only those due then: today, '<today', 2027-01, A..B."
 )
-@click.option("--done", is_flag=True, help="Those that are done or cancelled.")
-@click.option("--all", "everything", is_flag=True, help="Open or not.")
+@click.option("--done", is_flag=True, help="List those that are done or cancelled instead.")
+@click.option("--all", "everything", is_flag=True, help="List all, whether open or not.")
 def command(session: Session, words: tuple[str, ...], due: str, done: bool, everything: bool) -> None:
     """List the open tasks, soonest due first. QUERY is any search."""
     from vault_kit.views import MarkdownWriter, task_items

@@ -4,15 +4,18 @@ from indexer.messages import counted
 from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._session import Session
 
-command = CommandGroup(__name__, help="Archive coding agents' conversations, and brief the agents.")
+command = CommandGroup(
+    __name__, help="Archive coding agents' conversations, and write down what the agents should know."
+)
 
 
 @command.member
 @vk_command("profile", reports=True, writes=True, example="vk agents profile")
 def profile(session: Session) -> None:
-    """Write a profile of you, in which every claim links to its evidence.
+    """Write a profile of you for agents, in which every line links to its source.
 
-    Agents' rule and profile files weigh most, then memories of stage S3 and S4, then the rest.
+    It draws first on your agents' own rule and profile files, then on the best established memories, then on
+    the rest.
     """
     from vault_kit.agents import profile_page
     from vault_kit.service import update_profile

@@ -11,13 +11,17 @@ from vault_kit.cli._session import NO_MATCH, Session
 )
 @click.argument("agent", required=False, metavar="[AGENT|all]")
 @click.option(
-    "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="For each file.  [default: 2000]"
+    "--budget",
+    type=click.IntRange(min=1),
+    metavar="TOKENS",
+    help="The most tokens in each file.  [default: 2000]",
 )
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if a file is stale or missing.")
 def command(session: Session, agent: str | None, budget: int | None, check: bool) -> None:
-    """Write a brief for all agents, and a context file for each that is in use.
+    """Write files under Context/ that tell an agent what it should know.
 
-    Each holds the memories past stage S1, how to query the vault, and where that agent's rules are.
+    There is one for all agents, and one for each that you use. Each holds the established memories, how to
+    search the vault, and where that agent's rules are.
     """
     from vault_kit.service import update_context
 

@@ -21,7 +21,12 @@ from vault_kit.cli._session import NO_MATCH, Session
 @click.argument("text", nargs=-1)
 @click.option("--file", type=click.Path(path_type=Path), metavar="FILE", help="Read the text from this file.")
 @click.option("--stdin", is_flag=True, help="Read the text from standard input.")
-@click.option("--project", type=click.Path(path_type=Path), metavar="DIR", help="Add this folder's state.")
+@click.option(
+    "--project",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Add this folder's git branch, last commits, changed files and to-do notes.",
+)
 @click.option("--to", metavar="AGENT", help="Print what this agent needs in order to go on.")
 @encoding_option
 def command(
@@ -33,9 +38,10 @@ def command(
     project: Path | None,
     to: str | None,
 ) -> None:
-    """Store what AGENT leaves for the next one. The next `vk memory sync` considers it as a memory.
+    """Store a message from AGENT for the next agent that takes up the work.
 
-    TEXT may be - for stdin. With --to and nothing to store, it prints AGENT's latest handoff.
+    The next `vk memory sync` may make a memory of it. TEXT may be - for stdin. With --to and nothing to
+    store, it prints AGENT's latest message.
     """
     from vault_kit.agents import Handoff, agent_named
     from vault_kit.service import hand_off

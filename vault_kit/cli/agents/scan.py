@@ -28,9 +28,11 @@ _NEXT_ON_A_CONTRIBUTOR = "Next: `vk git sync --push` takes them to the publisher
 @click.argument("agent", default="all", metavar="[AGENT|all]")
 @click.option("--date", metavar="DAY", help="Only this day: YYYY-MM-DD, today or yesterday.")
 @click.option("--since", metavar="DAY", help="Only this day and later ones.")
-@click.option("--all", "everything", is_flag=True, help="Every day, and list unchanged conversations too.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Take all days, and list unchanged conversations too."
+)
 def command(session: Session, agent: str, date: str | None, since: str | None, everything: bool) -> None:
-    """Archive agents' conversations, without secrets, as evidence in the vault.
+    """Copy your agents' conversations into the vault, with secrets removed.
 
     With no option it takes all that is new. To leave projects or conversations out, list them in
     vault-kit.toml under [agents], as exclude_projects and exclude_conversations.

@@ -14,10 +14,11 @@ from vault_kit.cli._session import Session
 @click.argument("agent", default="all", metavar="[AGENT|all]")
 @reviewer_option
 def command(session: Session, agent: str, reviewer: str | None) -> None:
-    """List the installed skills, and write an index of which to use when.
+    """List your agents' installed skills, and write an index of which to use when.
 
-    New, changed and weak skills go to the reviewer. Without one, their routes are guessed from their
-    descriptions and marked unconfirmed; `--reviewer rules` accepts the guesses.
+    The reviewer decides when to use a skill that is new, changed or thinly described. Without a reviewer,
+    that is guessed from the skill's description and marked unconfirmed; `--reviewer rules` accepts the
+    guesses.
     """
     from vault_kit.agents import route_conflicts
     from vault_kit.service import update_skills

@@ -9,7 +9,9 @@ from vault_kit.cli._session import NO_MATCH, Session
 command = CommandGroup(__name__, help="Change a note's text, properties or tasks, and keep every other byte.")
 
 
-where_option = click.option("--where", metavar="QUERY", help="Every note that this search finds, for NOTE.")
+where_option = click.option(
+    "--where", metavar="QUERY", help="Change every note that this search finds; leave NOTE out."
+)
 
 
 def _change(session: Session, words: tuple[str, ...], where: str | None, *, has_value: bool) -> None:
@@ -71,9 +73,9 @@ def prepend(session: Session, note: str, text: tuple[str, ...]) -> None:
 @click.argument("note", metavar="NOTE#HEADING", shell_complete=complete_note)
 @click.argument("text", nargs=-1, required=True)
 def section(session: Session, note: str, text: tuple[str, ...]) -> None:
-    """Replace what stands under a heading, or a ^block, with TEXT (- for stdin).
+    """Replace the text under a heading, or of a ^block, with TEXT (- for stdin).
 
-    The heading or the block's id stays. Sections below the heading are part of it.
+    The heading or the block's id stays. The heading's subsections are replaced too.
     """
     from vault_kit.cli._writing import refactor
     from vault_kit.service import edit_section
@@ -91,9 +93,12 @@ def section(session: Session, note: str, text: tuple[str, ...]) -> None:
 @click.argument("note", metavar="NOTE[#HEADING]", shell_complete=complete_note)
 @click.argument("old")
 @click.argument("new")
-@click.option("--all", "every", is_flag=True, help="Replace it wherever it stands.")
+@click.option("--all", "every", is_flag=True, help="Replace every occurrence.")
 def replace(session: Session, note: str, old: str, new: str, every: bool) -> None:
-    """Replace exact text, which must stand once. OLD or NEW may be - for stdin."""
+    """Replace the exact text OLD with NEW.
+
+    OLD must occur only once, unless you give --all. OLD or NEW may be - for stdin.
+    """
     from vault_kit.cli._writing import refactor
     from vault_kit.service import edit_replace
 
@@ -130,7 +135,10 @@ def unset_property(session: Session, words: tuple[str, ...], where: str | None) 
 @click.argument("place", metavar="NOTE:LINE", shell_complete=complete_note)
 @click.option("--status", default="x", metavar="X", help="The character for the box; ' ' opens it again.")
 def task(session: Session, place: str, status: str) -> None:
-    """Tick a task, with its done date and next recurrence as the Tasks plugin writes them."""
+    """Tick the task on that line, which `vk tasks` shows.
+
+    The done date, and the next task of a recurring one, are written as the Tasks plugin writes them.
+    """
     from vault_kit.cli._writing import refactor
     from vault_kit.service import edit_task
 
@@ -149,7 +157,7 @@ def task(session: Session, place: str, status: str) -> None:
     "--to", default="", metavar="NOTE", shell_complete=complete_note, help="Only mentions of this note."
 )
 def link(session: Session, note: str, to: str) -> None:
-    """Link the first mention of each note's name or alias, in NOTE or in the whole vault."""
+    """Turn the first mention of each other note's name or alias into a link, in NOTE or in all notes."""
     from vault_kit.cli._writing import refactor
     from vault_kit.service import edit_link
 

@@ -70,10 +70,11 @@ def _by_folder(paths: list[str]) -> Iterator[str]:
 @vk_command("sync", reports=True, writes=True, example="vk git sync\nvk git sync --push")
 @click.option("--push/--no-push", default=None, help="Push afterwards.  [default: the git.push setting]")
 def sync(session: Session, push: bool | None) -> None:
-    """Fetch and merge, then commit what this device has added.
+    """Share the wiki and memory through git: fetch, merge, and commit what this device has added.
 
-    A contributor commits only its own folders; the publisher commits the whole machine zone. Your own notes
-    and whatever you have staged are never committed. A conflict changes nothing, and names its files.
+    The device that keeps the wiki and memory (the publisher) commits all of vault-kit's folders. Any other (a
+    contributor) commits only its own. Your own notes and whatever you have staged are never committed. After
+    a conflict nothing has changed, and the message names the files.
     """
     from dataclasses import asdict
     from functools import partial

@@ -28,7 +28,10 @@ _FILTERS = (
         "--around", default="", metavar="NOTE", shell_complete=complete_note, help="Only notes near this one."
     ),
     click.option(
-        "--depth", type=click.IntRange(min=0), metavar="N", help="Links from --around.  [default: 1]"
+        "--depth",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="How many links to follow from --around.  [default: 1]",
     ),
 )
 _EXTRAS = {

@@ -20,7 +20,7 @@ Rows = list[tuple[str, str]]  # a figure, and the notes that it is about
 @limit_option(10, "Show the first N of each list.")
 @selects(extras=False)
 def command(session: Session, selected: Callable[[], "Network"], limit: int) -> None:
-    """Describe the graph: its hubs, bridges, clusters and components."""
+    """Describe how the notes are linked: the most linked ones, those that join groups, and the groups."""
     from graph import stats_of
 
     found = stats_of(selected(), limit)

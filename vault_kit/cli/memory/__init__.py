@@ -10,7 +10,7 @@ from vault_kit.cli._options import F, exit_on, fail_on_option
 from vault_kit.cli._reviews import exit_if_pending, finish, reported, reviewer_option
 from vault_kit.cli._session import Session
 
-command = CommandGroup(__name__, help="Keep, recall and tend what agents should remember.")
+command = CommandGroup(__name__, help="Store, search and tidy what your agents should remember.")
 
 
 def project_options(command: F) -> F:
@@ -25,7 +25,11 @@ def project_options(command: F) -> F:
 @vk_command("audit", reports=True, example="vk memory audit --fail-on warning")
 @fail_on_option
 def audit_memory(session: Session, fail_on: str) -> None:
-    """Check memory without changing it: misplaced rules and facts, budgets, lifetimes and references."""
+    """Check memory for faults, and change nothing.
+
+    It finds rules and facts in the wrong file, files that are too long, facts that are out of date, and
+    broken links.
+    """
     from lint import json_report, summary
     from vault_kit.changes import inline, one_line
     from vault_kit.memory import audit
@@ -48,7 +52,10 @@ def audit_memory(session: Session, fail_on: str) -> None:
     "--speaker", type=click.Choice(["user", "assistant", "tool"]), help="As if said in a conversation."
 )
 def diagnose_text(session: Session, text: tuple[str, ...], project: str, speaker: str | None) -> None:
-    """Explain what the filters, a sync and `vk memory add` would do with a text. Nothing is written."""
+    """Explain whether a text would be remembered, and where.
+
+    It shows what the filters, `vk memory sync` and `vk memory add` would each do with it. Nothing is written.
+    """
     from vault_kit.changes import inline
     from vault_kit.memory import diagnose
 
@@ -66,9 +73,11 @@ def diagnose_text(session: Session, text: tuple[str, ...], project: str, speaker
 )
 @reviewer_option
 def dream(session: Session, reviewer: str | None) -> None:
-    """The weekly upkeep: sync, expire, summarise episodes, split topics, prune, and tend the wiki.
+    """Tidy memory and the wiki, as you might once a week.
 
-    Nothing is deleted, and one `vk undo` takes it all back.
+    It runs `vk memory sync` and `vk wiki dream`, archives memories that have expired, summarises old notes
+    about events, and shortens files that have grown too long. Nothing is deleted, and one `vk undo` takes it
+    all back.
     """
     from vault_kit.service import dream_memory
 
@@ -81,14 +90,14 @@ def dream(session: Session, reviewer: str | None) -> None:
     "--since",
     type=click.DateTime(["%Y-%m-%d"]),
     metavar="DAY",
-    help="Start at this day (YYYY-MM-DD), not at the checkpoint.",
+    help="Start at this day (YYYY-MM-DD), not where the last run ended.",
 )
 @reviewer_option
 def retro(session: Session, since: datetime.datetime | None, reviewer: str | None) -> None:
-    """Route the braindumps in your daily notes to notes, actions and threads.
+    """Sort the loose thoughts in your daily notes into tasks, notes and recurring concerns.
 
-    A braindump is under a Braindump heading, in a [!braindump] callout, or tagged #braindump. Daily notes are
-    never changed, and no piece is routed twice.
+    It reads what is under a Braindump heading, in a [!braindump] callout, or tagged #braindump. Daily notes
+    are never changed, and nothing is sorted twice.
     """
     from vault_kit.service import route_braindumps
 

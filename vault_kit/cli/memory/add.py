@@ -14,7 +14,12 @@ vk memory add "We chose oxalic acid for winter" --project bees --source Varroa""
 
 @vk_command("add", reports=True, writes=True, example=_EXAMPLE)
 @click.argument("text", nargs=-1)
-@click.option("--type", default="", metavar="TYPE", help="Make a note: episodic, semantic or procedural.")
+@click.option(
+    "--type",
+    default="",
+    metavar="TYPE",
+    help="Make a note: episodic (an event), semantic (knowledge) or procedural (a how-to).",
+)
 @click.option("--kind", default="", metavar="KIND", help="Make a note: decision, learning, pattern, gotcha…")
 @click.option("--title", default="", help="The note's title.")
 @click.option("--topic", default="", metavar="NAME", help="Make it a fact of this topic.")
@@ -27,10 +32,13 @@ vk memory add "We chose oxalic acid for winter" --project bees --source Varroa""
 def command(
     session: Session, text: tuple[str, ...], tags: tuple[str, ...], sources: tuple[str, ...], **choices: Any
 ) -> None:
-    """Remember one thing: a fact goes to its topic, a rule to a proposal, and anything else to a note.
+    """Remember one thing.
 
-    A repeat is skipped, a close one updates the memory, a new value supersedes the old, and a conflict is
-    shown. TEXT may be - for stdin.
+    A fact becomes a line in a topic's file. A rule ("never…") is proposed for you to copy into AGENTS.md.
+    Anything else becomes a note. TEXT may be - for stdin.
+
+    What is already known is skipped, and a new value replaces the old one. If TEXT denies a memory, both stay
+    and you are told.
     """
     from vault_kit.memory import NewMemory, source_link
     from vault_kit.service import remember

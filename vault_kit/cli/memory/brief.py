@@ -11,7 +11,10 @@ _EMPTY = "Nothing is remembered yet. `vk memory add TEXT` keeps one thing."
 
 @vk_command("brief", reports=True, example="vk memory brief --project heron --budget 1500")
 @click.option(
-    "--budget", type=click.IntRange(min=1), metavar="TOKENS", help="The most to print.  [default: 3000]"
+    "--budget",
+    type=click.IntRange(min=1),
+    metavar="TOKENS",
+    help="Print at most this many tokens.  [default: 3000]",
 )
 @project_options
 @click.option("--full", is_flag=True, help="Leave nothing out.")

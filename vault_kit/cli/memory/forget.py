@@ -18,11 +18,16 @@ _EXAMPLE = 'vk memory forget "staging database" --dry-run'
 @vk_command("forget", reports=True, writes=True, example=_EXAMPLE)
 @click.argument("target", metavar="ID|WORDS", nargs=-1, required=True)
 @yes_option()
-@click.option("--evidence", is_flag=True, help="Also cut it from archives, the trash and the undo journal.")
+@click.option(
+    "--evidence",
+    is_flag=True,
+    help="Also erase it from archived conversations, the trash and the undo history.",
+)
 def command(session: Session, target: tuple[str, ...], yes: bool, evidence: bool) -> None:
-    """Remove what matches from memories, generated pages and journals. No sync brings it back.
+    """Forget the memory with this ID, or all that hold these WORDS.
 
-    It shows what matches, and asks. With --evidence it cannot be undone.
+    It shows what matches, and asks. The text is also removed from generated pages and daily journals, and no
+    sync brings it back. With --evidence it cannot be undone.
     """
     from indexer.errors import VaultError
     from indexer.messages import abridged

@@ -22,9 +22,17 @@ vk memory recall --check "what did we do last time about the queue?\""""
 @click.argument("query", nargs=-1, required=True)
 @limit_option(5, "Show at most N memories.")
 @project_options
-@click.option("--hit", is_flag=True, help="Reinforce each memory that a strong keyword matches.")
 @click.option(
-    "--check", is_flag=True, help="Say whether the text has a trigger word, and what it would match."
+    "--hit",
+    is_flag=True,
+    help="Count this as a use of each memory that a name or other specific word matches, so that it lasts "
+    "longer.",
+)
+@click.option(
+    "--check",
+    is_flag=True,
+    help='Say whether the text has words that prompt a look-up, such as "last time", and what it would '
+    "match.",
 )
 def command(
     session: Session,
@@ -35,7 +43,10 @@ def command(
     hit: bool,
     check: bool,
 ) -> None:
-    """Find memories, each with its source. It only reads, unless --hit is given."""
+    """Search the memories, and show where each came from.
+
+    It writes nothing, unless you give --hit.
+    """
     from vault_kit.memory import recalled_lines
     from vault_kit.service import recall
 

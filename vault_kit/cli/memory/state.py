@@ -18,9 +18,9 @@ _EMPTY = "Nothing is in progress. `vk memory state --task TEXT` notes what is."
 @click.option("--decision", "decisions", multiple=True, metavar="TEXT", help="Add a recent decision.")
 @click.option("--blocker", "blockers", multiple=True, metavar="TEXT", help="Add a blocker.")
 @click.option("--done", multiple=True, metavar="WORDS", help="Remove the line that holds these words.")
-@click.option("--project", metavar="NAME", help="Whose lines to write, show, flush or clear.")
+@click.option("--project", metavar="NAME", help="The project whose lines to write, show, copy or clear.")
 @click.option("--flush", is_flag=True, help="Copy what is new to today's journal.")
-@click.option("--clear", is_flag=True, help="Flush, then empty the state.")
+@click.option("--clear", is_flag=True, help="Do as --flush does, then remove the lines.")
 def command(
     session: Session,
     done: tuple[str, ...],

@@ -16,9 +16,19 @@ from vault_kit.cli._session import Session
     example="vk memory sync\nvk memory sync --reviewer agent\nvk memory sync --git",
 )
 @reviewer_option
-@click.option("--git", is_flag=True, help="The unattended run: merge and scan first, then commit and push.")
+@click.option(
+    "--git",
+    is_flag=True,
+    help="For a timer: first merge from git and archive conversations; then commit, and push if that is "
+    "switched on.",
+)
 def command(session: Session, reviewer: str | None, git: bool) -> None:
-    """Turn new evidence into memories: collect, filter, review, apply, and feed the wiki."""
+    """Make memories from what is new in archived conversations, handoffs and daily journals.
+
+    It also takes in the work in progress from `vk memory state`, and what your other devices have added.
+    Filters drop the chatter, and the reviewer chooses what to keep. With an agent or a model as the reviewer,
+    lasting facts are offered to the wiki too. To archive conversations first, run `vk agents scan`.
+    """
     from vault_kit.cli.git import announce, described
     from vault_kit.service import sync_memory
 

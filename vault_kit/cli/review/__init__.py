@@ -10,14 +10,14 @@ from vault_kit.cli._reviews import finish
 from vault_kit.cli._session import NO_MATCH, Session
 
 command = CommandGroup(
-    __name__, help="What waits for you: packs to judge, and agents' changes to your notes."
+    __name__, help="Answer what is waiting: material to judge, and edits that agents ask for in your notes."
 )
 
 
 @command.member
 @vk_command("list", reports=True, example="vk review list")
 def list_waiting(session: Session) -> None:
-    """List the packs that wait for a review, and the changes that agents ask for, oldest first."""
+    """List what is waiting, oldest first: material for a review, and edits that agents ask for."""
     from indexer.messages import abridged, printable
     from vault_kit.changes import inline
     from vault_kit.service import waiting_packs, waiting_proposals
@@ -50,9 +50,10 @@ def list_waiting(session: Session) -> None:
 @vk_command("prepare", reports=True, formats=("json",), example="vk review prepare > pack.json")
 @click.argument("pack_id", metavar="[ID]", required=False)
 def prepare(session: Session, pack_id: str | None) -> None:
-    """Print a pack as JSON: the oldest one, unless you name it.
+    """Print the material for a review (a pack) as JSON: the oldest, unless you name one.
 
-    It holds the candidates, their evidence, related notes, instructions and the schema of the answer.
+    It holds the texts to judge, related notes, instructions, and the JSON Schema of the answer. Give your
+    answer to `vk review apply`.
     """
     from vault_kit.service import prepare_pack
     from vault_kit.system import dumps
@@ -82,10 +83,13 @@ def prepare(session: Session, pack_id: str | None) -> None:
 )
 @encoding_option
 def apply_answer(session: Session, pack_id: str | None, file: str | None, reviewer: str | None) -> None:
-    """Check the decisions in FILE (`-` for stdin) against pack ID, and apply them.
+    """Apply your answer to a review that is waiting, or accept an edit that an agent asked for.
 
-    If one is not supported by its evidence, nothing is written and the pack goes on waiting. FILE may
-    then hold only corrections. With the ID of a change that an agent asked for, show its diff and make it.
+    For a review, ID names the pack of material that `vk review prepare` printed, and FILE (`-` for stdin)
+    holds your decisions as JSON. If the material does not support one of them, nothing is written and the
+    pack goes on waiting. Your next FILE then needs only the corrections.
+
+    For an agent's edit, give its ID from `vk review list`. You see the diff before it is made.
     """
     from pathlib import Path
 

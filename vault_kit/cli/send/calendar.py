@@ -35,12 +35,12 @@ vk send calendar --agenda --days 7"""
     "--timezone", default="", metavar="ZONE", help="[default: calendar.timezone, else this machine's]"
 )
 @click.option("--location", metavar="PLACE", help="Where it takes place.")
-@click.option("--description", metavar="WORDS", help="What to know about it.")
-@click.option("--update", metavar="ID", help="Change this event of the machine calendar.")
-@click.option("--delete", metavar="ID", help="Delete this event of the machine calendar.")
+@click.option("--description", metavar="WORDS", help="The event's description.")
+@click.option("--update", metavar="ID", help="Change this event in vault-kit's calendar.")
+@click.option("--delete", metavar="ID", help="Delete this event from vault-kit's calendar.")
 @click.option("--agenda", is_flag=True, help="List your events, from today or from --start.")
 @click.option(
-    "--days", type=click.IntRange(1, 366), metavar="N", help="The days of the agenda.  [default: 1]"
+    "--days", type=click.IntRange(1, 366), metavar="N", help="How many days --agenda lists.  [default: 1]"
 )
 @yes_option()
 def command(
@@ -58,9 +58,11 @@ def command(
     days: int | None,
     yes: bool,
 ) -> None:
-    """Create, update or delete an event on the machine calendar, after confirmation, or read your agenda.
+    """Create, update or delete a Google Calendar event, or list your events.
 
-    A date without a time makes an all-day event. --dry-run prints the gws command, and needs no profile.
+    It writes only to the calendar that you have set aside for vault-kit, and asks first. A date without a
+    time makes an all-day event. It works through the `gws` program; --dry-run prints that command, and needs
+    no account.
     """
     from vault_kit.send.calendar import MachineCalendar, body_of, event_span, parse_when, today_in, zone_named
     from vault_kit.settings import CalendarSettings

@@ -30,13 +30,15 @@ if TYPE_CHECKING:
     "--connect",
     multiple=True,
     metavar="NAME=LINK",
-    help="Save this device's database for patterns, learnings or a name of yours, and send nothing.",
+    help="Save the link to a Notion database on this device, and send nothing. NAME is patterns, learnings"
+    " or one of your own.",
 )
 @click.option("--again", is_flag=True, help="Send pages that have not changed too.")
 def command(session: Session, notes: tuple[str, ...], connect: tuple[str, ...], again: bool) -> None:
-    """Publish the wiki pages whose confidence is high and fresh, or those of them that you name.
+    """Publish wiki pages to Notion.
 
-    The token is NOTION_TOKEN. --dry-run prints every request, and needs no token or database.
+    Only pages of high confidence that were confirmed recently are sent: all of them, or those that you name.
+    Put your token in NOTION_TOKEN. --dry-run prints every request, and needs no token or database.
     """
     only_one({"--connect": connect, "a page": notes or again})
     if connect:

@@ -61,9 +61,10 @@ def command(
     delete: str | None,
     yes: bool,
 ) -> None:
-    """Add a text, a note's open tasks or a retro's actions to Todoist, each once.
+    """Add tasks to Todoist: TEXT, a note's open tasks, or the actions that `vk memory retro` found.
 
-    The token is TODOIST_API_TOKEN. TASK is an id or a link. --dry-run prints the requests, without a token.
+    A task that was sent before is skipped. Put your token in TODOIST_API_TOKEN. TASK is a Todoist task's id
+    or link. --dry-run prints the requests, and needs no token.
     """
     from vault_kit.send.todoist import SentTask, TaskChange, add_tasks, preview_tasks
 

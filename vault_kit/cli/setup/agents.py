@@ -23,7 +23,11 @@ _EXAMPLES = "vk setup agents --dry-run\nvk setup agents claude codex\nvk setup a
 @click.option("--remove", is_flag=True, help="Take out what this command put in.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask after showing the diff.")
 def command(session: Session, names: tuple[str, ...], remove: bool, yes: bool) -> None:
-    """Give each installed agent the hooks, MCP server, rule block and skill, beside your own settings."""
+    """Connect your coding agents to this vault: those that you name, or all that are installed.
+
+    It adds vault-kit's hooks, MCP server, instructions and skill to each agent's settings, and keeps what you
+    have there.
+    """
     from indexer.files import decode
     from vault_kit.cli.setup._preview import diff_of, show_and_ask
     from vault_kit.setup.agents import file_changes, install_steps, removal_steps, write_files

@@ -20,7 +20,7 @@ vk setup schedule --scan --git-sync "every 30 minutes\""""
 
 
 @vk_command("schedule", reports=True, writes=True, example=_EXAMPLES)
-@click.option("--dream", metavar="WHEN", help="When to dream, or off.  [default: Sunday 03:00]")
+@click.option("--dream", metavar="WHEN", help="When to run the upkeep, or off.  [default: Sunday 03:00]")
 @click.option(
     "--scan",
     is_flag=False,
@@ -38,7 +38,7 @@ vk setup schedule --scan --git-sync "every 30 minutes\""""
 @click.option(
     "--reviewer",
     type=click.Choice(["rules", "agent", "llm"]),
-    help="Who judges the dream's packs.  [default: this device's choice, else the next agent]",
+    help="Who judges during the upkeep.  [default: this device's choice, else the next agent]",
 )
 @click.option(
     "--scheduler",
@@ -47,7 +47,13 @@ vk setup schedule --scan --git-sync "every 30 minutes\""""
 )
 @click.option("--remove", is_flag=True, help="Take this vault's timers out.")
 @yes_option("Do not ask after showing the diff.")
-@click.option("--run", "job", type=click.Path(path_type=Path), metavar="JOB", help="What a timer calls.")
+@click.option(
+    "--run",
+    "job",
+    type=click.Path(path_type=Path),
+    metavar="JOB",
+    help="Run a saved job now, as its timer does.",
+)
 def command(
     session: Session,
     reviewer: str | None,
@@ -57,9 +63,10 @@ def command(
     job: Path | None,
     **times: str | None,
 ) -> None:
-    """Set a timer for the weekly dream, and if you wish for `vk agents scan` and `vk git sync`.
+    """Have your system run the weekly upkeep, `vk memory dream`, on a timer.
 
-    WHEN is such as "Sunday 03:00", "daily 22:30", "every 30 minutes", a cron expression, or off.
+    It can also run `vk agents scan` and `vk git sync`. WHEN is a time such as "Sunday 03:00", "daily 22:30"
+    or "every 30 minutes", a cron expression, or off.
     """
     from vault_kit.cli.setup._preview import diff_of, show_and_ask
     from vault_kit.devices.timers import log_of, missing_grant, run_job, stray_timers

@@ -14,10 +14,10 @@ command = CommandGroup(__name__, help="Turn sources into linked, cited pages, an
 @vk_command("dream", reports=True, writes=True, example="vk wiki dream\nvk wiki dream --dry-run")
 @reviewer_option
 def dream(session: Session, reviewer: str | None) -> None:
-    """Consolidate the wiki.
+    """Tidy the wiki, as you might once a week.
 
-    It lints the pages, recompiles those whose sources changed, writes a page for each confirmed
-    contradiction, merges near-duplicates and rebuilds the index.
+    It checks the pages, updates those whose sources have changed, writes a page for each confirmed
+    contradiction, merges pages that are nearly the same, and rebuilds index.md.
     """
     from vault_kit.service import dream_wiki
 
@@ -29,9 +29,9 @@ def dream(session: Session, reviewer: str | None) -> None:
 @click.argument("old", shell_complete=complete_note)
 @click.argument("new", shell_complete=complete_note)
 def supersede(session: Session, old: str, new: str) -> None:
-    """Mark the page OLD as replaced by NEW.
+    """Mark the wiki page OLD as replaced by NEW.
 
-    OLD keeps its text, drops to low confidence, and sinks in search and in answers.
+    OLD keeps its text, but gets low confidence and ranks lower in search and in answers.
     """
     from vault_kit.service import supersede_page
 

@@ -15,10 +15,11 @@ from vault_kit.cli._session import Session
 @limit_option(None, "List at most N pages.  [default: caps.index_pages, 30]")
 @click.option("--rank", is_flag=True, help="Put the lines of a hand-kept index in order, most linked first.")
 def command(session: Session, folder: str | None, limit: int | None, rank: bool) -> None:
-    """Write index.md: the most linked pages, grouped by type, or else by folder or cluster.
+    """Write index.md, a list of the most linked pages.
 
-    It covers the wiki's folder or, where there is none, the whole vault. Only a marked block of the file is
-    written; your own text around it stays. A wiki's hand-kept index only gains the pages that it lacks.
+    It covers the wiki's folder or, where there is none, the whole vault. Pages are grouped by type, or else
+    by folder or by how they are linked. Only a marked block of the file is written, so your own text around
+    it stays. If you keep a wiki's index by hand, it only gains the pages that it lacks.
     """
     from vault_kit.service import write_wiki_index
 

@@ -29,13 +29,19 @@ _LONGEST_EMPHASIS = 500  # characters
     "vk wiki ingest --recompile --reviewer llm",
 )
 @click.argument("sources", metavar="SOURCE...", nargs=-1)
-@click.option("--from-memory", is_flag=True, help="Take the topic facts and the last 7 days of digests.")
 @click.option(
-    "--recompile", is_flag=True, help="Judge known sources again; with none named, all that rules did."
+    "--from-memory",
+    is_flag=True,
+    help="Use memory as the source: its facts, and the last 7 days' summaries of conversations.",
+)
+@click.option(
+    "--recompile",
+    is_flag=True,
+    help="Write the pages of these sources again; with none named, of all that `rules` only quoted.",
 )
 @click.option("--title", metavar="TITLE", help="The title of a single source.")
 @click.option("--emphasis", metavar="TEXT", help="What matters most to you in these sources.")
-@click.option("--no-input", is_flag=True, help="Do not show the takeaways and ask for emphasis.")
+@click.option("--no-input", is_flag=True, help="Do not show the main points and ask what matters to you.")
 @encoding_option
 @reviewer_option
 def command(
@@ -48,10 +54,10 @@ def command(
     no_input: bool,
     reviewer: str | None,
 ) -> None:
-    """File sources under raw/, and compile them into cited pages.
+    """Add sources to the wiki: keep a copy under raw/, and write pages that cite them.
 
     A SOURCE is a file (Markdown, text, HTML, PDF, docx, epub, vtt, srt or an image), a folder, a web address,
-    `-` for stdin, or a note of the vault, which is cited where it is.
+    `-` for stdin, or a note of the vault. A note is cited where it is, and not copied.
     """
     from vault_kit.changes import one_line
     from vault_kit.service import ingest_sources

@@ -10,14 +10,16 @@ from vault_kit.cli._session import Session
 
 
 @vk_command("sync", reports=True, writes=True, example="vk wiki sync\nvk wiki sync --watch")
-@click.option("--full", is_flag=True, help="Judge the notes that have not changed again too.")
+@click.option("--full", is_flag=True, help="Also read the notes that have not changed.")
 @click.option("--watch", is_flag=True, help="Keep running, and sync again when a file is dropped into raw/.")
 @reviewer_option
 def command(session: Session, full: bool, watch: bool, reviewer: str | None) -> None:
-    """Compile whatever is new: clusters of notes, projects, memory and raw files.
+    """Bring the wiki up to date with whatever is new.
 
-    Then it updates overview.md, index.md, sources.md and the log, and publishes to Notion if that is
-    connected. The notes that it reads are never changed, and with nothing new it writes nothing.
+    It reads the folders and projects that vault-kit.toml names under [wiki], new files in raw/ and, unless
+    the reviewer is `rules`, memory. Then it updates overview.md, index.md, sources.md and the log, and
+    publishes to Notion if that is connected. The notes that it reads are never changed, and with nothing new
+    it writes nothing.
     """
     if not watch:
         _sync(session, reviewer, full=full)
