@@ -127,11 +127,14 @@ def _lines(
             yield f"- vk {' '.join(job.command)}: {times_in_words(job.when)}, by {scheduler}"
             yield f"  log: {log_of(change.file)}"
     if is_contributor() and not remove:
-        yield "This device is a contributor, so it does not dream. --scan and --git-sync suit it."
+        yield (
+            "This device is a contributor, and only the publisher runs the weekly upkeep (the dream). "
+            "The timers of --scan and --git-sync work here."
+        )
     if prompt:
         yield (
-            "\nA timer cannot judge, so the dream's packs wait for your next agent, whose brief names "
-            "them. To have them judged at once, choose --reviewer llm or rules, or give this prompt to an "
-            "agent's own scheduler:"
+            "\nParts of the weekly upkeep (the dream) need judgement. They will wait for your next coding "
+            "agent, which is told of them when it starts. To have them judged at once, choose --reviewer "
+            "llm or rules, or give this prompt to an agent's own scheduler:"
         )
         yield f"\n    {prompt}"
