@@ -81,6 +81,8 @@ def _snippet(candidate: Scored, note: Note, highlighter: Highlighter, locate: Lo
         return highlighter.at_line(note, line)
     if "name" in candidate.parts or "start of the name" in candidate.parts:
         return highlighter.opening(note)
+    if highlighter.seeks_only(name_of(note.path)) and (opening := highlighter.opening(note)).text:
+        return opening
     if best is None:
         return highlighter.anywhere(note)
     close = [span for span in candidate.spans[:3] if span.score >= _CLOSE_ENOUGH * best.score]

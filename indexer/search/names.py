@@ -8,7 +8,7 @@ from indexer.paths import name_of, normalise, without_md
 from indexer.search.analysis import chunks, spellings_in
 from indexer.search.corpus import Corpus
 from indexer.search.ranking import Scored
-from indexer.search.terms import all_of, any_of
+from indexer.search.terms import Terms, all_of, any_of
 
 _LONGEST_NAME = 300
 _MOST_WORDS = 6  # of a half-typed name
@@ -34,6 +34,15 @@ def named_by(corpus: Corpus, text: str) -> dict[str, int]:
 
 def _closeness(file_name: str, name: str) -> int:
     return 4 if file_name == name else 3 if file_name.lower() == name.lower() else 2
+
+
+def misspelt_names(corpus: Corpus, text: str, terms: Terms) -> dict[str, int]:
+    """The notes that `text` names once its unknown words are corrected."""
+    meant = {concept.text: concept.meant for concept in terms.concepts if concept.meant}
+    if not meant:
+        return {}
+    words = [meant.get(word, word) for word in fold(text).split()]
+    return {path: 1 for joint in " -" for path in named_by(corpus, joint.join(words))}
 
 
 def nearly_named(text: str, candidates: list[Scored]) -> dict[str, int]:

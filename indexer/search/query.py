@@ -113,6 +113,9 @@ class Search:
             names.put_names_first(candidates, named)
             return len(allowed or ()), candidates
         half = names.half_named(self._corpus, self._bare) if self._may_be_a_name else {}
+        if self._may_be_a_name and not (named or half):
+            meant = names.misspelt_names(self._corpus, self._bare, self._terms)
+            named = {path: close for path, close in meant.items() if allowed is None or path in allowed}
         half = {path: likely for path, likely in half.items() if not self._within or self._within(path)}
         if allowed is not None:
             allowed |= half.keys()

@@ -22,6 +22,8 @@ _LINES_TRIED = 6
 _LONG_LINE = 8000  # a longer one is cut down before it is tidied
 # Obsidian shows a diagram or a query's results in place of a fence in these languages.
 _DRAWN = ("mermaid", "query", "base", "dataview", "dataviewjs", "tasks")
+# The Admonition plugin's options. Of these a reader sees only the title's text.
+_ADMONITION_OPTION = r"^[ \t>]*+(?:title:|(?:collapse|icon|color):.*)"
 
 Range = tuple[int, int]
 
@@ -69,6 +71,13 @@ class Highlighter:
         lines = note.lines()
         return self.at_line(note, _first_prose(note, lines, 1, len(lines)))
 
+    def seeks_only(self, name: str) -> bool:
+        """Whether the words to show are those of a name, stop words apart, as in "what is wax"."""
+        words = [word for word in self._analyzer.words(name) if not self._analyzer.is_stop_word(word)]
+        terms = {word.term for word in words}
+        joined = self._analyzer.stem("".join(word.text for word in words))
+        return bool(terms) and terms <= self._weights.keys() <= {*terms, joined}
+
     def anywhere(self, note: Note) -> Snippet:
         """For a note that has no passage with a whole word of the query."""
         return self.snippet(note, [(1, note.text.count("\n") + 1)]) if self._roots else self.opening(note)
@@ -80,15 +89,18 @@ class Highlighter:
 
     def _from(self, note: Note, lines: list[str], line: int, text: str) -> Snippet:
         """A snippet that starts with the `text` of a line, and goes on if that is short."""
-        joint = " — " if _is_heading(note, line) else " "
+        joint = " — " if _level(note, line) else " "
         for following, same_block in _continuation(note, lines, line):
             # A sentence that is wrapped over lines is followed further than one that has ended.
             unfinished = same_block and not text.endswith((".", "!", "?", "。"))
             if len(text) > (_LONG_ENOUGH if unfinished else _SHORT_LINE) and joint == " ":
                 break
+            is_heading = _level(note, following) > 0
+            if is_heading and joint == " ":  # a subheading is shown only in place of any text
+                break
             if more := _plain(note, lines, following):
                 joint = " / " if joint == " " and lines[following - 1].startswith("|") else joint
-                text, joint = f"{text}{joint}{more}" if text else more, " "
+                text, joint = f"{text}{joint}{more}" if text else more, " — " if is_heading else " "
         return Snippet(heading_at(note, line), line, *_window(text, self._highlights(text)))
 
     def _best_lines(self, note: Note, lines: list[str], first: int, last: int) -> list[int]:
@@ -99,7 +111,7 @@ class Highlighter:
             if text and (found := matching.intersection(text.split())):
                 worth = self._worth_of(list(found))
                 # Prose says more than a property with the same words, or a heading that is shown anyway.
-                worth *= 0.45 if number < note.body_line or _is_heading(note, number) else 1
+                worth *= 0.45 if number < note.body_line or _level(note, number) else 1
                 ranked.append((-worth, number))
         return [number for _, number in sorted(ranked)[:_LINES_TRIED]]
 
@@ -199,19 +211,25 @@ def _plain(note: Note, lines: list[str], line: int, text: str | None = None) -> 
     is_admonition = "```ad-" in lines[block.line - 1] and not text.lstrip(" \t>").startswith("```")
     if block.kind in ("code", "math") and not is_admonition:
         return verbatim_preview(text)
+    if is_admonition:
+        text = re.sub(_ADMONITION_OPTION, "", text)
     return prose_preview(text, is_row=block.kind in ("row", "header"))
 
 
-def _is_heading(note: Note, line: int) -> bool:
+def _level(note: Note, line: int) -> int:
+    """That of the heading on this line; 0 for any other line."""
     above = bisect_right(note.headings, line, key=_line)
-    return above > 0 and note.headings[above - 1].line == line
+    return note.headings[above - 1].level if above and note.headings[above - 1].line == line else 0
 
 
 def _continuation(note: Note, lines: list[str], line: int) -> Iterator[tuple[int, bool]]:
-    """The next few lines of the section that a reader sees, and whether each is in the block of `line`."""
-    at = bisect_right(note.blocks, line, key=_line)
-    for block in note.blocks[max(at - 1, 0) : at + 3] if line >= note.body_line else ():
-        if block.kind == "heading" and block.line > line:
+    """The next few lines of the section that a reader sees, and whether each is in the block of `line`.
+
+    After a heading, the section takes in its subsections.
+    """
+    at, level = bisect_right(note.blocks, line, key=_line), _level(note, line)
+    for block in note.blocks[max(at - 1, 0) : at + (6 if level else 3)] if line >= note.body_line else ():
+        if block.kind == "heading" and block.line > line and not 0 < level < _level(note, block.line):
             break
         is_drawn = block.kind == "code" and lines[block.line - 1].strip(" \t>`~").lower() in _DRAWN
         if block.line <= line or not (is_drawn or block.kind in ("html", "comment")):

@@ -35,6 +35,7 @@ class Concept(NamedTuple):
     strictly: list[Ways]  # all of these, for `--all`
     root: str = ""  # outside English, a word that holds these letters will do too
     grams: tuple[str, ...] = ()  # and any that resembles it adds to the score
+    meant: str = ""  # the likeliest guess, for a word that no note has
 
     def query(self, index: TextIndex, strict: bool = False) -> Query:
         """The notes that have the word."""
@@ -204,7 +205,7 @@ def _guessed(index: TextIndex, word: Word, notices: list[str], alone: bool, quie
     rarity = {term: index.idf(term) for term in map(index.analyzer.stem, guesses)}
     weights = {term: _GUESSED * (min(rarity.values()) / idf) ** 2 for term, idf in rarity.items()}
     ways: Ways = [(term,) for term in weights]
-    return Concept(word.text, weights, ways, [ways])
+    return Concept(word.text, weights, ways, [ways], meant=guesses[0])
 
 
 def _neighbours(words: list[Word], concepts: dict[Word, Concept]) -> list[tuple[str, str, int]]:

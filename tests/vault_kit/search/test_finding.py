@@ -142,12 +142,29 @@ def test_only_what_a_person_wrote_is_searched(vault_of):
         ("> # Wax\n> ~~~ dataview\n> LIST\n> ~~~", "Wax"),
         ("```mermaid\nWax-->Comb\nComb-->Honey\n```", "Wax-->Comb Comb-->Honey"),
         ("To melt wax:\n```sh\nheat 64\n```", "To melt wax: heat 64"),
+        ("# Wax\n## Uses\n![[a.png]]\n\nCandles.\n## Price\nLow.", "Wax — Uses — Candles."),
+        ("## Wax\n## Honey\nSweet.", "Wax"),
+        ("Wax\n```ad-note\ntitle: Uses\ncollapse: open\nCandles.\n```", "Wax Uses Candles."),
         ("Wax %% open\nclosed %%", "Wax open closed"),
         ("Bees&nbsp;wax &amp; `&lt;` a&copy=1", "Bees wax & &lt; a&copy=1"),
     ],
 )
 def test_a_snippet_has_no_broken_markup(vault_of, text, snippet):
     assert vault_of({"a.md": text}).search("wax").results[0].snippet == snippet
+
+
+def test_a_question_about_a_name_shows_the_start_of_that_note(vault_of):
+    vault = vault_of({"royal-jelly.md": "The food of queens.\n\n## Shops\nRoyal jelly is sold in jars."})
+    assert vault.search("what is royal jelly").results[0].snippet == "The food of queens."
+    assert vault.search("where is royal jelly sold").results[0].heading == "Shops"
+
+
+def test_a_misspelt_name_finds_its_note_first(vault_of):
+    files = {f"Propolis and royal jelly {n}.md": "Propolis, royal jelly. " * 5 for n in range(40)}
+    vault = vault_of(files | {"Propolis.md": "A resin.", "royal-jelly.md": "Food."})
+    assert paths(vault, "Propollis")[0] == "Propolis.md"
+    assert paths(vault, "royal jely")[0] == "royal-jelly.md"
+    assert "Propolis.md" not in paths(vault, "propollis", within=lambda path: path != "Propolis.md")
 
 
 def test_created_and_sort(make_vault):
