@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from indexer.messages import counted
 from vault_kit.memory.records.model import KINDS, Memory, NewMemory
 from vault_kit.memory.records.projects import SHARED_TOPICS
 from vault_kit.memory.wording import vocabulary as said
@@ -12,6 +13,7 @@ from vault_kit.memory.wording.keywords import occurs, words
 
 INFRA, TOOLS, PREFERENCES, GENERAL = SHARED_TOPICS
 LONGEST_FACT = 240  # characters; anything longer deserves a note
+_PERIODS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 # A signal's type, kind and lesson.
 _NOTES = {
     "correction": ("semantic", "learning", "correction"),
@@ -129,8 +131,14 @@ def _guess(text: str, project: str, projects: Iterable[str]) -> Route:
 
 
 def _fact(topic: str, lifetime: str) -> Route:
-    why = f"it is a fact, and lasts {lifetime or 'for good'}"
-    return Route("fact", why, topic=topic, lifetime=lifetime)
+    return Route("fact", f"it is a fact, and lasts {_in_words(lifetime)}", topic=topic, lifetime=lifetime)
+
+
+def _in_words(lifetime: str) -> str:
+    """A reader takes "6m" for minutes."""
+    if short := re.fullmatch(r"(\d+)([dwmy])", lifetime):
+        return counted(int(short[1]), _PERIODS[short[2]])
+    return lifetime or "for good"
 
 
 def _subject(text: str, project: str) -> str:

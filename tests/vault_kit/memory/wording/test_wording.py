@@ -5,9 +5,11 @@ import pytest
 from tests.support import vk_in_process
 from vault_kit.memory.captures.actions import read_actions
 from vault_kit.memory.captures.state import WorkState
+from vault_kit.memory.records.model import NewMemory
 from vault_kit.memory.records.notes import title_from
 from vault_kit.memory.upkeep.audit import audit
 from vault_kit.memory.wording.evidence import Evidence, statements
+from vault_kit.memory.wording.routes import route
 
 
 @pytest.mark.parametrize(
@@ -120,3 +122,12 @@ def test_routing_a_text_says_where_its_pieces_went(mind):
         "  Machine/Captures/The shed roof leaks again.md",
         "  Machine/Actions.md",
     ]
+
+
+@pytest.mark.parametrize(
+    ("lifetime", "said"),
+    [("", "6 months"), ("1y", "1 year"), ("10d", "10 days"), ("2 weeks", "2 weeks"), ("none", "for good")],
+)
+def test_a_lifetime_is_reported_in_words(lifetime, said):
+    new = NewMemory("The gateway listens on port 8080", lifetime=lifetime)
+    assert route(new).why == f"it is a fact, and lasts {said}"
