@@ -152,7 +152,8 @@ class _Compilation:
         for section in decision.sections:
             write_section(wiki, page, self.source, basis, section, {})
         self._fill(page, decision.properties)
-        self._relate(page, touched or dict.fromkeys(self._named() if self._by_rules else [], ""))
+        linked = touched or dict.fromkeys(self._named() if self._by_rules else [], "")
+        self._relate(page, linked, were_updated=bool(touched))
         page.set("reviewer", wiki.run.reviewer.label)  # `rules` leaves it waiting for a better one
         if page.changed:
             page.set("last_confirmed", wiki.vault.today)
@@ -163,14 +164,14 @@ class _Compilation:
         named = Counter(mention.value for mention in subjects.within(plain_text(self._part.text)))
         return [path for path, _ in named.most_common(_MOST_LINKED)]
 
-    def _relate(self, page: WikiPage, paths: Mapping[str, str]) -> None:
+    def _relate(self, page: WikiPage, paths: Mapping[str, str], *, were_updated: bool = False) -> None:
         """Link the pages under `related` or, in a wiki without it, in a list that says why."""
         wiki = self.wiki
         if page.may_set("related"):
             for path in paths:
                 wiki.relate(page, wiki.open(path))
         elif not wiki.style.is_theirs(page):
-            self._list(page, wiki.style.links_section(page), paths)
+            self._list(page, wiki.style.links_section(page, were_updated=were_updated), paths)
 
     def _list(self, page: WikiPage, section: str, paths: Mapping[str, str]) -> None:
         items = {f"- {self.wiki.link(path)}": citations.safe(why) for path, why in paths.items()}

@@ -47,9 +47,11 @@ class PageStyle:
     def points_section(self) -> str:
         return next(iter(self.sections(SOURCE_PAGE)[not self._learned.heading :]), KEY_POINTS)
 
-    def links_section(self, page: WikiPage) -> str:
+    def links_section(self, page: WikiPage, *, were_updated: bool) -> str:
+        """Where a page lists others. A heading such as "Pages updated" is only for those that were."""
         usual = self.sections(page.type) or self.sections("concept")
-        return next((name for name in usual if re.search(r"(?i)related|pages|see also", name)), "Related")
+        fitting = (name for name in usual if were_updated or not UPDATED.search(name))
+        return next((name for name in fitting if re.search(r"(?i)related|pages|see also", name)), "Related")
 
     def sources_section(self, page: WikiPage) -> str:
         """Where an adopted wiki's pages list their sources; "" if this page should not."""

@@ -107,6 +107,20 @@ def test_a_wiki_is_adopted_as_it_is(tmp_path):
     assert wiki.findings("schema", "wiki") == []
 
 
+def test_a_page_that_a_source_only_names_is_not_listed_as_updated(tmp_path):
+    wiki = kept_by_an_agent(tmp_path)
+    sources = [path for path in wiki.files() if path.startswith("sources/")]
+    wiki.write({path: wiki.read(path) + "\n## Pages Updated\n\n- [[ibis]]\n" for path in sources})
+    vk_in_process(wiki.root, "init", wiki.root, "--yes")
+    said = "Stork is a queue that feeds Heron."
+    vk_in_process(wiki.root, "wiki", "ingest", "-", "--title", "Quoted", stdin=said)
+    quoted = wiki.read("sources/quoted.md")
+    assert "## Related\n\n- [[heron]]" in quoted and "Pages Updated" not in quoted
+    said = "Heron keeps every reading for 30 days."
+    wiki.judged(wiki.source("Judged.md", said), patch(said), summary="On readings.")
+    assert "## Pages Updated\n\n- [[heron]]" in wiki.read("sources/judged.md")
+
+
 def test_a_hand_kept_index_is_ranked_on_request(tmp_path):
     wiki = kept_by_an_agent(tmp_path)
     vk_in_process(wiki.root, "init", wiki.root, "--yes")
