@@ -15,7 +15,7 @@ from vault_kit.review import Candidate, Quotable, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.evidence import sentences_of
 from vault_kit.wiki.page import CONFLICTS, WikiPage, is_superseded, type_of
-from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement, read_statements
+from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement, read_statements, unlinked
 from vault_kit.wiki.workspace import Wiki, is_linkable
 
 if TYPE_CHECKING:
@@ -81,7 +81,8 @@ def _saying(page: WikiPage, quote: str) -> PageStatement | None:
     """The statement that holds these words, a claim rather than a flag that repeats it."""
     wanted = comparable(quote)
     for statement in sorted(page.statements(), key=lambda statement: statement.basis is Basis.CONFLICT):
-        versions = map(comparable, (statement.words, statement.quoted))
+        cells = statement.header and unlinked(statement.text).strip("| ")
+        versions = map(comparable, (statement.words, statement.quoted, cells))
         if any(said and (said in wanted or wanted in said) for said in versions):
             return statement
     return None
@@ -106,6 +107,8 @@ def open_conflicts(wiki: Wiki) -> list[Candidate]:
     for candidate in candidates:
         quotes = {comparable(quote) for _, quote in sides_of(candidate)}
         if candidate.id not in ids and len(quotes) > 1 and not any(quotes <= others for others in known):
+            if wiki.run.reviewer.name == "rules":  # which may also be asked to answer another's pack
+                candidate.data["certain"] = True
             fresh.append(candidate)
             known.append(quotes)
     return fresh
@@ -149,10 +152,19 @@ def _at_its_source(wiki: Wiki, side: Side) -> Side | None:
     return side if side.quote in wiki.evidence(side.path) else None
 
 
+def _origin(wiki: Wiki, side: Side) -> str:
+    """The source that the words rest on, even if they have no quote from it; else their own note."""
+    if side.path not in wiki.directory.properties:
+        return side.path
+    page = wiki.open(side.path)
+    statement = _saying(page, side.quote)
+    return (statement and not statement.is_edited and wiki.source_of(page, statement)) or side.path
+
+
 def _candidate(wiki: Wiki, dispute: Dispute) -> list[Candidate]:
     """None, unless each side can be quoted. Two sentences of one source need more than a suspicion."""
     sides = [side for side in (_at_its_source(wiki, side) for side in dispute.sides) if side]
-    if len(sides) < len(dispute.sides) or not (dispute.sure or len({side.path for side in sides}) > 1):
+    if len(sides) < len(dispute.sides) or not (dispute.sure or len({_origin(wiki, s) for s in sides}) > 1):
         return []
     subject, has_values, _ = dispute.difference.partition(": ")
     pages = [side.path for side in dispute.sides if side.path in wiki.directory.properties]

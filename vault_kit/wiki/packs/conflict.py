@@ -42,13 +42,15 @@ class ConflictKind(Kind[Settled]):
         ground.prose("reason", decision.reason)
 
     def rules(self, run: Run, pack: Pack) -> list[Settled]:
-        """Confirm every candidate: under `rules`, only certain conflicts become candidates."""
+        """Confirm every candidate. `apply` leaves open those that are not certain."""
         return [Settled(candidate_id=candidate.id, conflict=True) for candidate in pack.candidates]
 
     def apply(self, run: Run, pack: Pack, judged: list[tuple[Candidate, Settled]]) -> None:
         wiki = wiki_of(run)
         for candidate, decision in judged:
-            if decision.conflict:
+            if run.reviewer.name == "rules" and not candidate.data.get("certain"):
+                run.skip(candidate.title, "only an agent or a model can judge a suspected conflict")
+            elif decision.conflict:
                 _write_page(wiki, candidate, decision)
             else:
                 record_dismissal(run.vault, run.changeset, dispute_of(candidate), decision.reason)
