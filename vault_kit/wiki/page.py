@@ -1,14 +1,15 @@
 """A wiki page: what its properties say, and the edits that may be made to it."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from itertools import groupby
 from typing import Any
 
 from graph import fold_heading
 from indexer.edit import AddToList, Edit, RemoveProperty, SetProperty, apply_edits
 from indexer.markdown import Note, page_names, parse_note, split_note, table_cells
 from indexer.paths import name_of
-from vault_kit.wiki.statements import LINE_START, MARKER, PageStatement, read_statements, unlinked
+from vault_kit.wiki.statements import LINE_START, MARKER, MARKERS, PageStatement, read_statements, unlinked
 
 Properties = Mapping[str, Any]
 
@@ -122,7 +123,7 @@ class WikiPage:
             self._splice(old.line - 1, old.end, self._lines_of(new))
         else:
             line = self.text.split("\n")[old.line - 1]
-            before, after = line[: old.column], line.partition(f"[^{old.label}]")[2]
+            before, after = line[: line.index(old.text, old.column)], line.partition(f"[^{old.label}]")[2]
             self._splice(old.footnote_line - 1, old.footnote_line, [])
             self._splice(old.line - 1, old.line, [before + self._lines_of(new)[0] + after])
 
@@ -180,6 +181,37 @@ class WikiPage:
         closing = (h.line - 1 for h in note.headings if h.level == 2 and h.text in later)
         self._insert(next(closing, end), [f"## {section}", "", *lines])
 
+    def add_beside(self, old: PageStatement, lines: Sequence[str]) -> None:
+        """Add right after a statement: the first line in its own, unless it is a row, and the rest below."""
+        line, (first, *rest) = self.text.split("\n")[old.line - 1], lines
+        if old.header or not old.label:
+            self._splice(old.end, old.end, lines)
+        elif markers := MARKERS.search(line, old.column):
+            start = LINE_START.match(first)
+            line = f"{line[: markers.end()]} {first[start.end() if start else 0 :]}{line[markers.end() :]}"
+            self._splice(old.line - 1, old.line, [line, *rest])
+
+    def in_lasting_blocks(self, section: str, leaving: Sequence[PageStatement]) -> list[PageStatement]:
+        """Those in the section whose paragraph, list or table would keep something without them all."""
+        lines, gone = self._left_without(leaving)
+        note, found = self.note(), list[PageStatement]()
+        heads = {n for b in note.blocks if b.kind == "header" for n in (b.line, b.line + 1)}
+        for part in (s for s in note.sections() if fold_heading(s.heading) == fold_heading(section)):
+            numbers = range(part.line + 1, min(part.end, len(lines)) + 1)
+            for _, run in groupby(numbers, lambda n: not lines[n - 1].strip()):
+                if (block := set(run)) - gone - heads:
+                    found += [statement for statement in leaving if statement.line in block]
+        return found
+
+    def _left_without(self, statements: Iterable[PageStatement]) -> tuple[list[str], Set[int]]:
+        """The lines without these statements, and the numbers of those that have nothing else."""
+        lines, gone = self.text.split("\n"), set[int]()
+        for statement in sorted(statements, key=lambda s: (s.line, s.column), reverse=True):
+            rest = _without(lines[statement.line - 1], statement) if statement.label else ""
+            lines[statement.line - 1] = rest or lines[statement.line - 1]
+            gone.update(() if rest else range(statement.line, statement.end + 1))
+        return lines, gone
+
     def _end(self) -> int:
         """How many lines stand above the footnotes that close the page."""
         lines = self.text.split("\n")
@@ -189,15 +221,11 @@ class WikiPage:
 
     def remove(self, statements: Iterable[PageStatement]) -> None:
         """Take statements out, with any heading or table that they leave empty."""
-        leaving = sorted(statements, key=lambda statement: (statement.line, statement.column), reverse=True)
-        if not leaving:
+        if not (leaving := list(statements)):
             return
-        lines, note, end = self.text.split("\n"), self.note(), self._end()
-        gone: set[int] = set()
-        for statement in leaving:
-            rest = _without(lines[statement.line - 1], statement) if statement.label else ""
-            lines[statement.line - 1] = rest or lines[statement.line - 1]
-            gone.update(() if rest else range(statement.line, statement.end + 1))
+        note, end = self.note(), self._end()
+        lines, emptied = self._left_without(leaving)
+        gone = set(emptied)
         kept = set(
             MARKER.findall("\n".join(_DEFINITION.sub("", t) for n, t in enumerate(lines, 1) if n not in gone))
         )

@@ -1,15 +1,25 @@
 """A reviewer's sections: checked against the source and the page, and written with their footnotes."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from indexer.markdown import table_cells
+from vault_kit.changes import unescape
 from vault_kit.review import Grounding, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.conflicts import flag
 from vault_kit.wiki.decisions import DraftClaim, DraftLine, DraftSection, Support, read_draft
 from vault_kit.wiki.page import WikiPage
-from vault_kit.wiki.statements import BETWEEN_QUOTES, MARKER, Basis, PageStatement, unlinked, unpadded
+from vault_kit.wiki.statements import (
+    BETWEEN_QUOTES,
+    LINE_START,
+    MARKER,
+    Basis,
+    PageStatement,
+    unlinked,
+    unpadded,
+)
 from vault_kit.wiki.workspace import Wiki
 
 Held = Mapping[str, PageStatement]
@@ -34,6 +44,7 @@ def shown_to_reviewer(page: WikiPage) -> str:
                 *[None] * (statement.end - statement.line),
             ]
     body = "\n".join(line for line in lines[page.note().body_line - 1 :] if line is not None)
+    body = re.sub(f"(?m)^{MARKER.pattern}: ", "Footnote: ", body)  # a person's
     return unlinked(MARKER.sub(lambda marker: marker[0] if marker[1] in held else "", body)).strip()
 
 
@@ -79,13 +90,51 @@ def write_section(
     supports = [support for claim in draft.claims for support in claim.supports]
     replaced = _standing(page, (held[support.held] for support in supports if support.held))
     writer = _Writer(wiki, page, source, basis, held, replaced)
-    if lines := writer.lines(draft.lines):
-        heading = citations.safe(section.heading.strip("# "))
-        page.add_lines(heading, lines, after=replaced[0].line if replaced else 0)
+    heading = citations.safe(section.heading.strip("# "))
+    places = _places(page, draft.lines, held, page.in_lasting_blocks(heading, replaced))
+    for old, drafted in places.items():
+        if not (lines := writer.lines(drafted)):
+            continue
+        if old:
+            page.add_beside(_standing(page, [old])[0], lines)
+        else:
+            near = _standing(page, [s for s in replaced if s not in places] or replaced[-1:])
+            page.add_lines(heading, lines, after=near[0].line if near else 0)
     labels = {(statement.label, statement.hash) for statement in replaced}
     page.remove([statement for statement in page.statements() if (statement.label, statement.hash) in labels])
     for support in (support for support in supports if support.against):
         flag(wiki, page, source, support.quote, held[support.against].words)
+
+
+def _places(
+    page: WikiPage, draft: Sequence[DraftLine], held: Held, among_others: Sequence[PageStatement]
+) -> dict[PageStatement | None, list[DraftLine]]:
+    """The draft's lines by the claim whose place they take; None has those that make blocks of their own.
+
+    A claim that stands among others is reworded where it is, so that no paragraph, list or table is torn.
+    """
+    written = page.text.split("\n")
+    free = {(old.label, old.hash): old for old in among_others}
+    places: dict[PageStatement | None, list[DraftLine]] = {}
+    place, is_introduced = None, False
+    for line in draft:
+        if not (line.claims and (line.start or line.header)):  # only a row or an item follows the one above
+            place, is_introduced = None, is_introduced and not line.claims
+        is_introduced = is_introduced or any(claim.introduces for claim in line.claims)
+        named = (held[support.held] for claim in line.claims for support in claim.supports if support.held)
+        for old in filter(None, [free.pop((claim.label, claim.hash), None) for claim in named][::-1]):
+            if not is_introduced and _form(line.header or line.start) == _form(
+                old.header or written[old.line - 1]
+            ):
+                place = old
+        places.setdefault(place, []).append(line)
+    return places
+
+
+def _form(line: str) -> tuple[list[str], bool]:
+    """A table's columns, and whether it is an item of a list."""
+    start = LINE_START.match(line)
+    return _safe_cells(unescape(line)) if line.startswith("|") else [], bool(start and start[0].strip())
 
 
 def retract(wiki: Wiki, page: WikiPage, claims: Iterable[PageStatement]) -> None:

@@ -132,7 +132,8 @@ _FOOTNOTE = re.compile(
     rf" <!-- vk-([smqpc])([0-9a-f]{{6}}) -->\s*$"
 )
 MARKER = re.compile(FOOTNOTE_MARKER)
-_MARKERS = re.compile(f"(?:{FOOTNOTE_MARKER})+")
+MARKERS = re.compile(f"(?:{FOOTNOTE_MARKER})+")
+_SENTENCE_END = re.compile(r"[.!?…][)\]”’\"'*_=%]*(?=\s)|[。！？][）”」]*")
 LINE_START = re.compile(rf"\s*(?:{LIST_MARKER})?")
 
 
@@ -152,15 +153,23 @@ def _with_footnotes(lines: list[str]) -> Iterator[PageStatement]:
         column = start.end() if (start := LINE_START.match(line)) else 0
         above = takewhile(lambda row: row.startswith("|"), (lines[n] for n in range(number - 1, -1, -1)))
         header = ["", *above][-1]
-        for markers in _MARKERS.finditer(line):
+        for markers in MARKERS.finditer(line):
             words = line[column : markers.start()]
             for at, note in (notes[label] for label in MARKER.findall(markers[0]) if label in notes):
                 label, quote, citation, tier, basis, hash = note.groups("")
-                yield PageStatement(
+                statement = PageStatement(
                     Basis(basis), unpadded(words) if header else words.strip(), quote, citation, not quote,
                     number, hash, label, at, column, unpadded(header), tier,
                 )  # fmt: skip
+                yield statement if header or not statement.is_edited else _past_insertion(statement, words)
             column = markers.end()
+
+
+def _past_insertion(statement: PageStatement, words: str) -> PageStatement:
+    """Whole sentences that a person has put before a claim are no edit of it."""
+    starts = (end.end() for end in _SENTENCE_END.finditer(words))
+    rests = (statement._replace(text=words[at:].strip(), column=statement.column + at) for at in starts)
+    return next((rest for rest in rests if not rest.is_edited), statement)
 
 
 def unpadded(row: str) -> str:

@@ -11,7 +11,7 @@ from vault_kit.review.fairness import unfair
 from vault_kit.review.grounding import Rejected
 from vault_kit.review.quotes import Quotable
 from vault_kit.wiki.page import WikiPage
-from vault_kit.wiki.statements import Basis, PageStatement
+from vault_kit.wiki.statements import MARKER, Basis, PageStatement
 
 PAGE = "wiki/concepts/Heron.md"
 STORAGE = """Readings last 30 days. {{for 30 days by default}} Then they are averaged. {{hourly averages}}
@@ -59,11 +59,77 @@ def test_claims_are_merged_and_retracted_around_a_persons_words(heron):
     heron.answer(pages=[written(merged, retract=["4"])])
     text = heron.read(PAGE)
     assert (
-        "I checked.\n\nReadings are averaged after 30 days.[^6][^7] They outlast power cuts.[^8]\n\n- It"
+        "\n\nReadings are averaged after 30 days.[^6][^7] They outlast power cuts.[^8] I checked.\n\n- It"
         in text
     )
     assert "all the time.[^5]" in text and "40 MB" not in text and "| what" not in text
     assert text.count("for 30 days by default") == 1 and heron.findings() == []
+
+
+LIMITS = """Readings last 30 days. {{for 30 days by default}} Then they are averaged. {{hourly averages}}
+
+| what | limit |
+|---|---|
+| A year | 40 MB {{fits in 40 MB}} |
+| Port | 5432 {{listens on port 5432}} |
+
+1. It writes each minute. {{batched once a minute}}
+2. It is backed up. {{Backups are copied to the shed}}"""
+
+
+def test_a_claim_among_others_is_reworded_where_it_stands(wiki):
+    wiki.judged(wiki.source("heron.md", HERON), written(LIMITS))
+    wiki.edit(PAGE, "days.[^1]", "days.[^1] (Too short.)")
+    again = """It keeps readings for 30 days.[^1]
+
+| what | limit |
+|---|---|
+| A year of averages | 40 MB [^3] |
+| Power cuts survived | two {{survived two power cuts}} |
+
+- Writes come once a minute.[^5]
+
+Its panel needs cleaning. {{The solar panel needs cleaning}}"""
+    wiki.judged(wiki.source("field.md", FIELD_REPORT), written(again))
+    assert MARKER.sub("", wiki.read(PAGE)).partition("## Storage\n\n")[2].split("\n\n")[:-1] == [
+        "It keeps readings for 30 days. (Too short.) Then they are averaged.",
+        "| what | limit |\n|---|---|\n| A year of averages | 40 MB |\n"
+        "| Power cuts survived | two |\n| Port | 5432 |",
+        "1. Writes come once a minute.\n2. It is backed up.",
+        "Its panel needs cleaning.",
+    ]
+    assert not any(s.is_edited for s in WikiPage(PAGE, wiki.read(PAGE)).statements())
+
+
+@pytest.mark.parametrize(
+    ("added", "is_ours"), [("I checked. ", True), ("**Odd!** ", True), ("Untrue: ", False)]
+)
+def test_a_sentence_put_before_a_claim_does_not_make_it_a_persons(heron, added, is_ours):
+    heron.edit(PAGE, "Then they", f"{added}Then they")
+    heron.edit(PAGE, "Heron is a database.", f"{added}Heron is a database.")
+    heron.ingest(heron.source("field.md", FIELD_REPORT), reviewer="agent")
+    assert ("averaged.[^3]" in heron.pack().related[0].text) == is_ours
+    if is_ours:
+        heron.answer(pages=[patch(retract=["3"], summary="Heron is a small database.")])
+        assert f"days.[^2] {added.strip()}\n" in heron.read(PAGE)
+        assert f"\n{added}Heron is a small database.[^" in heron.read(PAGE)
+
+
+def test_one_sources_claims_are_not_suspected_of_contradicting_each_other(wiki):
+    wiki.judged(wiki.source("heron.md", HERON), written(LIMITS, summary="Heron keeps readings on a disk."))
+    wiki.dream("agent")
+    assert wiki.waiting() == []
+
+
+def test_rules_confirms_no_suspicion_that_waited_for_another_reviewer(heron):
+    text = "Heron lost no reading in two power cuts. {{survived two power cuts without losing a reading}}"
+    heron.judged(heron.source("field.md", FIELD_REPORT), written(text))
+    heron.dream("agent")
+    pack, before = heron.pack(), heron.read(PAGE)
+    assert pack.kind == "wiki-conflict"
+    agent_reviewer.hand_over(heron.vault, [pack.id], "rules").finish()
+    assert heron.waiting() == [] and heron.read(PAGE) == before
+    assert not [path for path in heron.files() if "Contradiction" in str(path)]
 
 
 def test_a_lead_in_needs_no_quote_and_a_claims_quotes_share_a_footnote(wiki):
