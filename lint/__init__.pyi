@@ -5,6 +5,7 @@ from .reports.groups import by_rule as by_rule
 from .reports.groups import summary as summary
 from .reports.markdown import markdown_report as markdown_report
 from .reports.text import TextReport as TextReport
+from .rules.query_faults import unknown_names as unknown_names
 from .runner import choose_rules as choose_rules
 from .runner import hint_for_unknown_rule as hint_for_unknown_rule
 from .runner import rule_names_in as rule_names_in

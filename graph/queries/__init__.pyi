@@ -20,6 +20,7 @@ from .runner import answer as answer
 from .runner import language_of as language_of
 from .runner import listed_paths as listed_paths
 from .runner import names_in as names_in
+from .runner import opened as opened
 from .runner import run_query as run_query
 from .runner import views_of as views_of
 from .source import RowSource as RowSource

@@ -37,7 +37,7 @@ def language_of(text: str) -> Language | None:
 
 def run_query(query: Query, source: RowSource) -> Result | Shown:
     """`this` is the source's host. Raises QueryFailure."""
-    query = _opened(query, source)
+    query = opened(query, source)
     with _placing(query):
         engine = engine_for(query.language)
         if query.form == "inline":
@@ -61,7 +61,7 @@ def names_in(query: Query) -> list[NameSpan]:
 def views_of(query: Query, source: RowSource) -> list[str]:
     """The names of a base's views; none if it cannot be read."""
     with suppress(QueryFailure):
-        whole = _opened(query, source)
+        whole = opened(query, source)
         with _placing(whole):
             return engine_for(whole.language).views(whole.text)
     return []
@@ -71,7 +71,7 @@ def listed_paths(query: Query, source: RowSource, seconds: float) -> list[set[st
     """The files that the query lists, for each view that a reader can turn to. One that fails lists none."""
     found = []
     with suppress(QueryFailure):
-        whole = _opened(query, source)
+        whole = opened(query, source)
         for view in [whole.view] if whole.view else views_of(whole, source) or [""]:
             with suppress(QueryFailure):
                 result = run_query(whole._replace(view=view), source.asked_from(query.path, seconds))
@@ -79,7 +79,7 @@ def listed_paths(query: Query, source: RowSource, seconds: float) -> list[set[st
     return found
 
 
-def _opened(query: Query, source: RowSource) -> Query:
+def opened(query: Query, source: RowSource) -> Query:
     """For an embed, the base that it shows; any other query as it is."""
     if query.form != "embed":
         return query

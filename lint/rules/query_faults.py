@@ -1,6 +1,6 @@
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from lint.rule import rule
 from lint.spellings import Spellings
 
 if TYPE_CHECKING:
-    from graph.queries import NameKind
+    from graph.queries import NameKind, NameSpan
 
 
 @rule("invalid-query", "queries", "warning")
@@ -43,21 +43,28 @@ def unknown_query_name(context: Context) -> Iterator[Fault]:
     for query, names, _ in parsed_queries(context):
         if query.form != "file" and context.roles.is_template(query.path):
             continue
-        missing = [used for used in names if not known.has(used, query.path)]
-        sources = [used for used in names if used.kind != "property" and not used.excluded]
-        if sources and all(used in missing for used in sources):  # with no rows, no property can be there
-            missing = sources
-        for used in missing:
+        for used in known.missing(names, query.path):
             if (key := (query.path, *used[:3])) in told:
                 continue
             told.add(key)
             near = known.nearest(used.kind, used.name)
             if near or not used.excluded:
                 is_grave = (near or used.kind == "folder") and not used.excluded
-                words = _PARTS if used.partial else _MISSING
-                message = words[used.kind].format(used.name) + f"; did you mean '{near}'?" * bool(near)
-                place = query.path, used.line, used.column
+                place, message = (query.path, used.line, used.column), _message(used, near)
                 yield Fault(*place, message, cause=used.name.lower(), severity=None if is_grave else "info")
+
+
+def unknown_names(context: Context, names: Iterable["NameSpan"], host: str) -> list[str]:
+    """What the rule would say of one query's names, for a query that is run."""
+    known = _Known(context)
+    used = [UsedName(one.kind, one.name, one.excluded, one.partial, 0, 0) for one in names]
+    missing = {one: known.nearest(one.kind, one.name) for one in known.missing(used, host)}
+    return [_message(one, near) for one, near in missing.items() if near or not one.excluded]
+
+
+def _message(used: UsedName, near: str) -> str:
+    words = _PARTS if used.partial else _MISSING
+    return words[used.kind].format(used.name) + f"; did you mean '{near}'?" * bool(near)
 
 
 _MISSING = {
@@ -74,6 +81,12 @@ class _Known:
         self._context = context
         self._has_property = cache(self._find_property)
         self.nearest = cache(self._nearest)
+
+    def missing(self, names: list[UsedName], source: str) -> list[UsedName]:
+        missing = [used for used in names if not self.has(used, source)]
+        sources = [used for used in names if used.kind != "property" and not used.excluded]
+        # With no rows, no property can be there.
+        return sources if sources and all(used in missing for used in sources) else missing
 
     def has(self, used: UsedName, source: str) -> bool:
         context, name = self._context, used.name
@@ -111,8 +124,16 @@ class _Known:
     def _nearest(self, kind: "NameKind", name: str) -> str:
         if kind == "folder":
             name, folders = name.strip("/"), self._context.folders
-            moved = [folder for folder in folders if name_of(folder).lower() == name_of(name).lower()]
-            return moved[0] if len(moved) == 1 else Spellings(folders).nearest(name) or ""
+
+            def only_one_called(last: str) -> str:
+                found = [folder for folder in folders if name_of(folder).lower() == last.lower()]
+                return found[0] if len(found) == 1 else ""
+
+            return (
+                only_one_called(name_of(name))
+                or Spellings(folders).nearest(name)
+                or only_one_called(Spellings(map(name_of, folders)).nearest(name_of(name)) or "")
+            )
         if kind == "note":
             # Only names that start alike can be near, and a vault has thousands.
             name = name_of(name)

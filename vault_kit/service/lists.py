@@ -13,9 +13,13 @@ from graph.queries import (
     Query,
     QueryFailure,
     Result,
+    RowSource,
     Shown,
     answer,
+    json_of,
     language_of,
+    names_in,
+    opened,
     queries_in,
     run_query,
 )
@@ -69,6 +73,10 @@ def run_text(
     from vault_kit.views import note_view
 
     found = answers_in(vault, note_view(vault.catalog, path, part), this=host, view=view, language=language)
+    source = vault.row_source(host or path)
+    for query, outcome in found:
+        if isinstance(outcome, Result):
+            _warn_of_unknown_names(vault, query, source, outcome, f"{path}:{query.line}: ")
     return NoteAnswers(path, found)
 
 
@@ -79,7 +87,35 @@ def _run(vault: Snapshot, query: Query, host: str) -> Result | Shown:
         vault.observer.warn(
             "the query refers to the note that holds it, and has none. Name one with --this NOTE."
         )
-    return run_query(query, vault.row_source(host))
+    source = vault.row_source(host)
+    outcome = run_query(query, source)
+    if isinstance(outcome, Result):
+        _warn_of_unknown_names(vault, query, source, outcome)
+    return outcome
+
+
+def _warn_of_unknown_names(
+    vault: Snapshot, query: Query, source: RowSource, result: Result, place: str = ""
+) -> None:
+    """A mistyped name is no error in any query language: it only leaves out rows, or a column's values.
+
+    Looking names up is slow, so it waits for such a sign, or for a folder that holds no file.
+    """
+    try:
+        names = names_in(opened(query, source))
+    except QueryFailure:  # in a view that did not run
+        return
+    folders = {f"{one.name.strip('/')}/" for one in names if one.kind == "folder" and not one.partial}
+    if names and (
+        not result.rows
+        or any(all(json_of(cell) is None for cell in column) for column in zip(*result.rows, strict=False))
+        or not all(any(path.startswith(folder) for path in source.files()) for folder in folders)
+    ):
+        from lint import unknown_names
+        from vault_kit.checks import context_of
+
+        for message in unknown_names(context_of(vault), names, source.host):
+            vault.observer.warn(place + message)
 
 
 def _names_a_file(vault: Snapshot, text: str, strictly: bool) -> bool:

@@ -127,3 +127,29 @@ def test_properties(root):
     assert (counts["remark"]["notes"], counts["remark"]["inline"], counts["tags"]["type"]) == (2, 1, "list")
     assert data(root, "properties", "Tags")["values"] == [{"value": "scifi", "notes": 1}]
     assert "did you mean" in vk(root, "properties", "ratng", expect=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("query", "told"),
+    [
+        ('TABLE autor FROM "novels"', "there is no folder 'novels'; did you mean 'Shelves/novels'?"),
+        ('LIST FROM "Books" OR "novles"', "there is no folder 'novles'; did you mean 'Shelves/novels'?"),
+        ('filters: file.inFolder("Boooks")', "there is no folder 'Boooks'; did you mean 'Books'?"),
+        ("LIST FROM #scifii", "no note has the tag 'scifii'; did you mean 'scifi'?"),
+        ('TABLE ratting FROM "Books"', "no note has the property 'ratting'; did you mean 'rating'?"),
+        ("Wrong", "Wrong.md:2: there is no folder 'Films'"),
+        ("Wrong.base", "there is no folder 'Films'"),
+        ('LIST FROM "Books" WHERE rating > 99', ""),
+        ('LIST FROM "Books/Dune"', ""),
+        ('LIST FROM "Books" AND -"Archive"', ""),
+    ],
+)
+def test_a_name_that_does_not_exist_gets_a_warning(make_vault, query, told):
+    more = {
+        "Shelves/novels/Kim.md": "A spy.",
+        "Wrong.md": '```dataview\nLIST FROM "Films"\n```\n',
+        "Wrong.base": 'filters: file.inFolder("Films")',
+    }
+    done = vk(make_vault(FILES | more), "query", query, "--json", expect=None)
+    assert done.stderr.strip() == (told and f"warning: {told}")
+    assert "rows" in json.loads(done.stdout)
