@@ -7,7 +7,7 @@ from indexer.language import fold
 from indexer.paths import name_of, normalise, without_md
 from indexer.search.analysis import chunks, spellings_in
 from indexer.search.corpus import Corpus
-from indexer.search.ranking import Scored
+from indexer.search.ranking import WEIGHTS, Scored
 from indexer.search.terms import Terms, all_of, any_of
 
 _LONGEST_NAME = 300
@@ -66,6 +66,32 @@ def put_names_first(candidates: Iterable[Scored], named: dict[str, int]) -> None
     for candidate in candidates:
         if candidate.path in named:
             candidate.parts["name"] = step * named[candidate.path]
+
+
+def reward_names(corpus: Corpus, terms: Terms, candidates: list[Scored]) -> None:
+    """Raise each note that has all the words in one name, by the share of that name which they make up.
+
+    BM25 weighs a note's names as one text, so it cannot tell "Ada Lovelace" from a headline about her.
+    """
+    if len(terms.concepts) > _MOST_WORDS:
+        return
+    index, analyzer = corpus.index, corpus.index.analyzer
+    sought = {term for concept in terms.concepts for term in concept.loosely[0]}
+    notes = {candidate.note: candidate for candidate in candidates if candidate.note is not None}
+    query = all_of([index.notes.among(notes), *(index.notes.term(term, "name") for term in sought)])
+    found = [notes[note] for _, note in index.notes.best(query, len(notes)).rows]
+    if not found:
+        return
+    top = max(candidate.score for candidate in candidates)
+    infos = corpus.catalog.infos(candidate.path for candidate in found)
+    for candidate in found:
+        info, shares = infos.get(candidate.path), []
+        for name in {name_of(candidate.path), *((info.title, *info.aliases) if info else ())}:
+            words = index.content_words(analyzer.words(name[:_LONGEST_NAME]))
+            if sought <= (held := {term for word in words for term in word.sought}):
+                shares.append(len(sought) / len(held))
+        if shares:
+            candidate.parts["words of the name"] = WEIGHTS.in_name * top * max(shares)
 
 
 def half_named(corpus: Corpus, text: str) -> dict[str, bool]:

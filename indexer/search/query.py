@@ -37,6 +37,7 @@ class Search:
         self._corpus = corpus
         self._index = self._corpus.index
         self._query = query
+        self._plain = plain
         self._require_all = require_all
         self._within = within
         self._node = parse(query, plain)
@@ -121,6 +122,8 @@ class Search:
             allowed |= half.keys()
         total, candidates = self._by_words(allowed, named | half, limit + POOL)
         named = names.nearly_named(self._bare, candidates) | named
+        if not self._plain:
+            names.reward_names(self._corpus, self._terms, candidates)
         names.lift_half_named(candidates, half)
         adjustments.put_chats_below(self._corpus, self._terms, candidates, named)
         names.put_names_first(candidates, named)

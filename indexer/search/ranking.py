@@ -30,6 +30,7 @@ class Weights:
     grams: float = 0.8
     slop: int = 1
     feedback: float = 0.35
+    in_name: float = 0.5
 
 
 WEIGHTS = Weights()

@@ -20,6 +20,7 @@ _SHORTEST_ROOT = 6
 _REPEATED = 2.0
 _GUESSED = 0.7
 _PART = 0.5  # an identifier's parts, beside the whole
+_JOINED = 0.1  # two words as one, where that finds no note that the two do not
 _CHARACTER = 0.3  # a run's characters, beside its pairs
 
 # Any one of the tuples will do, if the note has every term in it.
@@ -97,7 +98,7 @@ def read_terms(index: TextIndex, text: str, guess: bool = True) -> Terms:
     for word in kept:
         root = _root(index, word) if is_foreign or not word.text.isascii() else ""
         concept = (
-            _word_concept(word, compounds.get(word, [])) if word.term else _run_concept(index, word, notices)
+            _word_concept(word, compounds.get(word, {})) if word.term else _run_concept(index, word, notices)
         )
         # In a question, other forms of the word are a better guess than other words.
         may_guess = guess and word.term and not (root and len(kept) > _FEW_WORDS)
@@ -156,20 +157,22 @@ def _occurs(index: TextIndex, concept: Concept) -> bool:
     return any(all(index.notes.count(term) for term in way) for way in concept.loosely)
 
 
-def _compounds(index: TextIndex, words: list[Word]) -> dict[Word, list[str]]:
-    """Neighbours that the vault also writes as one word, such as "front matter"."""
-    found: dict[Word, list[str]] = {}
+def _compounds(index: TextIndex, words: list[Word]) -> dict[Word, dict[str, float]]:
+    """Neighbours that the vault also writes as one word, such as "front matter", with that word's weight."""
+    found: dict[Word, dict[str, float]] = {}
     for first, second in pairwise(words):
         if first.term and second.term and not any(map(index.analyzer.is_stop_word, (first, second))):
             joined = index.analyzer.stem(first.text + second.text)
-            if joined.isalpha() and joined != first.term and index.notes.count(joined):
-                found.setdefault(first, []).append(joined)
-                found.setdefault(second, []).append(joined)
+            if joined.isalpha() and joined != first.term and (count := index.notes.count(joined)):
+                # A note with `front_matter` has all three terms, and must not score twice for one mention.
+                all_three = all_of(map(index.notes.term, (joined, first.term, second.term)))
+                weight = max(_JOINED, 1 - index.notes.best(all_three, 1, ()).total / count)
+                found.setdefault(first, {})[joined] = found.setdefault(second, {})[joined] = weight
     return found
 
 
-def _word_concept(word: Word, compounds: list[str]) -> Concept:
-    weights = {word.term: 1.0} | dict.fromkeys(compounds, 1.0)
+def _word_concept(word: Word, compounds: dict[str, float]) -> Concept:
+    weights = {word.term: 1.0} | compounds
     ways: Ways = [(term,) for term in weights]
     if len(word.parts) > 1:
         weights |= {part: _PART for part in word.parts if part not in weights}
