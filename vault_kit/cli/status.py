@@ -3,6 +3,8 @@
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._session import Session
 
+_HEALTHY = "no broken links or invalid properties; `vk lint` checks more"
+
 
 @vk_command("status", reports=True, example="vk status\nvk status --json")
 def command(session: Session) -> None:
@@ -13,7 +15,7 @@ def command(session: Session) -> None:
     parts = status_of(session.snapshot)
     notices = [notice for part in parts for notice in part.notices]
     rows = [row for part in parts for row in part.rows.items()]
-    health = [("Attention", notice) for notice in notices] or [("Health", "nothing needs attention")]
+    health = [("Attention", notice) for notice in notices] or [("Health", _HEALTHY)]
     width = max(len(label) for label, _ in rows + health)
     session.report(
         {key: value for part in parts for key, value in part.data.items()} | {"notices": notices},

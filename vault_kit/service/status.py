@@ -44,10 +44,13 @@ def _overview(vault: Snapshot) -> StatusPart:
     freshness = "read-only here, and not up to date" if vault.cache.is_in_memory else "up to date"
     interrupted = interrupted_change(vault.root)
     notices = [interrupted.notice()] if interrupted else []
+    if broken:
+        notices.append(f"{counted(broken, 'broken link')}: `vk lint --select links`")
     if invalid:
         notices.append(f"{counted(invalid, 'note')} with invalid properties: `vk lint --select files`")
     if unreadable:
         notices.append(f"{counted(unreadable, 'file')} cannot be read: `vk lint --select files`")
+    notices += vault.unread_notice()
     if not notes:
         notices.append("There are no notes here. Check --vault, or start a vault with `vk init`.")
     data = {
