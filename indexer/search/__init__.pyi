@@ -21,4 +21,5 @@ from .query import Search as Search
 from .ranges import date_test as date_test
 from .similarity import gist as gist
 from .similarity import similar_notes as similar_notes
+from .snippets import heading_preview as heading_preview
 from .spelling import alternatives as alternatives

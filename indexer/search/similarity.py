@@ -80,7 +80,7 @@ def similar_notes(corpus: Corpus, note: Note, left_out: Set[str], limit: int) ->
         meaning.add_to(candidates := with_passages(corpus, terms, pool))
     else:
         candidates = with_passages(corpus, terms, pool)
-    highlighter = Highlighter(index.analyzer, {term: index.idf(term) for term in terms.weights}, ())
+    highlighter = Highlighter(index.analyzer, {term: index.idf(term) for term in terms.weights}, tags=False)
     matches = matches_of(corpus, with_priors(corpus, candidates, limit), highlighter)
     return Ranking(max(total, len(pool)), matches, [])
 

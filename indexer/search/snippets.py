@@ -19,6 +19,7 @@ _LEAD = 50  # characters kept before the first highlight
 _SHORT_LINE = 40  # a shorter line is shown with those after it
 _LONG_ENOUGH = 120
 _LINES_TRIED = 6
+_LABEL = 25  # characters
 _LONG_LINE = 8000  # a longer one is cut down before it is tidied
 # Obsidian shows a diagram or a query's results in place of a fence in these languages.
 _DRAWN = ("mermaid", "query", "base", "dataview", "dataviewjs", "tasks")
@@ -36,7 +37,10 @@ class Snippet(NamedTuple):
 
 
 class Highlighter:
-    """`weights` are those of the terms to show, and `roots` those of letters inside words."""
+    """`weights` are those of the terms to show, and `roots` those of letters inside words.
+
+    Without `tags`, a line of nothing but tags is never shown for the terms that it has.
+    """
 
     def __init__(
         self,
@@ -44,7 +48,9 @@ class Highlighter:
         weights: dict[str, float],
         patterns: Sequence["Pattern"] = (),
         roots: dict[str, float] | None = None,
+        tags: bool = True,
     ) -> None:
+        self._tags = tags
         self._analyzer = analyzer
         self._roots = roots or {}
         self._weights = weights
@@ -57,14 +63,17 @@ class Highlighter:
         for first, last in stretches:
             for line in self._best_lines(note, lines, first, min(last, len(lines))):
                 text = _plain(note, lines, line, self._near_match(lines[line - 1]))
-                worth = self._worth(text)
-                if line >= note.body_line and worth and worth >= to_beat:
+                worth, is_prose = self._worth(text), line >= note.body_line and not _only_tags(text)
+                if is_prose and worth and worth >= to_beat:
                     return self._from(note, lines, line, text)
-                # A property is shown if no prose has as much of the query, and an address if none has any.
-                if line < note.body_line and worth > to_beat:
+                # Properties or tags show if no prose has as much of the query; an address, if none has any.
+                if not is_prose and worth > to_beat:
                     spare, to_beat = line, worth
                 spare = spare or line
-        return self.at_line(note, spare or _first_prose(note, lines, *stretches[0]))
+        first, last = stretches[0]
+        return self.at_line(
+            note, spare or _first_prose(note, lines, first, last if self._tags else len(lines))
+        )
 
     def opening(self, note: Note) -> Snippet:
         """The start of a note, for one that was found by its name or by no word at all."""
@@ -98,7 +107,7 @@ class Highlighter:
             is_heading = _level(note, following) > 0
             if is_heading and joint == " ":  # a subheading is shown only in place of any text
                 break
-            if more := _plain(note, lines, following):
+            if (more := _plain(note, lines, following)) and not _only_tags(more):
                 joint = " / " if joint == " " and lines[following - 1].startswith("|") else joint
                 text, joint = f"{text}{joint}{more}" if text else more, " — " if is_heading else " "
         return Snippet(heading_at(note, line), line, *_window(text, self._highlights(text)))
@@ -109,6 +118,8 @@ class Highlighter:
         matching = self._matching(cut.split())
         for number, text in enumerate(cut.split(b"\n"), first):
             if text and (found := matching.intersection(text.split())):
+                if not self._tags and _only_tags(lines[number - 1]):
+                    continue
                 worth = self._worth_of(list(found))
                 # Prose says more than a property with the same words, or a heading that is shown anyway.
                 worth *= 0.45 if number < note.body_line or _level(note, number) else 1
@@ -194,11 +205,37 @@ def _line(part: Heading | Block) -> int:
 
 
 def _first_prose(note: Note, lines: list[str], first: int, last: int) -> int:
-    """The first line that shows some text: not a heading, a comment or an image."""
+    """The first line that shows some text: not a heading, a comment or an image.
+
+    A block of tags, with whatever labels stand on the lines above them, is shown only if there is no other.
+    """
     blocks = note.blocks[bisect_left(note.blocks, first, key=_line) :]
-    starts = (b.line for b in blocks if b.line <= last and b.kind not in ("html", "comment", "heading"))
-    shown = (line for line in islice(starts, _LINES_TRIED) if _plain(note, lines, line))
-    return next(shown, max(first, note.body_line))
+    shown = (b for b in blocks if b.line <= last and b.kind not in ("html", "comment", "heading"))
+    spare = 0
+    for block in islice(shown, _LINES_TRIED):
+        end = min(block.end, len(lines))
+        tried = _LINES_TRIED if "```ad-" in lines[block.line - 1] else 1  # its text starts after its options
+        for line in range(block.line, min(block.line + tried, end + 1)):
+            if _plain(note, lines, line):
+                if not _is_label_block(lines[block.line - 1 : end]):
+                    return line
+                spare = spare or line
+    return spare or max(first, note.body_line)
+
+
+def _only_tags(line: str) -> bool:
+    """Whether a line is tags and no more, after at most a label such as "Tags:"."""
+    if "#" not in line:
+        return False
+    words = line.replace(",", " ").split()
+    words = words[words[0].endswith(":") :]
+    return bool(words) and all(word[0] == "#" and word.strip("#0123456789") for word in words)
+
+
+def _is_label_block(lines: list[str]) -> bool:
+    """Whether these are lines of tags, alone or among lines such as "Date: 3 May"."""
+    others = [line for line in lines if not _only_tags(line)]
+    return len(others) < len(lines) and all(":" in line[:_LABEL] for line in others)
 
 
 def _plain(note: Note, lines: list[str], line: int, text: str | None = None) -> str:
@@ -208,6 +245,8 @@ def _plain(note: Note, lines: list[str], line: int, text: str | None = None) -> 
     block = note.blocks[above - 1] if above else None
     if block is None or block.end < line:
         return prose_preview(text)
+    if block.kind == "heading" and not text.strip(" \t>-="):  # its underline
+        return ""
     is_admonition = "```ad-" in lines[block.line - 1] and not text.lstrip(" \t>").startswith("```")
     if block.kind in ("code", "math") and not is_admonition:
         return verbatim_preview(text)
@@ -265,7 +304,7 @@ _HELD = "\ufffc"  # stands for a verbatim stretch while the markup around it goe
 _LEFT_OPEN = ("%%", "<!--", "-->", "$$", "`", "__")  # their other half is on another line
 # What a reader does not see, put in words.
 _UNSEEN = (
-    (r"!\[\[([^\[\]|]*+)[^\[\]]*+\]\]", r"\1"),
+    (r"!\[\[([^\[\]|]*+)(?:\|[\d x]*+(?=\]))?\|?([^\[\]]*+)\]\]", r"\1 \2"),  # without its size
     (r"\[\[([^\[\]|]*+)\|([^\[\]]*+)\]\]", r"\2 (\1)"),
     (r"!?\[([^\[\]]*+)\]\(((?:[^()]++|\([^()]*+\))*+)\)", r"\1 (\2)"),
     (r"\[[!^]([^\[\]]++)\][+-]?", r"\1"),
@@ -298,6 +337,11 @@ def prose_preview(line: str, is_row: bool = False) -> str:
         pieces[::2] = (re.sub(_ENTITY, lambda found: unescape(found[0]), piece) for piece in pieces[::2])
     pieces[1::2] = (held[int(number) - 1] for number in pieces[1::2])
     return " ".join("".join(pieces).split())
+
+
+def heading_preview(heading: str) -> str:
+    """A heading's text as it reads. The "1." that starts one is no list's marker."""
+    return prose_preview(f"# {heading}") if heading else ""
 
 
 def verbatim_preview(line: str) -> str:

@@ -58,7 +58,7 @@ def _text(session: Session, found: "SearchResults") -> Iterator[str]:
         place = session.style(printable(hit.path), fg="cyan", bold=True) + line
         if session.colour:
             place = f"\x1b]8;;{hit.uri}\x1b\\{place}\x1b]8;;\x1b\\"
-        yield f"{place}  {printable(hit.heading)}".rstrip()
+        yield f"{place}  {printable(hit.shown_heading)}".rstrip()
         if hit.snippet:
             yield f"  {hit.marked(mark, printable)}"
         yield f"  {session.style(hit.uri, dim=True)}"

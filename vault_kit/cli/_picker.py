@@ -109,7 +109,7 @@ class Picker:
             style = "reverse" if number == self._chosen else ""
             folder, _, name = printable(hit.path).rpartition("/")
             lines += [("[SetCursorPosition]", "▸ ") if style else ("", "  "), (f"{style} bold", name)]
-            lines += [(style, f" › {printable(hit.heading)}")] if hit.heading else []
+            lines += [(style, f" › {printable(hit.shown_heading)}")] if hit.heading else []
             lines += [("ansicyan", f"  {folder}\n")]
         return lines
 

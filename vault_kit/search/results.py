@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from indexer.search import Explanation
+from indexer.search import Explanation, heading_preview
 
 _MARK = "\ue000"  # stands for "==" while a snippet is escaped
 
@@ -14,7 +14,7 @@ class Hit(NamedTuple):
 
     path: str
     title: str
-    heading: str  # "" above the first heading
+    heading: str  # as written, which is how a link names it; "" above the first heading
     line: int
     score: float  # comparable within one search only
     snippet: str  # plain text
@@ -23,6 +23,11 @@ class Hit(NamedTuple):
     highlights: list[tuple[int, int]]  # slices of `snippet`
     explanation: Explanation | None = None
     page: int | None = None  # in a PDF
+
+    @property
+    def shown_heading(self) -> str:
+        """The heading without its markup."""
+        return heading_preview(self.heading)
 
     def marked(self, mark: Callable[[str], str], escape: Callable[[str], str] = str) -> str:
         """The snippet with `mark` applied to each highlight, and `escape` to all text before that."""

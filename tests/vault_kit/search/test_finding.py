@@ -196,3 +196,43 @@ def test_an_unknown_operator_gets_a_notice(vault_of):
     for query in ("std::map", "note: wax", "https://example.org"):
         assert vault.search(query).notices == []
     assert vault.search("tags:wax", plain=True).notices == []
+
+
+def test_a_line_of_tags_is_shown_only_to_someone_who_looks_for_it(vault_of):
+    vault = vault_of(
+        {
+            "Sums.md": "#maths #spring\n\n```ad-note\ncolor: red\nA series may converge.\n```\n",
+            "Limits.md": "Date: 3 May\n#maths #spring\n\n# Limits\nThey tend somewhere.\n",
+            "Tests.md": "Tags: #maths, #spring\n\nEach series.\n\n#maths\n",
+        }
+    )
+    found = {hit.path: hit.snippet for hit in vault.similar("Sums").results}
+    assert found == {"Limits.md": "They tend somewhere.", "Tests.md": "Each series."}
+    assert vault.search("Sums").results[0].snippet == "A series may converge."
+    assert all("#maths" in hit.snippet for hit in vault.search("maths").results)
+
+
+def test_the_more_of_a_name_the_words_are_the_higher_its_note(vault_of):
+    vault = vault_of(
+        {
+            "ada-lovelace.md": "Lovelace wrote a program.",
+            "what-lovelace-said-to-babbage-last-spring.md": "# Lovelace\nLovelace wrote, and Lovelace spoke.",
+            "brood-box.md": "Where the queen lays: the brood box.",
+            "Painting a brood box green last spring.md": "# Brood box\nThe brood box, oh the brood box.",
+        }
+    )
+    assert paths(vault, "lovelace")[0] == "ada-lovelace.md"
+    assert paths(vault, "what is a brood box")[0] == "brood-box.md"
+
+
+def test_an_identifier_does_not_count_as_its_words_and_again_as_their_compound(vault_of):
+    vault = vault_of(
+        {"a.md": "Chart: start to queen_cell, end", "b.md": "A queen cell: each queen cell hangs."}
+    )
+    assert paths(vault, "queen cell") == ["b.md", "a.md"]
+
+
+def test_a_snippet_shows_no_underline_and_no_brackets_of_an_embed(vault_of):
+    vault = vault_of({"a.md": "Smoker\n---\nLight it.", "b.md": "![[frame.png | centre]]"})
+    assert vault.search("smoker").results[0].snippet == "Smoker — Light it."
+    assert vault.search("centre").results[0].snippet == "frame.png centre"

@@ -114,3 +114,31 @@ def test_a_keyword_search_imports_nothing_heavy(root):
         "lark",
         "graph.queries",
     }
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("**6. Results**", "6. Results"),
+        ("1. Cost $O(n_1*n_2)$", "1. Cost O(n_1*n_2)"),
+        ("[[A|Wax]] `x`", "Wax x"),
+    ],
+)
+def test_people_read_a_heading_without_its_markup(make_vault, written, shown):
+    root = make_vault({"Note.md": f"## {written}\nSome syrup.\n"})
+    assert vk_in_process(root, "search", "syrup").stdout.splitlines()[0] == f"Note.md:2  {shown}"
+    assert (
+        json.loads(vk_in_process(root, "search", "syrup", "--json").stdout)["results"][0]["heading"]
+        == written
+    )
+
+
+def test_status_claims_no_more_health_than_it_has_checked(make_vault):
+    root = make_vault({"A.md": "[[B]]", "C.txt": "Unread."})
+    told = vk_in_process(root, "status").stdout
+    assert (
+        "Attention  1 broken link:" in told and "1 attachment still unread" in told and "Health" not in told
+    )
+    (root / "B.md").write_text("Now written.")
+    vk_in_process(root, "index")
+    assert "no broken links" in vk_in_process(root, "status").stdout
