@@ -137,7 +137,7 @@ def test_properties(root):
         ('filters: file.inFolder("Boooks")', "there is no folder 'Boooks'; did you mean 'Books'?"),
         ("LIST FROM #scifii", "no note has the tag 'scifii'; did you mean 'scifi'?"),
         ('TABLE ratting FROM "Books"', "no note has the property 'ratting'; did you mean 'rating'?"),
-        ("Wrong", "Wrong.md:2: there is no folder 'Films'"),
+        ("Wrong", "Wrong.md:1: there is no folder 'Films'"),
         ("Wrong.base", "there is no folder 'Films'"),
         ('LIST FROM "Books" WHERE rating > 99', ""),
         ('LIST FROM "Books/Dune"', ""),
