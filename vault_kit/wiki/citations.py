@@ -1,11 +1,11 @@
 """Putting cited statements on a page, and taking back those that no longer hold."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from indexer.markdown import first_sentence, plain_text
 from vault_kit.changes import inline, one_line, redact, unescape
-from vault_kit.review import comparable
+from vault_kit.review import Quotable, comparable, unsupported
 from vault_kit.wiki.page import WikiPage
 from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement
 from vault_kit.wiki.workspace import Wiki
@@ -97,7 +97,22 @@ def retire(wiki: Wiki, page: WikiPage, source: str, is_outdated: Callable[[PageS
         heading = evidence.heading_of(kept.quoted)
         if heading != kept.citation.partition("|")[0].rstrip("]").partition("#")[2]:
             page.replace(kept, kept._replace(citation=wiki.link(source, heading, wiki.title(source))))
-    wiki.take_back(page, gone)
+    lost = [statement for statement in gone if statement.quoted not in evidence]
+    wiki.take_back(page, [*gone, *_left_unsupported(page, lost)])
+
+
+def _left_unsupported(page: WikiPage, lost: list[PageStatement]) -> Iterator[PageStatement]:
+    """The other footnotes of a claim, if only a quote that is lost gave one of its figures."""
+    for old in (statement for statement in lost if statement.label):
+        beside = (s for s in page.statements() if (s.line, s.column) == (old.line, old.column))
+        others = [s for s in beside if s.label not in {statement.label for statement in lost}]
+        left = "\n\n".join(other.quoted for other in others)
+        if others and _lacking(old.words, left) > _lacking(old.words, f"{left}\n\n{old.quoted}"):
+            yield from others
+
+
+def _lacking(words: str, quotes: str) -> set[str]:
+    return set(unsupported(words, Quotable(quotes), is_prose=True))
 
 
 def cited_from(wiki: Wiki, page: WikiPage, source: str) -> list[PageStatement]:

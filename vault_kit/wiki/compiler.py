@@ -1,23 +1,24 @@
 """Writes a reviewer's checked decisions into pages, with their citations, links, dates and register rows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from indexer.markdown import plain_text
 from indexer.messages import counted
 from vault_kit.changes import one_line, slug
-from vault_kit.review import Candidate, Quotable
+from vault_kit.review import Candidate, Quotable, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.confidence import has_two_independent, reviewed_sources
 from vault_kit.wiki.conflicts import flag, flag_conflicts
-from vault_kit.wiki.decisions import Compiled, Patch
+from vault_kit.wiki.decisions import Compiled, Patch, read_draft
 from vault_kit.wiki.evidence import holds
 from vault_kit.wiki.page import KEY_POINTS, MENTIONS, WikiPage, stated_confidence
 from vault_kit.wiki.page_style import DATED
 from vault_kit.wiki.register import RegisterRow
 from vault_kit.wiki.sections import Held, retract, write_section
-from vault_kit.wiki.statements import Basis, PageStatement
+from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement
 from vault_kit.wiki.workspace import Wiki
 
 _MOST_LINKED = 8
@@ -79,7 +80,7 @@ class _Compilation:
         return [p for p in dict.fromkeys([*listed, *linking]) if p and wiki.directory.has_subject(p)]
 
     def withdraw(self, page: WikiPage) -> None:
-        """Take the source out of a page that it is no longer compiled into. No page is left with nothing."""
+        """Take what `rules` chose out of a page that the source no longer goes to, unless it is all."""
         if "question" in page.properties:
             return
         had = citations.cited_from(self.wiki, page, self.source)
@@ -115,7 +116,19 @@ class _Compilation:
             if patch.summary.strip():
                 basis = self._basis(patch.supports)
                 citations.set_lead(wiki, page, citations.lead(wiki, page, basis, self.source, patch.summary))
-        self._put(page, new)
+        supports = [
+            support
+            for section in chain.from_iterable(patch.sections for patch in patches)
+            for claim in read_draft(section.text).claims
+            for support in claim.supports
+        ]
+        quotes = [*(claim.quote for _, claim in claims), *(s.quote for s in supports if s.quote)]
+        quoted, named = {comparable(plain_text(quote)) for quote in quotes}, {s.held for s in supports}
+
+        def is_restated(old: PageStatement) -> bool:
+            return old.id not in named and quoted >= set(map(comparable, old.quoted.split(BETWEEN_QUOTES)))
+
+        self._put(page, new, is_restated)
         for patch in patches:
             retract(wiki, page, (held[id.strip("[^]")] for id in patch.retract))
             for section in patch.sections:
@@ -148,7 +161,7 @@ class _Compilation:
             for takeaway in decision.takeaways
             if self._holds(takeaway.quote)
         ]
-        self._put(page, points)
+        self._put(page, points, lambda _: bool(points or decision.sections))  # its reviewer is not shown them
         for section in decision.sections:
             write_section(wiki, page, self.source, basis, section, {})
         self._fill(page, decision.properties)
@@ -217,19 +230,24 @@ class _Compilation:
         elif touched and wiki.changeset.command.startswith("review"):
             wiki.log("update", wiki.link(self.source), f"{counted(len(touched), 'page')} touched")
 
-    def _put(self, page: WikiPage, new: list[tuple[str, PageStatement]]) -> list[PageStatement]:
+    def _put(
+        self,
+        page: WikiPage,
+        new: list[tuple[str, PageStatement]],
+        is_restated: Callable[[PageStatement], bool],
+    ) -> None:
         again = {(statement.hash, statement.basis) for _, statement in new}
         citations.retire(
             self.wiki,
             page,
             self.source,
-            lambda old: (old.hash, old.basis) not in again and self._is_redone(old),
+            lambda old: (old.hash, old.basis) not in again and self._is_redone(old, is_restated(old)),
         )
-        return citations.add(self.wiki, page, new)
+        citations.add(self.wiki, page, new)
 
-    def _is_redone(self, old: PageStatement) -> bool:
-        """This judgement replaces an earlier one of the same text, but `rules` never undoes a reviewer."""
-        may_replace = old.basis.by_rules or not self._by_rules
+    def _is_redone(self, old: PageStatement, is_restated: bool = False) -> bool:
+        """Any judgement of the same text replaces that of `rules`. A reviewer's stays until restated."""
+        may_replace = old.basis.by_rules or (is_restated and not self._by_rules)
         return may_replace and old.basis is not Basis.CONFLICT and holds(self._part, old.quoted)
 
     def _drop_lost_lead(self, page: WikiPage) -> None:

@@ -140,9 +140,38 @@ def test_a_lead_in_needs_no_quote_and_a_claims_quotes_share_a_footnote(wiki):
     assert "[^2]: “for 30 days” “listens on port 5432” [[Heron (2026-05-01)#Storage|" in wiki.read(PAGE)
     assert wiki.findings() == []
     wiki.judged(source, written("It is small. {{a small database}}"), recompile=True)
-    assert "limits" not in wiki.read(PAGE) and "listens" not in wiki.read(PAGE)
+    assert "listens.[^2]\n\nIt is small.[^3]" in wiki.read(PAGE)
     with pytest.raises(Rejected, match="introduces nothing"):
         wiki.judged(source, written("It has limits:"), recompile=True)
+
+
+def test_judging_a_changed_source_again_loses_no_claim_that_it_still_supports(wiki):
+    wiki.write({"db.md": HERON})
+    points = [{"heading": "Points", "text": "- It is small. {{a small database}}"}]
+    network = written(
+        "It has a port. {{listens on port 5432}} It needs a certificate. {{must present a certificate}}",
+        title="Gateway",
+    )
+    wiki.judged("db", written(STORAGE), network, sections=points)
+    wiki.edit("db.md", "one apiary.", "one apiary. It runs on a solar panel.")
+    wiki.dream("agent")
+    text = "They are kept for 30 days.[^1]\n\n- Writes come each minute. {{batched once a minute}}"
+    wiki.answer(pages=[written(text), written("The sun powers it. {{runs on a solar panel}}", "Power")])
+    text = MARKER.sub("", wiki.read(PAGE))
+    assert "They are kept for 30 days. Then they are averaged." in text and "| A year | 40 MB |" in text
+    assert text.count("each minute") == 1 and "The sun powers it." in text
+    assert "It has a port." in wiki.read("wiki/concepts/Gateway.md")
+    assert "It is small." in wiki.read("wiki/sources/Heron (summary).md")
+
+
+def test_a_merged_claim_goes_when_the_only_quote_for_one_of_its_figures_does(heron):
+    heron.write({"news.md": "Heron now keeps readings for 90 days. A year of it fits in 40 MB."})
+    text = "It kept 30 days, and now 90 days.[^2]{{readings for 90 days}}\n\n"
+    text += "A year is 40 MB.[^4]{{fits in 40 MB}}"
+    heron.judged("news", written(text))
+    heron.write({"news.md": "Nothing about it has changed."})
+    heron.dream()
+    assert "90 days" not in heron.read(PAGE) and "A year is 40 MB.[^" in heron.read(PAGE)
 
 
 def test_a_heading_may_deny_for_its_list(wiki):
