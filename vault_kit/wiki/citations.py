@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from indexer.markdown import first_sentence, plain_text
 from vault_kit.changes import inline, one_line, redact, unescape
 from vault_kit.review import Quotable, comparable, unsupported
+from vault_kit.wiki.maths import MATHS, with_maths
 from vault_kit.wiki.page import WikiPage
 from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement
 from vault_kit.wiki.workspace import Wiki
@@ -14,9 +15,6 @@ STUB_LEAD = "A stub: the sources below only mention it."
 # Showing such code without its backticks would turn an example of a link into the link's text.
 CODE_WITH_MARKUP = re.compile(r"`[^`]*(?:[\[\]*<>]|==|~~|%%|(?<!\w)_)[^`]*`")
 _HARMLESS_CODE = re.compile(r"(?<!\\)\\`(?!\s*=|dice)([^`\\]+)\\`")
-
-_MATHS = re.compile(r"(?<![\\\w$])\\\$(?![\s\d])((?:(?!\\\$).){1,400}?)(?<![\s\\])\\\$(?![\w$]|\\\$)")
-_NO_MATHS = re.compile(r"\[[\[^]|\]\(|<[A-Za-z/!?%]|[`#%$]|::|\\(?:href|url|[ge]?def|let|\w*command|require)")
 
 
 def claim(wiki: Wiki, page: WikiPage, basis: Basis, source: str, quote: str, text: str = "") -> PageStatement:
@@ -31,7 +29,7 @@ def quotation(wiki: Wiki, source: str, quote: str) -> tuple[str, str]:
     """The quote as a page shows it, and a link to where the source has it."""
     evidence = wiki.evidence(source)
     shown = BETWEEN_QUOTES.join(map(plain_text, quote.split(BETWEEN_QUOTES)))
-    is_plain = shown in evidence and not CODE_WITH_MARKUP.search(quote) and not _MATHS.search(inline(quote))
+    is_plain = shown in evidence and not CODE_WITH_MARKUP.search(quote) and not MATHS.search(inline(quote))
     quote = one_line(shown if is_plain else quote)
     return safe(quote, code=False), wiki.link(source, evidence.heading_of(quote), wiki.title(source))
 
@@ -142,14 +140,8 @@ def safe(text: str, *, code: bool = True) -> str:
 
     With `code`, a code span stays one, unless a plugin might run it.
     """
-    text = _MATHS.sub(_formula, inline(redact(text)[0]))
+    text = with_maths(redact(text)[0])
     return _HARMLESS_CODE.sub(lambda span: f"`{span[1]}`", text) if code else text
-
-
-def _formula(span: re.Match[str]) -> str:
-    """TeX stays TeX, unless it holds what would be active outside a formula."""
-    tex = unescape(span[1])
-    return span[0] if _NO_MATHS.search(tex) else f"${tex}$"
 
 
 def as_prose(text: str) -> str:

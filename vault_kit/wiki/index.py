@@ -14,6 +14,7 @@ from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import Changeset, inline, previewed
 from vault_kit.settings import require_publisher
 from vault_kit.snapshot import INDEX_NAME, WIKI_FOLDER, left_out, vault_path_of
+from vault_kit.wiki.maths import with_maths
 from vault_kit.wiki.page import is_superseded, type_of
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ class Index(NamedTuple):
         """The block's text. Groups stand in the order of their best page."""
         groups: dict[str, list[str]] = {}
         for page in self.pages:
-            summary = f" — {inline(page.summary)}" if page.summary else ""
+            summary = f" — {with_maths(page.summary)}" if page.summary else ""
             marks = [inline(page.type)] * (page.type != _UNTYPED) + ["superseded"] * page.superseded
             kind = f" ({', '.join(marks)})" if marks else ""
             groups.setdefault(page.group, []).append(f"- {vault.wikilink(page.path)}{summary}{kind}")
@@ -227,7 +228,7 @@ def add_missing(vault: "Snapshot", changeset: Changeset, path: str, pages: Itera
             alike = [p for p in entries if folder_of(p) == folder_of(page) and (folder_of(p) or p in linked)]
             sections = Counter(entries[other].section for other in alike if other).most_common(1)
             summary = info.summary.removeprefix("Summary: ")
-            line = f"- {after.wikilink(page)} — {inline(summary)}".removesuffix(" — ")
+            line = f"- {after.wikilink(page)} — {with_maths(summary)}".removesuffix(" — ")
             added.setdefault(ends[sections[0][0]] if sections else 0, []).append(line)
     count = sum(map(len, added.values()))
     lines = text.removesuffix("\n").split("\n")

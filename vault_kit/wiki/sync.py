@@ -9,7 +9,6 @@ from pathlib import Path
 from indexer.files import is_conflict_copy, is_image, kind_of
 from indexer.messages import counted
 from indexer.paths import is_inside
-from vault_kit.changes import inline
 from vault_kit.review import Phase, Run
 from vault_kit.settings import CONFIG_NAME, Config, WikiSettings
 from vault_kit.snapshot import Snapshot
@@ -27,6 +26,7 @@ from vault_kit.wiki.directory import SOURCE_PAGE
 from vault_kit.wiki.intake import ORIGINAL, compiled_by_rules, ingest
 from vault_kit.wiki.loader import load_tolerantly
 from vault_kit.wiki.material import MEMORY, Material
+from vault_kit.wiki.maths import with_maths
 from vault_kit.wiki.packs.overview import HEADER, synthesise
 from vault_kit.wiki.page import is_superseded, status_of, type_of
 from vault_kit.wiki.publication import publish_queue
@@ -111,7 +111,7 @@ def _check_structure(run: Run) -> None:
         if not any(is_inside(path, folder) for path in wiki.infos):
             run.note(f"[wiki] in {CONFIG_NAME} names the folder '{folder}', which has no notes")
     run.count("pages", sum(map(wiki.config.is_wiki_page, wiki.infos)))
-    run.count("sources", len(wiki.register))
+    run.count("sources", sum(row.type != ORIGINAL for row in wiki.register.values()))
 
 
 def _folders(config: Config) -> set[str]:
@@ -180,4 +180,4 @@ def _sections(wiki: Wiki) -> Iterator[str]:
 
 
 def _line(wiki: Wiki, path: str) -> str:
-    return f"- {wiki.link(path)} — {inline(citations.summary_of(wiki.open(path)))}".removesuffix(" — ")
+    return f"- {wiki.link(path)} — {with_maths(citations.summary_of(wiki.open(path)))}".removesuffix(" — ")

@@ -270,3 +270,9 @@ def test_any_claim_leaves_a_paragraph_and_the_others_stay_whole(texts, data):
         (c.text, c.quote, False) for c in claims
     ]
     assert "Mine." in page.text and page.text.count("<!-- vk-") == len(claims)
+
+
+def test_a_formula_stays_one_in_the_index(wiki):
+    wiki.write({"wiki/concepts/Order.md": "The order of $g$ divides $n$, for $5 or $6.\n"})
+    wiki.sync()
+    assert "The order of $g$ divides $n$, for \\$5 or \\$6." in wiki.read("wiki/index.md")
