@@ -16,6 +16,7 @@ _FEWEST_LETTERS = 3
 _COMPLETIONS = 60  # of each word, the commonest
 _NAMES_READ = 300
 _SHOWN = 3
+_REWARDED = 10  # notes; BM25 puts those with short names first
 
 
 def named_by(corpus: Corpus, text: str) -> dict[str, int]:
@@ -79,7 +80,7 @@ def reward_names(corpus: Corpus, terms: Terms, candidates: list[Scored]) -> None
     sought = {term for concept in terms.concepts for term in concept.loosely[0]}
     notes = {candidate.note: candidate for candidate in candidates if candidate.note is not None}
     query = all_of([index.notes.among(notes), *(index.notes.term(term, "name") for term in sought)])
-    found = [notes[note] for _, note in index.notes.best(query, len(notes)).rows]
+    found = [notes[note] for _, note in index.notes.best(query, _REWARDED).rows]
     if not found:
         return
     top = max(candidate.score for candidate in candidates)

@@ -216,9 +216,9 @@ def test_the_more_of_a_name_the_words_are_the_higher_its_note(vault_of):
     vault = vault_of(
         {
             "ada-lovelace.md": "Lovelace wrote a program.",
-            "what-lovelace-said-to-babbage-last-spring.md": "# Lovelace\nLovelace wrote, and Lovelace spoke.",
+            "what-lovelace-said-to-babbage-last-spring.md": "## Lovelace says\nLovelace wrote to Babbage.",
             "brood-box.md": "Where the queen lays: the brood box.",
-            "Painting a brood box green last spring.md": "# Brood box\nThe brood box, oh the brood box.",
+            "Painting a brood box green last spring.md": "## A brood box\nThe brood box is green.",
         }
     )
     assert paths(vault, "lovelace")[0] == "ada-lovelace.md"
