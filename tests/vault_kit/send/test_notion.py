@@ -373,6 +373,7 @@ def test_the_command_from_dry_run_to_wiki_sync(make_vault, notion):
     today = ("--today", TODAY)
     dry = vk(root, *today, "send", "notion", "--dry-run", env={"NOTION_TOKEN": ""}).stdout
     assert "POST /v1/pages" in dry and '"content": "Old."' in dry and notion.requests == []
+    assert dry.startswith("would create ") and dry.endswith("nothing sent: 1 to create.\n")
     vk_in_process(root, "send", "notion", "--connect", f"patterns={PATTERNS}")
     assert json_in_process(root, *today, "send", "notion")["counts"] == {"created": 1}
     (root / HIVE).write_text((root / HIVE).read_text().replace("Old.", "New."))

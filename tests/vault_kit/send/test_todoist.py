@@ -191,6 +191,15 @@ def test_the_command_adds_freely_but_ends_nothing_without_a_yes(vault, todoist):
     assert todoist.tasks == {}
 
 
+@pytest.mark.parametrize("verb", ["add", "update", "complete", "delete"])
+def test_a_dry_run_reports_nothing_as_done(vault, monkeypatch, verb):
+    given = {"add": ["Feed"], "update": ["--update", "6X1", "Feed"]}.get(verb, [f"--{verb}", "6X1"])
+    for name in ("TODOIST_API_TOKEN", "TODOIST_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    said = vk_in_process(vault.root, "send", "todoist", *given, "--dry-run").stdout
+    assert said.startswith(f"would {verb} ") and said.endswith(f"Dry run, nothing sent: 1 to {verb}.\n")
+
+
 def test_a_vault_without_a_layout_sends_each_task_once_too(make_vault, todoist):
     root = make_vault({"a.md": "- [ ] Feed"}, "plain")
     said = [vk_in_process(root, "send", "todoist", "--note", "a").stdout for _ in range(2)]

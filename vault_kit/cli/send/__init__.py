@@ -1,5 +1,6 @@
 """`vk send`, and what its commands share: confirmation, and how requests and results are shown."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -16,6 +17,14 @@ command = CommandGroup(
 
 
 FAILED = 2
+# The statuses that report a deed, each with its verb.
+_DEEDS = {
+    "added": "add",
+    "created": "create",
+    "updated": "update",
+    "completed": "complete",
+    "deleted": "delete",
+}
 
 
 def confirmation(session: Session, yes: bool) -> Callable[[str], None]:
@@ -37,6 +46,11 @@ def only_one(options: Mapping[str, object]) -> None:
         raise click.UsageError(f"{given[0]} and {given[1]} do not go together.")
 
 
+def status_words(status: str, is_planned: bool) -> str:
+    """A dry run says "would add", since nothing was added."""
+    return f"would {_DEEDS[status]}" if is_planned and status in _DEEDS else status
+
+
 def result_line(line: str, markdown: bool) -> str:
     from vault_kit.changes import inline
 
@@ -53,8 +67,9 @@ def request_lines(requests: Iterable[Mapping[str, Any]], markdown: bool) -> Iter
         yield fenced(text) if markdown else text
 
 
-def summary(counts: Mapping[str, int], dry_run: bool, nothing: str) -> str:
-    counted = ", ".join(f"{n} {status}" for status, n in counts.items())
+def summary(statuses: Iterable[str], dry_run: bool, nothing: str) -> str:
+    """The last line, which counts the statuses as `status_words` gave them."""
+    counted = ", ".join(f"{n} {status.replace('would ', 'to ')}" for status, n in Counter(statuses).items())
     if not counted:
         return nothing
     return f"Dry run, nothing sent: {counted}." if dry_run else f"{counted}."

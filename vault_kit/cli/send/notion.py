@@ -13,7 +13,7 @@ from indexer.messages import printable
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._completion import complete_note
 from vault_kit.cli._session import Session
-from vault_kit.cli.send import FAILED, only_one, request_lines, summary
+from vault_kit.cli.send import FAILED, only_one, request_lines, status_words, summary
 
 if TYPE_CHECKING:
     from vault_kit.send.notion import PageResult
@@ -62,7 +62,8 @@ def _connect(session: Session, pairs: tuple[str, ...]) -> None:
         raise click.UsageError("--connect takes NAME=LINK, such as patterns=https://www.notion.so/…")
     links = {name: link for name, _, link in (pair.partition("=") for pair in pairs)}
     ids = connect(session.snapshot, links, dry_run=session.dry_run)
-    said = [f"{name}: {id or 'disconnected'}" for name, id in ids.items()]
+    gone = "would be disconnected" if session.dry_run else "disconnected"
+    said = [f"{name}: {id or gone}" for name, id in ids.items()]
     last = "Dry run, nothing saved." if session.dry_run else "Saved for this vault on this device."
     session.report({"dry_run": session.dry_run, "databases": ids}, lambda: [*said, last])
 
@@ -78,21 +79,22 @@ def send(session: Session, notes: tuple[str, ...] = (), again: bool = False) -> 
 def lines(session: Session, results: list[PageResult], markdown: bool = False) -> Iterator[str]:
     from vault_kit.changes import inline
 
-    for result in results:
-        if result.status == "unchanged":
+    statuses = [status_words(result.status, session.dry_run) for result in results]
+    for result, status in zip(results, statuses, strict=True):
+        if status == "unchanged":
             continue
         reason = result.reason
         if result.status == "untrusted":
             reason += ", but its copy is still in Notion"
         detail = ": ".join(filter(None, [reason, result.url])) or result.database
         if markdown:
-            yield f"- {result.status} {session.snapshot.wikilink(result.path)}: {inline(detail)}"
+            yield f"- {status} {session.snapshot.wikilink(result.path)}: {inline(detail)}"
         else:
-            yield printable(f"{result.status} {result.path}: {detail}")
+            yield printable(f"{status} {result.path}: {detail}")
         yield from request_lines(result.requests, markdown)
     if markdown:
         yield ""
-    yield summary(Counter(result.status for result in results), session.dry_run, "The wiki has no pages.")
+    yield summary(statuses, session.dry_run, "The wiki has no pages.")
     if results and all(result.status == "skipped" and "confidence" in result.reason for result in results):
         yield "A page gets high confidence when an agent or an llm finds two independent sources for it."
 

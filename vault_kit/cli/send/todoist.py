@@ -13,7 +13,15 @@ from indexer.messages import printable
 from vault_kit.cli._commands import vk_command
 from vault_kit.cli._options import yes_option
 from vault_kit.cli._session import Session
-from vault_kit.cli.send import FAILED, confirmation, only_one, request_lines, result_line, summary
+from vault_kit.cli.send import (
+    FAILED,
+    confirmation,
+    only_one,
+    request_lines,
+    result_line,
+    status_words,
+    summary,
+)
 
 if TYPE_CHECKING:
     from vault_kit.send.todoist import OutgoingTask, TaskResult
@@ -109,13 +117,13 @@ def _tasks(session: Session, text: str | None, note: str | None, due: str) -> li
 
 
 def _lines(results: list[TaskResult], dry_run: bool, markdown: bool) -> Iterator[str]:
-    for result in results:
-        parts = [result.status, result.text, result.id and f"({result.id})"]
+    statuses = [status_words(result.status, dry_run) for result in results]
+    for result, status in zip(results, statuses, strict=True):
+        parts = [status, result.text, result.id and f"({result.id})"]
         reason = f": {result.reason}" if result.reason and result.status != "updated" else ""
         yield result_line(" ".join(filter(None, parts)) + reason, markdown)
         yield from request_lines(result.requests, markdown)
     if markdown:
         yield ""
-    counts: Counter[str] = Counter(result.status for result in results)
-    hint = " --again sends a task once more." if set(counts) == {"already sent"} else ""
-    yield summary(counts, dry_run, "No open tasks.") + hint
+    hint = " --again sends a task once more." if set(statuses) == {"already sent"} else ""
+    yield summary(statuses, dry_run, "No open tasks.") + hint
