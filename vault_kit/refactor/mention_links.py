@@ -1,14 +1,15 @@
 """Turn the names and aliases of notes, where prose mentions them, into links."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import quote
 
 from indexer.edit import Replace, apply_edits
 from indexer.errors import VaultError
 from indexer.files import read_settings
-from indexer.language import STOP_WORDS
+from indexer.language import STOP_WORDS, singular, word_list
 from indexer.markdown import NameFinder, Note, parse_note
 from indexer.paths import is_markdown, name_of
 from vault_kit.changes import Changeset
@@ -16,6 +17,7 @@ from vault_kit.snapshot import Snapshot
 
 _EVERYDAY = 4  # notes that have the word, unlinked and in lower case
 _USES_PER_LINK = 3
+_WITHIN_SENTENCE = r"[\w,] [*_]*$"  # what stands before a word that opens no sentence
 
 
 class MentionLinker:
@@ -24,6 +26,7 @@ class MentionLinker:
     def __init__(self, vault: Snapshot) -> None:
         self._vault = vault
         self._linking: dict[str, int] = {}
+        self._spellings: dict[tuple[str, str], tuple[int, int]] = {}
         self._is_markdown = bool(read_settings(vault.root, "app.json").get("useMarkdownLinks"))
         named: dict[str, dict[str, str]] = {}
         aliased: dict[str, dict[str, str]] = {}
@@ -54,6 +57,34 @@ class MentionLinker:
         if target not in self._linking:  # where all names are in lower case, only links tell a subject
             self._linking[target] = len({edge.source for edge in self._vault.graph.backlinks(target)})
         return uses > _USES_PER_LINK * self._linking[target]
+
+    def has_another_sense(self, word: str, target: str) -> bool:
+        """Whether a word in lower case is not what the note is about, going by the note's own text.
+
+        The page on a company writes "Block", so "block" is something else. And a note that is about a common
+        noun uses it, which a start page called Home does not. An alias in lower case is taken at its word.
+        """
+        if (
+            not (word.isalpha() and word.islower())
+            or word in self._vault.catalog.infos([target])[target].aliases
+        ):
+            return False
+        if (word, target) not in self._spellings:
+            self._spellings[word, target] = self._count_spellings(word, target)
+        plain, capitalised = self._spellings[word, target]
+        return capitalised > plain or (not plain and singular(word) in _common_nouns())
+
+    def _count_spellings(self, word: str, path: str) -> tuple[int, int]:
+        """How often the note's prose has the word in lower case, and with a capital within a sentence."""
+        [note] = self._vault.catalog.notes([path])
+        lines, plain, capitalised = note.lines(), 0, 0
+        forms = {word, word.removesuffix("s"), f"{word}s"}
+        for line, column, found in NameFinder(forms).linkable(note):
+            if found.islower():
+                plain += 1
+            elif re.search(_WITHIN_SENTENCE, lines[line - 1][max(column - 8, 0) : column - 1]):
+                capitalised += 1
+        return plain, capitalised
 
     @cached_property
     def _word_counts(self) -> Counter[str]:
@@ -109,9 +140,16 @@ def _edits(
             continue
         name = linker.owners[words.lower()][target]
         is_embed = lines[line - 1].endswith("!", 0, column - 1)
-        if not is_embed and _is_a_name(words, name) and (to or not linker.is_everyday(words, target)):
+        if is_embed or not _is_a_name(words, name):
+            continue
+        if to or not (linker.is_everyday(words, target) or linker.has_another_sense(words, target)):
             linked.add(target)
             yield Replace(line, column, words, linker.link(words, target, note.path, in_table=line in rows))
+
+
+@cache
+def _common_nouns() -> frozenset[str]:
+    return frozenset(map(singular, word_list("nouns")))
 
 
 def _is_a_name(words: str, name: str) -> bool:

@@ -199,3 +199,19 @@ def test_an_everyday_word_is_linked_only_on_request(make_vault):
     assert "Nothing to change" in edit(root, "link").stdout
     edit(root, "link", "0", "--to", "Never")
     assert (root / "0.md").read_text() == "I [[Never|never]] run far\n"
+
+
+def test_a_word_is_not_linked_to_a_note_that_means_something_else_by_it(make_vault):
+    notes = {
+        "Home.md": "Start here.\n",
+        "block.md": "A firm. Payments at Block are made by card.\n",
+        "Garden.md": "The garden faces south.\n",
+        "Hall.md": "---\naliases: [kitchen]\n---\n",
+    }
+    root = make_vault({"N.md": "Go home round the block, by garden and kitchen, to Block.\n", **notes})
+    edit(root, "link")
+    assert (root / "N.md").read_text() == (
+        "Go home round the block, by [[Garden|garden]] and [[Hall|kitchen]], to [[block|Block]].\n"
+    )
+    edit(root, "link", "--to", "Home")
+    assert "[[Home|home]]" in (root / "N.md").read_text()
