@@ -55,7 +55,7 @@ def report_lines(outcome: RunReport, markdown: bool) -> Iterator[str]:
     text, bullet = (inline, "- ") if markdown else (one_line, "")
     idle = [phase.name for phase in outcome.phases if not (phase.counts or phase.notes)]
     for phase in (phase for phase in outcome.phases if phase.name not in idle):
-        counts = ", ".join(f"{n:,} {_singular(what) if n == 1 else what}" for what, n in phase.counts.items())
+        counts = ", ".join(_count(what, n) for what, n in phase.counts.items())
         notes = [text(note) for note in phase.notes[:_NOTES_SHOWN]]
         yield f"{bullet}{phase.name}: {counts or notes.pop(0)}"
         yield from (f"  {bullet}{note}" for note in notes)
@@ -75,6 +75,15 @@ def report_lines(outcome: RunReport, markdown: bool) -> Iterator[str]:
                 yield "`vk review apply --reviewer llm` tries again, and `--reviewer rules` does without it."
     elif outcome.judged:
         yield f"Reviewer: {outcome.reviewer}."
+
+
+def _count(what: str, n: int) -> str:
+    verb, _, reason = what.partition(" as ")
+    if verb in ("filtered", "discarded") and reason:
+        from vault_kit.memory import reason_in_words
+
+        return f"{n:,} {verb} ({reason_in_words(reason)})"
+    return f"{n:,} {_singular(what) if n == 1 else what}"
 
 
 def _singular(what: str) -> str:

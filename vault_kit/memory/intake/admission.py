@@ -22,6 +22,7 @@ from vault_kit.memory.records.store import Store
 from vault_kit.memory.wording import vocabulary as said
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.memory.wording.keywords import is_generic
+from vault_kit.memory.wording.reasons import reason_in_words
 from vault_kit.memory.wording.routes import Route, follows_the_person, has, is_rule, route, scoped
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def admit(run: "Run", pack: "Pack", judged: Judged) -> None:
             reason = one_line(ruling.reason, 40)
             run.count("dropped" if item.is_work else f"discarded as {reason}")
             if item.is_work:
-                run.note(f"dropped “{one_line(item.text, 80)}”: {ruling.reason}")
+                run.note(f"dropped “{one_line(item.text, 80)}”: {reason_in_words(ruling.reason)}")
             results[item.id] = f"dropped: {inline(ruling.reason)}"
         elif item.is_work and ruling.is_episodic and not ruling.replaced:
             results[item.id] = "promoted: episodic"

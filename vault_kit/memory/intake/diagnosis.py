@@ -14,6 +14,7 @@ from vault_kit.memory.records.store import Store
 from vault_kit.memory.retrieval.recall import triggers
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.memory.wording.keywords import strong_keywords
+from vault_kit.memory.wording.reasons import reason_in_words
 from vault_kit.memory.wording.routes import Route, scoped
 
 if TYPE_CHECKING:
@@ -39,9 +40,10 @@ class Diagnosis(NamedTuple):
         start = f"as a note at {self.stage}" if self.stage else "as a fact"
         sort = f"of the topic {way.topic}" if way.form == "fact" else way.kind or way.type
         unlike = "" if self.add.reason == way.why else f" ({self.add.reason})"
+        filtered, judged = reason_in_words(sifted.reason), reason_in_words(self.reason)
         return [
-            f"Filter: {'passes' if sifted.passes else 'dropped'} ({layer}: {sifted.reason}{matched})",
-            f"Sync, by rules: {f'kept {start}' if self.kept else 'discarded'} ({self.reason})",
+            f"Filter: {'passes' if sifted.passes else 'dropped'} ({layer}: {filtered}{matched})",
+            f"Sync, by rules: {f'kept {start}' if self.kept else 'discarded'} ({judged})",
             f"Route: {way.form}, {sort} ({way.why})",
             f"Add: {self.add.action}, {self.add.path}{unlike}",
             f"Strong keywords: {', '.join(self.strong_keywords) or 'none'}",

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from vault_kit.memory.wording import vocabulary as said
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.memory.wording.routes import has, signal_of
+from vault_kit.memory.wording.secrets import without_bare_secrets
 from vault_kit.settings import MemorySettings
 
 LONGEST = 2000  # characters; a longer statement is pasted material
@@ -31,6 +32,8 @@ def sift(evidence: Evidence, settings: MemorySettings) -> Sifted:
 
     if evidence.speaker == "tool":
         return Sifted(False, "always drop", "tool_noise")
+    if text and not (evidence.body or without_bare_secrets(text)):
+        return Sifted(False, "always drop", "only_a_secret")
     if words := first(settings.always_drop):
         return Sifted(False, "always drop", "configured", words)
     for reason, pattern in said.NOISE:

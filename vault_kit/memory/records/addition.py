@@ -10,7 +10,7 @@ from indexer.edit import AddToList, RemoveProperty
 from indexer.errors import VaultError
 from indexer.language import end_of_period, normalised
 from indexer.markdown import is_address
-from vault_kit.changes import PLACEHOLDER, Changeset, blockquote, inline, one_line, redact, text_block
+from vault_kit.changes import Changeset, blockquote, inline, one_line, redact, text_block
 from vault_kit.memory.records import notes, places, topics
 from vault_kit.memory.records.model import KINDS, PERMANENT, TYPES, Memory, NewMemory, Outcome
 from vault_kit.memory.records.pages import write_pages
@@ -26,6 +26,7 @@ from vault_kit.memory.wording.routes import (
     route,
     scoped,
 )
+from vault_kit.memory.wording.secrets import without_bare_secrets
 from vault_kit.settings import is_contributor
 
 if TYPE_CHECKING:
@@ -60,7 +61,12 @@ def checked(store: Store, new: NewMemory) -> NewMemory:
         raise VaultError(f"a memory holds at most {LONGEST:,} characters. Use `vk capture --file` for more.")
     text, secrets = redact(new.text.strip())
     store.changes.redactions += secrets
-    if not any(character.isalnum() for character in text.replace(PLACEHOLDER, "")):
+    if text and not (new.body or without_bare_secrets(text)):
+        raise VaultError(
+            "there is nothing to remember but a secret, and those are never stored. Say where it is kept, "
+            'as in: vk memory add "The deploy key is in the team\'s password manager"'
+        )
+    if not any(map(str.isalnum, text)):
         raise VaultError(
             'there is nothing to remember. Give some text, as in: vk memory add "CI runs on port 8080"'
         )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from indexer.language import split_sentences
 from indexer.markdown import line_parts, without_comments
 from vault_kit.changes import Changeset, one_line, unescape, without_private
+from vault_kit.memory.wording.secrets import without_bare_secrets
 from vault_kit.memory.wording.vocabulary import CONFIDENTIAL
 from vault_kit.settings import MemorySettings
 
@@ -56,10 +57,13 @@ class Source(NamedTuple):
 
 
 def statements(markdown: str) -> list[str]:
-    """The list items and sentences of a text, without its properties, headings, code and tables."""
+    """The list items and sentences of a text, without its properties, headings, code and tables.
+
+    A sentence that only gave a secret, since removed, is no statement.
+    """
     found = []
     for is_item, text in _units(without_private(markdown)):
-        text = one_line(re.sub(_BOLD, r"\1", text))
+        text = without_bare_secrets(one_line(re.sub(_BOLD, r"\1", text)))
         whole = is_item and len(text) <= _LONGEST
         found += [unescape(part) for part in ([text] if whole else _thoughts(text)) if part]
     return found

@@ -2,6 +2,7 @@ import pytest
 
 from indexer.errors import VaultError
 from tests.support import snapshot
+from vault_kit.cli._reviews import report_lines
 from vault_kit.memory.captures.state import WorkState
 from vault_kit.memory.intake.filters import sift
 from vault_kit.memory.wording.evidence import Evidence, statements
@@ -190,3 +191,51 @@ def test_a_statement_loses_its_bold_but_not_its_globs():
         "Decision: lint src/**/*.py and a/**/b, cap at 2**10, pass **kwargs",
         "用深色主题",
     ]
+
+
+@pytest.mark.parametrize(
+    "bare",
+    [
+        "My key is REDACTED",
+        "The door code is REDACTED.",
+        "Here's the Stripe token for staging: `REDACTED`",
+        "OK, export OPENAI_API_KEY=REDACTED",
+        "Use REDACTED as the password.",
+        "REDACTED is the admin password of the router.",
+        "我的密钥是 REDACTED。",
+        "REDACTED",
+    ],
+)
+def test_a_sentence_that_only_gave_a_secret_is_no_statement(bare):
+    assert statements(f"We use uv. {bare}") == statements(f"- We use uv. {bare}") == ["We use uv."]
+    assert sift(Evidence(bare), MemorySettings()).reason == "only_a_secret"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The database is at postgres://ann:REDACTED@db1:5432/hives",
+        "We moved the queue to Redis, and its password is REDACTED",
+        "The token REDACTED expires on 1 May.",
+        "Never use the key REDACTED",
+        "We decided on Postgres with password: REDACTED",
+        "The API runs on port 8080 with token=REDACTED",
+        "The deploy key is in the safe: REDACTED",
+    ],
+)
+def test_what_is_said_beside_a_secret_stays(text):
+    assert statements(text) == [text]
+
+
+def test_a_secret_alone_is_not_added(mind):
+    with pytest.raises(VaultError, match="nothing to remember but a secret"):
+        mind.add("The door code is <private>4711</private>")
+
+
+def test_a_report_gives_its_reasons_in_words(mind):
+    mind.note(task="Tidy up the tests", context="All tests passed")
+    outcome = mind.sync()
+    text = "\n".join(report_lines(outcome, markdown=False))
+    assert "1 discarded (not worth remembering)" in text
+    assert "_" not in text
+    assert "discarded as no_future_value" in mind.counts(outcome)
