@@ -28,13 +28,13 @@ class UsedName(NamedTuple):
     column: int
 
 
-class ParsedQuery(NamedTuple):
+class CheckedQuery(NamedTuple):
     query: Query
     names: list[UsedName]
     error: tuple[str, int, int] | None  # why it does not parse, with the line and column
 
 
-def parsed_queries(context: Context) -> Iterator[ParsedQuery]:
+def parsed_queries(context: Context) -> Iterator[CheckedQuery]:
     """The queries of the notes and bases to check, but for templates, evidence and what is not supported."""
     queries = [query for query in _queries(context, context.notes) if query.form != "embed"]
     queries += [query for query in _bases(context) if context.is_wanted(query.path)]
@@ -52,7 +52,7 @@ def parsed_queries(context: Context) -> Iterator[ParsedQuery]:
     for key, query in zip(keys, queries, strict=True):
         names, error = marshal.loads(parsed.get(key) or known[key])
         used = [UsedName._make((*name, *query.place(start))) for *name, start in names]
-        yield ParsedQuery(query, used, error and (error[0], *query.place(error[1])))
+        yield CheckedQuery(query, used, error and (error[0], *query.place(error[1])))
 
 
 def _is_unfilled(context: Context, query: Query) -> bool:

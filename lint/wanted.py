@@ -4,15 +4,11 @@ import re
 from collections.abc import Iterator
 
 from graph import Edge
+from indexer.files import ATTACHMENT_ENDING
 from indexer.language import parse_date
 from indexer.paths import link_key, name_of
 from lint.context import Context, has_placeholder
 
-IMAGE = r"(?i)\.(?:avif|bmp|gif|heic|jpe?g|png|svg|tiff?|webp)\Z"
-ATTACHMENT = (
-    r"(?i)\.(?:avif|bmp|gif|heic|jpe?g|png|svg|tiff?|webp|flac|m4a|mp3|ogg|wav|3gp|mkv|mov|mp4|ogv|webm"
-    r"|pdf|epub|docx?|xlsx?|pptx?|od[tsp]|zip)\Z"
-)
 _NO_PAGE = r"(?i)\.(?:base|canvas|excalidraw|css|csv|json|txt|html?|com|org)\Z|^www\.|^\d{4}-W?\d\d\Z|/\Z"
 
 
@@ -25,7 +21,7 @@ def wanted_pages(context: Context) -> dict[str, list[Edge]]:
             by_key.setdefault(link_key(link.path), {}).setdefault(edge.source, edge)
     wanted = {}
     for key, sources in by_key.items():
-        if len(sources) < 2 or not key or re.search(ATTACHMENT, key) or re.search(_NO_PAGE, key):
+        if len(sources) < 2 or not key or re.search(ATTACHMENT_ENDING, key) or re.search(_NO_PAGE, key):
             continue
         edges = [edge for source, edge in sources.items() if _has_a_say(context, source)]
         if len(edges) > 1 and not parse_date(key) and not context.catalog.named(key):

@@ -11,7 +11,7 @@ from benchmarks.stress._fuzzing import Check, Dice, fuzz
 from benchmarks.stress._lab import Lab
 from graph.subpaths import locate
 from indexer.edit.edits import apply_edits
-from indexer.edit.links import NoteLinks
+from indexer.edit.links import LinkEditor
 from indexer.errors import UnreadableError
 from indexer.files.text import readable
 from indexer.markdown.blocks import parsed_leaves
@@ -138,7 +138,7 @@ def check_rewriting(dice: Dice) -> None:
     def choose(link: Link) -> str | None:
         return new if link.path in MOVED and link.can_spell(new) else None
 
-    after = parse_note(name, dice.show(apply_edits(text, NoteLinks(name, readable(text)).retarget(choose))))
+    after = parse_note(name, dice.show(apply_edits(text, LinkEditor(name, readable(text)).retarget(choose))))
     wanted = [(choose(link) or link.path, link.subpath, link.kind) for link in before.links]
     if _is_markup_open(before):
         return
@@ -189,7 +189,7 @@ def check_any_canvas(dice: Dice) -> None:
         return
     assert note.text.encode().count(b"\n") == text.count("\n")
     edited = apply_edits(
-        text, NoteLinks("Map.canvas", text).retarget(lambda link: "New" if link.path == "A" else None)
+        text, LinkEditor("Map.canvas", text).retarget(lambda link: "New" if link.path == "A" else None)
     )
     wanted = ["New" if link.path == "A" else link.path for link in note.links]
     assert [link.path for link in parse_note("Map.canvas", edited).links] == wanted

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from benchmarks.stress._lab import Lab
 from benchmarks.stress.fuzz_links import PlainLinker
 from indexer.edit.edits import AddToList, SetBlock, SetProperty, apply_edits
-from indexer.edit.links import NoteLinks
+from indexer.edit.links import LinkEditor
 from indexer.errors import VaultError
 from indexer.markdown.html import render
 from indexer.markdown.parser import parse_note
@@ -58,13 +58,13 @@ def edit_properties(text: str) -> None:
     for source in (text, *(f"tags: {value}\nrelated: {value}" for value in values)):
         with suppress(VaultError):
             note = f"---\n{source}\n---\n".replace("\n", "\r\n")
-            NoteLinks("a.md", note).all()
+            LinkEditor("a.md", note).all()
             apply_edits(note, [AddToList("tags", "a"), SetProperty("related", [text])])
 
 
 def edit_body(text: str) -> None:
     text = f"[[a]] [[a{text}b]] [t](a{text}b) [[a]]"
-    edits = [*NoteLinks("a.md", text).retarget(lambda link: "b"), SetBlock("index", text)]
+    edits = [*LinkEditor("a.md", text).retarget(lambda link: "b"), SetBlock("index", text)]
     apply_edits(text.replace("\n", "\r\n"), edits)
 
 

@@ -11,7 +11,7 @@ from .line_ends import appendix as appendix
 from .line_ends import as_lines as as_lines
 from .line_ends import carry_over as carry_over
 from .line_ends import split_lines as split_lines
-from .links import NoteLinks as NoteLinks
+from .links import LinkEditor as LinkEditor
 from .marked_blocks import outside_blocks as outside_blocks
 from .marked_blocks import read_block as read_block
 from .passages import NotePart as NotePart

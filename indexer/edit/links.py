@@ -27,7 +27,7 @@ _Span = tuple[int, int, str]  # a stretch of the text, and what takes its place
 _Part = Callable[[Link, str], _Span]  # `_path_span` or `_subpath_span`
 
 
-class NoteLinks:
+class LinkEditor:
     """The links of a note or a Canvas, whose `text` has LF line ends. Raises UnreadableError past a limit."""
 
     def __init__(self, path: str, text: str) -> None:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from indexer.edit.edits import EditError, Replace, apply_edits
 from indexer.files import Positions
-from indexer.markdown import Note, parse_note
+from indexer.markdown import BULLET, Note, parse_note
 
-_ITEM = r"[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$)"
+_ITEM = rf"[ \t]*{BULLET}(?:[ \t]+|$)"
 _BLOCK_ID = r"(?:^|[ \t]+)\^[A-Za-z0-9-]+[ \t]*$"
 _KINDS = {
     "free": r"\s*$| {0,3}(?:#{1,6}(?:\s|$)|```|~~~)",  # these neither take in a line nor are taken in

@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import yaml
 
@@ -88,12 +88,16 @@ _HEAD_OF_TEXT = re.compile(r"(?:[ \t]++[|>][-+0-9]*+)?")
 _DASH = re.compile(r"^ *+-(?!\S)", re.MULTILINE)
 
 
+# A quote mark, "|", ">" or "" for a scalar; "[" or "{" in flow style; "-" or ":" for a block.
+_Style = Literal["", "'", '"', "|", ">", "[", "{", "-", ":"]
+
+
 class _Span(NamedTuple):
     """Where a YAML value stands, without the comments and blank lines after it."""
 
     start: int
     end: int
-    style: str  # a quote mark, "|", ">" or "" for a scalar; "[" or "{" in flow style; "-" or ":" for a block
+    style: _Style
     parts: "list[_Span]"  # a list's items, or a mapping's keys and values by turns
     text: str | None = None  # of a scalar
 
@@ -258,7 +262,8 @@ def _span(source: str, event: Any, next_event: Callable[[], Any]) -> _Span:
     start, end = event.start_mark.index, event.end_mark.index
     if not isinstance(event, yaml.CollectionStartEvent):
         end = start + len(source[start:end].rstrip(" \t\n"))
-        return _Span(start, end, getattr(event, "style", None) or "", [], getattr(event, "value", None))
+        style: _Style = getattr(event, "style", None) or ""
+        return _Span(start, end, style, [], getattr(event, "value", None))
     parts = []
     while not isinstance(inner := next_event(), yaml.CollectionEndEvent):
         parts.append(_span(source, inner, next_event))

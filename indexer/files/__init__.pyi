@@ -1,5 +1,7 @@
 from .extraction import extract_text as extract_text
 from .extractors.source import SOURCE_FORMATS as SOURCE_FORMATS
+from .kinds import ATTACHMENT_ENDING as ATTACHMENT_ENDING
+from .kinds import IMAGE_ENDING as IMAGE_ENDING
 from .kinds import is_image as is_image
 from .kinds import is_node as is_node
 from .kinds import is_searched_attachment as is_searched_attachment

@@ -63,6 +63,13 @@ KINDS = {
     **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp"), IMAGE),
 }
 
+# Patterns for what a link's ending shows it to mean, though there may be no such file, or nothing to read it.
+_PICTURES = "avif|bmp|gif|heic|jpe?g|png|svg|tiff?|webp"
+_RECORDINGS = "flac|m4a|mp3|ogg|wav|3gp|mkv|mov|mp4|ogv|webm"
+_DOCUMENTS = "pdf|epub|docx?|xlsx?|pptx?|od[tsp]|zip"
+IMAGE_ENDING = rf"(?i)\.(?:{_PICTURES})\Z"
+ATTACHMENT_ENDING = rf"(?i)\.(?:{_PICTURES}|{_RECORDINGS}|{_DOCUMENTS})\Z"
+
 
 def kind_of(path: str) -> FileKind:
     return KINDS.get(path[path.rfind(".") :].lower(), _OTHER)

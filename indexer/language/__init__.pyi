@@ -36,6 +36,7 @@ from .word_keys import name_key as name_key
 from .word_keys import name_words as name_words
 from .word_keys import root_of as root_of
 from .word_lists import word_list as word_list
+from .word_lists import word_pattern as word_pattern
 from .word_lists import word_rows as word_rows
 from .words import is_negated as is_negated
 from .words import is_negation as is_negation

@@ -18,3 +18,8 @@ def word_rows(name: str, beside: str = __file__) -> list[list[str]]:
 def word_list(name: str, beside: str = __file__) -> frozenset[str]:
     """Every word of the list."""
     return frozenset(word for row in word_rows(name, beside) for word in row)
+
+
+def word_pattern(name: str, beside: str = __file__) -> str:
+    """A pattern for any phrase of the list, in which a plus stands for a space."""
+    return "|".join(phrase.replace("+", " ") for row in word_rows(name, beside) for phrase in row)

@@ -1,6 +1,7 @@
 from .canvas import after_characters as after_characters
 from .canvas import canvas_parts as canvas_parts
 from .definitions import definitions_for as definitions_for
+from .definitions import footnote_marks as footnote_marks
 from .fields import EMOJI as EMOJI
 from .fields import list_items as list_items
 from .html import element as element
@@ -10,8 +11,12 @@ from .inline import markdown_link as markdown_link
 from .inline import whole_link as whole_link
 from .inline import wikilink as wikilink
 from .limits import NOTE_BYTES as NOTE_BYTES
+from .line_syntax import BULLET as BULLET
+from .line_syntax import CALLOUT as CALLOUT
 from .line_syntax import FOOTNOTE_MARKER as FOOTNOTE_MARKER
 from .line_syntax import LIST_MARKER as LIST_MARKER
+from .line_syntax import MATHS as MATHS
+from .line_syntax import link_definitions as link_definitions
 from .line_syntax import table_cells as table_cells
 from .line_syntax import without_citations as without_citations
 from .lines import VisibleLine as VisibleLine

@@ -16,12 +16,13 @@ from markdown_it.token import Token
 from indexer.errors import UnreadableError
 from indexer.markdown import limits
 from indexer.markdown.fences import last_line
+from indexer.markdown.line_syntax import BULLET
 from indexer.markdown.model import BlockKind
 from indexer.markdown.simple_blocks import Leaf, add_simple_leaves
 
 Rule = Callable[[StateBlock, int, int, bool], bool]
 _UNDERLINE = re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?:\n|\Z)")
-_LIST_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]")
+_LIST_ITEM = re.compile(rf"{BULLET}[ \t]")
 _UNUSED_TOKEN = Token("", "", 0)
 
 

@@ -1,4 +1,4 @@
-"""The footnotes and link definitions that a part of a note needs from the rest of it."""
+"""A note's footnotes, and the definitions that a part of a note needs from the rest of it."""
 
 import re
 
@@ -9,6 +9,7 @@ _DEFINITION = re.compile(
     r"|([^\[\]\n]+)\]:[ \t]*\n?[ \t]*\S.*)",
     re.MULTILINE,
 )
+_CODE_OR_FOOTNOTE = r"(`++).+?\1|\[\^([^\[\]\s]+)\]"
 _LABEL = re.compile(r"(?<!\[)\[([^\[\]\n]+)\]")
 
 
@@ -27,3 +28,14 @@ def definitions_for(note: Note, first: int, last: int) -> list[str]:
     for text in texts:  # a footnote may use further definitions
         texts += filter(None, (known.pop(label.casefold(), "") for label in _LABEL.findall(text)))
     return texts[1:]
+
+
+def footnote_marks(note: Note) -> list[tuple[int, int, str]]:
+    """The line, column and label of each `[^label]` outside code, whether used or defined."""
+    verbatim = {n for b in note.blocks if not b.is_prose for n in range(b.line, b.end + 1)}
+    prose = (
+        pair for pair in enumerate(note.lines(), 1) if pair[0] >= note.body_line and pair[0] not in verbatim
+    )
+    return [
+        (n, m.start() + 1, m[2]) for n, line in prose for m in re.finditer(_CODE_OR_FOOTNOTE, line) if m[2]
+    ]

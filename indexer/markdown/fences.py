@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from indexer.markdown.inline import REST_OF_MATH
+from indexer.markdown.line_syntax import BULLET
 
 _SIGN = re.compile(r"\\.|`++|~~~++|\$\$?|%%")
-_MARKERS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*+")
+_MARKERS = re.compile(rf"(?:[ \t>]|{BULLET}[ \t])*+")
 _BREAK = re.compile(r"\n[ \t>]*+\n")
 _CODE_FENCE = re.compile(r"\n[ \t>]*+(?:```|~~~)")
 _ENDS_PARAGRAPH = re.compile(r"[ \t]*+(?:\Z|\n[ \t>]*+(?:\n|\Z))")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from indexer.markdown.line_syntax import BULLET
 from indexer.markdown.model import Field, FieldPlace, Note
 
 _LONGEST_LINE = 32_768  # Dataview passes over longer ones
@@ -14,7 +15,7 @@ _OPENING = re.compile(r"[\[(]([^\[\]()]*?)::")
 _BRACKET = re.compile(r"\\.|[\[\]()]")
 EMOJI = "\u200d\u20e3\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"
 _KEY = rf"\W*+([\w\s/{EMOJI}-]++)[*~`]*+"  # compiled on first use, as most vaults have no fields
-_ITEM = re.compile(r"([ \t>]*+)([-*+]|\d{1,9}[.)])(?:[ \t]++|$)(?:\[(.)\](?:[ \t]++|$))?(.*)")
+_ITEM = re.compile(rf"([ \t>]*+)({BULLET})(?:[ \t]++|$)(?:\[(.)\](?:[ \t]++|$))?(.*)")
 _VERBATIM = ("code", "math", "html")
 
 

@@ -49,7 +49,7 @@ class LinksAndTags(NamedTuple):
 
 def scan(text: str, start: int, end: int, commented: bool = False) -> LinksAndTags:
     """The links and tags of `text[start:end]`, which is one paragraph, heading or table cell."""
-    return _Scanner(text, start, end, commented).run()
+    return _InlineScanner(text, start, end, commented).run()
 
 
 def follows_quote_marks(text: str, at: int) -> bool:
@@ -106,7 +106,7 @@ def _decode_uri(destination: str) -> str | None:
         return None
 
 
-class _Scanner:
+class _InlineScanner:
     def __init__(self, text: str, start: int, end: int, commented: bool) -> None:
         self._text, self._start, self._end = text, start, end
         self._links: list[tuple[int, Link, bool]] = []

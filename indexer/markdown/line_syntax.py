@@ -2,7 +2,11 @@
 
 import re
 
-LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)]) "
+BULLET = r"(?:[-*+]|\d{1,9}[.)])"
+LIST_MARKER = f"{BULLET} "
+CALLOUT = r"[ \t>]*+\[!([\w-]+)\]"
+# As Obsidian tells it from two prices: no space inside either dollar sign, and no digit after the second.
+MATHS = r"\$\$|\$(?=\S)[^$]++(?<=\S)\$(?!\d)"
 FOOTNOTE_MARKER = r"(?<!\\)\[\^(\w+)\]"
 # How the wiki cites a claim: in a footnote, or by a link and a block id. docs/wiki.md has both.
 _CITING_FOOTNOTE = r"(?m)^\[\^(\d+)\]: .* <!-- vk-[a-z][0-9a-f]{6} -->[ \t]*$"
@@ -22,3 +26,8 @@ def without_citations(text: str) -> str:
     labels = set(re.findall(_CITING_FOOTNOTE, text))
     text = re.sub(_CITING_END, "", re.sub(_CITING_FOOTNOTE, "", text))
     return re.sub(FOOTNOTE_MARKER, lambda marker: "" if marker[1] in labels else marker[0], text)
+
+
+def link_definitions(text: str) -> list[tuple[str, str]]:
+    """The label and the destination of each `[label]: destination`."""
+    return re.findall(r"(?m)^ {0,3}\[([^\[\]^][^\[\]]*)\]:[ \t]*(\S+)", text)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexer.errors import UnreadableError
+from indexer.markdown.line_syntax import BULLET
 from indexer.markdown.model import BlockKind
 from indexer.markdown.plain import COMMENT
 from indexer.markdown.properties import read_properties
@@ -13,7 +14,7 @@ from indexer.markdown.simple_blocks import leaves
 # An escape or inline code is matched first, so that a mark inside one opens no comment.
 _COMMENT = rf"(\\.|(`++)[^\n]*?(?<!`)\2(?!`))|{COMMENT}|(?m:^<!--)(?s:.*)"
 
-_PARTS = re.compile(r"(?s)([\s>]*+)((?:[-*+]|\d{1,9}[.)])(?:\s++|$))?(\[.\]\s++)?(.*)")
+_PARTS = re.compile(rf"(?s)([\s>]*+)({BULLET}(?:\s++|$))?(\[.\]\s++)?(.*)")
 _FENCE = r"(?m)^( *)(`{3,})([\w+#-]*)[ \t]*$"
 
 

@@ -77,7 +77,7 @@ def read_properties(text: str) -> Properties:
         return no_properties(place.body, Problem("invalid-frontmatter", message, line, column))
     if not isinstance(document.value, dict):
         return no_properties(place.body if document.value is None else 0)
-    return _Reader(source, document, positions).read(place.body)
+    return _PropertyReader(source, document, positions).read(place.body)
 
 
 def _advice(line: str) -> str:
@@ -93,7 +93,7 @@ def no_properties(body: int = 0, *problems: Problem) -> Properties:
     return Properties({}, {}, "", [], [], [], list(problems), body)
 
 
-class _Reader:
+class _PropertyReader:
     """Reads what the writer meant, and notes where Obsidian would not."""
 
     def __init__(self, source: str, document: yaml_reader.YamlDocument, positions: Positions) -> None:

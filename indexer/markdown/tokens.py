@@ -66,13 +66,13 @@ class _Inline(ParserInline):
         super().skipToken(state)
 
 
-class _Parser(MarkdownIt):
+class _TokenParser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
         return url  # Obsidian resolves a link as it was typed
 
 
 def _parser() -> MarkdownIt:
-    parser = _Parser()
+    parser = _TokenParser()
     parser.inline = _Inline()
     parser.configure("commonmark", {"breaks": True, "maxNesting": limits.MARKDOWN_DEPTH})
     parser.enable(["table", "strikethrough"]).use(footnote_plugin).use(obsidian_syntax)

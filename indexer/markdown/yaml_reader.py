@@ -67,7 +67,7 @@ def load(source: str) -> YamlDocument:
     if len(source) > limits.YAML_CHARS:
         raise UnreadableError(f"its properties are over the limit of {limits.YAML_CHARS:,} characters")
     try:
-        return _flat_document(source) or _Builder(source).document()
+        return _flat_document(source) or _ValueBuilder(source).document()
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in (error.problem or ""):  # the parser reads ahead, and meets its own limit first
             raise UnreadableError(_TOO_DEEP) from None
@@ -140,7 +140,7 @@ def _plain_value(text: str) -> Any:
     return text
 
 
-class _Builder:
+class _ValueBuilder:
     """Builds the values from the parser's events."""
 
     def __init__(self, source: str) -> None:

@@ -1,9 +1,9 @@
 """What English words mean for a claim. They stand in their plain form; `vocabulary` inflects them.
 
-The longer lists are in data/, and each one's first line says what it holds.
+The lists are in data/, and each one's first line says what it holds.
 """
 
-from indexer.language import word_list, word_rows
+from indexer.language import word_list, word_pattern, word_rows
 
 
 def _words(name: str) -> frozenset[str]:
@@ -21,7 +21,7 @@ def _groups(name: str) -> dict[str, str]:
 
 def any_phrase(name: str) -> str:
     """A pattern for the phrases of a list."""
-    return "|".join(phrase.replace("+", " ") for row in _rows(name) for phrase in row)
+    return word_pattern(name, __file__)
 
 
 def _families(name: str) -> dict[str, tuple[str, str]]:
@@ -47,6 +47,12 @@ NO_VALUES = _words("no_values")
 TITLES = _words("titles")
 HEDGES = _words("hedges")
 FORMERLY = _words("formerly")
+SUMS = _words("sums")
+TIMED = _words("timed")
+REPORTING = _words("reporting")
+QUOTING_CALLOUTS = _words("quoting_callouts")
+CIRCUMSTANCES = _words("circumstances")
+RETIRED = tuple(_words("retired"))
 
 PHRASES = {tuple(phrase.split("+")): word for word, *phrases in _rows("phrases") for phrase in phrases}
 
@@ -55,8 +61,7 @@ ATTRIBUTES = frozenset(SYNONYMS.values()) | _words("attributes")
 LIGHT = _words("light")
 IMPLIED = {family: frozenset(words) for family, *words in _rows("implied")}
 SINGLE = _words("single")
-# A thing is in one of these at a time: "is on the Search team".
-GROUPINGS = frozenset({"team", "department", "plan", "tier", "division", "licence"})
+GROUPINGS = _words("groupings")
 AGENT_VERBS = _words("agent_verbs")
 MANY = _words("many")
 STATIVE = _words("stative")
@@ -68,8 +73,7 @@ CHANGES = _words("changes")
 
 OPPOSITES = {row[0]: row[1] for row in _rows("opposites")}
 DENIABLE = _words("deniable")
-# "Has parking" and "offers parking" say the same; these say a little more.
-PRESENCE = frozenset({"allow", "support", "enabl", "includ", "avail"})
+PRESENCE = _words("presence")
 
 STATES = _families("states")
 CHOICES = _families("choices")

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from indexer.language import Value
-from indexer.markdown import Note
+from indexer.markdown import MATHS, Note
 from indexer.paths import folder_of, name_of
 from lint.claims import lexicon
 from lint.claims.grammar.parser import (
@@ -101,11 +101,9 @@ def _narrows(title: str) -> bool:
 
 
 _MOST_WORDS = 20  # a longer statement is for a reviewer
-# As Obsidian tells it from two prices: no space inside either dollar sign, and no digit after the second.
-_MATHS = re.compile(r"\$\$|\$(?=\S)[^$]++(?<=\S)\$(?!\d)")
-_JOURNAL = re.compile(r"(?i)\b(?:journal|daily|diary|log|meeting|minutes|standup|episodic|session)s?\b")
+_MATHS = re.compile(MATHS)
+_JOURNAL = re.compile(rf"(?i)\b(?:{lexicon.any_phrase('journal_types')})s?\b")
 _PERIODIC = re.compile(r"(?<!\d)\d{4}-(?:W\d\d|Q[1-4]|[01]\d$)")
-_CIRCUMSTANCES = ("env", "environment", "platform", "os", "region", "year", "period", "quarter", "season")
 _scopes_in = lru_cache(maxsize=2_000)(scopes_in)
 
 
@@ -182,7 +180,9 @@ class ClaimReader:
 
     @cached_property
     def _setting(self) -> Words:
-        values = (str(value) for key, value in self._note.properties.items() if key.lower() in _CIRCUMSTANCES)
+        values = (
+            str(value) for key, value in self._note.properties.items() if key.lower() in lexicon.CIRCUMSTANCES
+        )
         return scopes_in(" ".join((self._note.path, *values, *self._note.tags)))
 
     @cached_property

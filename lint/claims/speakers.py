@@ -3,9 +3,9 @@
 import re
 
 from indexer.markdown import Note, page_names
+from lint.claims import lexicon
 from lint.context import Context
 
-_RETIRED = ("superseded", "archived", "obsolete", "outdated", "replaced")
 _RECORD = re.compile(r"(?i)\b(?:source|clipping|transcript|report|contradiction)s?$")
 _NOTICE = re.compile(
     r"(?im)^[^\w\n]*+(?:(?<=\[!)\w++[^\w\n]*+)?(?:status[^\w\n]*+|this \w+ (?:is|was|has been) (?:now )?)?"
@@ -38,7 +38,9 @@ def is_retired(note: Note) -> bool:
     if any(properties.get(key) is True for key in ("deprecated", "obsolete", "outdated")):
         return True
     labels = (label.lower() for label in (str(properties.get("status")), *note.tags))
-    return any(label.startswith(_RETIRED) for label in labels) or bool(_NOTICE.search(note.body()[:400]))
+    return any(label.startswith(lexicon.RETIRED) for label in labels) or bool(
+        _NOTICE.search(note.body()[:400])
+    )
 
 
 def superseded_paths(context: Context) -> set[str]:

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.language import sentence_ends
-from indexer.markdown import FOOTNOTE_MARKER, LIST_MARKER, Block, Marker, Note, plain_text, table_cells
-from lint.claims.lexicon import any_phrase
+from indexer.markdown import BULLET, CALLOUT, FOOTNOTE_MARKER, Block, Marker, Note, plain_text, table_cells
+from lint.claims.lexicon import QUOTING_CALLOUTS, any_phrase
 from lint.claims.model import Form
 from lint.context import has_placeholder
 
@@ -34,20 +34,9 @@ _MARKUP = re.compile(r"[\[`*_<=^#~%\\]")
 _ADDRESS = re.compile(r"\]\(\w++:[^()]*+\)")
 _MARKS = re.compile(f"{LINK}[^{SHOWN}]*{SHOWN}|[{END}{CODE}]")
 _INSIDE = re.compile(f"[{LINK}{CODE}][^{END}]*{END}")
-_PREFIX = re.compile(rf"[ \t>]*+(?:{LIST_MARKER.rstrip()}[ \t]++)?")
+_PREFIX = re.compile(rf"[ \t>]*+(?:{BULLET}[ \t]++)?")
 _TASK = re.compile(rf"{_PREFIX.pattern}\[.\] ")
-_CALLOUT = re.compile(r"[ \t>]*+\[!([\w-]+)\]")
-_QUOTING = (
-    "quote",
-    "cite",
-    "example",
-    "question",
-    "help",
-    "faq",
-    "todo",
-    "failure",
-    "contradiction",
-)
+_CALLOUT = re.compile(CALLOUT)
 _INLINE_FIELD = re.compile(r"[\[(]([^\W\d][\w -]{0,40}):: ?([^\[\]()]++)[\])]")
 _SEPARATOR = re.compile(r"[:：=—–]| - ")
 _FIELD = re.compile(
@@ -57,9 +46,7 @@ _UNASSERTED = re.compile(
     rf"(?i)\W*(?:(?:an?|some|for|worked|possible) )?(?:{any_phrase('unasserted_headings')}|option \w)"
     r"\b(?:\W*$|:| \d| for | to )"
 )
-_LEADS_TO_EXAMPLE = re.compile(
-    r"(?i)\b(?:examples?|e\.g|for instance|suppose|imagine|if|would|could|plan|says|said|wrote)\b"
-)
+_LEADS_TO_EXAMPLE = re.compile(rf"(?i)\b(?:{any_phrase('leads_to_example')}|e\.g)\b")
 _REMARK = re.compile(rf"(?i)(?:{any_phrase('remarks')}|\w+ news)[:,] (?=\S+ \S+ \S)")
 _REFERRING = re.compile(r"(?:It|He|She|They)\b")
 _BARE_LINK = re.compile(rf"{_PREFIX.pattern}\[\[[^\[\]]*+\]\]\s*+")
@@ -92,7 +79,7 @@ def statements_of(note: Note, only_if: Callable[[str], bool] = lambda markdown: 
     A block is read only if its Markdown passes `only_if`, or that of a short heading or item above it does.
     """
     found = list(properties_of(note))
-    for statement in _Body(note, only_if).statements():
+    for statement in _BodyStatements(note, only_if).statements():
         if len(found) >= MOST_STATEMENTS:
             break
         if len(statement.quote) <= LONGEST_SENTENCE and not has_placeholder(statement.quote):
@@ -156,7 +143,7 @@ class _Title(NamedTuple):
     is_wanted: bool
 
 
-class _Body:
+class _BodyStatements:
     def __init__(self, note: Note, only_if: Callable[[str], bool]) -> None:
         self._note, self._only_if = note, only_if
         self._lines = note.lines()
@@ -189,7 +176,7 @@ class _Body:
             return True
         for line in reversed(self._lines[max(0, block.line - 50) : block.line]):
             if callout := _CALLOUT.match(line):
-                return callout[1].lower() not in _QUOTING
+                return callout[1].lower() not in QUOTING_CALLOUTS
             if not line.lstrip().startswith(">"):
                 break
         return False

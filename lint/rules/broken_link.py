@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from graph import Edge
 from indexer.edit import Replace
+from indexer.files import ATTACHMENT_ENDING, IMAGE_ENDING
 from indexer.markdown import Link
 from indexer.paths import folder_of, is_markdown, link_key, name_of
 from lint.context import Context
 from lint.findings import UNWRITTEN, Fault, Fix, Place, Relink
 from lint.rule import rule
 from lint.spellings import Spellings
-from lint.wanted import ATTACHMENT, IMAGE
 
 _OTHER_FILE = r"(?i)\.(?:base|canvas|excalidraw|csv)\Z"
 _ADDRESS = r"(?i:www\.)|(?:[a-z][a-z\d-]*\.)+[a-z]{2,}/"
@@ -63,7 +63,7 @@ def _wants_a_file(link: Link) -> bool:
         return False
     # A wikilink's dot is as often part of a name: [[Node.js]].
     has_extension = link.syntax == "markdown" and re.search(r"\.[A-Za-z]\w{0,4}\Z", link.path)
-    is_file = re.search(ATTACHMENT, link.path) or re.search(_OTHER_FILE, link.path)
+    is_file = re.search(ATTACHMENT_ENDING, link.path) or re.search(_OTHER_FILE, link.path)
     is_shown = link.kind == "embed" or link.syntax == "card"
     return bool(is_shown or is_file or (has_extension and not is_markdown(link.path)))
 
@@ -115,19 +115,19 @@ class _Guesses:
         meant = min(catalog.files_named(link_key(linkpath)), default="")
         meant = meant or self._nearest(linkpath, is_embed) or min(catalog.named(linkpath), default="")
         is_unreachable = "." not in meant.rpartition("/")[2]
-        if is_unreachable or (re.search(ATTACHMENT, linkpath) and is_markdown(meant)):
+        if is_unreachable or (re.search(ATTACHMENT_ENDING, linkpath) and is_markdown(meant)):
             meant = ""
         return (f"; did you mean [[{spell(meant)}]]?" if meant else ""), meant, False
 
     def _nearest(self, linkpath: str, is_embed: bool) -> str:
         name, is_word = name_of(linkpath), partial(self._is_word, linkpath)
-        if re.search(ATTACHMENT, name):  # it may have been saved again in another format
+        if re.search(ATTACHMENT_ENDING, name):  # it may have been saved again in another format
             return self._files.get(self._names.nearest(name, is_word) or name.rpartition(".")[0], "")
         meant = self._files.get(self._names.nearest(name, is_word) or "", "")
         if not folder_of(meant).lower().endswith(folder_of(linkpath).lower().lstrip("./")):
             return ""  # another name in another folder is no near miss
         # [[Album]] is a note to write, even if Album.jpg is its cover.
-        return meant if is_embed or not re.search(IMAGE, meant) else ""
+        return meant if is_embed or not re.search(IMAGE_ENDING, meant) else ""
 
     def _is_word(self, linkpath: str, word: str) -> bool:
         """Whether a note uses it that is no saved report, and neither holds this link nor quotes it."""

@@ -2,14 +2,14 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from indexer.files import ATTACHMENT_ENDING
 from indexer.markdown import Note
 from indexer.paths import folder_of, link_key, normalise
 from lint.context import Context
 from lint.findings import Fault, Fix, Trash
 from lint.rule import rule
-from lint.wanted import ATTACHMENT
 
-_EXTENSION = re.compile(ATTACHMENT.removesuffix(r"\Z") + r"\b")
+_EXTENSION = re.compile(ATTACHMENT_ENDING.removesuffix(r"\Z") + r"\b")
 
 
 @rule("unused-attachment", "links", "info")
@@ -20,7 +20,9 @@ def unused_attachment(context: Context) -> Iterator[Fault]:
     plugins do. Raw sources and archives are left alone. `--fix` puts the file in the trash only with
     `--select unused-attachment`.
     """
-    files = [path for path in context.catalog.paths() if path[-3:] != ".md" and re.search(ATTACHMENT, path)]
+    files = [
+        path for path in context.catalog.paths() if path[-3:] != ".md" and re.search(ATTACHMENT_ENDING, path)
+    ]
     unlinked = [path for path in files if context.is_wanted(path) and not context.inbound(path)]
     if not unlinked:
         return

@@ -32,9 +32,12 @@ class Distilled(NamedTuple):
     last_line: int
 
 
+SkillLevel = Literal["project", "workspace", "user", "shared", "bundled"]
+
+
 class SkillFolder(NamedTuple):
     folder: Path
-    level: Literal["workspace", "user", "shared", "bundled"]
+    level: SkillLevel
 
 
 class Agent(ABC):

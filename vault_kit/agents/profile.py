@@ -33,11 +33,7 @@ _LINKS = 3
 _PROFILE_FILES = ("user.md", "profile.md")
 _PREFERENCE = re.compile(cue_pattern("preference"), re.IGNORECASE)
 _RULE = re.compile(cue_pattern("user_rule", "correction"), re.IGNORECASE)
-_ABOUT = re.compile(
-    r"(?i)^(?:(?:the )?user(?:'s)? (?:is|works|lives|speaks|has|uses|name|time ?zone)|I(?:'m| am) an? "
-    r"|I (?:work (?:at|as|for|on)|live|speak)|my (?:name|role|job|time ?zone|team))"
-    r"|^(?:我|用户)(?:是|叫|住|在.+工作)"
-)
+_ABOUT = re.compile(cue_pattern("about_the_person"), re.IGNORECASE)
 _UNFILLED = re.compile(r"(?:^|[:：])[\s*_]*(?:\(.*\)[\s*_]*)?$")  # a template's "Name:" or "(optional)"
 
 

@@ -99,10 +99,10 @@ class Changeset:
             return False
         return not is_markdown(path) or bool(self.properties(path).get(GENERATED_PROPERTY))
 
-    def new_path(self, folder: str, title: str, suffix: str = ".md") -> str:
+    def new_path(self, folder: str, title: str) -> str:
         """A legal path whose name no file in the vault has, so that it takes no link from another."""
         base = legal_name(title)
-        names = (f"{base} {number}{suffix}" if number else base + suffix for number in count())
+        names = (f"{base} {number}.md" if number else f"{base}.md" for number in count())
         paths = ("/".join([*split_path(folder), name]) for name in names)
         path = next(p for p in paths if not self._name_is_taken(link_key(p)) and not self.exists(p))
         self._reserved.add(link_key(path))

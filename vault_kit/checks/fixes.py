@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from indexer.edit import AddToList, EditError, NoteLinks, Replace, SetBlock
+from indexer.edit import AddToList, EditError, LinkEditor, Replace, SetBlock
 from indexer.errors import VaultError
 from indexer.paths import glob_matcher, is_markdown
 from lint.findings import Finding, Fix, Ignore, Relink, Respell, Trash
@@ -133,7 +133,7 @@ def _relinking(changes: Changeset, path: str, fixes: list[Fix]) -> list[Replace]
     text = changes.read(path) or ""
     paths = {(link.line, link.column): link.path for link in links if link.path}
     headings = {(link.line, link.column): link.heading for link in links if link.heading}
-    written = NoteLinks(path, text)
+    written = LinkEditor(path, text)
     edits = written.retarget(lambda link: paths.get((link.line, link.column)))
     return edits + written.reanchor(lambda link: headings.get((link.line, link.column)))
 

@@ -34,7 +34,7 @@ class Effects:
 
 
 def effects_of(command: str, folder: str) -> Effects:
-    reader = _Reader(folder)
+    reader = _CommandReader(folder)
     try:
         reader.read(command, _DEPTH)
     except TimeoutError:
@@ -43,7 +43,7 @@ def effects_of(command: str, folder: str) -> Effects:
     return reader.effects
 
 
-class _Reader:
+class _CommandReader:
     def __init__(self, folder: str) -> None:
         self.effects = Effects()
         self._folder = folder

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from graph import Outline, Resolver, fold_heading, heading_link_text
-from indexer.edit import NoteLinks, Replace, apply_edits
+from indexer.edit import LinkEditor, Replace, apply_edits
 from indexer.errors import UnreadableError, VaultError
 from indexer.markdown import Heading, Link, Note, parse_note
 from indexer.messages import abridged
@@ -84,7 +84,7 @@ def _follow(rewriter: Rewriter, path: str, subpath_now: Callable[[str], str | No
             return new if new and rewriter.may_edit(source, [(link.line, link.raw)]) else None
 
         try:
-            edits = NoteLinks(source, text).reanchor(choose)
+            edits = LinkEditor(source, text).reanchor(choose)
         except UnreadableError:
             continue
         if edits:

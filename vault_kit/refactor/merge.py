@@ -8,7 +8,7 @@ from graph import Outline, fold_heading, heading_link_text
 from indexer.edit import AddToList, Edit, Replace, SetProperty, apply_edits
 from indexer.errors import VaultError
 from indexer.files import decode
-from indexer.markdown import Note, parse_note, split_frontmatter, split_note
+from indexer.markdown import Note, footnote_marks, link_definitions, parse_note, split_frontmatter, split_note
 from indexer.paths import is_markdown, link_key, name_of
 from vault_kit.changes import Changeset
 from vault_kit.refactor.headings import follow_headings, retitling, words_of
@@ -19,8 +19,6 @@ from vault_kit.snapshot import Snapshot
 
 # These say what a note is, so the other note does not take them on.
 _OWN_PROPERTIES = ("title", "publish", "permalink", "id")
-_FOOTNOTE = r"(`++).+?\1|\[\^([^\[\]\s]+)\]"
-_DEFINITION = r"(?m)^ {0,3}\[([^\[\]^][^\[\]]*)\]:[ \t]*(\S+)"
 
 
 def plan_merge(vault: Snapshot, changeset: Changeset, source: str, target: str) -> Refactored:
@@ -89,8 +87,8 @@ def _part_places(rewriter: Rewriter, source: Note, target: Note) -> None:
             edits.append(retitling(source, heading, new))
     for old, new in dict.fromkeys((edit.old, edit.new) for edit in edits):
         rewriter.warnings.append(f"both notes have '{old}', so that of {source.path} becomes '{new}'")
-    theirs = {label.lower(): to for label, to in re.findall(_DEFINITION, target.text)}
-    for label, to in re.findall(_DEFINITION, source.text):
+    theirs = {label.lower(): to for label, to in link_definitions(target.text)}
+    for label, to in link_definitions(source.text):
         if theirs.get(label.lower(), to) != to:
             rewriter.warnings.append(f"both notes define [{label}], and the first will count; rename one")
     if edits:
@@ -111,16 +109,8 @@ def _block_edits(source: Note, target: Note) -> Iterator[Replace]:
             yield Replace(line, at + 1, old, "^" + _free(old[1:], source.block_ids | target.block_ids))
 
 
-def _footnotes(note: Note) -> list[tuple[int, int, str]]:
-    verbatim = {n for b in note.blocks if not b.is_prose for n in range(b.line, b.end + 1)}
-    prose = (
-        pair for pair in enumerate(note.lines(), 1) if pair[0] >= note.body_line and pair[0] not in verbatim
-    )
-    return [(n, m.start() + 1, m[2]) for n, line in prose for m in re.finditer(_FOOTNOTE, line) if m[2]]
-
-
 def _footnote_edits(source: Note, target: Note) -> Iterator[Replace]:
-    own, theirs = _footnotes(source), {label.lower() for _, _, label in _footnotes(target)}
+    own, theirs = footnote_marks(source), {label.lower() for _, _, label in footnote_marks(target)}
     taken = theirs | {label.lower() for _, _, label in own}
     for line, column, label in own:
         if label.lower() in theirs and f"[^{label}]:".lower() in source.text.lower():

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from graph import Relinker
-from indexer.edit import NoteLinks, Replace, apply_edits
+from indexer.edit import LinkEditor, Replace, apply_edits
 from indexer.errors import UnreadableError, VaultError
 from indexer.files import settings_folder
 from indexer.markdown import REFERENCE_KEYS, Link, lookalike_links, page_names
@@ -55,7 +55,7 @@ def follow_files(rewriter: Rewriter, moves: Mapping[str, str], moved: Mapping[st
     ]
     for source, text in rewriter.texts(_sources(vault, relinker, moved)):
         try:
-            links = NoteLinks(source, text).all()
+            links = LinkEditor(source, text).all()
         except UnreadableError:
             continue
         changing = [link for link in links if _would_change(relinker, link, source)]
@@ -164,8 +164,8 @@ def _would_change(relinker: Relinker, link: Link, source: str) -> bool:
 
 def _checked_edits(relinker: Relinker, source: str, text: str, links: Iterable[Link]) -> list[Replace]:
     """The note is parsed again as it would be saved, and each link must reach what it did."""
-    edits = NoteLinks(source, text).retarget(lambda link: relinker.new_path(link, source))
-    results = iter(NoteLinks(source, apply_edits(text, edits)).all())
+    edits = LinkEditor(source, text).retarget(lambda link: relinker.new_path(link, source))
+    results = iter(LinkEditor(source, apply_edits(text, edits)).all())
     for old in links:
         new = next(results, None)
         if new is None or new.subpath != old.subpath or not relinker.reaches(old, new.path, source):

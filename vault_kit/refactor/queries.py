@@ -85,7 +85,7 @@ def follow_in_queries(rewriter: Rewriter, renaming: Renaming) -> None:
     for path, text in rewriter.texts([*suspects, *filter(is_base, rewriter.paths)]):
         if is_suspect(path, text):
             try:
-                rewriter.replace(path, text, list(_File(rewriter, renaming, path, text).spans()))
+                rewriter.replace(path, text, list(_QueryFile(rewriter, renaming, path, text).spans()))
             except UnreadableError:
                 continue
 
@@ -111,7 +111,7 @@ def _trimmed(match: re.Match[str], group: str) -> tuple[str, int]:
     return name, match.start(group) + match[group].index(name)
 
 
-class _File:
+class _QueryFile:
     def __init__(self, rewriter: Rewriter, renaming: Renaming, path: str, text: str) -> None:
         self._rewriter, self._renaming, self._path, self._text = rewriter, renaming, path, text
         self._starts = line_starts(text)

@@ -9,7 +9,6 @@ from lint.claims.grammar.phrases import Phrase, tense_of
 from lint.claims.grammar.tokens import Token
 from lint.claims.vocabulary import concepts, implied_by
 
-_SUMS = frozenset({"price", "salary", "budget", "rent", "deposit", "revenue"})
 _UNTIL = ("until", "till", "through", "by", "before")
 
 
@@ -96,7 +95,7 @@ def _measure(parts: Parts, phrase: Phrase, index: int, value: Value) -> Assertio
         value.family == "number"
         and value.forms
         and parts.clause.is_field
-        and _SUMS & concepts_of(parts.clause.subject[-1:])
+        and lexicon.SUMS & concepts_of(parts.clause.subject[-1:])
     ):
         value = value._replace(unit=ANY_CURRENCY, forms=())
     if label and label.kind == "name" and value.family == "number" and "." in "".join(value.forms):

@@ -30,8 +30,6 @@ _MOST_VALUES = 8  # a clause with more is a row of data
 _SHORT_SENTENCE, _SHORT_VALUE = 13, 4
 _LONGEST_VALUE = 8  # a field with more is a description, or a sentence
 _UNIT_IN_KEY = re.compile(r"(.*?\w)(?: in)? \(?([^\s()]+)\)?")
-_TIMED = frozenset({"duration", "time", "timeout", "interval", "runtime", "ttl"})
-_REPORTING = ("reads", "wrote", "writes", "states", "quote")
 _QUESTION_KEYS = {"when": "date", "where": "location", "how long": "duration", "how much": "price"}
 _ROLE_PHRASE = re.compile(
     r"\b(?:works? (?:at|for|as)|lives? (?:in|at)|reports to|belongs to"
@@ -67,7 +65,7 @@ def field_assertions(key: str, text: str, is_property: bool) -> list[Assertion] 
         )
         return None if is_sentence else []
     keys = title_tokens(key)
-    if is_hedged(keys) or (len(keys) > 1 and keys[-1].lower in _REPORTING):
+    if is_hedged(keys) or (len(keys) > 1 and keys[-1].lower in lexicon.REPORTING):
         return []
     is_short = text.count(" ") < 2 and text.lower() not in YES | NO and not text.startswith("http")
     if len(keys) == 1 and keys[0].word.among(lexicon.MANY) and is_short and not any(map(_is_cue, words)):
@@ -110,7 +108,7 @@ def is_worth_parsing(text: str) -> bool:
 def _spelled_out(key: str, text: str) -> tuple[str, str]:
     """`Weight (kg): 4` is a weight of 4 kg, and `When` is a date."""
     key = re.sub(r"(?<=\w) free$", "-free", key.replace("_", " "))
-    if re.fullmatch(r"\d+m", text) and word_of(key.lower().rpartition(" ")[2]).among(_TIMED):
+    if re.fullmatch(r"\d+m", text) and word_of(key.lower().rpartition(" ")[2]).among(lexicon.TIMED):
         return key, f"{text[:-1]} minutes"
     if text.replace(".", "").replace(",", "").isdecimal():
         if key.lower() == "age":

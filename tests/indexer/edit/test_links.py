@@ -1,13 +1,13 @@
 import pytest
 
 from indexer.edit.edits import apply_edits
-from indexer.edit.links import NoteLinks
+from indexer.edit.links import LinkEditor
 from indexer.files.text import readable
 
 
 def moved(path, text, new):
     return apply_edits(
-        text, NoteLinks(path, readable(text)).retarget(lambda link: new if "b" in link.path else None)
+        text, LinkEditor(path, readable(text)).retarget(lambda link: new if "b" in link.path else None)
     )
 
 

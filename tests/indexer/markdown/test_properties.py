@@ -5,7 +5,7 @@ import pytest
 from benchmarks.stress.fuzz_properties import PIECES
 from indexer.errors import UnreadableError
 from indexer.markdown.parser import parse_note
-from indexer.markdown.yaml_reader import _Builder, _flat_document
+from indexer.markdown.yaml_reader import _flat_document, _ValueBuilder
 
 
 def parse(yaml, body="[[Body]]"):
@@ -194,5 +194,5 @@ def test_the_shortcut_for_flat_properties_agrees_with_the_yaml_parser():
         source = "".join(f"{rng.choice(starts)}{''.join(value)}\n" for value in values)
         if flat := _flat_document(source):
             taken += 1
-            assert repr(flat) == repr(_Builder(source).document()), source
+            assert repr(flat) == repr(_ValueBuilder(source).document()), source
     assert taken > 1000

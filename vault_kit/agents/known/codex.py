@@ -83,12 +83,12 @@ class Codex(Agent):
 
 
 def _read(path: Path, chat: Conversation) -> Stream:
-    reader = _Reader(chat)
+    reader = _RolloutReader(chat)
     for record in read_lines(path, chat.skipped):
         yield from reader.read(record)
 
 
-class _Reader:
+class _RolloutReader:
     def __init__(self, chat: Conversation) -> None:
         self.chat = chat
         self.has_header = False

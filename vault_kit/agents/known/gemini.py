@@ -43,7 +43,7 @@ _CANNED = (
 )
 
 
-class _Dialect(Dialect):
+class _GeminiDialect(Dialect):
     def entry(self, hook: Hook, command: str) -> Json:
         return super().entry(hook._replace(seconds=hook.seconds * 1000), command)  # it counts milliseconds
 
@@ -65,7 +65,7 @@ class Gemini(Agent):
         settings = self.home() / "settings.json"
         # It can ask, but without a terminal it waits for ever, and a hook is not told which is the case.
         hooks = Hooks(
-            settings, _HOOKS, _Dialect(), format="json5", compaction_mark=_SNAPSHOT, briefs_late=True
+            settings, _HOOKS, _GeminiDialect(), format="json5", compaction_mark=_SNAPSHOT, briefs_late=True
         )
         mcp = Mcp(settings, "json5", ("mcpServers",))
         return Wiring(hooks, mcp, self.home() / "GEMINI.md", shared_skills().folder)

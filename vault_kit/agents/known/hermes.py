@@ -50,7 +50,7 @@ class _Row(NamedTuple):
         return hash((self.role, self.text, str(self.calls)))
 
 
-class _Dialect(Dialect):
+class _HermesDialect(Dialect):
     def entry(self, hook: Hook, command: str) -> Json:
         return {
             "command": command,
@@ -87,7 +87,7 @@ class Hermes(Agent):
     def wiring(self) -> Wiring:
         home = self.home()
         settings = home / "config.yaml"
-        hooks = Hooks(settings, _HOOKS, _Dialect(), notice=_CONSENT, format="yaml", windows_shell="sh")
+        hooks = Hooks(settings, _HOOKS, _HermesDialect(), notice=_CONSENT, format="yaml", windows_shell="sh")
         return Wiring(hooks, Mcp(settings, "yaml", ("mcp_servers",)), home / "SOUL.md", home / "skills")
 
     def rule_files(self) -> list[Path]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from indexer.files import digest_of
 from indexer.markdown import split_note
 from indexer.paths import normalise
-from vault_kit.agents.agent import Agent
+from vault_kit.agents.agent import Agent, SkillFolder, SkillLevel
 from vault_kit.agents.privacy import cleaned, portable
 from vault_kit.agents.records import read_note, string, table
 from vault_kit.changes import one_line
@@ -24,7 +24,7 @@ _DEPTH = 3  # some agents sort skills into folders
 class Skill(NamedTuple):
     name: str
     summary: str
-    level: str  # project, workspace, user, shared or bundled
+    level: SkillLevel
     hash: str
     valid: bool
     problems: list[str]  # what makes it invalid, or too weak to route by
@@ -39,7 +39,7 @@ def installed(agents: Iterable[Agent], vault_root: Path) -> list[Skill]:
     projects = [vault_root, *map(Path, environment_setting("device.project_roots") or ())]
     found: dict[tuple[str, str], Skill] = {}
     for agent in agents:
-        folders = [(root / name, "project") for root in projects for name in agent.project_skills]
+        folders = [SkillFolder(root / name, "project") for root in projects for name in agent.project_skills]
         for folder, level in [*folders, *agent.skill_folders()]:
             for file in _skill_files(folder, _DEPTH):
                 skill = _read(file, folder, level, vault_root)
@@ -62,7 +62,7 @@ def _skill_files(folder: Path, depth: int) -> Iterator[Path]:
             yield from _skill_files(folder / name, depth - 1)
 
 
-def _read(file: Path, top: Path, level: str, vault_root: Path) -> Skill:
+def _read(file: Path, top: Path, level: SkillLevel, vault_root: Path) -> Skill:
     text = read_note(file)
     note = split_note(text)
     given = {key: string(note.properties.get(key)) or _line(text, key) for key in ("name", "description")}

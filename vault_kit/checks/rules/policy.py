@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from indexer.language import word_pattern
 from indexer.markdown import Note
 from indexer.paths import name_of
 from lint.findings import Fault, Place
 from lint.rule import rule
 from vault_kit.checks.context import VaultContext
 
-_RULE = r"(?i)\b(?:never|always|must|do not|don['’]t|should|prefer|avoid)\b|必须|禁止|不要"
+_RULE = rf"(?i)\b(?:{word_pattern('rule_words')})\b|必须|禁止|不要"
 _SPARE_LINES = 3
 
 

@@ -10,22 +10,13 @@ from vault_kit.changes import Changeset, blanked, inline, one_line, unescape
 from vault_kit.memory.records import places
 from vault_kit.memory.records.facts import items
 from vault_kit.memory.records.model import identity
+from vault_kit.memory.wording.vocabulary import ERRAND, TODO_LEAD
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
 
 PRIORITIES = {"highest": 1, "high": 2, "medium": 3, "low": 4, "lowest": 4}  # 1 is the most urgent
 _SIGNS = dict(enumerate(PRIORITY_SIGNS, 1))
-_LEAD = (
-    r"(?i)^(?:(?:also|oh,? and|and|btw)[,:]? )?(?:\[ \]\s*|(?:to-?do|action|待办)\b[:：]?\s*"
-    r"|(?:(?:i|we) )?(?:really |still |also )?(?:need to|have to|must"
-    r"|should|gotta|got to|remember to|don['’]t forget to"
-    r"|remind me to) (?!be\b|have\b|i\b|we\b)|(?:另外，?)?我?(?:记得|别忘了|需要|要去))"
-)
-_VERBS = (
-    r"(?i)^(?:(?:also|and),? )?(?:call|email|buy|book|send|pay|renew|schedule|ask"
-    r"|order|cancel|reply to|fix) (?!(?:is|was|with|from|went)\b)"
-)
 
 
 class Todo(NamedTuple):
@@ -83,12 +74,12 @@ def add_action(
 
 
 def is_action(text: str) -> bool:
-    return not text.endswith(("?", "？")) and bool(re.match(_LEAD, text) or re.match(_VERBS, text))
+    return not text.endswith(("?", "？")) and bool(re.match(TODO_LEAD, text) or re.match(ERRAND, text))
 
 
 def imperative(text: str) -> str:
     """ "I need to call Ann." becomes "Call Ann"."""
-    words = read_task(" ", re.sub(_LEAD, "", text), anywhere=True).description.strip(" .。") or text
+    words = read_task(" ", re.sub(TODO_LEAD, "", text), anywhere=True).description.strip(" .。") or text
     return (
         words[0].upper() + words[1:] if words.split()[0].isalpha() and words.split()[0].islower() else words
     )

@@ -9,15 +9,10 @@ from indexer.markdown import Note, Places, line_parts, plain_text, without_comme
 from indexer.search import analyzer
 from vault_kit.memory.captures.actions import is_action
 from vault_kit.memory.records.facts import extent
-from vault_kit.memory.wording.evidence import CONTINUES
 from vault_kit.memory.wording.keywords import is_generic, is_han, words
+from vault_kit.memory.wording.vocabulary import CONTINUES, NEW_TOPIC, REFERS_BACK
 from vault_kit.settings import MemorySettings
 
-_NEW_TOPIC = (
-    r"(?i)(?:also|separately|unrelated|oh,? and|btw|by the way"
-    r"|another thing|on another note)\b|另外|还有|此外"
-)
-_REFERS_BACK = r"(?i)\b(?:it|its|that|this|they|them|he|she|him|her|there)\b"
 Line = tuple[int, str]
 
 
@@ -76,9 +71,9 @@ def subject(text: str, settings: MemorySettings) -> dict[str, str]:
 
 
 def _starts_anew(gathered: list[str], sentence: str, settings: MemorySettings) -> bool:
-    if re.match(_NEW_TOPIC, sentence) or is_action(sentence) or is_action(gathered[0]):
+    if re.match(NEW_TOPIC, sentence) or is_action(sentence) or is_action(gathered[0]):
         return True
-    if re.match(CONTINUES, sentence) or re.search(_REFERS_BACK, sentence):
+    if re.match(CONTINUES, sentence) or re.search(REFERS_BACK, sentence):
         return False
     terms = subject(sentence, settings)
     return len(terms) > 1 and terms.keys().isdisjoint(subject(" ".join(gathered), settings))

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta, field
 
 from indexer.language import parse_date
+from vault_kit.memory.records.model import MemoryType
 from vault_kit.memory.records.projects import same_project
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.review import Candidate, Decision, Pack
 
 # `evidence` is a sync's; `memory` is stored already, and has not been compared with older ones.
 Origin = Literal["evidence", "memory", "inbox", "summary", "dead end", "braindump"]
-MemoryType = Literal["episodic", "semantic", "procedural"]
 Lesson = Literal["success_pattern", "correction", "failure_lesson", "user_rule"]
 
 

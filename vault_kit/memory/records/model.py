@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from indexer.files import digest_of
 from indexer.language import normalised, parse_date, split_words
@@ -11,7 +11,8 @@ from indexer.markdown import NoteInfo, page_names
 from indexer.paths import link_key, name_of
 from vault_kit.memory.records.projects import same_project
 
-TYPES = ("episodic", "semantic", "procedural")
+MemoryType = Literal["episodic", "semantic", "procedural"]
+TYPES: tuple[str, ...] = get_args(MemoryType)
 # Each kind of note, with the type that it has unless another is given.
 KINDS = {
     "decision": "semantic",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from indexer.language import word_pattern
 from indexer.messages import counted
 from lint.findings import Fault
 from lint.rule import rule
@@ -18,7 +19,7 @@ _FACT = (
     r"\[\d{4}-\d\d-\d\d:\s?\d+\w+\]|\b\d{1,3}(?:\.\d{1,3}){3}\b|(?i:\bport:? \d{2,5}\b)"
     r"|\b(?:is|are|runs?|uses?|at|on)\b.{0,40}(?:\bv\d[\d.-]*\d\b|\b\d+\.\d+\.\d+\b)"
 )
-_INSTRUCTION = r"(?i)\b(?:never|always|must|do not|don['’]t|should|prefer|avoid|only)\b|^\W*(?:use|run)\b"
+_INSTRUCTION = rf"(?i)\b(?:{word_pattern('rule_words')}|only)\b|^\W*(?:use|run)\b"
 
 
 @rule("rule-in-router", "memory", "warning", layout=True)

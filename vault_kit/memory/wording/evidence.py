@@ -9,7 +9,7 @@ from indexer.language import split_sentences
 from indexer.markdown import line_parts, without_comments
 from vault_kit.changes import Changeset, one_line, unescape, without_private
 from vault_kit.memory.wording.secrets import without_bare_secrets
-from vault_kit.memory.wording.vocabulary import CONFIDENTIAL
+from vault_kit.memory.wording.vocabulary import CONFIDENTIAL, CONTINUES
 from vault_kit.settings import MemorySettings
 
 if TYPE_CHECKING:
@@ -17,13 +17,6 @@ if TYPE_CHECKING:
 
 _LONGEST = 400  # characters in a statement that is kept whole
 _BOLD = r"(?<![\\/0-9A-Za-z])\*\*([^\s*/](?:[^*]|\*(?!\*)){0,600}+)(?<![\s/])\*\*"  # not a glob, nor a power
-# A sentence that starts like this leans on the one before it.
-CONTINUES = (
-    r"(?i)(?:it|its|this|that|these|those|they|so|but|and|because"
-    r"|which|otherwise|then|instead|use|maybe|the fix"
-    r"|(?:i|we) (?:fixed|solved) (?:it|this|that))\b"
-    r"|[它这那]|因为|所以|但是|然后|否则"
-)
 
 
 class Evidence(NamedTuple):

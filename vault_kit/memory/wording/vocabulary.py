@@ -54,6 +54,12 @@ CONFIDENTIAL = _CUES["confidential"]
 ROUTINE = _CUES["routine"]
 VALUABLE = _CUES["valuable"]
 CHINESE_GENERIC = _CUES["chinese_generic"]
+# These ignore case by themselves, for `re.match` and `re.sub`.
+CONTINUES = f"(?i){_CUES['continues']}"
+NEW_TOPIC = f"(?i){_CUES['new_topic']}"
+REFERS_BACK = f"(?i){_CUES['refers_back']}"
+TODO_LEAD = f"(?i){_CUES['todo_lead']}"
+ERRAND = f"(?i){_CUES['errand']}"
 
 
 def cue_pattern(*names: str) -> str:

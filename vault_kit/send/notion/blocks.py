@@ -55,7 +55,7 @@ def blocks_of(markdown: str, addresses: Addresses) -> list[NotionBlock]:
         stack[-1].children.append(node := _Node(token))
         if token.nesting:
             stack.append(node)
-    return _Converter(addresses).all(stack[0].children)
+    return _BlockConverter(addresses).all(stack[0].children)
 
 
 def plain_text(blocks: list[NotionBlock]) -> str:
@@ -72,7 +72,7 @@ def words_of(block: NotionBlock) -> str:
     return "".join(i["text"]["content"] if "text" in i else i["equation"]["expression"] for i in items)
 
 
-class _Converter:
+class _BlockConverter:
     def __init__(self, addresses: Addresses) -> None:
         self._addresses = addresses
 
