@@ -223,6 +223,9 @@ def test_the_more_of_a_name_the_words_are_the_higher_its_note(vault_of):
     )
     assert paths(vault, "lovelace")[0] == "ada-lovelace.md"
     assert paths(vault, "what is a brood box")[0] == "brood-box.md"
+    for query in ("lovelace", "what is a brood box"):
+        short, long = (hit.explanation.parts for hit in vault.search(query, explain=True).results)
+        assert short["words of the name"] > 2 * long["words of the name"] > 0
 
 
 def test_an_identifier_does_not_count_as_its_words_and_again_as_their_compound(vault_of):
