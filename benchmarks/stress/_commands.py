@@ -58,7 +58,7 @@ COMMANDS = [
     Command("wiki ingest {world}/sources/Plover.md"),
     Command("wiki index"),
     Command("wiki sync"),
-    Command("wiki supersede Heron Ibis"),
+    Command("wiki supersede 'Heron (summary)' 'Ibis (summary)'"),
     Command("wiki log observation 'Checked the pages'"),
     Command("wiki dream"),
     Command("review apply {pack} --reviewer rules"),

@@ -17,7 +17,8 @@ from benchmarks.stress._world import World
 
 _UNSHARE = ["unshare", "--mount", "--map-root-user", "--propagation", "private"]
 _ROOMY = "size=64m,nr_inodes=20k"
-_NO_ROOM = ("no space", "out of diskspace", "disk is full", "couldn't write")  # git may say no more than that
+# git may say no more than the last two
+_NO_ROOM = ("no space", "out of diskspace", "disk is full", "couldn't write", "unable to migrate objects")
 _READERS = [Command("search hive"), Command("links Home"), Command("lint"), Command("status")]
 
 

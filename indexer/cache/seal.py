@@ -19,6 +19,8 @@ from indexer.store import CATALOG_FILE, patiently
 
 _FILE = "seal"
 _CHUNK = 2**20
+SEGMENT_LIST = "meta.json"
+_SEGMENT_PARTS = ("term", "idx", "pos", "store", "fast", "fieldnorm")
 
 
 class CacheSetup(NamedTuple):
@@ -162,6 +164,10 @@ def _is_whole(file: str) -> bool:
             has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
             return bool(has_tables) and db.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
     with open(file, "rb") as stream:
+        if os.path.basename(file) == SEGMENT_LIST:  # Tantivy would take a lost file for an empty one
+            names = (segment["segment_id"].replace("-", "") for segment in json.load(stream)["segments"])
+            present = set(os.listdir(os.path.dirname(file)))
+            return all(f"{name}.{part}" in present for name in names for part in _SEGMENT_PARTS)
         if file.endswith(".json"):
             return json.load(stream) is not None
         # Tantivy ends a segment's files with JSON that holds their CRC, its length, and four magic bytes.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from indexer.cache.jobs import FileRead, ReadJob, read_all
 from indexer.cache.seal import (
+    SEGMENT_LIST,
     CacheSetup,
     Changes,
     Seal,
@@ -179,7 +180,8 @@ class _Update:
         """What is about to be sealed. Damage done while there was no seal must not be sealed in."""
         files = stamp_files(self._folder)
         written = [name for name, stamp in files.items() if stamp != self._trusted.get(name)]
-        if CATALOG_FILE not in files or not is_sound(self._folder, written):
+        lists = [name for name in files if name.endswith(SEGMENT_LIST)]
+        if CATALOG_FILE not in files or not is_sound(self._folder, {*written, *lists}):
             raise DamagedCacheError("its files changed during an update")
         return files
 

@@ -123,7 +123,8 @@ def test_an_older_or_deleted_cache_is_rebuilt(make_vault, monkeypatch):
     vault = Vault(root)
     assert vault.refresh().added == 1
     vault.close()
-    shutil.rmtree(vault.snapshot.cache.folder)
+    # Tantivy's thread may yet make a lock file there.
+    shutil.rmtree(vault.snapshot.cache.folder, ignore_errors=True)
     assert found(vault, "apple") == ["a.md"]
 
 
@@ -324,6 +325,18 @@ def test_damage_during_an_update_is_not_sealed_in(make_vault, damage, pattern):
     meddler = Meddler(lambda: damage(cache_file(first.snapshot.cache.folder, pattern)))
     assert found(Vault(root, observer=meddler), "apple") == ["a.md", "c.md"]
     assert not meddler.acts and not first.snapshot.cache.discard_if_damaged()
+
+
+@pytest.mark.parametrize("part", ["term", "idx", "pos", "store", "fast", "fieldnorm"])
+def test_a_file_that_is_lost_during_an_update_is_missed(make_vault, part):
+    root = make_vault({"a.md": "red apple"})
+    with Vault(root) as first:
+        first.refresh()
+    (root / "c.md").write_text("melon")
+    files = list(Path(first.snapshot.cache.folder).glob(f"index-*/*s/*.{part}"))
+    meddler = Meddler(lambda: [file.unlink() for file in files])
+    assert found(Vault(root, observer=meddler), '"red apple"') == ["a.md"]
+    assert len(files) == 2 and not meddler.acts
 
 
 def test_a_note_that_goes_between_the_scan_and_the_read_is_simply_gone(make_vault):

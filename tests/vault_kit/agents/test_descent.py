@@ -83,7 +83,7 @@ def test_a_fork_stays_as_it_is_without_the_cache_and_without_its_parent(vault, h
     scanned(vault)
     archived = snapshot(vault.root)
     for lose_parent in (False, True):
-        shutil.rmtree(vault.cache.folder)
+        shutil.rmtree(vault.cache.folder, ignore_errors=True)
         if lose_parent:
             original.unlink()
         scanned(vault)

@@ -91,7 +91,7 @@ def test_only_changed_files_are_read_and_the_cursors_are_only_a_cache(vault, hom
     with monkeypatch.context() as patch:
         patch.setattr(records, "_opened", None)
         assert not scanned(vault).conversations[0].changed
-    shutil.rmtree(vault.cache.folder)
+    shutil.rmtree(vault.cache.folder, ignore_errors=True)
     assert not scanned(vault).conversations[0].changed
     undo(vault.root)
     assert snapshot(vault.root) != written
