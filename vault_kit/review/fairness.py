@@ -1,8 +1,8 @@
 """Whether a claim is fair to its quote, as far as code can show.
 
 Figures are held against the quote's paragraph, names against the whole source, and denials, opposites and
-the places of names against the quote's sentences. Those three know only English. Lint's comparer says whether
-a claim gives the quote's subject another value.
+the places of names and figures against the quote's sentences. Those three know only English. Lint's comparer
+says whether a claim gives the quote's subject a value that the quote lacks.
 """
 
 import re
@@ -23,6 +23,7 @@ from indexer.language import (
 )
 from indexer.markdown import plain_text
 from lint.claims import compare_statements
+from vault_kit.review.comparisons import misattributed
 from vault_kit.review.polarity import stems_of, turned, words_of
 from vault_kit.review.quotes import Quotable, comparable
 from vault_kit.review.specifics import agrees, lacking, respelled, unsupported, values_in
@@ -61,6 +62,7 @@ def unfair(
             *turned(text, sentences, under),
             *_swapped(text, sentences),
             *substituted(text, sentences),
+            *misattributed(text, sentences),
             *_miscounted(text, sentences, paragraphs),
         ]
     return list(dict.fromkeys(reasons))
@@ -95,9 +97,13 @@ def _is_english(text: str) -> bool:
 
 def _other_value(text: str, sentences: str) -> Iterator[str]:
     """A count or a weekday in words may be the reviewer's own, unless the quote gives another."""
-    if not values_in(text) or is_negated(text) or is_negated(sentences):
+    given = values_in(sentences)
+    own = [value.text for value in values_in(text) if not any(agrees(value, other) for other in given)]
+    if not own or is_negated(text) or is_negated(sentences):
         return
     verdict = compare_statements(text, sentences)
+    if not any(value in verdict.difference for value in own):
+        return  # the comparer takes the figures of two parties for two figures of one
     # Quotes that give two values, as those of a change do, bear out either.
     if verdict.relation == "conflict" != compare_statements(sentences, sentences).relation:
         yield f"the quote says otherwise ({verdict.difference})"

@@ -26,7 +26,7 @@ class _Token(NamedTuple):
 
 
 def substituted(text: str, sentences: str) -> Iterator[str]:
-    theirs, known, said = _places(sentences), set(stems_of(sentences)), set(stems_of(text))
+    theirs, known, said = _places(sentences, is_quote=True), set(stems_of(sentences)), set(stems_of(text))
     for place, tokens in _places(text).items():
         for mine in tokens:
             others = [token for token in theirs.get(place, ()) if token.kind == mine.kind]
@@ -39,16 +39,20 @@ def substituted(text: str, sentences: str) -> Iterator[str]:
                 yield f'the quote has "{others[0].text}" where this has "{mine.text}"'
 
 
-def _places(text: str) -> dict[Place, list[_Token]]:
+def _places(text: str, *, is_quote: bool = False) -> dict[Place, list[_Token]]:
     """The names and numbers that stand in each place. A number's place is what it counts."""
-    tokens, places = list(_tokens(text)), defaultdict(list)
+    tokens, places, counted = list(_tokens(text)), defaultdict(list), ""
     for at, token in enumerate(tokens):
         if token.kind == "name":
             for side, beside in (("before", tokens[:at][::-1]), ("after", tokens[at + 1 :])):
                 if words := _beside(beside):
                     places[side, *words].append(token)
-        elif token.kind == "number" and tokens[at + 1 :] and tokens[at + 1].kind == "word":
-            places["after", tokens[at + 1].key].append(token)
+        elif token.kind == "number":
+            if tokens[at + 1 :] and tokens[at + 1].kind == "word":
+                counted = tokens[at + 1].key
+                places["after", counted].append(token)
+            elif counted and is_quote:  # "three lifts, against five" may count lifts twice
+                places["after", counted].append(token)
     return places
 
 
