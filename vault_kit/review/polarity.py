@@ -6,23 +6,21 @@ from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from indexer.language import STOP_WORDS, fold, is_negation, split_words, word_list, word_rows
+from indexer.language import STOP_WORDS, fold, is_negation, split_words, word_list, word_pattern, word_rows
 from indexer.search import analyzer
 
 _CLAUSE_END = re.compile(
-    r"[;:()—–]|[.,!?](?!\w)|\b(?:but|because|so|since|while|whereas|although|though|which|and|(?=without))\b"
+    rf"[;:()—–]|[.,!?](?!\w)|\b(?:{word_pattern('clause_openers', __file__)}|(?=without))\b"
 )
-_DEGREES = ("more", "most", "less", "least")  # which a stemmer makes one
-_IMPLIED_NOT = re.compile(r"\bnot yet\b|\b(?:unable|yet|fail(?:s|ed)?|(?:refus|declin)e[sd]?) to\b|\bnon-")
-_NO_DENIAL = re.compile(
-    r"\bnot (?:only|just)\b|\bor not\b|\bno (?:more|less|fewer|later|earlier) than\b|\bno\. "
-)
-_LACKING = re.compile(r"\b(?:lack|miss|omi[st]|exclu|absen|remov|drop|avoid|unsupport|forbid)")
-_ASPECTS = ("still", "already")  # they change nothing in what is stated
-_EXCEPTIONS = {"unless", "until", "except", "before"}
-_CONDITIONS = {*_EXCEPTIONS, "if", "when", "after", "once"}
-_NARROWING = {*_EXCEPTIONS, "again", "yet", "after", "all", "other", "more"}
-_PAST = {"was", "were", "had", "used", "once", "before", "until", "previously", "formerly"}
+_DEGREES = word_list("degrees", __file__)
+_IMPLIED_NOT = re.compile(rf"\b(?:{word_pattern('implied_denials', __file__)})\b|\bnon-")
+_NO_DENIAL = re.compile(rf"\b(?:{word_pattern('false_denials', __file__)})\b|\bno\. ")
+_LACKING = re.compile(rf"\b(?:{word_pattern('lacking', __file__)})")
+_ASPECTS = word_list("aspects", __file__)
+_EXCEPTIONS = word_list("exceptions", __file__)
+_CONDITIONS = _EXCEPTIONS | word_list("conditions", __file__)
+_NARROWING = _EXCEPTIONS | word_list("narrowing", __file__)
+_PAST = word_list("past", __file__)
 _DENYING_PREFIX = re.compile(
     r"(?:un|non|dis)(\w{4,})|i[nmlr](\w{2,}(?:ble|al|ive|[ae]nt|ate|ect|ete|ar|id|ure))"
 )

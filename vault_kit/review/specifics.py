@@ -3,13 +3,23 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from indexer.language import NUMBERS, Value, compare_values, find_values, is_negation, word_rows
+from indexer.language import (
+    NUMBERS,
+    ORDINALS,
+    Value,
+    compare_values,
+    find_values,
+    is_negation,
+    word_pattern,
+    word_rows,
+)
 from vault_kit.review.quotes import Quotable, comparable
 
+_any = partial(word_pattern, beside=__file__)
 _URL = r"\b(?:[a-z][a-z0-9+]{1,15}://|www\.)[^\s<>\"'`)\]]+"
-_SUFFIXES = "md|py|js|ts|tsx|jsx|json|jsonl|toml|ya?ml|txt|sh|rs|go|java|css|html|pdf|csv|sql|ini|cfg|env|log"
+_SUFFIXES = _any("file_suffixes")
 _PATH = (
     r"(?<![\w/\\])(?:(?:~|\.{1,2})?/|[A-Za-z]:\\)[\w.@-]+(?:[/\\][\w.@-]+)*"
     rf"|(?<![\w./\\-])[\w.@-]++(?:[/\\][\w.@-]++){{2,}}|(?<![\w./\\-])[\w./\\-]+\.(?:{_SUFFIXES})\b"
@@ -18,10 +28,10 @@ _PATH = (
 _ID = (
     r"(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.]+|\b[A-Z][A-Z]+-\d+\b|\b[A-Za-z_]+\d\w*|\b\d+[a-f]+\d[0-9a-f]{3,}\b"
 )
-_IN_FIGURES = {"half": "50%", "once": "1", "twice": "2", "double": "2", "doubled": "100%", "halved": "50%"}
-_PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+_IN_FIGURES = dict(word_rows("in_figures", __file__))
+_PARTS = {word: int(parts) for word, parts in word_rows("shares", __file__)}
 _SHARE = re.compile(
-    r"(?ai)\b((?:about|around|roughly|nearly|almost|over|under|than|least|to) )?"
+    rf"(?ai)\b((?:{_any('share_bounds')}) )?"
     rf"(?:(a|one|two|three|four|nine)[ -]({'|'.join(_PARTS)})s?(?= of (?!an? )|[,.]| were| are)"
     r"|(?<!first )(?<!second )(?<!other )(?<!the )half(?= of (?!an? )))"
 )
@@ -33,26 +43,25 @@ _COMPOUND = re.compile(  # two hundred and forty
     rf"(?:(?: and)?[ -](?:{_NUMBER}|hundred|thousand)\b)*",
     re.IGNORECASE | re.ASCII,
 )
-_PERIODS = {"annually": "year", "yearly": "year", "monthly": "month", "weekly": "week", "daily": "day"}
+_PERIODS = dict(word_rows("periods", __file__))
 _PERIODIC = re.compile(rf"(\d(?: [a-z]+){{0,4}}) ({'|'.join(_PERIODS)})(?=[.,;]|$)")
 _OFTEN = re.compile(rf"\b(?:(once|twice)|(\w+) times) (?:({'|'.join(_PERIODS)})|(?:a|per|each) (\w+))\b")
-_RANKS = ("first", "second", "third", "fourth", "final")
+_RANKS = (*list(ORDINALS)[:4], "final")
 _QUARTER = re.compile(rf"(?ai)\b(?:the )?({'|'.join(_RANKS)})[ -]quarter\b(?! of (?!\d))")
 _FIGURE = r"\d+(?:[.,]\d+)*"
 _SPECIFIC = re.compile(f"(?P<URL>{_URL})|(?P<path>{_PATH})|(?P<id>{_ID})|(?P<figure>{_FIGURE})", re.ASCII)
 
 # What counts as a claim is narrow, and what counts as its support is wide: only invention is refused.
-_SUCCESS = r"success(?:es|ful|fully)?|succeed(?:s|ed|ing)?"  # but no successor
+_UNSPACED = {(use, of): "|".join(words) for use, of, *words in word_rows("unspaced_outcomes", __file__)}
 _CLAIMS = {
-    "success": rf"\b(?:{_SUCCESS}|passed|tests? (?:now )?pass(?:es)?|worked|now works|(?<!\ba )fixed"
-    r"|(?:re)?solved)\b|成功|已修复|已解决",
-    "failure": r"\b(?:fail(?:s|ed|ing|ures?)?|unsuccessful\w*|crashed|broke)\b|失败|崩溃",
+    "success": rf"\b(?:{_any('success')}|{_any('success_claims')}|(?<!\ba )fixed)\b"
+    f"|{_UNSPACED['claim', 'success']}",
+    "failure": rf"\b(?:{_any('failure_claims')}|unsuccessful\w*)\b|{_UNSPACED['claim', 'failure']}",
 }
 _SUPPORT = {
-    "success": rf"\b(?:{_SUCCESS}|pass(?:ed|es|ing)?|work(?:ed|s|ing)?|fix(?:ed|es)?|(?:re)?solve[ds]?"
-    r"|done|green|ok|completed?|recovered)\b|成功|修复|解决|通过|完成|恢复|[✅✓✔]",
-    "failure": r"\b(?:fail\w*|unsuccessful\w*|crash\w*|br(?:oke|eak)\w*|errors?|exception|timed? ?out|denied"
-    r"|refused|cannot|unable|dead ends?)\b|失败|崩溃|报错|错误|无法|[❌✗]",
+    "success": rf"\b(?:{_any('success')}|{_any('success_signs')})\b|{_UNSPACED['sign', 'success']}",
+    "failure": rf"\b(?:(?:{_any('failure_starts')})\w*|{_any('failure_signs')})\b"
+    f"|{_UNSPACED['sign', 'failure']}",
 }
 _NO_OUTCOME = r"\b(?:worked|passed|broke)(?= (?!all |every |(?:the |its )?tests?\b)\S)|\bfail\w* to\b"
 _OPPOSITE = {"success": "failure", "failure": "success"}
@@ -115,7 +124,7 @@ def lacking(text: str, evidence: Quotable) -> Iterator[str]:
 def values_in(text: str) -> Sequence[Value]:
     text = respelled(re.sub(r"[*`\\]", "", text), is_evidence=True)
     text = re.sub(
-        r"(?i)\b(?:half(?! an? )|once|twice|doubled?|halved)\b",
+        rf"(?i)\b(?!half an? )(?:{'|'.join(_IN_FIGURES)})\b",
         lambda word: _IN_FIGURES.get(word[0].lower(), ""),
         text,
     )

@@ -4,8 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
+from indexer.language import word_pattern
 from indexer.markdown import parse_note
 from indexer.search import Analyzer
 from vault_kit.changes import one_line
@@ -15,36 +16,21 @@ from vault_kit.wiki.decisions import Compiled, Patch, PatchClaim, Takeaway
 from vault_kit.wiki.evidence import Sentence, sentences_of
 from vault_kit.wiki.page import KEY_POINTS
 
+_any = partial(word_pattern, beside=__file__)
 # These know English. In another language they match nothing, and position and wording decide alone.
 _LEANS_BACK = re.compile(
-    r"(?:This|These|That|Those|It|Its|They|Their|He|She|Here|There|Such|Both|Either|However|But|And|Or|So"
-    r"|Then|Also|Otherwise|Instead|Alternatively|Additionally|Similarly|Likewise|Therefore|Thus|Finally|Next"
-    r"|Now|First|Second|Third|Once|Doing so|For (?:example|instance)|As a result|If (?:so|not|it|they)"
-    r"|In (?:addition|other|all cases|both|either|contrast)|The (?:same|other|former|latter|corresponding)"
-    r"|Yes|No(?=,)|Another|Let's|Congratulations|Welcome|(?:\w+,? ){1,2}(?:this|that|these|those|there))\b"
+    rf"(?:{_any('leaning_back')}|No(?=,)|(?:\w+,? ){{1,2}}(?:{_any('pointing_back')}))\b"
 )
 # These lean back only when a sentence comes before them in the paragraph.
-_MAY_LEAN_BACK = re.compile(
-    r"(?:\S+ ){0,5}(?:also|then|them|both|it|they|their|this|these|too)\b|If you want"
-)
-_POINTS_AWAY = re.compile(
-    r"(?i)\b(?:the following|as follows|below|above|see also|refer to|learn (?:more|how|about)|for more"
-    r"|more info\w*|these (?:steps|instructions|options)|for details|check out|read more|click here"
-    r"|this (?:guide|page|article|section|example|tutorial|document|step|option|feature|setting|way|process"
-    r"|method)|you'll learn|we use cookies|please|(?:multiple|several|many|a few|two|three) ways)\b"
-)
+_MAY_LEAN_BACK = re.compile(rf"(?:\S+ ){{0,5}}(?:{_any('maybe_leaning_back')})\b|If you want")
+_POINTS_AWAY = re.compile(rf"(?i)\b(?:{_any('pointing_away')}|more info\w*)\b")
 _INSTRUCTS = re.compile(
-    r"(?i)(?:(?:to|in|on|under|from|if|when|next to) [^,]{3,90}, )?(?:select|(?:right-|double-)?click|tap"
-    r"|press|open|close|type|enter|go|choose|drag|hover|follow|see|visit|navigate|scroll|contact|check|just"
-    r"|try) "
+    rf"(?i)(?:(?:{_any('instruction_leads')}) [^,]{{3,90}}, )?(?:{_any('instructions')}) "
 )
 _LINK_ITEM = re.compile(r"\s*[-*+] [*_]*\[")  # an entry in a table of contents
-_DEFINES = re.compile(
-    r"(?:With (?:the )?)?(?:\S+ ){1,6}?(?:is an?|is the|are|means|refers to|lets? you|allows?|helps|provides"
-    r"|enables|consists of|stores|shows|lists)\b"
-)
-_MATTERS = re.compile(r"(?i)\b(?:default|only|never|always|cannot|can't|must|requires?|because|up to)\b")
-_HANDLING = re.compile(r"(?i)\b(?:click|select|drag|press|tap|toggle|dropdown|button|will then)")
+_DEFINES = re.compile(rf"(?:With (?:the )?)?(?:\S+ ){{1,6}}?(?:{_any('defining')})\b")
+_MATTERS = re.compile(rf"(?i)\b(?:{_any('mattering')})\b")
+_HANDLING = re.compile(rf"(?i)\b(?:{_any('handling')})")
 _FIGURE = re.compile(r"\b\d")
 _WEIGHTS = {"paragraph": 1.0, "item": 0.8, "aside": 0.85}
 _SAME = 0.5  # of their terms, two sentences that share more say one thing
