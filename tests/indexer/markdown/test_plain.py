@@ -21,6 +21,10 @@ def test_an_escaped_mark_is_shown_and_is_no_markup(markdown, shown):
     assert plain_text(markdown) == shown
 
 
+def test_a_footnotes_label_goes_with_its_colon():
+    assert plain_text("[^1]: Mine.\n> [^my-note]: Two[^2]: a and b.") == "Mine. Two: a and b."
+
+
 @given(st.text(alphabet="ab " + "".join(sorted(set(string.punctuation) - set("*_~="))), max_size=30))
 def test_text_that_was_escaped_comes_back_as_it_was(text):
     text = " ".join(f"a {text} b".split())

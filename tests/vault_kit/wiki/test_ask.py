@@ -234,3 +234,9 @@ def test_a_row_is_read_with_its_columns(make_vault):
     table = "| Hive | Frames | Queen |\n|---|---|---|\n| Alder | 11 | [[Bea\\|B]] |\n"
     (cited,) = ask(Snapshot(make_vault({**FILLER, "Yard.md": table})), "How many frames has Alder?").citations
     assert (cited.line, cited.text) == (3, "Hive: Alder; Frames: 11; Queen: B") and cited.quote in table
+
+
+def test_a_persons_footnote_is_quoted_without_its_label(wiki):
+    wiki.write({"Human/Kiln.md": "It is hot.[^1]\n\n[^1]: My own test of the glaze firing.\n"})
+    first = json_in_process(wiki.root, "ask", "Was there a test of the glaze firing?")["citations"][0]
+    assert first["text"] == "My own test of the glaze firing."
