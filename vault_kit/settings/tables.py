@@ -116,7 +116,8 @@ class FormatsSettings(Table):
     def name(self, kind: NameFormat, *, date: datetime.date, name: str = "", number: int = 0) -> str:
         """A note's name, without `.md`. `name` must already be legal in a file name."""
         pattern: str = getattr(self, kind)
-        slug = "-".join(re.sub(r"[\s_.,;!'’()&+=-]+", " ", name.lower()).split()) or name
+        words = re.sub(r"(?<=\w)['’](?=\w)", "", name.lower())
+        slug = "-".join(re.sub(r"[\s_.,;!'’()&+=-]+", " ", words).split()) or name
         return pattern.format(date=date, name=name, slug=slug, number=number)
 
     def is_numbered(self, kind: NameFormat) -> bool:

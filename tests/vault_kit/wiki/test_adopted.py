@@ -130,3 +130,13 @@ def test_a_hand_kept_index_is_ranked_on_request(tmp_path):
     vk_in_process(wiki.root, "wiki", "index", "--rank")
     assert "## Kit\n- [[ibis]] — theirs\n- [[heron]] — ours\n" in wiki.read("index.md")
     assert sorted(wiki.read("index.md").split("\n")) == sorted(before.split("\n"))
+
+
+@pytest.mark.parametrize("old_name", ["makers-schedule", "maker-s-schedule"])
+def test_an_apostrophe_leaves_no_gap_in_a_name_and_a_page_with_the_gap_is_still_found(wiki, old_name):
+    first, second = "A maker's schedule has long days.", "A maker's schedule has few meetings."
+    wiki.judged(wiki.source("one.md", first), patch(first, title="Maker's Schedule"))
+    (made,) = wiki.root.rglob("makers-schedule.md")
+    page = made.rename(made.with_stem(old_name))
+    wiki.judged(wiki.source("two.md", second), patch(second, title="Maker’s schedule"))
+    assert list(wiki.root.rglob("maker*")) == [page] and "few meetings" in page.read_text(encoding="utf-8")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexer.errors import VaultError
-from tests.support import snapshot
+from tests.support import snapshot, vk_in_process, write_files
 from tests.vault_kit.memory.conftest import START
 from vault_kit.changes.prose import one_line
 from vault_kit.memory.records.facts import fact_line, read_facts, struck_out
@@ -225,3 +225,13 @@ def test_a_link_to_a_fact_outlives_its_lifetime_and_its_value(mind):
         "- ~~The NAS is on port 5000~~ [2026-03-01:1m] [superseded 2026-03-16] ^nas\n- The VPN needs a key"
     )
     assert not mind.faults("broken-heading")
+
+
+def test_a_note_whose_name_has_a_gap_for_its_apostrophe_is_still_known(tmp_path):
+    root = write_files(tmp_path, {"vault-kit.toml": 'layout = "bank"'})
+    add = ("memory", "add", "We decided to keep the maker's schedule", "--title", "Maker's Schedule")
+    vk_in_process(root, *add)
+    (made,) = root.rglob("makers-schedule.md")
+    note = made.rename(made.with_stem("maker-s-schedule"))
+    vk_in_process(root, *add)
+    assert list(root.rglob("maker*")) == [note]
