@@ -9,7 +9,7 @@ from graph.queries.errors import QueryFailure
 from graph.queries.limits import Budget, check_depth, check_rows
 from graph.queries.results import Result, RowGroup, Shown, TaskCell
 from graph.queries.source import RowSource
-from graph.queries.tasks.fields import GROUPS, SORTS, USUAL_ORDER, Grouper, Key, VaultTask, by_tag, tasks_of
+from graph.queries.tasks.fields import GROUPS, SORTS, USUAL_ORDER, Grouper, Key, TaskRow, by_tag, tasks_of
 from graph.queries.tasks.filters import Filters, Test
 from graph.queries.tasks.statements import BY_FUNCTION, PRESET, Expander, Statement, statements_of
 
@@ -83,13 +83,13 @@ def run(text: str, source: RowSource, view: str = "") -> Result:
 
 
 def _grouped(
-    tasks: list[VaultTask], groupers: list[tuple[Grouper, bool]], budget: Budget
-) -> Iterator[tuple[list[str], list[VaultTask]]]:
+    tasks: list[TaskRow], groupers: list[tuple[Grouper, bool]], budget: Budget
+) -> Iterator[tuple[list[str], list[TaskRow]]]:
     if not groupers:
         yield [], tasks
         return
     grouper, is_reversed = groupers[0]
-    ranks, members = {}, dict[str, list[VaultTask]]()
+    ranks, members = {}, dict[str, list[TaskRow]]()
     for task in tasks:
         budget.step()
         for rank, heading in grouper(task):

@@ -31,7 +31,9 @@ PLACES: dict[str, Callable[[str], str]] = {
 _PRIORITY_SCORES = dict(zip(PRIORITIES, (9.0, 6.0, 3.9, 1.95, 0.0, -1.8), strict=True))
 
 
-class VaultTask(NamedTuple):
+class TaskRow(NamedTuple):
+    """A task as a Tasks query filters, sorts and groups it."""
+
     path: str
     number: int  # of its line
     heading: str  # the nearest above it
@@ -47,15 +49,15 @@ class VaultTask(NamedTuple):
         return [day for name in names if (day := getattr(self.line, name))]
 
 
-def tasks_of(source: RowSource) -> list[VaultTask]:
+def tasks_of(source: RowSource) -> list[TaskRow]:
     """Every task that has the global filter, in order of path and line."""
     if "tasks" not in source.kept:
         source.kept["tasks"] = _with_dependencies(sorted(_read(source), key=lambda task: task[:2]))
-    found: list[VaultTask] = source.kept["tasks"]
+    found: list[TaskRow] = source.kept["tasks"]
     return found
 
 
-def _read(source: RowSource) -> list[VaultTask]:
+def _read(source: RowSource) -> list[TaskRow]:
     settings, today = source.settings(TASKS_SETTINGS), source.now.date()
     statuses, marker = task_statuses(settings), str(settings.get("globalFilter") or "")
     tasks = []
@@ -79,9 +81,7 @@ def _read(source: RowSource) -> list[VaultTask]:
             heading = note.headings[above - 1].text if above else ""
             is_nested = bool(re.match(r"(?:[ \t>]*> ?+)?+[ \t]", lines[task.line - 1]))
             lot = zlib.crc32(f"{today} {line.description}".encode(errors="replace"))
-            tasks.append(
-                VaultTask(note.path, task.line, heading, is_nested, line, _urgency(line, today), lot)
-            )
+            tasks.append(TaskRow(note.path, task.line, heading, is_nested, line, _urgency(line, today), lot))
     return tasks
 
 
@@ -107,7 +107,7 @@ def _urgency(line: TaskLine, today: datetime.date) -> float:
     return round(score, 6)
 
 
-def _with_dependencies(tasks: list[VaultTask]) -> list[VaultTask]:
+def _with_dependencies(tasks: list[TaskRow]) -> list[TaskRow]:
     waiting = [task.line for task in tasks if not task.line.status.is_done]
     open_ids, needed = {line.id for line in waiting}, {name for line in waiting for name in line.depends_on}
     return [
@@ -120,12 +120,12 @@ def _with_dependencies(tasks: list[VaultTask]) -> list[VaultTask]:
     ]
 
 
-def _place(name: str) -> Callable[[VaultTask], list[str]]:
+def _place(name: str) -> Callable[[TaskRow], list[str]]:
     return lambda task: [PLACES[name](task.path)]
 
 
 # What `includes` and `regex matches` look in.
-TEXTS: dict[str, Callable[[VaultTask], list[str]]] = {
+TEXTS: dict[str, Callable[[TaskRow], list[str]]] = {
     **{name: _place(name) for name in PLACES},
     "description": lambda task: [task.line.description],
     "heading": lambda task: [task.heading],
@@ -135,8 +135,8 @@ TEXTS: dict[str, Callable[[VaultTask], list[str]]] = {
     "tag": lambda task: task.line.tags,
     "tags": lambda task: task.line.tags,
 }
-Key = Callable[[VaultTask], Any]
-Grouper = Callable[[VaultTask], list[tuple[Any, str]]]  # the groups of a task: each one's rank and heading
+Key = Callable[[TaskRow], Any]
+Grouper = Callable[[TaskRow], list[tuple[Any, str]]]  # the groups of a task: each one's rank and heading
 
 
 def _by_date(field: str) -> Key:
@@ -177,7 +177,7 @@ USUAL_ORDER = ("status.type", "urgency", "due", "priority", "path")
 
 
 def _date_groups(field: str) -> Grouper:
-    def groups(task: VaultTask) -> list[tuple[Any, str]]:
+    def groups(task: TaskRow) -> list[tuple[Any, str]]:
         rank = SORTS[field](task)
         if rank[0] == 1:
             return [(rank, format_moment(rank[1], "YYYY-MM-DD dddd"))]
@@ -186,11 +186,11 @@ def _date_groups(field: str) -> Grouper:
     return groups
 
 
-def _named(headings: Callable[[VaultTask], list[str]]) -> Grouper:
+def _named(headings: Callable[[TaskRow], list[str]]) -> Grouper:
     return lambda task: [(natural_key(heading), heading) for heading in dict.fromkeys(headings(task))]
 
 
-def _backlink(task: VaultTask) -> list[str]:
+def _backlink(task: TaskRow) -> list[str]:
     name = name_of(task.path)
     return [f"{name} > {task.heading}" if task.heading not in ("", name) else name]
 

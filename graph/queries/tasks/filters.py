@@ -9,7 +9,7 @@ from graph.queries.engines import NameKind, NameSpan
 from graph.queries.errors import QueryFailure
 from graph.queries.limits import Budget
 from graph.queries.task_lines import DATE_FIELDS
-from graph.queries.tasks.fields import PRIORITIES, STATUS_TYPES, TEXTS, VaultTask
+from graph.queries.tasks.fields import PRIORITIES, STATUS_TYPES, TEXTS, TaskRow
 from graph.queries.tasks.statements import BY_FUNCTION, Statement
 from indexer.language import read_period
 from indexer.paths import normalise
@@ -17,7 +17,7 @@ from indexer.paths import normalise
 if TYPE_CHECKING:
     from graph.queries.tasks.combinations import Combination
 
-Test = Callable[[VaultTask], object]
+Test = Callable[[TaskRow], object]
 _BRACKETS = {"(": ")", "[": "]", "{": "}", '"': '"'}
 _DATES = "|".join((*DATE_FIELDS, "happens"))
 
@@ -114,7 +114,7 @@ class Filters:
         combine = all if word == "both" else any
         return lambda task: combine(test(task) for test in tests)
 
-    def _regex(self, texts: Callable[[VaultTask], list[str]], is_wanted: bool, written: Statement) -> Test:
+    def _regex(self, texts: Callable[[TaskRow], list[str]], is_wanted: bool, written: Statement) -> Test:
         if not (match := re.fullmatch(r"/(.+)/([dgimsuvy]*)", written.text)):
             raise written.failure("write a regex as /pattern/ or /pattern/i")
         try:
