@@ -18,13 +18,23 @@ from vault_kit.agents.known import all_agents
 from vault_kit.agents.records import string
 from vault_kit.changes import Changeset, unescape
 from vault_kit.devices import Announce, GitError, Synced, Syncer, fold_in, lane_notes
-from vault_kit.memory import Discretion, Document, Evidence, Source, require_known, stage_number, statements
+from vault_kit.memory import (
+    Discretion,
+    Document,
+    Evidence,
+    Source,
+    Speaker,
+    require_known,
+    stage_number,
+    statements,
+)
 from vault_kit.review import Phase, Run
 from vault_kit.settings import Lane, MemorySettings
 from vault_kit.snapshot import Snapshot
 
 CHOSEN = 2  # the stage of what someone wrote down for the next agent
-_NOTE_TAKER = "agent"  # as a speaker, so that its lines start at S1 and not as lasting facts
+_TALKERS: dict[str, Speaker] = {"user": "user", "assistant": "assistant"}
+_NOTE_TAKER: Speaker = "agent"  # so that its lines start at S1 and not as lasting facts
 _LONG_TURN = 800  # characters
 Reader = Callable[[Changeset, str, SplitNote], Iterable[Evidence]]
 
@@ -69,12 +79,10 @@ def _conversation(
         return
     origin, discretion = _origin(note), Discretion(settings)
     for turn in read_turns(path, changeset.read(path) or ""):
-        if not discretion.withholds(turn.speaker, turn.text) and turn.speaker in ("user", "assistant"):
-            is_long = turn.speaker == "user" and len(turn.text) > _LONG_TURN
+        if not discretion.withholds(turn.speaker, turn.text) and (speaker := _TALKERS.get(turn.speaker)):
+            is_long = speaker == "user" and len(turn.text) > _LONG_TURN
             for text in statements(turn.text):
-                yield Evidence(
-                    text, heading=turn.heading, speaker=turn.speaker, in_long_turn=is_long, **origin
-                )
+                yield Evidence(text, heading=turn.heading, speaker=speaker, in_long_turn=is_long, **origin)
 
 
 def _handoff(changeset: Changeset, path: str, note: SplitNote) -> Iterator[Evidence]:

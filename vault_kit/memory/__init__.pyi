@@ -54,6 +54,7 @@ from .wording.evidence import Discretion as Discretion
 from .wording.evidence import Document as Document
 from .wording.evidence import Evidence as Evidence
 from .wording.evidence import Source as Source
+from .wording.evidence import Speaker as Speaker
 from .wording.evidence import statements as statements
 from .wording.reasons import reason_in_words as reason_in_words
 from .wording.vocabulary import cue_pattern as cue_pattern

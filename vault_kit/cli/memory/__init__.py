@@ -2,6 +2,7 @@
 
 import datetime
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,6 +10,9 @@ from vault_kit.cli._commands import CommandGroup, vk_command
 from vault_kit.cli._options import F, exit_on, fail_on_option
 from vault_kit.cli._reviews import exit_if_pending, finish, reported, reviewer_option
 from vault_kit.cli._session import Session
+
+if TYPE_CHECKING:
+    from vault_kit.memory import Speaker
 
 command = CommandGroup(__name__, help="Store, search and tidy what your agents should remember.")
 
@@ -51,7 +55,7 @@ def audit_memory(session: Session, fail_on: str) -> None:
 @click.option(
     "--speaker", type=click.Choice(["user", "assistant", "tool"]), help="As if said in a conversation."
 )
-def diagnose_text(session: Session, text: tuple[str, ...], project: str, speaker: str | None) -> None:
+def diagnose_text(session: Session, text: tuple[str, ...], project: str, speaker: "Speaker | None") -> None:
     """Explain whether a text would be remembered, and where.
 
     It shows what the filters, `vk memory sync` and `vk memory add` would each do with it. Nothing is written.

@@ -12,7 +12,7 @@ from vault_kit.memory.records.model import NewMemory, Outcome
 from vault_kit.memory.records.projects import project_named
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.retrieval.recall import triggers
-from vault_kit.memory.wording.evidence import Evidence
+from vault_kit.memory.wording.evidence import Evidence, Speaker
 from vault_kit.memory.wording.keywords import strong_keywords
 from vault_kit.memory.wording.reasons import reason_in_words
 from vault_kit.memory.wording.routes import Route, scoped
@@ -52,7 +52,7 @@ class Diagnosis(NamedTuple):
         ]
 
 
-def diagnose(vault: "Snapshot", text: str, *, project: str = "", speaker: str = "") -> Diagnosis:
+def diagnose(vault: "Snapshot", text: str, *, project: str = "", speaker: Speaker = "") -> Diagnosis:
     changes, project = Changeset(vault.root, "memory diagnose"), project_named(project)
     store = Store.of(vault, changes)
     new = addition.checked(store, NewMemory(text, project=project))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from indexer.markdown import line_parts, visible_lines
 from indexer.paths import name_of
 from vault_kit.changes import inline, unescape
-from vault_kit.memory.records.model import Memory, day_in, identity
+from vault_kit.memory.records.model import Memory, MemoryStatus, day_in, identity
 from vault_kit.memory.records.projects import SHARED_TOPICS
 
 _STAMP = re.compile(r"\s*(?<![\\\[])\[(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:\s?[:：]\s?([^\[\]]{0,20}))?\](?![\](])")
@@ -39,7 +39,7 @@ def is_pointer(line: str) -> bool:
 
 
 def read_facts(
-    path: str, text: str, topic: str, undated: datetime.date, status: str = "active"
+    path: str, text: str, topic: str, undated: datetime.date, status: MemoryStatus = "active"
 ) -> Iterator[Memory]:
     """Every fact of a file. One without a stamp is taken to be from `undated`, and lasts for good."""
     for line, tick, written in items(text):
@@ -68,7 +68,9 @@ def read_facts(
         }
         if "compare" in labels:
             properties["conflicts_with"] = labels["compare"]
-        state = "superseded" if struck or "superseded" in marks else "archived" if tick.strip() else status
+        state: MemoryStatus = (
+            "superseded" if struck or "superseded" in marks else "archived" if tick.strip() else status
+        )
         if words:
             day = day or undated
             title = topic or name_of(path)

@@ -13,8 +13,17 @@ from vault_kit.memory.records.projects import same_project
 
 MemoryType = Literal["episodic", "semantic", "procedural"]
 TYPES: tuple[str, ...] = get_args(MemoryType)
+# "" is no kind in particular.
+MemoryKind = Literal[
+    "", "decision", "learning", "gotcha", "external_ref", "pattern", "convention", "failed_approach"
+]
+# "other" is any word of a person's own, such as "accepted". Such a memory still holds.
+MemoryStatus = Literal["active", "tentative", "superseded", "archived", "other"]
+_KINDS_NAMED: dict[str, MemoryKind] = {kind: kind for kind in get_args(MemoryKind)}
+_STATUSES_NAMED: dict[str, MemoryStatus] = {status: status for status in get_args(MemoryStatus)}
+_STATUSES_NAMED["draft"] = "tentative"
 # Each kind of note, with the type that it has unless another is given.
-KINDS = {
+KINDS: dict[str, MemoryType] = {
     "decision": "semantic",
     "learning": "semantic",
     "gotcha": "semantic",
@@ -36,7 +45,7 @@ class Memory(NamedTuple):
     title: str
     text: str  # one line, not escaped
     type: str
-    status: str  # active, tentative, superseded or archived
+    status: MemoryStatus
     created: datetime.date
     updated: datetime.date  # when it was last stated: its lifetime runs from here, or from its last use
     properties: Mapping[str, Any]  # a note's own; a fact's line is read into the same keys
@@ -44,6 +53,11 @@ class Memory(NamedTuple):
     @property
     def is_current(self) -> bool:
         return self.status not in ("superseded", "archived")
+
+    @property
+    def status_word(self) -> str:
+        """The status to show, which may be a person's own word."""
+        return self.get("status").lower() if self.status == "other" else self.status
 
     @property
     def harvested(self) -> bool:
@@ -59,9 +73,8 @@ class Memory(NamedTuple):
         return stage_number(self.properties.get("start_stage")) or self.stage
 
     @property
-    def kind(self) -> str:
-        stated = self.get("kind") or self.get("type")
-        return stated if stated in KINDS else ""
+    def kind(self) -> MemoryKind:
+        return kind_named(self.get("kind") or self.get("type"))
 
     @property
     def lesson(self) -> str:
@@ -135,7 +148,10 @@ class Memory(NamedTuple):
 
 
 class NewMemory(NamedTuple):
-    """Something to remember. Whatever is left empty is inferred from the text."""
+    """Something to remember. Whatever is left empty is inferred from the text.
+
+    Its `type` and `kind` are as a person gave them, until `addition.checked` refuses unknown ones.
+    """
 
     text: str
     title: str = ""
@@ -171,6 +187,10 @@ def identity(text: str) -> str:
     return digest_of(normalised(text).encode("utf-8", "replace"))[:10]
 
 
+def kind_named(word: str) -> MemoryKind:
+    return _KINDS_NAMED.get(word, "")
+
+
 def stage_number(value: object) -> int:
     return _STAGES.get(value, 0) if isinstance(value, str) else 0
 
@@ -182,7 +202,7 @@ def memory_of(info: NoteInfo, folder_type: str = "semantic", form: Form = "note"
     updated = day_in(given.get("updated") or given.get("last_updated"))
     created = created or updated or modified_on(info)
     summary, status, memory_type = given.get("summary"), given.get("status"), given.get("memory_type")
-    status = status.lower() if isinstance(status, str) else "active"
+    known = _STATUSES_NAMED.get(status.lower(), "other") if isinstance(status, str) else "active"
     return Memory(
         str(given.get("memory_id") or link_key(info.path)),
         form,
@@ -191,7 +211,7 @@ def memory_of(info: NoteInfo, folder_type: str = "semantic", form: Form = "note"
         info.title,
         (" ".join(summary.split()) if isinstance(summary, str) else "") or info.summary or info.title,
         memory_type.lower() if memory_type and isinstance(memory_type, str) else folder_type,
-        "superseded" if given.get("superseded_by") else "tentative" if status == "draft" else status,
+        "superseded" if given.get("superseded_by") else known,
         created,
         updated or created,
         given,

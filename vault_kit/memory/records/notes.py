@@ -11,7 +11,7 @@ from indexer.markdown import first_sentence
 from indexer.paths import name_of, without_md
 from vault_kit.changes import fenced, inline, legal_name, one_line, slug, text_block, unescape
 from vault_kit.memory.records import places
-from vault_kit.memory.records.model import PERMANENT, Memory, NewMemory, Outcome, identity
+from vault_kit.memory.records.model import PERMANENT, Memory, MemoryKind, NewMemory, Outcome, identity
 from vault_kit.memory.records.places import SHARED_FORMAT, index_line
 from vault_kit.memory.records.store import Store
 from vault_kit.memory.wording.keywords import strong_keywords
@@ -76,7 +76,7 @@ def rivals_value(ids: Sequence[str]) -> str | list[str]:
     return ids[0] if len(ids) == 1 else list(ids)
 
 
-def home(config: Config, memory_type: str, kind: str = "") -> str:
+def home(config: Config, memory_type: str, kind: MemoryKind = "") -> str:
     folders = config.folders.memories
     named = (folders.get(name) for name in (kind, memory_type, "semantic"))
     return next(filter(None, named), "") or config.require("memory")

@@ -151,7 +151,7 @@ class _Pages:
         for title, values in (
             ("Notes by stage", [f"S{memory.stage}" for memory in self._notes]),
             ("By type", [memory.type for memory in current]),
-            ("By status", [memory.status for memory in self._memories]),
+            ("By status", [memory.status_word for memory in self._memories]),
             ("By agent", [memory.agent for memory in current if memory.agent]),
         ):
             rows = [f"| {cell(value)} | {count} |" for value, count in sorted(Counter(values).items())]
@@ -196,7 +196,7 @@ class _Pages:
 
 def _event(memory: Memory) -> str:
     if not memory.is_current:
-        return memory.status
+        return memory.status_word
     return "added" if memory.created == memory.updated else "updated"
 
 

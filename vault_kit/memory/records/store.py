@@ -15,7 +15,7 @@ from indexer.paths import is_markdown, link_key, name_of
 from vault_kit.changes import Changeset, Claims, Ledger
 from vault_kit.memory.records.facts import is_pointer, read_facts
 from vault_kit.memory.records.folders import Folders
-from vault_kit.memory.records.model import Memory, memory_of, modified_on
+from vault_kit.memory.records.model import Memory, MemoryStatus, memory_of, modified_on
 from vault_kit.memory.records.projects import same_project
 from vault_kit.memory.records.retention import Hits, Standing, standing
 from vault_kit.settings import MemorySettings
@@ -243,7 +243,7 @@ class Store:
         if role == "topics":
             self.topics[info.path] = topic
         lines, is_proposals = text.split("\n"), info.path.lower() == self.folders.proposals
-        unmarked = "archived" if role == "archive" else "active"
+        unmarked: MemoryStatus = "archived" if role == "archive" else "active"
         for fact in read_facts(info.path, text, topic, undated, unmarked):
             if is_proposals:
                 rule = {**fact.properties, "lesson_type": "user_rule"}

@@ -49,7 +49,7 @@ class Recalled(NamedTuple):
     text: str
     type: str  # "evidence" for such a line
     stage: str
-    status: str
+    status: str  # as it is shown, so it may be a person's own word
     score: float
     source: str
     evidence: str  # the line of the source that is most like the memory
@@ -231,7 +231,7 @@ class Lookup:
     def _weight(self, memory: Memory) -> float:
         standing, scope = self.store.standing(memory), self._scope
         is_elsewhere = scope.project and not (is_general(memory.project) or scope.owns(memory.project))
-        status = "active" if self.store.is_revived(memory) else memory.status
+        status = "active" if self.store.is_revived(memory) else memory.status_word
         fading = 0.8 + 0.2 * standing.strength
         return _STAGE[standing.stage] * fading * _STATUS.get(status, 1) * (0.7 if is_elsewhere else 1)
 
@@ -315,7 +315,7 @@ def _recalled(store: Store, query: _Query, memory: Memory, score: float, rivals:
         memory.text,
         memory.type,
         f"S{store.standing(memory).stage}",
-        memory.status,
+        memory.status_word,
         round(score, 4),
         source,
         evidence,

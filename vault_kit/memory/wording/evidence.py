@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from indexer.language import split_sentences
 from indexer.markdown import line_parts, without_comments
@@ -13,8 +13,11 @@ from vault_kit.memory.wording.vocabulary import CONFIDENTIAL, CONTINUES
 from vault_kit.settings import MemorySettings
 
 if TYPE_CHECKING:
+    from vault_kit.memory.records.model import MemoryKind
     from vault_kit.snapshot import Snapshot
 
+# "agent" is an agent in its own notes, and "" is anything else from outside a conversation.
+Speaker = Literal["", "user", "assistant", "tool", "agent"]
 _LONGEST = 400  # characters in a statement that is kept whole
 _BOLD = r"(?<![\\/0-9A-Za-z])\*\*([^\s*/](?:[^*]|\*(?!\*)){0,600}+)(?<![\s/])\*\*"  # not a glob, nor a power
 
@@ -27,13 +30,13 @@ class Evidence(NamedTuple):
     agent: str = ""
     project: str = ""
     heading: str = ""
-    speaker: str = ""  # user, assistant or tool; "" outside a conversation
+    speaker: Speaker = ""
     stage: int = 0  # where it starts, 1 to 4; 0 leaves that to the rules
     curated: bool = False  # someone already chose to keep it
     title: str = ""
     body: str = ""  # the whole Markdown of a curated memory
     type: str = ""
-    kind: str = ""
+    kind: "MemoryKind" = ""
     naming: str = "memory_note"
     in_long_turn: bool = False  # of a briefing or of pasted material, most likely
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from indexer.messages import counted
-from vault_kit.memory.records.model import KINDS, Memory, NewMemory
+from vault_kit.memory.records.model import KINDS, Memory, MemoryKind, MemoryType, NewMemory, kind_named
 from vault_kit.memory.records.projects import SHARED_TOPICS
 from vault_kit.memory.wording import vocabulary as said
 from vault_kit.memory.wording.keywords import occurs, words
@@ -15,7 +15,7 @@ INFRA, TOOLS, PREFERENCES, GENERAL = SHARED_TOPICS
 LONGEST_FACT = 240  # characters; anything longer deserves a note
 _PERIODS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 # A signal's type, kind and lesson.
-_NOTES = {
+_NOTES: dict[str, tuple[MemoryType, MemoryKind, str]] = {
     "correction": ("semantic", "learning", "correction"),
     "decision": ("semantic", "decision", ""),
     "user_rule": ("procedural", "convention", "user_rule"),
@@ -29,7 +29,7 @@ class Route(NamedTuple):
     form: Literal["fact", "note", "rule"]
     why: str
     type: str = "semantic"
-    kind: str = ""
+    kind: MemoryKind = ""
     lesson: str = ""
     topic: str = ""
     lifetime: str = ""
@@ -90,7 +90,7 @@ def route(new: NewMemory, projects: Iterable[str] = ()) -> Route:
     lesson = new.lesson or guess.lesson
     if new.kind or new.type:
         memory_type = new.type or KINDS.get(new.kind, "semantic")
-        kind = new.kind or (guess.kind if guess.type == memory_type else "")
+        kind = kind_named(new.kind) or (guess.kind if guess.type == memory_type else "")
         stays = "none" if memory_type == "episodic" and not new.type else ""
         return Route("note", "its type was given", memory_type, kind, lesson, lifetime=stays)
     is_more = new.title or new.tags or len(new.text) > LONGEST_FACT or new.text.strip().count("\n") > 1
