@@ -7,6 +7,7 @@ from .fields import list_items as list_items
 from .html import element as element
 from .html import render as render
 from .html import render_inline as render_inline
+from .inline import WIKILINK as WIKILINK
 from .inline import markdown_link as markdown_link
 from .inline import whole_link as whole_link
 from .inline import wikilink as wikilink
@@ -14,9 +15,11 @@ from .limits import NOTE_BYTES as NOTE_BYTES
 from .line_syntax import BULLET as BULLET
 from .line_syntax import CALLOUT as CALLOUT
 from .line_syntax import FOOTNOTE_MARKER as FOOTNOTE_MARKER
+from .line_syntax import HEADING_MARKS as HEADING_MARKS
 from .line_syntax import LIST_MARKER as LIST_MARKER
 from .line_syntax import MATHS as MATHS
 from .line_syntax import link_definitions as link_definitions
+from .line_syntax import split_block_id as split_block_id
 from .line_syntax import table_cells as table_cells
 from .line_syntax import without_citations as without_citations
 from .lines import VisibleLine as VisibleLine

@@ -4,6 +4,7 @@ import re
 
 BULLET = r"(?:[-*+]|\d{1,9}[.)])"
 LIST_MARKER = f"{BULLET} "
+HEADING_MARKS = r"(#{1,6})(?:[ \t]++|\Z)"
 CALLOUT = r"[ \t>]*+\[!([\w-]+)\]"
 # As Obsidian tells it from two prices: no space inside either dollar sign, and no digit after the second.
 MATHS = r"\$\$|\$(?=\S)[^$]++(?<=\S)\$(?!\d)"
@@ -17,6 +18,12 @@ def table_cells(row: str) -> list[str]:
     """Each as it is written, without its padding. An escaped pipe parts none."""
     row = re.sub(r"^\||(?<!\\)\|$", "", row.strip())
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", row)]
+
+
+def split_block_id(line: str) -> tuple[str, str]:
+    """The line without its block id, and that id with the space before it, or ""."""
+    found = re.search(r"\s\^[A-Za-z0-9-]+\s*$", line) if "^" in line else None
+    return (line[: found.start()], found[0].rstrip()) if found else (line, "")
 
 
 def without_citations(text: str) -> str:

@@ -8,6 +8,7 @@ from indexer.errors import UnreadableError
 from indexer.files import Positions, readable
 from indexer.markdown import inline, limits
 from indexer.markdown.fields import inline_fields
+from indexer.markdown.line_syntax import HEADING_MARKS
 from indexer.markdown.markers import Marker, marked_stretches
 from indexer.markdown.model import PROSE_KINDS, Block, Heading, Link, Note, Task
 from indexer.markdown.plain import found_summary, stated_summary
@@ -20,7 +21,7 @@ _MAYBE_TAG = re.compile(r"#[^\s#]")
 _MAYBE_LINK = re.compile(r"\]\((?![a-z]++:)")
 _CELL = re.compile(r"(?:[^|\\]++|\\.?)++")
 _BLOCK_ID = re.compile(r"\^(?<![^\s\]>]\^)([A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
-_ATX = re.compile(r"(#{1,6})(?:[ \t]++|\Z)")
+_ATX = re.compile(HEADING_MARKS)
 _TASK = re.compile(r"\[(.)\](?:[ \t]++(.*)|$)", re.MULTILINE)
 _INDENTED_TASK = re.compile(rf"^[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++{_TASK.pattern}", re.MULTILINE)
 _new_block = partial(tuple.__new__, Block)  # in half the time of `Block(…)`

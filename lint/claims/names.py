@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from itertools import compress, count
 
 from indexer.language import split_words
-from indexer.markdown import NoteInfo
+from indexer.markdown import WIKILINK, NoteInfo, wikilink
 from indexer.paths import name_of
 from lint.claims.sieve import short_pieces
 from lint.claims.statements import END, LINK, SHOWN, blanked
@@ -14,7 +14,7 @@ from lint.claims.vocabulary import word_of
 
 _words = partial(split_words, whole_runs=True)
 _LINK = re.compile(f"{LINK}([^{SHOWN}]*){SHOWN}")
-_RAW_LINK = re.compile(r"\[\[([^\[\]|#\\]++)[^\[\]]*+\]\]|\]\(<?([^():<>]+?)\.md")
+_RAW_LINK = re.compile(rf"{WIKILINK}|\]\(<?(?P<path>[^():<>]+?)\.md")
 _NO_SUBJECT = re.compile(
     r"\[[^\[\]]*+\]\(\w++:[^()]*+\)|://\S*+|`[^`]*+`"  # the web, and code
     r"|: \[\[[^\[\]]*+\]\] *+$"  # a field's whole value
@@ -56,8 +56,16 @@ class NoteNames:
 
     def _scan(self, markdown: str) -> tuple[list[str], list[str]]:
         text = " . ".join(_NO_SUBJECT.sub(" ", piece) for piece in short_pieces(markdown))
-        links = [wiki or plain.replace("%20", " ") for wiki, plain in _RAW_LINK.findall(text)]
-        words = _words((_RAW_LINK.sub(" ", text) if links else text).lower())
+        links: list[str] = []
+
+        def taken(link: re.Match[str]) -> str:
+            target = wikilink(link[0]).path if link["inside"] else link["path"].replace("%20", " ")
+            if not target:  # a link within the note counts by its words
+                return link[0]
+            links.append(target)
+            return " "
+
+        words = _words(_RAW_LINK.sub(taken, text).lower())
         return links, [path for _, _, path in self._spans(words)]
 
     def _linked(self, target: str, source: str) -> str:

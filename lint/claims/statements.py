@@ -6,7 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from indexer.language import sentence_ends
-from indexer.markdown import BULLET, CALLOUT, FOOTNOTE_MARKER, Block, Marker, Note, plain_text, table_cells
+from indexer.markdown import (
+    BULLET,
+    CALLOUT,
+    FOOTNOTE_MARKER,
+    WIKILINK,
+    Block,
+    Marker,
+    Note,
+    plain_text,
+    table_cells,
+)
 from lint.claims.lexicon import QUOTING_CALLOUTS, any_phrase
 from lint.claims.model import Form
 from lint.context import has_placeholder
@@ -22,8 +32,8 @@ _UNSEEN = re.compile(
     r"%%(?:[^%]++|%(?!%))*+(?:%%|\Z)|<!--.*?(?:-->|\Z)|~~[^~]*+~~|\[\d{4}-\d\d-\d\d:\w+\]", re.DOTALL
 )
 _MARKED = re.compile(
-    r"(?<!`)`++([^`\n]++)`++|(?<!!)\[\[([^\[\]|#\n]*+)(#[^\[\]|\n]*+)?(?:\|([^\[\]\n]*+))?\]\]"
-    r"|(?<!!)\[([^\[\]\n]++)\]\(<?([^():<>\n]+?)\.md(?:#[^()\n]*+)?>?\)"
+    rf"(?<!`)`++(?P<code>[^`\n]++)`++|(?<!!){WIKILINK}"
+    r"|(?<!!)\[(?P<words>[^\[\]\n]++)\]\(<?(?P<path>[^():<>\n]+?)\.md(?:#[^()\n]*+)?>?\)"
 )
 # A work's title in italics: several words, the first and the last with capitals.
 _PLAIN = f"[^*_ .!?{LINK}-{CODE}]"
@@ -49,7 +59,7 @@ _UNASSERTED = re.compile(
 _LEADS_TO_EXAMPLE = re.compile(rf"(?i)\b(?:{any_phrase('leads_to_example')}|e\.g)\b")
 _REMARK = re.compile(rf"(?i)(?:{any_phrase('remarks')}|\w+ news)[:,] (?=\S+ \S+ \S)")
 _REFERRING = re.compile(r"(?:It|He|She|They)\b")
-_BARE_LINK = re.compile(rf"{_PREFIX.pattern}\[\[[^\[\]]*+\]\]\s*+")
+_BARE_LINK = re.compile(rf"{_PREFIX.pattern}{WIKILINK}\s*+")
 # Properties about the note, and not about its subject.
 _BOOKKEEPING = re.compile(
     r"(?i)created|updated|modified|confirmed|captured|(?<![a-z])u?id$|^(?:title|alias(?:es)?|tags?|cssclass(?:es)?"
@@ -117,12 +127,13 @@ def _marked(text: str) -> str:
 
 
 def _mark(match: re.Match[str]) -> str:
-    if match[1]:
-        return f"{CODE}{match[1]}{END}"
-    if match[5]:
-        return f"{LINK}{match[6].replace('%20', ' ')}{SHOWN}{match[5]}{END}"
-    whole = (match[2] + (match[3] or "")).lstrip("#").replace("#", " > ")
-    return f"{LINK}{whole}{SHOWN}{match[4] or whole}{END}"
+    if match["code"]:
+        return f"{CODE}{match['code']}{END}"
+    if match["words"]:
+        return f"{LINK}{match['path'].replace('%20', ' ')}{SHOWN}{match['words']}{END}"
+    target, _, shown = match["inside"].partition("|")
+    whole = target.lstrip("#").replace("#", " > ")
+    return f"{LINK}{whole}{SHOWN}{shown or whole}{END}"
 
 
 @lru_cache(maxsize=10_000)

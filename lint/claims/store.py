@@ -13,7 +13,7 @@ from lint.context import Context
 if TYPE_CHECKING:
     from lint.claims.pairs import VaultPairs
 
-FORMAT = 20  # raise it with any change to what a note's claims are, or to which of them conflict
+FORMAT = 21  # raise it with any change to what a note's claims are, or to which of them conflict
 _KIND, _KEY = f"conflicts-{FORMAT}", "all"
 _FEW = 20  # notes; for more, reading the whole vault is as quick as finding who names them
 

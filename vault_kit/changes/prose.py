@@ -7,6 +7,7 @@ Private passages go here, where each text still has its own end and nothing has 
 import re
 
 from indexer.files import readable
+from indexer.markdown import BULLET
 from indexer.messages import single_line
 from vault_kit.changes.private_text import without_private
 
@@ -17,7 +18,7 @@ _ACTIVE = r"""(?xm) [\\<%&\#^:] (?:
   | (?<=\^)(?<!\S.)(?=[A-Za-z0-9-]+[^\S\n]*$) | (?<=::)
 )"""
 # What would make a line a heading, a rule, a fence or a quote, also inside a list item.
-_BLOCK_START = r"^([ \t]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)*?)(?=#|>|~~~|[-=_*][-=_* \t]*$)"
+_BLOCK_START = rf"^([ \t]*(?:{BULLET}[ \t]+)*?)(?=#|>|~~~|[-=_*][-=_* \t]*$)"
 
 
 def one_line(text: str, limit: int | None = None) -> str:

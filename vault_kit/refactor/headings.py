@@ -7,7 +7,7 @@ from functools import cache, partial
 from graph import Outline, Resolver, fold_heading, heading_link_text
 from indexer.edit import LinkEditor, Replace, apply_edits
 from indexer.errors import UnreadableError, VaultError
-from indexer.markdown import Heading, Link, Note, parse_note
+from indexer.markdown import HEADING_MARKS, Heading, Link, Note, parse_note, split_block_id
 from indexer.messages import abridged
 from indexer.paths import is_markdown, link_key
 from vault_kit.changes import Changeset
@@ -19,7 +19,7 @@ from vault_kit.snapshot import Snapshot
 
 def plan_heading_rename(vault: Snapshot, changeset: Changeset, path: str, old: str, new: str) -> Refactored:
     """`old` is a link's subpath: a heading, or `Parent#Heading`."""
-    new = re.sub(r"^#{1,6}\s+", "", new.strip())
+    new = re.sub(f"^{HEADING_MARKS}", "", new.strip())
     if not is_markdown(path):
         raise VaultError(f"{path} is not a note, and has no headings to rename")
     if not fold_heading(new) or len(new.splitlines()) > 1:
@@ -37,13 +37,13 @@ def plan_heading_rename(vault: Snapshot, changeset: Changeset, path: str, old: s
 
 def words_of(heading: Heading) -> str:
     """Its text without a block id."""
-    return re.sub(r"\s+\^[A-Za-z0-9-]+$", "", heading.text)
+    return split_block_id(heading.text)[0].rstrip()
 
 
 def retitling(note: Note, heading: Heading, new: str) -> Replace:
     """The edit that gives a heading other words. Its level and block id stay."""
     line, old = note.lines()[heading.line - 1], words_of(heading)
-    marks = re.match(r"[ \t]*(?:#{1,6}[ \t]+)?", line)
+    marks = re.match(rf"[ \t]*(?:{HEADING_MARKS})?", line)
     edit = Replace(heading.line, (marks.end() if marks else 0) + 1, old, new)
     if line.startswith(old, edit.column - 1):
         wanted = heading._replace(text=new + heading.text[len(old) :])

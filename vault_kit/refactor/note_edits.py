@@ -12,7 +12,7 @@ from indexer.edit import NotePart, RemoveProperty, Replace, SetProperty, additio
 from indexer.errors import VaultError
 from indexer.files import read_settings, readable
 from indexer.language import format_moment
-from indexer.markdown import Note, parse_note, split_note, whole_link
+from indexer.markdown import WIKILINK, Note, parse_note, split_note, whole_link
 from indexer.messages import abridged
 from indexer.paths import is_markdown, name_of, normalise
 from vault_kit.changes import Changeset, split_path
@@ -142,7 +142,8 @@ def _value(key: str, text: str, kind: object, old: object) -> Any:
             return [read] if is_list and not isinstance(read, list) else read
     if key == "tags":
         return [tag.removeprefix("#") for tag in text.replace(",", " ").split()]
-    if len(links := re.findall(r"\[\[.+?\]\]", text)) > 1 and ", ".join(links) == text:
+    links = [link[0] for link in re.finditer(WIKILINK, text)]
+    if len(links) > 1 and ", ".join(links) == text:
         return links
     if is_list or kind == "text":
         return [text] if is_list else text

@@ -1,10 +1,10 @@
 """Where thoughts go that are no memories: a linked note, an action, or an entry in a thread."""
 
-import re
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from indexer.language import parse_date, split_words
+from indexer.markdown import line_parts
 from indexer.paths import is_markdown, name_of
 from vault_kit.changes import Ledger, inline, one_line, slug, text_block
 from vault_kit.memory.captures import actions
@@ -157,7 +157,7 @@ def file_capture(run: "Run", item: Item, ruling: Ruling) -> str:
 
 
 def _by_itself(run: "Run", item: Item) -> Ruling:
-    if re.match(r"\[[xX-]\] ", item.text):
+    if line_parts(item.text).status in ("x", "X", "-"):
         return Ruling(candidate_id=item.id, route="drop", reason="already done")
     if not actions.is_action(item.text):
         return Ruling(candidate_id=item.id, route="note")

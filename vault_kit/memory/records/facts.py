@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from indexer.markdown import line_parts, visible_lines
+from indexer.markdown import line_parts, split_block_id, visible_lines
 from indexer.paths import name_of
 from vault_kit.changes import inline, unescape
 from vault_kit.memory.records.model import Memory, MemoryStatus, day_in, identity
@@ -15,7 +15,6 @@ _MARK = re.compile(r"\s*(?<!\\)\[(superseded|archived) (\d{4}-\d\d-\d\d)\]")
 _LABEL = re.compile(r"\s*(?<![\\\[])\[(project|from|compare): ((?:\\.|[^\[\]\\]){1,200})\](?![\](])")
 _SOURCE = r"\[\[[^\[\]]+\]\]|<\w+:[^<>\s]+>"
 _SOURCES = re.compile(rf"\s*\(((?:{_SOURCE})(?:, (?:{_SOURCE}))*)\)$")
-_BLOCK_ID = re.compile(r"\s\^[A-Za-z0-9-]+\s*$")
 
 
 def items(text: str) -> Iterator[tuple[int, str, str]]:
@@ -43,7 +42,7 @@ def read_facts(
 ) -> Iterator[Memory]:
     """Every fact of a file. One without a stamp is taken to be from `undated`, and lasts for good."""
     for line, tick, written in items(text):
-        written, block = _split_block_id(written)
+        written, block = split_block_id(written)
         marks = dict(_MARK.findall(written)) if "d 2" in written else {}
         rest = _MARK.sub("", written) if marks else written
         labels = {key: unescape(value) for key, value in _LABEL.findall(rest)} if ": " in rest else {}
@@ -86,25 +85,20 @@ def fact_line(text: str, day: datetime.date, lifetime: str, links: Sequence[str]
 
 def labelled(line: str, labels: Mapping[str, str]) -> str:
     """The line with `[project: heron]` and the like at its end. An empty value removes that label."""
-    line, block = _split_block_id(line)
+    line, block = split_block_id(line)
     line = _LABEL.sub(lambda found: "" if found[1] in labels else found[0], line).rstrip()
     return line + "".join(f" [{key}: {inline(value)}]" for key, value in labels.items() if value) + block
 
 
 def struck_out(line: str, day: datetime.date) -> str:
     """The line marked as superseded, with its words, sources and stamp as they were."""
-    line, block = _split_block_id(line)
+    line, block = split_block_id(line)
     start = len(line) - len(line_parts(line).text)
     stamp = _STAMP.search(line, start + 1)
     words = line[start : stamp.start() if stamp else None].rstrip()
     sources = _SOURCES.search(words)
     end = start + (sources.start() if sources else len(words))
     return f"{line[:start]}~~{line[start:end]}~~{line[end:].rstrip()} [superseded {day}]{block}"
-
-
-def _split_block_id(line: str) -> tuple[str, str]:
-    found = _BLOCK_ID.search(line) if "^" in line else None
-    return (line[: found.start()], found[0].rstrip()) if found else (line, "")
 
 
 def without_marks(line: str) -> str:

@@ -97,8 +97,9 @@ def _units(markdown: str) -> Iterator[tuple[bool, str]]:
     lines = without_comments(note.text).split("\n")
     for block in note.blocks:
         if block.kind in ("item", "paragraph"):
-            rows = map(_unbulleted, lines[block.line - 1 : block.end])
-            yield block.kind == "item", re.sub(r"^\[ \]\s+", "TODO: ", " ".join(rows))
+            text = " ".join(map(_unbulleted, lines[block.line - 1 : block.end]))
+            is_open = text.startswith("[ ]") and (parts := line_parts(text)).checkbox
+            yield block.kind == "item", f"TODO: {parts.text}" if is_open else text
 
 
 TURN_HEADING = r"(\d+)\. (User|Assistant|Task|Command) \(\d\d:\d\d\)"  # the heading of one in a transcript
