@@ -133,12 +133,15 @@ class Vault:
         from vault_kit.views import QueryResult
 
         text = os.fspath(query)
-        found = run_text(self._refreshed(), text, language=language, this=os.fspath(this), view=view)
+        notices: list[str] = []
+        found = run_text(
+            self._refreshed(), text, language=language, this=os.fspath(this), view=view, warn=notices.append
+        )
         blocks = (
             [o for q, o in found.answers if q.form != "inline"] if isinstance(found, NoteAnswers) else [found]
         )
         if blocks and isinstance(blocks[0], Result):
-            return QueryResult.of(blocks[0])
+            return QueryResult.of(blocks[0])._replace(notices=tuple(notices))
         if blocks and isinstance(blocks[0], QueryFailure):
             raise blocks[0]
         raise VaultError(f"{text} holds no query. For inline expressions, use show(render=True).")

@@ -1,10 +1,10 @@
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from indexer.paths import for_system, link_key, name_of
+from indexer.paths import folder_of, for_system, link_key, name_of
 from lint.context import Context
 from lint.findings import Fault
 from lint.queries import UsedName, parsed_queries
@@ -54,9 +54,14 @@ def unknown_query_name(context: Context) -> Iterator[Fault]:
                 yield Fault(*place, message, cause=used.name.lower(), severity=None if is_grave else "info")
 
 
-def unknown_names(context: Context, names: Iterable["NameSpan"], host: str) -> list[str]:
-    """What the rule would say of one query's names, for a query that is run."""
-    known = _Known(context)
+def unknown_names(
+    context: Context, names: Iterable["NameSpan"], host: str, unnamed: Callable[[], Set[str]]
+) -> list[str]:
+    """What the rule would say of one query's names, for a query that is run.
+
+    No name is suggested that only the `unnamed` files have.
+    """
+    known = _Known(context, unnamed)
     used = [UsedName(one.kind, one.name, one.excluded, one.partial, 0, 0) for one in names]
     missing = {one: known.nearest(one.kind, one.name) for one in known.missing(used, host)}
     return [_message(one, near) for one, near in missing.items() if near or not one.excluded]
@@ -77,8 +82,8 @@ _PARTS = dict.fromkeys(_MISSING, "no path includes '{}'") | {"tag": "no tag incl
 
 
 class _Known:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, unnamed: Callable[[], Set[str]] = frozenset) -> None:
+        self._context, self._unnamed = context, cache(unnamed)
         self._has_property = cache(self._find_property)
         self.nearest = cache(self._nearest)
 
@@ -103,7 +108,9 @@ class _Known:
         # An empty folder, or one that is never read, is on the disk alone.
         name = name.strip("/")
         is_there = not name or name in context.folders or context.graph.resolve(f"/{name}")
-        return bool(is_there) or os.path.isdir(os.path.join(context.rows.root, for_system(name)))
+        if is_there or ".." in re.split(r"[/\\]", name):  # what lies around the vault is not looked at
+            return bool(is_there)
+        return os.path.isdir(os.path.join(context.rows.root, for_system(name)))
 
     def _find_property(self, name: str) -> bool:
         infos = self._context.infos
@@ -112,9 +119,12 @@ class _Known:
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        catalog = self._context.catalog
-        keys = {key for info in self._context.infos.values() for key in info.properties}
-        keys |= {field.key for fields in catalog.fields().values() for field in fields}
+        return self._keys_without(frozenset())
+
+    def _keys_without(self, paths: Set[str]) -> dict[str, str]:
+        infos, fields = self._context.infos, self._context.catalog.fields()
+        keys = {key for path in infos.keys() - paths for key in infos[path].properties}
+        keys |= {field.key for path in fields.keys() - paths for field in fields[path]}
         return {_plain(key): key for key in sorted(keys)}
 
     @cached_property
@@ -122,8 +132,12 @@ class _Known:
         return [path.lower() for path in self._context.graph.paths()]
 
     def _nearest(self, kind: "NameKind", name: str) -> str:
+        catalog, unnamed = self._context.catalog, self._unnamed()
         if kind == "folder":
             name, folders = name.strip("/"), self._context.folders
+            if unnamed:
+                holding = {f"{folder_of(path)}/" for path in catalog.paths() if path not in unnamed}
+                folders = {one for one in folders if any(held.startswith(f"{one}/") for held in holding)}
 
             def only_one_called(last: str) -> str:
                 found = [folder for folder in folders if name_of(folder).lower() == last.lower()]
@@ -137,12 +151,14 @@ class _Known:
         if kind == "note":
             # Only names that start alike can be near, and a vault has thousands.
             name = name_of(name)
-            names = (
-                other for other in map(name_of, self._context.infos) if other[:1].lower() in name[:2].lower()
-            )
+            notes = (name_of(path) for path in self._context.infos if path not in unnamed)
+            names = (other for other in notes if other[:1].lower() in name[:2].lower())
             return Spellings(names).nearest(name) or ""
-        known = self._keys.values() if kind == "property" else self._context.catalog.tags()
-        return Spellings(known).nearest(name) or ""
+        if kind == "property":
+            keys = self._keys_without(unnamed) if unnamed else self._keys
+            return Spellings(keys.values()).nearest(name) or ""
+        tags = (tag for tag in catalog.tags() if not unnamed or not set(catalog.tagged(tag)) <= unnamed)
+        return Spellings(tags).nearest(name) or ""
 
 
 def _plain(key: str) -> str:

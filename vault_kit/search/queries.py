@@ -167,11 +167,11 @@ def similar(vault: "Snapshot", path: str, *, limit: int = 10, mode: str | None =
     return _results(vault, path, similar_notes(corpus, note, left_out, limit))
 
 
-def matching_paths(vault: "Snapshot", query: str) -> set[str]:
+def matching_paths(vault: "Snapshot", query: str, warn: Callable[[str], None] | None = None) -> set[str]:
     """Every file with all of a query's words that passes its filters, unranked. Notices are warnings."""
     found, notices = Search(corpus_of(vault, "keyword"), query, require_all=True).paths()
     for notice in notices:
-        vault.observer.warn(notice)
+        (warn or vault.observer.warn)(notice)
     return found
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from graph.queries import (
@@ -45,20 +45,25 @@ def run_text(
     this: str = "",
     view: str = "",
     expression: bool = False,
+    warn: Callable[[str], None] | None = None,
 ) -> Result | Shown | NoteAnswers:
-    """Run what a person gave: a query, an expression, a `.base` file, or a note with queries."""
+    """Run what a person gave: a query, an expression, a `.base` file, or a note with queries.
+
+    `warn` is told why a result may be short. Without it, the vault's observer is.
+    """
     from vault_kit.snapshot import UnknownNoteError
 
+    warn = warn or vault.observer.warn
     if language not in (None, *get_args(Language)):
         raise VaultError(f"there is no query language '{language}'. Use dataview, bases or tasks.")
     if not text.strip():
         raise VaultError("the query is empty")
     host = vault.find(this) if this else ""
     if expression:
-        return _run(vault, Query(language or "dataview", text, "inline"), host)
+        return _run(vault, Query(language or "dataview", text, "inline"), host, warn)
     chosen = language or language_of(text)
     if chosen and not _names_a_file(vault, text, strictly=bool(language)):
-        return _run(vault, Query(chosen, text, view=view), host)
+        return _run(vault, Query(chosen, text, view=view), host, warn)
     try:
         path, part = vault.find_part(text)
     except UnknownNoteError as error:
@@ -69,34 +74,32 @@ def run_text(
         ) from None
     if path.lower().endswith(".base"):
         base = Query("bases", f"/{path}", "embed", view=view or part)
-        return _run(vault, base, host or path)
+        return _run(vault, base, host or path, warn)
     from vault_kit.views import note_view
 
     found = answers_in(vault, note_view(vault.catalog, path, part), this=host, view=view, language=language)
     source = vault.row_source(host or path)
     for query, outcome in found:
         if isinstance(outcome, Result):
-            _warn_of_unknown_names(vault, query, source, outcome, f"{path}:{query.line}: ")
+            for message in _unknown_names(vault, query, source, outcome):
+                warn(f"{path}:{query.line}: {message}")
     return NoteAnswers(path, found)
 
 
-def _run(vault: Snapshot, query: Query, host: str) -> Result | Shown:
+def _run(vault: Snapshot, query: Query, host: str, warn: Callable[[str], None]) -> Result | Shown:
     if query.view and query.language != "bases":
         raise VaultError(f"only a base has views, and this is a {query.language.title()} query")
     if not host and re.search(r"\bthis\b[.[)]|\[\[#?\]\]|\{\{query\.", query.text):
-        vault.observer.warn(
-            "the query refers to the note that holds it, and has none. Name one with --this NOTE."
-        )
+        warn("the query refers to the note that holds it, and has none. Name one with --this NOTE.")
     source = vault.row_source(host)
     outcome = run_query(query, source)
     if isinstance(outcome, Result):
-        _warn_of_unknown_names(vault, query, source, outcome)
+        for message in _unknown_names(vault, query, source, outcome):
+            warn(message)
     return outcome
 
 
-def _warn_of_unknown_names(
-    vault: Snapshot, query: Query, source: RowSource, result: Result, place: str = ""
-) -> None:
+def _unknown_names(vault: Snapshot, query: Query, source: RowSource, result: Result) -> Iterator[str]:
     """A mistyped name is no error in any query language: it only leaves out rows, or a column's values.
 
     Looking names up is slow, so it waits for such a sign, or for a folder that holds no file.
@@ -114,8 +117,14 @@ def _warn_of_unknown_names(
         from lint import unknown_names
         from vault_kit.checks import context_of
 
-        for message in unknown_names(context_of(vault), names, source.host):
-            vault.observer.warn(place + message)
+        yield from unknown_names(context_of(vault), names, source.host, lambda: _unnamed(vault))
+
+
+def _unnamed(vault: Snapshot) -> set[str]:
+    """The files from which no name is suggested. The person at a terminal may be told of any."""
+    if not vault.is_confined:
+        return set()
+    return {*vault.hidden_paths(), *vault.privacy.withheld(vault.catalog.paths())}
 
 
 def _names_a_file(vault: Snapshot, text: str, strictly: bool) -> bool:
@@ -164,9 +173,14 @@ def rendered(vault: Snapshot, shown: NoteView) -> NoteView:
 
 
 def list_tasks(
-    vault: Snapshot, query: str = "", *, due: str = "", state: TaskState = "open"
+    vault: Snapshot,
+    query: str = "",
+    *,
+    due: str = "",
+    state: TaskState = "open",
+    warn: Callable[[str], None] | None = None,
 ) -> list[VaultTask]:
-    """`query` is a search, and `due` a period or a range, as in a search."""
+    """`query` is a search, and `due` a period or a range, as in a search. `warn` is as for `run_text`."""
     from indexer.search import date_test
     from vault_kit.views import TaskState, tasks_in
 
@@ -181,7 +195,7 @@ def list_tasks(
         from indexer.search import line_fit
         from vault_kit.search import matching_paths
 
-        paths, fit = sorted(matching_paths(vault, query).intersection(paths)), line_fit(query)
+        paths, fit = sorted(matching_paths(vault, query, warn).intersection(paths)), line_fit(query)
     found = tasks_in(source, paths, state, fit)
     return [task for task in found if task.due and is_due(task.due.isoformat())] if is_due else found
 

@@ -34,6 +34,7 @@ class QueryResult(NamedTuple):
     summaries: list[dict[str, Any]]
     view: str
     views: list[str]
+    notices: tuple[str, ...] = ()  # why it may be short, such as a mistyped name
 
     @classmethod
     def of(cls, result: Result) -> "QueryResult":

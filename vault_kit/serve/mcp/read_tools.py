@@ -41,6 +41,11 @@ _RECALLED = (
 )  # fmt: skip
 
 
+def _noticed(data: dict[str, Any], notices: list[str]) -> str:
+    """The reply, with what the command would warn of."""
+    return reply({"notices": notices, **data} if notices else data)
+
+
 class ReadTools:
     def __init__(self, served: Served, author: str = "") -> None:
         """With an `author`, a recall counts the uses of memories in that name."""
@@ -102,10 +107,10 @@ class ReadTools:
 
         As in: TABLE status, due FROM #project WHERE status != "done" SORT due
         """
+        notices: list[str] = []
         with self._served.vault() as vault:
-            found = run_text(
-                vault, query, language=None if language == "auto" else language, this=this, view=view
-            )
+            named = None if language == "auto" else language
+            found = run_text(vault, query, language=named, this=this, view=view, warn=notices.append)
 
         def cut(result: dict[str, Any]) -> dict[str, Any]:
             if "rows" in result:
@@ -115,8 +120,9 @@ class ReadTools:
             return result
 
         if isinstance(found, NoteAnswers):
-            return reply({"path": found.path, "queries": [cut(answer_json(each)) for each in found.answers]})
-        return reply(cut(outcome_json(found)))
+            queries = [cut(answer_json(each)) for each in found.answers]
+            return _noticed({"path": found.path, "queries": queries}, notices)
+        return _noticed(cut(outcome_json(found)), notices)
 
     def tasks(
         self,
@@ -126,10 +132,11 @@ class ReadTools:
         limit: Limit = 30,
     ) -> str:
         """List the checkbox tasks of all notes, soonest due first, each with its path and line."""
+        notices: list[str] = []
         with self._served.vault() as vault:
-            found = list_tasks(vault, query, due=due, state=state)
+            found = list_tasks(vault, query, due=due, state=state, warn=notices.append)
         tasks = [{name: value for name, value in task._asdict().items() if value} for task in found[:limit]]
-        return reply({"total": len(found), "tasks": tasks})
+        return _noticed({"total": len(found), "tasks": tasks}, notices)
 
     def links(self, note: Note, limit: Limit = 30) -> str:
         """List a note's outgoing links (`target` is null if one is broken) and its backlinks, in context."""

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,7 @@ from vault_kit.serve.mcp.served import Served
 from vault_kit.serve.mcp.server import make_server
 from vault_kit.service.witness import Witness
 from vault_kit.snapshot.snapshot import Snapshot
+from vault_kit.vault import Vault
 
 FILES = {
     "vault-kit.toml": 'layout = "default"\n',
@@ -327,3 +329,37 @@ def test_an_agent_judges_contradictions_without_a_layout(make_vault):
         after = tools("contradictions", notes=["Boat"])
         assert after["pending"] == [] and after["findings"][0]["quote"] == notes["Boat.md"]
     served.close()
+
+
+def test_a_query_warns_as_the_command_does(root, tools):
+    told = "there is no folder 'Humman'; did you mean 'Human'?"
+    write_files(root, {"Human/List.md": '```dataview\nLIST FROM "Humman"\n```\n'})
+    assert tools("query", query='LIST FROM "Humman"')["notices"] == [told]
+    assert tools("query", query="Human/List.md")["notices"] == [f"Human/List.md:1: {told}"]
+    assert Vault(root).query('LIST FROM "Humman"').notices == (told,)
+    assert "notices" not in tools("query", query='LIST FROM "Human"')
+    assert tools("tasks", query="tags:wax")["notices"] == tools("search", query="tags:wax")["notices"] != []
+    assert tools("query", query=f'LIST FROM "../{root.name}"')["notices"]
+
+
+@pytest.mark.parametrize(
+    "privacy",
+    [
+        {".gitignore": "Clinic/\n"},
+        {".obsidian/app.json": '{"userIgnoreFilters": ["Clinic/"]}'},
+        {"vault-kit.toml": 'exclude = ["Clinic"]\n'},
+    ],
+)
+def test_a_warning_suggests_no_private_name(make_vault, privacy):
+    note = "---\ndiagnosis: flu\n---\n#therapy\n\nprognosis:: good\n"
+    root = make_vault(FILES | privacy | {"Clinic/Results.md": note})
+    subprocess.run(["git", "init", "-q", root], check=True)
+    queries = ['LIST FROM "Clinik"', "LIST FROM #therapi", "LIST FROM [[Resultts]]"]
+    served = Served(str(root))
+    with connected(make_server(served, read_only=True, agent="codex")) as tools:
+        for query in [*queries, "TABLE diagnosys", "TABLE prognosys"]:
+            (notice,) = tools("query", query=query)["notices"]
+            assert "did you mean" not in notice
+    served.close()
+    if ".gitignore" in privacy:
+        assert all("did you mean" in Vault(root).query(query).notices[0] for query in queries)
