@@ -240,3 +240,9 @@ def test_updated_is_derived_from_a_written_date_only(make_vault):
     root = make_vault({"vault-kit.toml": 'layout = "default"', **pages})
     fix(root)
     assert [Vault(root).show(name).properties.get("updated") for name in "ab"] == ["2020-03-04", None]
+
+
+def test_a_title_keeps_its_headings_number(make_vault):
+    root = make_vault({"vault-kit.toml": 'layout = "default"', "wiki/concepts/a.md": "# 1. The *Hive*\n"})
+    json_in_process(root, "lint", "--fix")
+    assert Vault(root).show("a").properties["title"] == "1. The Hive"

@@ -59,7 +59,7 @@ def _derived(context: VaultContext, path: str, schema: Schema, key: str) -> obje
     if key == "title":
         note = context.catalog.note(path)
         heading = next((h.text for h in note.headings[:1] if h.level == 1), "") if note else ""
-        return plain_text(heading) or name_of(path)
+        return plain_text(f"# {heading}") or name_of(path)  # a leading "1." is no list's marker
     if key == "type":
         return context.config.type_in(path, schema.values.get(key, ()))
     if key == "memory_type":

@@ -18,6 +18,7 @@ from indexer.files import is_node
 from indexer.markdown import plain_text
 from indexer.messages import counted
 from indexer.paths import folder_of, is_canvas, name_of
+from indexer.search import heading_preview
 from lint import by_rule, summary
 from vault_kit.checks import all_rules
 from vault_kit.search import Hit
@@ -79,6 +80,7 @@ _FILTERS = (
     name_of,
     folder_of,
     plain_text,
+    heading_preview,
     counted,
     marked,
     context,

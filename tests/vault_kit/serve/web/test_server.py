@@ -249,3 +249,10 @@ def test_the_command(make_vault):
             process.terminate()
     with listen("127.0.0.1", 0) as taken:
         assert "--port" in vk(root, "serve", "--port", taken.getsockname()[1], expect=2).stderr
+
+
+def test_the_outline_keeps_what_a_heading_starts_with(make_vault):
+    root = make_vault({"Steps.md": "## 1. Light **it**\n## 2) Wait\n## - 5 degrees\n"})
+    with serving(root) as site:
+        page = site.get("/note/Steps.md").text
+    assert re.findall(r'class="level-2"[^>]*>([^<]*)', page) == ["1. Light it", "2) Wait", "- 5 degrees"]
