@@ -5,7 +5,8 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from indexer.cache import stamp_files
-from indexer.messages import counted
+from indexer.messages import abridged, counted
+from indexer.paths import is_inside
 from vault_kit.agents import all_agents, portable, recent_failure, subagent_counts
 from vault_kit.changes import interrupted_change, one_line, unescape
 from vault_kit.checks import last_report, lint
@@ -36,7 +37,8 @@ _HEALTH_RULES = ("broken-link", "orphan", "invalid-frontmatter", "unreadable-fil
 
 def _overview(vault: Snapshot) -> StatusPart:
     """Notes, links, the cache and health."""
-    notes, files = len(vault.catalog.note_paths()), len(set(vault.catalog.paths()) - {CONFIG_NAME})
+    notes, attachments = len(vault.catalog.note_paths()), _attachments(vault)
+    skipped = _unreadable(vault, attachments)
     links = sum(1 for _ in vault.graph.all_edges())
     counts = Counter(part.rule for f in lint(vault, select=_HEALTH_RULES) for part in f.parts or [f])
     broken, orphans, invalid, unreadable = (counts[rule] for rule in _HEALTH_RULES)
@@ -50,6 +52,9 @@ def _overview(vault: Snapshot) -> StatusPart:
         notices.append(f"{counted(invalid, 'note')} with invalid properties: `vk lint --select files`")
     if unreadable:
         notices.append(f"{counted(unreadable, 'file')} cannot be read: `vk lint --select files`")
+    if skipped:
+        which = f"{counted(len(skipped), 'attachment')} cannot be read or searched"
+        notices.append(f"{which}: {one_line(abridged(skipped, 3))}; `vk show FILE` says why")
     notices += vault.unread_notice()
     if not notes:
         notices.append("There are no notes here. Check --vault, or start a vault with `vk init`.")
@@ -57,24 +62,38 @@ def _overview(vault: Snapshot) -> StatusPart:
         "vault": str(vault.root),
         "layout": vault.config.layout,
         "notes": notes,
-        "attachments": files - notes,
+        "attachments": len(attachments),
         "links": links,
         "broken_links": broken,
         "orphans": orphans,
         "invalid_frontmatter": invalid,
         "unreadable": unreadable,
+        "unreadable_attachments": skipped,
         "cache": {"path": vault.cache.folder, "bytes": size},
         "interrupted_change": interrupted is not None,
     }
     rows = {
         "Vault": str(vault.root),
         "Layout": vault.config.layout or "none (`vk init` adds the wiki and memory)",
-        "Notes": f"{notes:,}, and {counted(files - notes, 'attachment')}",
+        "Notes": f"{notes:,}, and {counted(len(attachments), 'attachment')}",
         "Links": f"{links:,}, of which {broken:,} broken" + " (`vk lint --select links`)" * bool(broken),
         "Orphans": f"{orphans:,}",
         "Cache": f"{freshness}, {size / 1e6:.1f} MB in {vault.cache.folder}",
     }
     return StatusPart(data, rows, notices)
+
+
+def _attachments(vault: Snapshot) -> list[str]:
+    """The files that are no notes, but for vault-kit's own: its settings and its ledgers."""
+    others = set(vault.catalog.paths()) - {CONFIG_NAME, *vault.catalog.note_paths()}
+    return [path for path in others if not is_inside(path, vault.config.ledger_folder)]
+
+
+def _unreadable(vault: Snapshot, attachments: list[str]) -> list[str]:
+    """Those that were tried, and gave no text. One that has a summary gave some, and is not loaded."""
+    infos = vault.catalog.infos(path for path in attachments if not vault.is_hidden(path))
+    blank = vault.catalog.notes([path for path, info in infos.items() if not info.summary], links=False)
+    return sorted(note.path for note in blank if any(p.kind == "unreadable-file" for p in note.problems))
 
 
 def _lint_report(vault: Snapshot) -> StatusPart | None:

@@ -142,3 +142,15 @@ def test_status_claims_no_more_health_than_it_has_checked(make_vault):
     (root / "B.md").write_text("Now written.")
     vk_in_process(root, "index")
     assert "no broken links" in vk_in_process(root, "status").stdout
+
+
+@pytest.mark.parametrize("layout", ["default", "bank"])
+def test_status_counts_no_file_of_its_own_and_names_what_cannot_be_read(make_vault, layout):
+    root = make_vault({"A.md": "Bees.", "Read.txt": "Wax.", "Empty.txt": "", "Bad.pdf": "Not one."})
+    vk_in_process(root, "init", "--layout", layout)
+    vk_in_process(root, "memory", "add", "We use oxalic acid in winter")
+    vk_in_process(root, "index")
+    status = json.loads(vk_in_process(root, "status", "--json").stdout)
+    assert list(root.rglob("*.jsonl")) and status["attachments"] == 3
+    assert status["unreadable_attachments"] == ["Bad.pdf"]
+    assert "1 attachment cannot be read or searched: Bad.pdf" in "".join(status["notices"])
