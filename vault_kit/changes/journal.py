@@ -66,11 +66,11 @@ class JournalEntry(NamedTuple):
     undoes: str | None = None
 
     def outline(self) -> str:
-        """Its first file, and a count of the others."""
+        """Its first file, and a count of all if there are more."""
         if not self.files:
             return "(forgotten)"  # emptied by `purge`
         first, *others = self.files
-        return first.described() + (f"; {tally(others)}" if others else "")
+        return first.described() + (f"; in all, {tally(self.files)}" if others else "")
 
     def notice(self) -> str:
         """What to tell the person about an entry that is still pending."""

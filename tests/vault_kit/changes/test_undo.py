@@ -18,7 +18,7 @@ from tests.support import REPOSITORY, snapshot, write_files
 from vault_kit.changes import steps
 from vault_kit.changes.door import recover, retrying
 from vault_kit.changes.errors import ConflictError
-from vault_kit.changes.journal import purge
+from vault_kit.changes.journal import FileChange, JournalEntry, purge
 from vault_kit.changes.undo_history import history, interrupted_change, undo
 
 FILES = {
@@ -346,3 +346,10 @@ def test_a_purge_finds_a_name_in_any_script(make_vault, change):
     change(root, lambda cs: cs.create("wiki/服务器在桑给巴尔.md", "x"))
     assert purge(root, lambda line: "桑给巴尔" in line, None) == 1
     assert [record.entry.files for record in history(root)] == [[]]
+
+
+def test_an_outline_counts_every_file():
+    files = [FileChange("a.md", "edited"), FileChange("b.md", "edited")]
+    entry = JournalEntry("1", "", "edit", "", files, [])
+    assert entry.outline() == "edited a.md; in all, 2 edited"
+    assert entry._replace(files=files[:1]).outline() == "edited a.md"
