@@ -235,3 +235,14 @@ def test_a_note_whose_name_has_a_gap_for_its_apostrophe_is_still_known(tmp_path)
     note = made.rename(made.with_stem("maker-s-schedule"))
     vk_in_process(root, *add)
     assert list(root.rglob("maker*")) == [note]
+
+
+@pytest.mark.parametrize(
+    ("written", "status", "shown"),
+    [("Accepted", "other", "accepted"), ("draft", "tentative", "tentative"), ("3", "active", "active")],
+)
+def test_a_status_in_a_persons_own_words_is_shown(mind, written, status, shown):
+    path = mind.add("We decided on cedar for the hives", kind="decision").path
+    mind.write({path: f"---\nstatus: {written}\nkind: whim\n---\nWe decided on cedar for the hives.\n"})
+    memory = mind.memory("cedar")
+    assert (memory.status, memory.status_word, memory.kind, memory.is_current) == (status, shown, "", True)
