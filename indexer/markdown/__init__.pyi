@@ -53,6 +53,7 @@ from .places import Places as Places
 from .places import is_tag as is_tag
 from .plain import COMMENT as COMMENT
 from .plain import first_sentence as first_sentence
+from .plain import plain_heading as plain_heading
 from .plain import plain_text as plain_text
 from .plain import stated_summary as stated_summary
 from .plain import without_escapes as without_escapes

@@ -53,6 +53,11 @@ def plain_text(markdown: str) -> str:
     return " ".join((markdown.translate(_SHOW) if has_escapes else markdown).split())
 
 
+def plain_heading(text: str) -> str:
+    """`plain_text` for a heading's words, where a leading "1." is no list's marker."""
+    return plain_text(f"# {text}")
+
+
 def without_escapes(markdown: str) -> str:
     """Markdown for a terminal: its markup stays, and so do the backslashes in its code spans."""
     return re.sub(_ESCAPE_OR_CODE, lambda found: found[1] or found[0], markdown)

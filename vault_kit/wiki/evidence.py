@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from graph import heading_link_text
 from indexer.language import split_sentences, split_words
-from indexer.markdown import Block, Note, plain_text
+from indexer.markdown import Block, Note, plain_heading, plain_text
 from vault_kit.changes import redact
 from vault_kit.review import Quotable
 from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, read_statements
@@ -100,7 +100,7 @@ def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterato
     claims = read_statements(note.text)
     statements = {n: s for s in claims if not s.label for n in range(s.line, s.end + 1)}
     footnotes = {s.footnote_line for s in claims}
-    headings = {heading.line: plain_text(heading.text) for heading in note.headings}
+    headings = {heading.line: plain_heading(heading.text) for heading in note.headings}
     heading = ""
     for block in note.blocks:
         heading = headings.get(block.line, heading)

@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from indexer.files import ReaderProcess, digest_of, extract_text, is_image
-from indexer.markdown import Note, parse_note, plain_text
+from indexer.markdown import Note, parse_note, plain_heading
 from indexer.paths import normalise
 from vault_kit.changes import one_line, redact, without_private
 
@@ -72,5 +72,5 @@ def extract(data: bytes, name: str, **options: str) -> Material:
 def _title(note: Note, stem: str) -> str:
     opens_with_title = note.headings and note.headings[0].level == 1 and note.blocks[0].kind == "heading"
     stated = note.title if "title" in note.properties else ""
-    heading = plain_text(note.headings[0].text) if opens_with_title else ""
+    heading = plain_heading(note.headings[0].text) if opens_with_title else ""
     return stated or heading or stem or one_line(note.summary, 60).rstrip(".…")

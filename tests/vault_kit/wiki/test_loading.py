@@ -205,6 +205,11 @@ def test_a_source_is_known_again_with_its_accents_decomposed(wiki):
     assert not wiki.ingest(wiki.source("again.md", SENTENCES.replace("é", "e\u0301"))).applied.changed
 
 
+def test_a_title_keeps_its_leading_number(wiki):
+    wiki.ingest(wiki.source("wax.md", f"# 3. Rendering wax\n\n{SENTENCES}"))
+    assert "3. Rendering wax" in wiki.read("wiki/index.md")
+
+
 def test_a_terminals_colour_codes_are_left_out():
     assert extraction.extract(b"\x1b[1;32mAll 12 hives\x1b[0m are well.", "").text == "All 12 hives are well."
 

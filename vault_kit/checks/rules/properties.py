@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from indexer.edit import SetProperty
 from indexer.language import parse_date
-from indexer.markdown import plain_text
+from indexer.markdown import plain_heading
 from indexer.paths import folder_of, name_of
 from lint.findings import Fault, Fix
 from lint.rule import rule
@@ -59,7 +59,7 @@ def _derived(context: VaultContext, path: str, schema: Schema, key: str) -> obje
     if key == "title":
         note = context.catalog.note(path)
         heading = next((h.text for h in note.headings[:1] if h.level == 1), "") if note else ""
-        return plain_text(f"# {heading}") or name_of(path)  # a leading "1." is no list's marker
+        return plain_heading(heading) or name_of(path)
     if key == "type":
         return context.config.type_in(path, schema.values.get(key, ()))
     if key == "memory_type":
