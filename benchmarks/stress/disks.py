@@ -134,8 +134,11 @@ class Disks:
             for command in _READERS:
                 self.refused(command, world.vk(command), "read-only")
             for command in self.commands:
-                refusals += self.refused(command, world.vk(command), "read-only", "read-only")
-        self.lab.check(refusals == len(self.commands), "a command claimed to write on a read-only disk")
+                run = world.vk(command)
+                refused = (
+                    self.refused(command, run, "read-only", "read-only") or "nothing was written" in run.err
+                )
+                refusals += self.lab.check(refused, f"vk {command.line} claimed to write: {run.out}{run.err}")
         print(f"read-only vault: {len(_READERS)} readers answered, {refusals} writers refused")
 
     def read_only_cache(self) -> None:

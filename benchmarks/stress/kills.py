@@ -43,7 +43,7 @@ class Killer:
             points = points_of(line, stdin)[1]
             is_relative = re.compile(r'"[^/"]').search  # as git names its files
             self._points[command] = [p for p in points if aim in p.line or is_relative(p.line)]
-        for _ in range(5 if self._points[command] else 0):  # threads vary in how they share work
+        for _ in range(10 if self._points[command] else 0):  # threads vary in how they share work
             self._prepare(command)
             point = self.lab.random.choice(self._points[command])
             if interrupted(line, stdin, point, _kill_vk)[1]:

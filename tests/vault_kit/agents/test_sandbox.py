@@ -36,6 +36,7 @@ def test_reads_work_and_a_write_names_the_way_out(make_vault, tmp_path, monkeypa
     for words in (["search", "heron"], ["memory", "recall", "--hit", "heron database"]):
         done = sandboxed_vk(*words)
         assert done.returncode == 0 and "5433" in done.stdout, done.stderr
+    assert "No use was recorded" in done.stderr and "strong keyword" not in done.stderr
     done = sandboxed_vk("memory", "state", "--task", "Paint the shed")
     assert done.returncode == 2 and "sandbox, use the vault-kit MCP tool `state`" in done.stderr
     write_files(root, {"b.md": "pear"})

@@ -69,7 +69,7 @@ def command(
     if not results:
         others = searched and f" in {searched}, and --all-projects looks in the others"
         session.note(f"No memory matches{others}. `vk search` looks through every note.")
-    elif hit and not reinforced:
+    elif hit and not (reinforced or unrecorded):
         session.note("None was reinforced: a use needs a strong keyword, and counts once in 24 hours.")
     if not (words if check else results):
         session.exit(NO_MATCH)
