@@ -32,8 +32,9 @@ def test_reads_work_and_a_write_names_the_way_out(make_vault, tmp_path, monkeypa
     monkeypatch.setenv("VK_CACHE_DIR", str(tmp_path / "cache"))
     root = make_vault({"vault-kit.toml": 'layout = "default"\n', "a.md": "apple"})
     vk(root, "memory", "add", "The heron database listens on port 5433")
+    vk(root, "memory", "add", "Postgres needs pgbouncer in front of port 5433", "--type", "semantic")
     vk(root, "index")
-    for words in (["search", "heron"], ["memory", "recall", "--hit", "heron database"]):
+    for words in (["search", "heron"], ["memory", "recall", "--hit", "Postgres pgbouncer"]):
         done = sandboxed_vk(*words)
         assert done.returncode == 0 and "5433" in done.stdout, done.stderr
     assert "No use was recorded" in done.stderr and "strong keyword" not in done.stderr
