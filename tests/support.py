@@ -63,7 +63,8 @@ def unpack(name, folder):
     if not archive.exists():
         pytest.skip(f"needs shared/data/{name}.tar.gz")
     with tarfile.open(archive) as tar:
-        tar.extractall(folder, filter="data")
+        tar.extraction_filter = getattr(tarfile, "data_filter", None)  # new in 3.11.4
+        tar.extractall(folder)
     return folder
 
 

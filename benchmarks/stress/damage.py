@@ -120,6 +120,8 @@ class Vandal:
             return "said to run it again"
         if run.code == -7:
             return "died of SIGBUS, as a file that they had mapped was cut"
+        if run.code == -6 and "Rayon: detected unexpected panic" in run.err:
+            return "were aborted by Tantivy, whose own thread read a damaged file"
         if self.lab.check(run.code in (0, 1) and not run.crashed, f"{event}: exit {run.code}, {run.err}"):
             given, right = (_without_scores(r.json()) for r in (run, self.vk(*arguments, "--json")))
             self.lab.check(given == right, f"{event}: a wrong answer")
