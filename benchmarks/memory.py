@@ -167,7 +167,7 @@ def measure_speed(count: int, scratch: Path) -> None:
     print(f"| {count:,} memories | wall | CPU |\n|---|--:|--:|")
     for label, repeats, arguments in (
         ("brief", 9, ("memory", "brief", "--project", "p3")),
-        ("recall", 9, ("memory", "recall", query)),
+        ("recall", 9, ("memory", "recall", query, "--all-projects")),
         ("capture", 9, ("capture", "A passing thought")),
         ("state", 9, ("memory", "state", "--task", "Measure")),
         ("add", 1, ("memory", "add", "We chose SQLite for the queue")),
