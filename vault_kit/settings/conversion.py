@@ -26,6 +26,10 @@ class Table:
         vars(self).update({name: getattr(self, name) for name in type(self).__annotations__}, **values)
         self.check()
 
+    def __repr__(self) -> str:
+        """The same in every process, so it can key a cache."""
+        return f"{type(self).__name__}({vars(self)})"
+
     def check(self) -> None:
         """Raise SettingError for a value that has the right type and still cannot be."""
 

@@ -169,8 +169,11 @@ def _cards(vault: "Snapshot") -> dict[str, Card]:
     for path in (*changed, *(before.keys() - digests.keys())):
         cards.pop(path, None)
     store = Store(vault, only=changed)
-    cards |= {path: card for path in changed if (card := _card(store, path))}
+    # Such a note may become a memory with no edit, as when its folder stops being the one for templates.
+    typed = vault.catalog.may_have_property("memory_type") if len(store.files) < len(changed) else set()
+    cards |= {path: card for path in changed if (card := _card(store, path) or path in typed)}
     if len(changed) >= _WORTH_SAVING:
+        vault.derived.keep_only(_KIND, [key])
         vault.derived.put_many(_KIND, {key: marshal.dumps((digests, cards))})
     return cards
 

@@ -1,6 +1,11 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
-from tests.support import json_in_process, snapshot, vk_in_process
+from indexer.store import cache_folder
+from tests.support import json_in_process, snapshot, vk, vk_in_process, write_files
 from vault_kit.memory.retrieval.recall import triggers
 from vault_kit.memory.wording.evidence import Evidence
 from vault_kit.review.tokens import estimate
@@ -184,3 +189,23 @@ def test_the_brief_has_escapes_only_as_markdown(make_vault):
     root = make_vault({"vault-kit.toml": 'layout = "default"\n', "memory/SEED.md": seed})
     assert "- Search with `grep 'a\\.b'`, for $5 [or less]." in vk_in_process(root, "memory", "brief").stdout
     assert seed.split("\n")[2] in vk_in_process(root, "memory", "brief", "--format", "markdown").stdout
+
+
+def test_the_next_process_ranks_from_the_cache_and_sees_what_has_changed(make_vault):
+    note = "---\nmemory_type: semantic\ncreated: 2026-01-{:02}\n---\n{}\n".format
+    files = {f"memory/semantic/n{n}.md": note(1, f"Hive {n} stands in row {n}.") for n in range(40)}
+    files |= {"Forms/a.md": note(3, "Wax melts early."), ".obsidian/templates.json": '{"folder": "Forms"}'}
+    root = make_vault({"vault-kit.toml": 'layout = "default"\n', **files})
+
+    def brief():
+        said = vk(root, "--today", "2026-01-05", "memory", "brief").stdout
+        with closing(sqlite3.connect(next(Path(cache_folder(str(root))).glob("derived*")))) as db:
+            return said, db.execute("SELECT rowid, key FROM facts WHERE kind LIKE 'memory-cards%'").fetchall()
+
+    first, saved = brief()
+    assert "Hive 7 " in first and "Wax" not in first and len(saved) == 1
+    assert brief() == (first, saved)
+    (root / "memory/semantic/n7.md").unlink()
+    write_files(root, {"memory/semantic/new.md": note(4, "Smoke calms."), ".obsidian/templates.json": "{}"})
+    said, kept = brief()
+    assert "Hive 7 " not in said and "Smoke calms" in said and "Wax" in said and kept == saved
