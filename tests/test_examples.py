@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the examples ar
 # What works with no set-up is tried without it. The rest is tried after `vk init`.
 NO_LAYOUT = {
     *("README.md", "notes.md", "search.md", "graph.md", "lint.md", "contradictions.md", "changes.md"),
-    *("first-hour.md", "obsidian.md", "web.md", "configuration.md", "devices.md"),
+    *("first-hour.md", "reliability.md", "obsidian.md", "web.md", "configuration.md", "devices.md"),
     *("search", "show", "similar", "tags", "links", "graph", "move", "lint", "status", "index", "init"),
 }
 _REPOSITORY = "git init && git add . && git commit -m Start && git remote add origin URL"
