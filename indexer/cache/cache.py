@@ -8,7 +8,16 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
-from indexer.cache.seal import CacheSetup, Changes, Seal, discard_seal, is_sound, read_seal, seal_stamp
+from indexer.cache.seal import (
+    CacheSetup,
+    Changes,
+    Seal,
+    await_seal,
+    discard_seal,
+    is_sound,
+    read_seal,
+    seal_stamp,
+)
 from indexer.errors import DamagedCacheError, UnreadableError, UnwritableError, VaultError
 from indexer.files import Scan, scan, searched_suffixes
 from indexer.messages import Observer
@@ -129,6 +138,7 @@ class Cache:
     def stale_paths(self) -> list[str] | None:
         """The files that a refresh would take in, without doing so. None if there is no whole cache."""
         with self._lock:
+            await_seal(self.folder)
             if (seal := self._whole_seal()) is None:
                 return None
             now = self._scan(seal).stamps

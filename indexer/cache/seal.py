@@ -8,6 +8,7 @@ with its size and times. So a cache that was half written, damaged or partly del
 import marshal
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterable
 from contextlib import closing, suppress
@@ -19,6 +20,8 @@ from indexer.store import CATALOG_FILE, patiently
 
 _FILE = "seal"
 _CHUNK = 2**20
+_UPDATE_SECONDS = 1.5
+GENERATION = "index-"  # how the name of each starts
 SEGMENT_LIST = "meta.json"
 _SEGMENT_PARTS = ("term", "idx", "pos", "store", "fast", "fieldnorm")
 
@@ -98,6 +101,16 @@ def seal_stamp(folder: str) -> tuple[int, ...] | None:
     except OSError:
         return None
     return stat.st_ino, stat.st_size, stat.st_mtime_ns
+
+
+def await_seal(folder: str) -> None:
+    """An update takes the seal away while it writes. This waits for as long as one of a few notes takes."""
+    deadline = time.monotonic() + _UPDATE_SECONDS
+    with suppress(OSError):
+        while seal_stamp(folder) is None and time.monotonic() < deadline:
+            if not any(name.startswith(GENERATION) for name in os.listdir(folder)):
+                return
+            time.sleep(0.02)
 
 
 def read_seal(folder: str, key: str) -> Seal | None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from indexer.cache.jobs import FileRead, ReadJob, read_all
 from indexer.cache.seal import (
+    GENERATION,
     SEGMENT_LIST,
     CacheSetup,
     Changes,
@@ -32,7 +33,6 @@ from indexer.store import CATALOG_FILE, Catalog, CatalogWriter, row_of
 if TYPE_CHECKING:
     from indexer.cache.attachments import Batch
 
-_GENERATION = "index-"
 _BULK = 300
 _WARNINGS = 5
 _NOT_DOWNLOADED = "it is not downloaded from iCloud"
@@ -73,7 +73,7 @@ def is_merely_unsettled(setup: CacheSetup, seal: Seal, found: Scan) -> bool:
 
 def _generation_to_write(setup: CacheSetup, seal: Seal | None) -> str:
     """The sealed one, unless someone is reading it: then a copy."""
-    name = f"{_GENERATION}{os.urandom(4).hex()}"
+    name = f"{GENERATION}{os.urandom(4).hex()}"
     if seal is None:
         _remove_unsealed(setup)  # what a killed update left may be all that fills the disk
         os.mkdir(os.path.join(setup.folder, name))
@@ -111,7 +111,7 @@ def _remove_generations(folder: str, but: str) -> None:
     """A reader keeps the files that it has open."""
     with contextlib.suppress(OSError):
         for name in os.listdir(folder):
-            if name.startswith(_GENERATION) and name != but:
+            if name.startswith(GENERATION) and name != but:
                 import shutil
 
                 shutil.rmtree(os.path.join(folder, name), ignore_errors=True)

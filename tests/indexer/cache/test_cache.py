@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import unicodedata
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -337,6 +337,24 @@ def test_a_file_that_is_lost_during_an_update_is_missed(make_vault, part):
     meddler = Meddler(lambda: [file.unlink() for file in files])
     assert found(Vault(root, observer=meddler), '"red apple"') == ["a.md"]
     assert len(files) == 2 and not meddler.acts
+
+
+def test_a_reader_that_never_indexes_waits_for_a_short_update(make_vault, monkeypatch):
+    root = make_vault({"a.md": "apple"})
+    monkeypatch.setattr("indexer.cache.seal._UPDATE_SECONDS", 600)
+    assert Vault(root).snapshot.cache.stale_paths() is None  # and with no cache, it does not wait
+    with Vault(root) as first:
+        first.refresh()
+    (root / "b.md").write_text("melon")
+    with ThreadPoolExecutor() as threads:
+        asked = []
+
+        def ask():
+            asked.append(threads.submit(Vault(root).snapshot.cache.stale_paths))
+            assert not wait(asked, 0.2).done
+
+        Vault(root, observer=Meddler(ask)).refresh()
+        assert asked[0].result() is not None
 
 
 def test_a_note_that_goes_between_the_scan_and_the_read_is_simply_gone(make_vault):
