@@ -2,14 +2,13 @@
 
 import datetime
 import marshal
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from graph import Edge, LinkGraph
-from indexer.markdown import Note, NoteInfo, is_address, page_names
+from indexer.markdown import Note, NoteInfo, code_blocks, is_address, page_names
 from indexer.messages import Observer
 from indexer.paths import folder_of
 from indexer.store import Catalog, Derived
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _ALL = "all"
+_LISTING = ("base", "dataview", "dataviewjs", "query", "tasks")  # the languages of code that lists notes
 _FACTS_FOR_A_NOTE = 1000  # about as many can be stored in the time that one note takes to read
 
 
@@ -139,9 +139,9 @@ class Context:
         """Whether the file is or shows a Bases, Dataview or search query: a list of notes, with no links."""
         if path not in self._queries:
             embedded = (link.path for _, _, link in self.edges(path) if link.kind == "embed")
-            self._queries[path] = any(name.endswith(".base") for name in (path, *embedded)) or bool(
-                re.search(r"```(?:base|dataview|dataviewjs|query|tasks)\s", self.text(path) or "")
-            )
+            is_base = any(name.endswith(".base") for name in (path, *embedded))
+            codes = (code for note in self.catalog.notes([path], links=False) for code in code_blocks(note))
+            self._queries[path] = is_base or any(code.language in _LISTING for code in codes)
         return self._queries[path]
 
     def line_of(self, path: str, key: str) -> int:

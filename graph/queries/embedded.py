@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from graph.queries.engines import Language
-from indexer.markdown import Block, Note
+from indexer.markdown import Block, Note, code_blocks
 
 # file: a text that stands alone, such as a `.base` file or what was typed.
 Form = Literal["block", "inline", "embed", "file"]
@@ -15,7 +15,6 @@ _LANGUAGES: dict[str, Language] = {
     "base": "bases",
     "tasks": "tasks",
 }
-_OPENING = rf"([ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?)(`{{3,}}|~{{3,}})[ \t]*({'|'.join(_LANGUAGES)})(?!\S)"
 _INLINE = r"\s*(\$?)=(?!=)\s*(?=\S)"
 _CODE = r"\\.|(`++)(.+?)(?<!`)\1(?!`)|%%.*?%%"
 
@@ -74,30 +73,12 @@ def queries_in(note: Note) -> list[Query]:
         if link.kind == "embed" and link.path.lower().endswith(".base") and not link.commented
         for end in [link.column + len(link.raw)]
     ]
-    in_list = False
-    for block in note.blocks:
-        is_indented = lines[block.line - 1].lstrip(">").expandtabs(4).startswith("    " + " " * block.quoted)
-        in_list = block.kind == "item" or (in_list and lines[block.line - 1][:1] in " \t>")
-        if block.kind == "code" and (in_list or not is_indented):
-            found += _fenced(note.path, lines, block)
-        elif block.is_prose:
-            found += _inline(note.path, lines, block)
+    for code in code_blocks(note):
+        if query := Query.of_block(code.text, code.language, note.path):
+            line, end = code.block.line, code.block.end
+            found.append(query._replace(line=line, column=code.column, end=end, margins=code.margins))
+    found += (query for block in note.blocks if block.is_prose for query in _inline(note.path, lines, block))
     return sorted(found, key=lambda query: (query.line, query.column))
-
-
-def _fenced(path: str, lines: list[str], block: Block) -> Iterator[Query]:
-    if not (opening := re.match(_OPENING, lines[block.line - 1])):
-        return
-    before, fence, name = opening.groups()
-    inside = lines[block.line : block.end]
-    if inside and re.fullmatch(rf"[ \t>]*{fence}{fence[0]}*\s*", inside[-1]):
-        inside.pop()
-    indent = len(before.rpartition(">")[2])
-    margin = re.compile(rf"(?:[ \t]*>){{0,{before.count('>')}}}[ \t]{{0,{indent}}}")
-    texts = [margin.sub("", line, 1) for line in inside]
-    margins = tuple(len(line) - len(text) for line, text in zip(inside, texts, strict=True))
-    place = (path, block.line, len(before) + 1, block.end, margins)
-    yield Query(_LANGUAGES[name], "\n".join(texts), "block", *place, is_javascript=name == "dataviewjs")
 
 
 def _inline(path: str, lines: list[str], block: Block) -> Iterator[Query]:

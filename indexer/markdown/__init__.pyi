@@ -1,5 +1,6 @@
 from .canvas import after_characters as after_characters
 from .canvas import canvas_parts as canvas_parts
+from .code import code_blocks as code_blocks
 from .definitions import definitions_for as definitions_for
 from .definitions import footnote_marks as footnote_marks
 from .fields import EMOJI as EMOJI

@@ -136,6 +136,11 @@ def test_notes_that_need_no_links(lint):
         assert [finding.path for finding in lint(files, rule)] == ["Tools/Claude.md"]
 
 
+def test_a_query_leads_on_behind_any_fence_but_not_as_an_example(lint):
+    files = {"Due.md": "~~~ tasks\nnot done\n~~~\n", "Howto.md": "````md\n```tasks\nnot done\n```\n````\n"}
+    assert [finding.path for finding in lint(files, "dead-end")] == ["Howto.md"]
+
+
 @pytest.mark.parametrize("rule", ["orphan", "dead-end"])
 def test_a_mostly_unlinked_folder_is_one_finding(make_vault, rule):
     films = {f"Films/{year}/{year}-{n}.md": "Seen." for year in ("old", "new") for n in range(6)}

@@ -17,7 +17,7 @@ from graph.queries import (
 )
 from indexer.errors import UnreadableError
 from indexer.files import line_starts
-from indexer.markdown import Note, Places, name_pattern, parse_note
+from indexer.markdown import Note, Places, code_blocks, name_pattern, parse_note
 from indexer.paths import is_canvas, normalise
 from vault_kit.refactor.rewriter import Rewriter, Span, is_base, line_at, spliced
 
@@ -131,8 +131,8 @@ class _QueryFile:
 
     def _in_searches(self, note: Note) -> Iterator[Span]:
         lines = note.lines()
-        for _, first, last, _ in (block for block in note.blocks if block.kind == "code"):
-            if last > first and re.match(rf"[ \t>]*[`~]*{_SEARCH_FENCE}", lines[first - 1]):
+        for (_, first, last, _), language, *_ in code_blocks(note):
+            if last > first and language == "query":
                 at = self._starts[first]
                 for use, span in search_spans("\n".join(lines[first:last]), self._renaming, self._path):
                     self._doubt(first, use)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from graph import heading_link_text
 from indexer.language import split_sentences, split_words
-from indexer.markdown import Block, Note, plain_heading, plain_text
+from indexer.markdown import CALLOUT, Block, Note, code_blocks, plain_heading, plain_text
 from vault_kit.changes import redact
 from vault_kit.review import Quotable
 from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, read_statements
@@ -78,9 +78,7 @@ def _shingles_of(text: str) -> set[int]:
     return {hash(tuple(words[at : at + _SHINGLE])) for at in range(max(len(words) - _SHINGLE + 1, 1))}
 
 
-_CALLOUT_TITLE = re.compile(r"[ \t>]*\[![\w-]+\]")
 _STEP = re.compile(r"[ \t>]*\d+[.)] ")
-_FENCE = re.compile(r"[\s>]*(?:```|~~~)")
 _LONGEST_BLOCK = 20_000  # characters; beyond that it is data, not prose
 
 
@@ -101,6 +99,7 @@ def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterato
     statements = {n: s for s in claims if not s.label for n in range(s.line, s.end + 1)}
     footnotes = {s.footnote_line for s in claims}
     headings = {heading.line: plain_heading(heading.text) for heading in note.headings}
+    codes = {code.block: code.text for code in code_blocks(note)}
     heading = ""
     for block in note.blocks:
         heading = headings.get(block.line, heading)
@@ -112,7 +111,7 @@ def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterato
                 kind: SentenceKind = "paragraph" if statement.is_lead else "item"
                 yield Sentence(statement.words, block.line, heading, kind, 0, own[0], is_claim=True)
         elif block.kind in ("paragraph", "item"):
-            skipped = bool(_CALLOUT_TITLE.match(own[0]))
+            skipped = bool(re.match(CALLOUT, own[0]))
             written = "\n".join(own[skipped:])[:_LONGEST_BLOCK]
             for place, text in enumerate(split_sentences(plain_text(written))):
                 yield Sentence(text, block.line + skipped, heading, _kind(block, own[0]), place, written)
@@ -120,8 +119,7 @@ def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterato
             cells = plain_text(own[0].replace("\\|", "|")).strip("| ")
             yield Sentence(cells, block.line, heading, "row", 0, own[0])
         elif block.kind == "code":
-            code = " ".join(word for line in own if not _FENCE.match(line) for word in line.split())
-            yield Sentence(code, block.line, heading, "code", 0, "\n".join(own))
+            yield Sentence(" ".join(codes[block].split()), block.line, heading, "code", 0, "\n".join(own))
 
 
 def _kind(block: Block, first_line: str) -> SentenceKind:

@@ -201,18 +201,14 @@ def as_body(markdown: str) -> str:
     """A copy of another tool's note: its headings and code stay, and the rest is escaped, once."""
     if not markdown.strip():
         return ""
-    from indexer.markdown import parse_note
+    from indexer.markdown import code_blocks, parse_note
 
     note = parse_note("note.md", markdown)
     rows = [text_block(unescape(row)) for row in note.lines()]
     for heading in note.headings:
         rows[heading.line - 1] = f"{'#' * max(heading.level, 2)} {inline(unescape(heading.text))}"
-    for block in reversed(note.blocks):
-        if block.kind == "code":
-            code = [
-                row for row in note.lines()[block.line - 1 : block.end] if not re.match(r"\s*(```|~~~)", row)
-            ]
-            rows[block.line - 1 : block.end] = [fenced("\n".join(code))]
+    for code in reversed(list(code_blocks(note))):  # with no language, or Obsidian's plugins might run it
+        rows[code.block.line - 1 : code.block.end] = [fenced(code.text)]
     return "\n".join(rows[note.body_line - 1 :]).strip("\n")
 
 
