@@ -9,8 +9,9 @@ from pypdf.generic import DictionaryObject, NameObject, StreamObject
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0"
 
 
-def pdf(*pages, password=None):
+def pdf(*pages, password=None, **stated):
     writer = pypdf.PdfWriter()
+    writer.add_metadata({f"/{key}": value for key, value in stated.items()})
     font = {
         "/Type": "/Font",
         "/Subtype": "/Type1",

@@ -21,7 +21,7 @@ from indexer.store import Derived, row_of
 
 Batch = dict[str, tuple[Stamp, FileRead]]  # by path: the file's stamp before it was read, and what it gave
 _TEXTS = "attachment-text"
-_VERSION = 1  # raise it, and the cache's FORMAT, when an extractor gives other text
+_VERSION = 2  # raise it, and the cache's FORMAT, when an extractor gives other text
 _MOST_BYTES = 200 * 2**20
 _RECALLED_BYTES = 8 * 2**20  # what a refresh may spend on telling that files were only touched or moved
 _BATCH_SECONDS = 5

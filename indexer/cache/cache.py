@@ -28,7 +28,7 @@ from indexer.store import CATALOG_FILE, LOCK_FILE, Catalog, cache_folder, folder
 if TYPE_CHECKING:
     from indexer.cache.attachments import Batch
 
-FORMAT = 16  # raise it with any change to the catalog, or to what parsing gives
+FORMAT = 17  # raise it with any change to the catalog, or to what parsing gives
 _FAILURES = (OSError, sqlite3.Error, ValueError, DamagedCacheError)  # Tantivy raises ValueError for I/O
 _QUICK_IN_MEMORY = 1000  # files
 

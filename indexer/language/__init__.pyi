@@ -2,6 +2,7 @@ from .agreement import compare_values as compare_values
 from .dates import MONTHS as MONTHS
 from .dates import WEEKDAYS as WEEKDAYS
 from .dates import add_months as add_months
+from .dates import date_in_name as date_in_name
 from .dates import end_of_period as end_of_period
 from .dates import parse_date as parse_date
 from .english import BASE_FORMS as BASE_FORMS

@@ -47,6 +47,14 @@ def parse_date(value: object) -> datetime.date | None:
         return None
 
 
+def date_in_name(name: str) -> datetime.date | None:
+    """The first day in a file's name. Past its start, only a year near ours tells a date from an id."""
+    for word in re.finditer(r"[^\W_]+", name) if re.search(r"\d{4}", name) else ():
+        if (day := parse_date(name[word.start() :])) and (not word.start() or 1900 <= day.year < 2100):
+            return day
+    return None
+
+
 def _year_month_day(text: str) -> tuple[int, int, int] | None:
     if match := re.match(_YEAR_FIRST, text):
         year, month, day = (int(part) for part in match.groups() if part)

@@ -14,7 +14,7 @@ _OPENS_OR_CLOSES = r"(?:(?<!\w.)[*_]?(?=[^\s_])(?!\w+__)|(?<=[^\s_].)(?!\w))"  #
 # Each pass runs, and is compiled, only if the text holds one of its signs: every search shows previews.
 # Each branch starts with a plain character, so that the search skips other text at C speed.
 _PASSES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]], ...] = (
-    (("\n",), r"\n[ \t>]*+(?:#{1,6} |\[\^[^\[\]\s]++\]:|(?:[-*+]|\d+[.)]) (?:\[.\] )?)?", "\n"),
+    (("\n",), r"\n[ \t>]*+(?:\[\^[^\[\]\s]++\]:|(?:[-*+]|\d+[.)]) (?:\[.\] )?)?(?:#{1,6} )?", "\n"),
     (("%%", "<!--"), COMMENT, ""),
     (
         ("![", "[!", "[^"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 
-from indexer.language import MONTHS, fold, parse_date
+from indexer.language import MONTHS, date_in_name, fold, parse_date
 from indexer.markdown import Note, Section, plain_text
 from indexer.paths import name_of
 from indexer.search.analysis import analyzer, blank_separators, chunks, is_foreign, spellings_in
@@ -113,7 +113,6 @@ def _scalars(value: object) -> Iterator[str]:
 
 def _date_words(note: Note) -> list[str]:
     """The note's date as people say it, so that "May 2023" finds the note of 2023-05-08."""
-    for written in (note.properties.get("date"), name_of(note.path), note.properties.get("created")):
-        if isinstance(written, str) and re.search(r"\d{4}", written) and (date := parse_date(written)):
-            return [str(date.day), MONTHS[date.month - 1], str(date.year)]
-    return []
+    stated = note.properties.get
+    date = parse_date(stated("date")) or date_in_name(name_of(note.path)) or parse_date(stated("created"))
+    return [str(date.day), MONTHS[date.month - 1], str(date.year)] if date else []

@@ -215,6 +215,8 @@ def _cost(node: Node) -> int:
 
 
 def _hint(corpus: Corpus, node: Node) -> str:
+    if isinstance(node, Text) and node.kind == "phrase" and " " in node.text.strip():
+        return "; for its words in any order or with other punctuation, leave out the quotes and add --all"
     if isinstance(node, Not) and isinstance(node.inner, Text) and node.inner.kind == "word":
         return f'; to leave out only the whole word, write -"{node.inner.text[:80]}"'
     if isinstance(node, Operator) and node.name == "tag" and isinstance(node.inner, Text):

@@ -216,7 +216,7 @@ class IndexReader:
 class TextIndex:
     """Both indexes, for reading. A later update needs a new one."""
 
-    FORMAT = 5  # raise it with any change to a schema, or to the terms that a text gives
+    FORMAT = 6  # raise it with any change to a schema, or to the terms that a text gives
 
     def __init__(self, source: str | TextWriter, stemmer: str) -> None:
         """`source` is their folder, or the writer that made them in memory."""

@@ -70,11 +70,28 @@ class Matcher:
                 return None
             return min(filter(None, results), default=0)
         if isinstance(node, Operator) and node.name in TEXT_OPERATORS:
-            for inner in _likely(node, lines, scope, _scopes(node, note, scope)):
+            for inner in self._likely(node, lines, scope, _scopes(node, note, scope)):
                 if (found := self._find(node.inner, note, lines, inner)) is not None:
                     return found or inner[0]
             return None
         return 0 if self._elsewhere(node, note.path) else None
+
+    def _likely(
+        self, node: Operator, lines: list[str], within: Lines, scopes: Iterator[Lines]
+    ) -> Iterator[Lines]:
+        """The scopes that may hold all that the operator requires. Most do not, and this is the quick way."""
+        inner = node.inner
+        members = inner.members if isinstance(inner, Group) and inner.join == "and" else (inner,)
+        texts = (m for m in members if isinstance(m, Text) and m.kind != "regex" and not m.match_case)
+        if not (tests := [self.patterns[text].may_be_in for text in texts]):
+            yield from scopes
+            return
+        start = within[0]
+        folded = fold("\n".join(lines[start - 1 : within[1]])).split("\n")
+        for first, last in scopes:
+            text = "\n".join(folded[first - start : last - start + 1])
+            if last > within[1] or all(test(text) for test in tests):
+                yield first, last
 
     def matching_key(self, node: Property, properties: dict[str, Any]) -> str | None:
         """The first property that satisfies `[key]` or `[key:value]`."""
@@ -137,24 +154,6 @@ def _placed(node: Node) -> Iterator[Node]:
             yield from _placed(member)
     elif isinstance(node, Text | Property) or (isinstance(node, Operator) and node.name in TEXT_OPERATORS):
         yield node
-
-
-def _likely(node: Operator, lines: list[str], within: Lines, scopes: Iterator[Lines]) -> Iterator[Lines]:
-    """The scopes that hold every word that the operator requires. Most do not, and this is the quick way."""
-    members = (
-        node.inner.members if isinstance(node.inner, Group) and node.inner.join == "and" else (node.inner,)
-    )
-    texts = (m for m in members if isinstance(m, Text) and m.kind != "regex" and not m.match_case)
-    words = [word for text in texts for word in fold(text.text).split()]
-    if not words:
-        yield from scopes
-        return
-    start = within[0]
-    folded = fold("\n".join(lines[start - 1 : within[1]])).split("\n")
-    for first, last in scopes:
-        text = "\n".join(folded[first - start : last - start + 1])
-        if last > within[1] or all(map(text.__contains__, words)):
-            yield first, last
 
 
 def _scopes(node: Operator, note: Note, within: Lines) -> Iterator[Lines]:

@@ -16,6 +16,7 @@ _FEWEST_LETTERS = 3
 _COMPLETIONS = 60  # of each word, the commonest
 _NAMES_READ = 300
 _SHOWN = 3
+_OUT_OF_ORDER = 0.5  # "week 3" means Week 3, Day 2 sooner than Week 2, Day 3
 _REWARDED = 10  # notes; BM25 puts those with short names first
 
 
@@ -31,6 +32,15 @@ def named_by(corpus: Corpus, text: str) -> dict[str, int]:
         if paths := [path for path in corpus.catalog.named(name) if path not in corpus.hidden]:
             return {path: _closeness(name_of(path), name) for path in paths}
     return {}
+
+
+def attachments_named(corpus: Corpus, text: str) -> list[str]:
+    """A notice of the files whose text is not searched and whose name holds `text`, if there are any."""
+    wanted = fold(text)
+    unsearched = corpus.files() - corpus.ids.keys() if 0 < len(text) <= _LONGEST_NAME else set()
+    count = sum(wanted in fold(path.rpartition("/")[2]) for path in unsearched)
+    files = "an attachment has" if count == 1 else f"{count:,} attachments have"
+    return [f'{files} that in the name; search for file:"{text}"'] if count else []
 
 
 def _closeness(file_name: str, name: str) -> int:
@@ -77,7 +87,7 @@ def reward_names(corpus: Corpus, terms: Terms, candidates: list[Scored]) -> None
     if len(terms.concepts) > _MOST_WORDS:
         return
     index, analyzer = corpus.index, corpus.index.analyzer
-    sought = {term for concept in terms.concepts for term in concept.loosely[0]}
+    sought = [term for concept in terms.concepts for term in concept.loosely[0]]
     notes = {candidate.note: candidate for candidate in candidates if candidate.note is not None}
     query = all_of([index.notes.among(notes), *(index.notes.term(term, "name") for term in sought)])
     found = [notes[note] for _, note in index.notes.best(query, _REWARDED).rows]
@@ -89,8 +99,10 @@ def reward_names(corpus: Corpus, terms: Terms, candidates: list[Scored]) -> None
         info, shares = infos.get(candidate.path), []
         for name in {name_of(candidate.path), *((info.title, *info.aliases) if info else ())}:
             words = index.content_words(analyzer.words(name[:_LONGEST_NAME]))
-            if sought <= (held := {term for word in words for term in word.sought}):
-                shares.append(len(sought) / len(held))
+            held = [term for word in words for term in word.sought]
+            if set(sought).issubset(held):
+                is_in_order = any(held[at : at + len(sought)] == sought for at in range(len(held)))
+                shares.append(len(set(sought)) / len(set(held)) * (1 if is_in_order else _OUT_OF_ORDER))
         if shares:
             candidate.parts["words of the name"] = WEIGHTS.in_name * top * max(shares)
 

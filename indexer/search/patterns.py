@@ -9,11 +9,14 @@ from typing import Any
 from indexer.errors import QueryError
 from indexer.language import classes, fold
 from indexer.markdown import plain_text
+from indexer.search.analysis import spellings_in
 from indexer.search.syntax import Group, Operator, Text, Words, parse, sought, walk
 
 REGEX_SECONDS = 1.0  # for one regex, and more for each character that it reads
 _SECONDS_A_CHARACTER = 2e-7
 _MOST_REPEATS = 100_000  # the engine unrolls counted repeats when it compiles
+_QUOTES = "[\"'“”„‘’«»]{0,2}"
+_BETWEEN_WORDS = rf"{_QUOTES}\s++{_QUOTES}"  # a phrase may be wrapped, or run into a quotation
 _BLOCK_START = r"\n(?=[ \t>]*+(?:\n|#{1,6} |[-*+] |\d+[.)] |\||```))"
 
 
@@ -25,8 +28,8 @@ class Pattern:
         self._regex: Any = self._compile() if node.kind == "regex" else None
         self._seconds_left = REGEX_SECONDS
         words = self._needle.split() if node.kind == "phrase" else []
-        # A phrase may be wrapped over two lines.
-        self._wrapped = re.compile(r"\s+".join(map(re.escape, words))) if len(words) > 1 else None
+        self._wrapped = re.compile(_BETWEEN_WORDS.join(map(re.escape, words))) if len(words) > 1 else None
+        self._spellings = spellings_in(self._needle) if words else []
 
     def _compile(self) -> Any:
         try:
@@ -54,11 +57,9 @@ class Pattern:
 
     def _line_as_read(self, text: str) -> int | None:
         """Where the phrase is once markup is gone. It does not run from one block into the next."""
-        words = re.findall(r"[^\W_]+", self._needle)
         first = 0
-        for block in re.split(_BLOCK_START, text) if words else ():
-            joined = block.replace("]]", "").replace("**", "")
-            if all(map(joined.__contains__, words)) and self._is_read_in(block):
+        for block in re.split(_BLOCK_START, text) if self._spellings else ():
+            if self.may_be_in(block) and self._is_read_in(block):
                 lines = block.split("\n")
                 lost = bisect_left(
                     range(1, len(lines)), True, key=lambda at: not self._is_read_in("\n".join(lines[at:]))
@@ -66,6 +67,12 @@ class Pattern:
                 return first + lost
             first += block.count("\n") + 1
         return None
+
+    def may_be_in(self, folded: str) -> bool:
+        """A quick test that a word or a phrase passes wherever it matches, whatever markup cuts it."""
+        if self.node.kind != "phrase":
+            return self._needle in folded
+        return all(map(folded.replace("]]", "").replace("**", "").__contains__, self._spellings))
 
     def _is_read_in(self, markdown: str) -> bool:
         return any(self._find(plain_text(markdown)))

@@ -1,11 +1,13 @@
 """From a query to ranked notes or passages: the steps of a search, in order."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tantivy import Query
 
+from indexer.files import ATTACHMENT_ENDING
 from indexer.search import adjustments, names
 from indexer.search.corpus import Corpus, Hybrid, Sort
 from indexer.search.matches import Ranking, ScoredPassage, explanations, matches_of, passages_of
@@ -94,6 +96,10 @@ class Search:
         notices = self._terms.notices + (self._filter.notices if self._filter else []) + self._corpus.notices
         if self._filter and not found and not notices:
             notices += self._filter.blockers(self._node)
+        if self._may_be_a_name and (
+            not found or ("." in self._bare and re.search(ATTACHMENT_ENDING, self._bare))
+        ):
+            notices += names.attachments_named(self._corpus, self._bare)
         return list(dict.fromkeys(self._misspelt + notices))
 
     def _highlight_weights(self) -> dict[str, float]:

@@ -76,9 +76,16 @@ class Highlighter:
         )
 
     def opening(self, note: Note) -> Snippet:
-        """The start of a note, for one that was found by its name or by no word at all."""
+        """The start of a note, for one that was found by its name or by no word at all.
+
+        One that shows no text is told by its properties.
+        """
         lines = note.lines()
-        return self.at_line(note, _first_prose(note, lines, 1, len(lines)))
+        line = min(_first_prose(note, lines, 1, len(lines)), len(lines))
+        start = self._from(note, lines, line, _plain(note, lines, line))
+        if start.text or not (text := _properties(note)):
+            return start
+        return Snippet("", 1, *_window(text, []))
 
     def seeks_only(self, name: str) -> bool:
         """Whether the words to show are those of a name, stop words apart, as in "what is wax"."""
@@ -221,6 +228,17 @@ def _first_prose(note: Note, lines: list[str], first: int, last: int) -> int:
                     return line
                 spare = spare or line
     return spare or max(first, note.body_line)
+
+
+def _properties(note: Note) -> str:
+    """Those with plain values, but for addresses, which would fill the snippet."""
+    shown = []
+    for key, value in note.properties.items():
+        values = value[:_LINES_TRIED] if isinstance(value, list) else [value]
+        plain = (str(v) for v in values if isinstance(v, str | int | float) and "://" not in str(v))
+        if text := ", ".join(filter(None, (prose_preview(v[:SNIPPET_SIZE]) for v in plain))):
+            shown.append(f"{key}: {text}")
+    return " · ".join(shown)
 
 
 def _only_tags(line: str) -> bool:

@@ -13,6 +13,7 @@ FILE_OPERATORS = ("file", "path", "tag", "modified", "created")
 SUPPLIED_OPERATORS = ("zone", "links-to", "linked-from")  # the application knows their paths
 CASE_OPERATORS = ("match-case", "ignore-case")
 OPERATORS = (*TEXT_OPERATORS, *FILE_OPERATORS, *SUPPLIED_OPERATORS, *CASE_OPERATORS)
+_BOOLEAN = {"AND": "To require every word, add --all", "NOT": "To leave a word out, write -word"}
 
 
 class Words(NamedTuple):
@@ -90,11 +91,14 @@ def sought(node: Node) -> Iterator[Words | Text]:
 
 
 def unknown_operators(node: Node) -> list[str]:
-    """A notice for each `word:value` that was read as words."""
+    """A notice for each `word:value`, AND or NOT that was read as words."""
     texts = (p.text for p in walk(node) if isinstance(p, Words) or (isinstance(p, Text) and p.kind == "word"))
-    words = (word for text in texts if ":" in text for word in text.split())
-    notices = []
-    for name, _, value in (word.partition(":") for word in words):
+    words = [word for text in texts for word in text.split()]
+    is_shouted = all(word == word.upper() for word in words)
+    notices = [
+        f"{w} is not an operator. {hint}" for w, hint in _BOOLEAN.items() if w in words and not is_shouted
+    ]
+    for name, _, value in (word.partition(":") for word in words if ":" in word):
         if 1 < len(name) < 30 and name.replace("-", "").isalpha() and value[:1] not in ":/\\":
             from difflib import get_close_matches
 

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from indexer.language import fold, parse_date
+from indexer.language import date_in_name, fold, parse_date
 from indexer.markdown import NoteInfo
 from indexer.paths import name_of
 from indexer.search.corpus import Corpus, Sort
@@ -33,8 +33,9 @@ def in_order(corpus: Corpus, paths: Iterable[str], sort: Sort) -> list[str]:
 def _created(corpus: Corpus, info: NoteInfo) -> str:
     """What the note says comes first, since a copy, a sync or a clone resets the file's own time."""
     properties = {key.lower(): value for key, value in info.properties.items()}
-    for written in (properties.get("created"), properties.get("date"), name_of(info.path)):
-        if isinstance(written, str) and re.search(r"\d{4}", written) and (day := parse_date(written)):
+    stated = [(properties.get(key), parse_date) for key in ("created", "date")]
+    for written, read in (*stated, (name_of(info.path), date_in_name)):
+        if isinstance(written, str) and (day := read(written)):
             clock = re.search(r"[T ](\d\d:\d\d(?::\d\d)?)", written)
             return f"{day.isoformat()}T{clock[1] if clock else '00:00:00'}"
     try:

@@ -43,7 +43,8 @@ class Command(click.Command):
         valued = {name for option in options if not option.is_flag for name in option.opts}
 
         def is_text(arg: str) -> bool:
-            is_negation = self.negations and arg not in known and not arg.startswith("--")
+            is_option = arg in known or arg.startswith("--") or (arg[:2] in valued and arg[2:].isdecimal())
+            is_negation = self.negations and not is_option
             return is_negation or not re.match(r"-[^\s=]+(=|$)", arg)
 
         chosen: list[str] = []

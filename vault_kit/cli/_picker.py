@@ -41,6 +41,7 @@ class Picker:
         self._typed = Buffer(document=Document(query), multiline=False)
         self._found = SearchResults("", 0, [], [])
         self._chosen = 0
+        self._refused: Hit | None = None
         self._texts: dict[str, str] = {}
         self.application: Application[Choice | None] = Application(
             self._layout(),
@@ -73,7 +74,7 @@ class Picker:
             self._chosen = (self._chosen + step) % max(count, 1)
 
         def choose(action: Action, event: KeyPressEvent) -> None:
-            if hit := self._hit():
+            if (hit := self._hit()) and self._allows(action, hit):
                 event.app.exit(result=(action, hit))
 
         bindings = KeyBindings()
@@ -98,8 +99,14 @@ class Picker:
         hits = self._results().results
         return hits[self._chosen] if hits else None
 
+    def _allows(self, action: Action, hit: Hit) -> bool:
+        self._refused = hit if action == "edit" and not is_node(hit.path) else None
+        return not self._refused
+
     def _status(self) -> str:
         found = self._results()
+        if self._refused and self._refused == self._hit():
+            return "  This is not a note. Enter opens it in Obsidian."
         count = f"{len(found.results)} of {found.total:,}" if found.total else "No match"
         return printable("  " + " · ".join([count, *found.notices]) if found.query else "  Type to search")
 
@@ -129,8 +136,6 @@ class Picker:
 
 def edit(vault: Snapshot, hit: Hit) -> None:
     """Open the hit in the person's editor, and wait for it."""
-    if not is_node(hit.path):
-        raise VaultError(f"{hit.path} is not a note. Enter opens it in Obsidian.")
     editor = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     try:
         words = shlex.split(editor or ("notepad" if os.name == "nt" else "vi"), posix=os.name != "nt")

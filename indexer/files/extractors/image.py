@@ -29,7 +29,7 @@ def extract(source: RawFile) -> Extracted:
 
 def recognised(picture: bytes, languages: str) -> str:
     """The words that tesseract sees."""
-    command = ["tesseract", "stdin", "stdout", "-l", languages]
+    command = ["tesseract", "stdin", "stdout", "-l", languages, "--psm", "1"]  # turns it upright first
     env = {**os.environ, "OMP_THREAD_LIMIT": "1"}  # its threads cost more than they save
     try:
         done = subprocess.run(command, input=picture, capture_output=True, timeout=_SECONDS, env=env)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, islice
 
 import pypdfium2
 
@@ -12,11 +12,13 @@ from indexer.errors import UnreadableError
 from indexer.files.extractors.image import recognised
 from indexer.files.extractors.source import Extracted, RawFile, as_markdown, check_length, tidied
 from indexer.files.text import readable
+from indexer.language import fold, split_words
 from indexer.messages import single_line
 
 MAX_PDF_PAGES = 2000
 _SAYS_NOTHING = r"(?i)(?:[\W\d_]|download|document|file|main|paper|scan|v)*+"  # a name such as 2301.07041v2
 _LETTERS_A_PAGE = 20  # fewer, and a page is a picture, with perhaps a number or a title
+_LETTERS_A_STAMP, _OF_A_PAGE = 200, 0.2  # fewer letters, beside a larger picture, may be a scanner's footer
 _OCR_SCALE, _OCR_PIXELS = 300 / 72, 5000  # the most, for a point and for a side
 _BREAK = "\ufffe"  # PDFium's sign for a hyphen that ends a line
 
@@ -43,7 +45,8 @@ def extract(source: RawFile) -> Extracted:
     spellings = Counter(re.findall(r"\w+(?:-\w+)?", " ".join(pages).lower()))
     pages = [_mended(_paragraphs(page), spellings) for page in pages]
     text = "\n\n".join(f"## Page {n}\n\n{as_markdown(page)}" for n, page in enumerate(pages, 1) if page)
-    title = _title(title, source.stem, next(filter(None, pages)).partition("\n")[0])
+    opening = "\n".join(islice(filter(None, pages), 2))
+    title, author = _title(title, source.stem, opening), author if _is_shown(author, opening) else ""
     date = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", created)
     published = "-".join(date.groups()) if date else ""
     return Extracted(text, ".pdf", title, author, published, gaps=_without_text(empty, len(pages)))
@@ -62,11 +65,20 @@ def _page_text(document: pypdfium2.PdfDocument, index: int, ocr: str) -> str:
             text = page.get_textpage().get_text_range()
             if ocr and _letters(text) < _LETTERS_A_PAGE:
                 text = max(text, recognised(_picture(page), ocr), key=_letters)
+            elif ocr and _letters(text) < _LETTERS_A_STAMP and _has_large_picture(page):
+                seen, stamp = recognised(_picture(page), ocr).split("\n"), single_line(text)
+                text = "\n".join([*(line for line in seen if single_line(line) not in stamp), text])
     except pypdfium2.PdfiumError:
         return ""  # so it is named among the pages without text
     text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     text = re.sub("[\ue000-\uf8ff]", " ", text)  # a symbol font's bullets mean nothing without the font
     return re.sub(f"[{_BREAK}\xad]\n?", "-\n", tidied(readable(text)))
+
+
+def _has_large_picture(page: pypdfium2.PdfPage) -> bool:
+    bounds = (picture.get_bounds() for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+    least = page.get_width() * page.get_height() * _OF_A_PAGE
+    return any((right - left) * (top - bottom) > least for left, bottom, right, top in bounds)
 
 
 def _picture(page: pypdfium2.PdfPage) -> bytes:
@@ -89,10 +101,17 @@ def _without_text(numbers: list[int], pages: int) -> str:
     return named and f"page {named} of {pages} has no text"
 
 
-def _title(stated: str, stem: str, first_line: str) -> str:
-    """The first of the three that says something about the content."""
-    if stated.strip() and not re.search(r"(?i)^untitled|^microsoft word|\.\w{3,4}$", stated):
+def _is_shown(stated: str, opening: str) -> bool:
+    """Programs fill in a title and an author by themselves, so these count only if the pages show them."""
+    words = split_words(fold(stated))
+    return bool(words) and all(map(fold(opening).__contains__, words))
+
+
+def _title(stated: str, stem: str, opening: str) -> str:
+    """The stated one, the file's name or the first line: the first that says something about the content."""
+    if _is_shown(stated, opening):
         return stated
+    first_line = opening.partition("\n")[0]
     return first_line if re.fullmatch(_SAYS_NOTHING, stem) and len(first_line.split()) > 1 else stem
 
 

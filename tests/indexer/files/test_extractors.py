@@ -98,20 +98,35 @@ def test_a_pdfs_lines_neither_make_nor_hide_a_heading():
 
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="tesseract is not installed")
-def test_a_scanned_page_is_read_on_request():
+@pytest.mark.parametrize(
+    ("rotation", "footer"), [(0, ""), (90, ""), (0, "Scanned with a telephone, page one")]
+)
+def test_a_scanned_page_is_read_on_request(rotation, footer):
     import io
 
     import pypdfium2
 
-    drawn = pypdfium2.PdfDocument(pdf("The tenant pays the rent"))[0].render(scale=3, crop=(0, 650, 2700, 50))
-    scan = pypdfium2.PdfDocument.new()
-    page, image = scan.new_page(300, 100), pypdfium2.PdfImage.new(scan)
+    printed = pypdfium2.PdfDocument(pdf("The tenant pays the rent on the first day\n" * 4))[0]
+    drawn = printed.render(scale=3, crop=(0, 630, 2700, 70))
+    scan = pypdfium2.PdfDocument(pdf(footer))
+    page, image = scan[0], pypdfium2.PdfImage.new(scan)
+    page.set_mediabox(0, 560, 300, 720)
+    page.set_rotation(rotation)
     image.set_bitmap(drawn)
-    image.set_matrix(pypdfium2.PdfMatrix().scale(300, 100))
+    image.set_matrix(pypdfium2.PdfMatrix().scale(300, 100).translate(0, 570))
     page.insert_obj(image)
     page.gen_content()
     scan.save(data := io.BytesIO())
-    assert "tenant pays the rent" in extract_text(data.getvalue(), "a.pdf", ocr="eng").text
+    text = extract_text(data.getvalue(), "a.pdf", ocr="eng").text
+    assert "tenant pays the rent" in text and text.count("telephone") == bool(footer)
+
+
+def test_a_pdfs_title_and_author_count_only_if_its_pages_show_them():
+    page = "PEAR GRAFTING\nby Ann Lee, for the orchard course"
+    shown = extract_text(pdf(page, Title="Pear Grafting", Author="Lee, Ann"), "Lecture 3.pdf")
+    filled_in = extract_text(pdf(page, Title="Slide Show", Author="Office User"), "Lecture 3.pdf")
+    assert (shown.title, shown.author) == ("Pear Grafting", "Lee, Ann")
+    assert (filled_in.title, filled_in.author) == ("Lecture 3", "")
 
 
 def test_a_word_document_and_a_book_come_with_their_authors():

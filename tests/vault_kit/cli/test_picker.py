@@ -61,6 +61,11 @@ def test_enter_opens_obsidian(make_vault, tmp_path):
     assert (code, out) == (0, "obsidian://open?vault=vault&file=Wax.md\n")
 
 
+def test_an_attachment_is_not_edited_and_the_search_goes_on(make_vault):
+    steps = ("Type", "file:.png\x0f"), ("Enter opens", "\x0c")
+    assert pick(make_vault({**FILES, "comb.png": ""}), *steps)[:2] == (0, "[[comb.png]]\n")
+
+
 def test_a_wrong_query_is_told_in_place_and_escape_leaves(make_vault):
     assert pick(make_vault(FILES), ("Type", "modified:x\r"), ("date", "\x1b"))[:2] == (130, "")
 

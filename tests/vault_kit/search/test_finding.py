@@ -48,6 +48,44 @@ def test_a_phrase_matches_the_text_as_it_is_read(vault_of):
     assert set(paths(vault, 'huge -"huge saving"')) == {"list.md", "apart.md"}
 
 
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("先打开[[蜂箱]]再检查", "打开蜂箱再"),
+        ("先打开[[Hive|蜂箱]]再检查", "打开蜂箱再"),
+        ("เปิด[รังผึ้ง](https://example.org)ก่อน", "เปิดรังผึ้ง"),
+        ("It was a “huge saving” for us.", "a huge saving for"),
+        ("The keepers’ meeting.", "keepers meeting"),
+    ],
+)
+def test_a_phrase_runs_into_a_link_or_a_quotation(vault_of, text, phrase):
+    vault = vault_of({"a.md": text})
+    assert paths(vault, f'"{phrase}"') == paths(vault, f'line:"{phrase}"') == ["a.md"]
+
+
+def test_words_in_the_order_of_a_name_put_that_note_first(vault_of):
+    vault = vault_of({"Bees Week 2 - Day 3.md": "Notes.", "Bees Week 3 - Day 2.md": "Notes."})
+    assert paths(vault, "bees week 3")[0] == "Bees Week 3 - Day 2.md"
+
+
+def test_a_note_with_no_text_shows_its_properties(vault_of):
+    vault = vault_of({"Film.md": '---\ncover: https://example.org/a\nby: ["[[Ann]]", Bo]\nyear: 1982\n---\n'})
+    assert vault.search("Film").results[0].snippet == "by: Ann, Bo · year: 1982"
+
+
+def test_a_notice_leads_to_an_attachment_with_the_name(vault_of):
+    vault = vault_of({"logo-small.png": "", "a.md": "A small png."})
+    assert vault.search("logo").notices[-1].endswith('file:"logo"')
+    assert vault.search("logo-small.png").notices[-1].endswith('file:"logo-small.png"')
+    assert vault.search("small").notices == []
+
+
+@pytest.mark.parametrize("name", ["Meeting 2019-05-06", "talk-2019-05-06-notes", "Call on May 6, 2019"])
+def test_a_date_anywhere_in_the_name_is_the_day_of_creation(vault_of, name):
+    vault = vault_of({f"{name}.md": "Wax.", "Ticket 12190506.md": "Wax."})
+    assert paths(vault, "created:<2020") == paths(vault, "May 2019", require_all=True) == [f"{name}.md"]
+
+
 def test_a_half_typed_name_comes_first(vault_of):
     vault = vault_of(
         {
@@ -143,6 +181,7 @@ def test_only_what_a_person_wrote_is_searched(vault_of):
         ("```mermaid\nWax-->Comb\nComb-->Honey\n```", "Wax-->Comb Comb-->Honey"),
         ("To melt wax:\n```sh\nheat 64\n```", "To melt wax: heat 64"),
         ("# Wax\n## Uses\n![[a.png]]\n\nCandles.\n## Price\nLow.", "Wax — Uses — Candles."),
+        ("- #### Wax melts", "Wax melts"),
         ("## Wax\n## Honey\nSweet.", "Wax"),
         ("Wax\n```ad-note\ntitle: Uses\ncollapse: open\nCandles.\n```", "Wax Uses Candles."),
         ("Wax %% open\nclosed %%", "Wax open closed"),
@@ -193,7 +232,8 @@ def test_an_unknown_operator_gets_a_notice(vault_of):
     vault = vault_of({"a.md": "tags, status, done, wax, std, map, note, https, example.org"})
     assert vault.search("tags:wax").notices[0].endswith("Did you mean tag:?")
     assert vault.search("wax -status:done").notices[0].endswith("write [status:done]")
-    for query in ("std::map", "note: wax", "https://example.org"):
+    assert vault.search("wax NOT map").notices == ["NOT is not an operator. To leave a word out, write -word"]
+    for query in ("std::map", "note: wax", "WAX AND MAP", "https://example.org"):
         assert vault.search(query).notices == []
     assert vault.search("tags:wax", plain=True).notices == []
 

@@ -52,6 +52,7 @@ def test_a_negated_word_is_not_an_option(run):
     for args in (["syrup", "-quick"], ["-draft syrup", "--limit", "5"], ["--limit=5", "--", "-q", "syrup"]):
         code, out, _ = run("search", *args)
         assert (code, "Hive.md" in out, "Draft.md" in out) == (0, True, False)
+    assert run("search", "syrup", "-n1") == run("search", "syrup", "--limit", "1")
     assert "No such option" in run("search", "syrup", "--limt", "3")[2]
     assert "requires an argument" in run("search", "syrup", "--limit")[2]
 
