@@ -1,3 +1,4 @@
+from .abridgement import abridged as abridged
 from .agent_reviewer import NothingWaiting as NothingWaiting
 from .agent_reviewer import answer as answer
 from .agent_reviewer import hand_over as hand_over

@@ -47,7 +47,7 @@ def _is_about(mine: _Figure, rival: _Figure, own: _Figure, is_copied: bool) -> b
     if our_names and other_names:
         return bool(said & other_names) and not context & our_names
     # Without a name on each side, only a claim in the quote's own words can be judged.
-    return is_copied and set() < others - ours <= said and not ours - others <= context
+    return is_copied and set() < set(stems_of(rival.clause)) - ours <= said and not ours - others <= context
 
 
 def _names(words: str, shared: set[str]) -> set[str]:

@@ -33,6 +33,7 @@ _NAME = re.compile(r"(?<![\w./@#-])[A-Z][A-Za-z]+(?![\w/]|\.\w)")
 _NAMES = r"[A-Z]\w+(?: [A-Z]\w+)*"
 _TOO_FEW = 10  # words to tell a language by
 _MOST_COUNTED = 12
+_SAYS_MUCH = 5  # words that carry meaning
 _SAME_START = 4  # letters that make "Norwegian" a form of "Norway"
 
 
@@ -59,6 +60,7 @@ def unfair(
     if _is_english(whole.text) and (text.isascii() or _is_english(text)):
         reasons += [f"the name {name} is not in the evidence" for name in _new_names(text, sentences, whole)]
         reasons += [
+            *_unrelated(text, paragraphs),
             *turned(text, sentences, under),
             *_swapped(text, sentences),
             *substituted(text, sentences),
@@ -66,6 +68,18 @@ def unfair(
             *_miscounted(text, sentences, paragraphs),
         ]
     return list(dict.fromkeys(reasons))
+
+
+def _unrelated(text: str, paragraphs: str) -> Iterator[str]:
+    """A short claim may be all paraphrase, but a long one shares something with where it comes from."""
+    stems = set(stems_of(text))
+    if (
+        paragraphs.strip()
+        and len(stems) >= _SAYS_MUCH
+        and stems.isdisjoint(stems_of(paragraphs))
+        and not values_in(text)
+    ):
+        yield "no word is that of its quote's paragraph; quote the words that show it"
 
 
 def _is_measure(what: str) -> bool:

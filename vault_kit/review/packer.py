@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import PurePosixPath
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 
 from indexer.files import digest_of
 from vault_kit.changes import redact
+from vault_kit.review.abridgement import abridged
 from vault_kit.review.packs import (
     GROUND_RULES,
     Candidate,
@@ -22,7 +22,7 @@ from vault_kit.review.packs import (
     Skipped,
     tokens_of,
 )
-from vault_kit.review.tokens import cut, estimate
+from vault_kit.review.tokens import estimate
 
 if TYPE_CHECKING:
     from vault_kit.review.run import Run
@@ -81,21 +81,13 @@ def with_related(run: Run, kind: Kind[Any], pack: Pack) -> Pack:
         note = Related(path, PurePosixPath(path).stem, "", digest_of(data))
         # The best ones are the likeliest to be rewritten, so each may take half of what is left.
         share = max(room // min(len(paths) - place, 2), 2 * _LEAST_SHOWN) - tokens_of(note)
-        note.text = _start_of(_clean(kind.show(run, path)), share * 9 // 10)  # JSON's escapes add some
+        task = " ".join(candidate.text for candidate in candidates if path in candidate.related)
+        note.text = abridged(path, _clean(kind.show(run, path)), share * 8 // 10, task)  # JSON adds escapes
         if (size := tokens_of(note) + 1) <= room:
             pack.related.append(note)
             room -= size
     pack.tokens = tokens_of(replace(pack, rejected=[]))
     return pack
-
-
-def _start_of(text: str, tokens: int) -> str:
-    """As much as fits. Where that is not all, it says so, and under which headings the rest is."""
-    if estimate(text) <= tokens:
-        return text
-    rest = text[len(start := cut(text, tokens * 3 // 4)) :]
-    headings = cut("; ".join(re.findall(r"(?m)^## +(.+)", rest)), tokens // 5)
-    return f"{start}\n[cut here; the file has {estimate(rest):,} more tokens{headings and ': '}{headings}]"
 
 
 def _shareable(run: Run, kind: Kind[Any], paths: list[str]) -> list[str]:

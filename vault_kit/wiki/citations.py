@@ -46,7 +46,7 @@ def set_lead(wiki: Wiki, page: WikiPage, new: PageStatement) -> None:
     old = page.lead()
     if old is None:
         if not (new.citation and wiki.records.was_written(page, new)) and page.add_lead(
-            new, wiki.style.lead_section(page)
+            new, wiki.style.lead_section(page), wiki.style.lead_label()
         ):
             wiki.records.mark(page, new, written=True)
     elif not old.is_edited:
@@ -89,14 +89,28 @@ def _bullet(page: WikiPage, statement: PageStatement) -> list[str]:
 def retire(wiki: Wiki, page: WikiPage, source: str, is_outdated: Callable[[PageStatement], bool]) -> None:
     """Take out the tool's statements from `source` that are outdated, or whose quote has left it."""
     evidence = wiki.evidence(source)
-    own = [s for s in cited_from(wiki, page, source) if not s.is_edited and not s.is_lead and s.quoted]
-    gone = [s for s in own if s.quoted not in evidence or is_outdated(s)]
-    for kept in (s for s in own if s not in gone):
+    cited = cited_from(wiki, page, source)
+    own = [s for s in cited if not s.is_edited and not s.is_lead and s.quoted]
+    gone = [s for s in own if (s.quoted not in evidence or is_outdated(s)) and page.is_ours(s)]
+    for kept in (s for s in own if s not in gone and s.quoted in evidence):
         heading = evidence.heading_of(kept.quoted)
         if heading != kept.citation.partition("|")[0].rstrip("]").partition("#")[2]:
             page.replace(kept, kept._replace(citation=wiki.link(source, heading, wiki.title(source))))
     lost = [statement for statement in gone if statement.quoted not in evidence]
-    wiki.take_back(page, [*gone, *_left_unsupported(page, lost)])
+    gone += [*_left_unsupported(page, lost), *page.flags_on(lost)]
+    leads = (s for s in cited if s.is_lead and not (s.is_edited or s.basis.by_rules))
+    gone += (lead for lead in leads if lost and _rested_on(lead, lost, cited, evidence.note.text))
+    wiki.take_back(page, gone)
+
+
+def _rested_on(
+    lead: PageStatement, lost: list[PageStatement], cited: list[PageStatement], source: str
+) -> bool:
+    """A lead has no quote. It falls with its source's last claim, or with one that gave it a figure."""
+    if not any(s.quoted and s not in lost for s in cited):
+        return True
+    before = "\n\n".join([source, *(s.quoted for s in lost)])
+    return _lacking(lead.words, source) > _lacking(lead.words, before)
 
 
 def _left_unsupported(page: WikiPage, lost: list[PageStatement]) -> Iterator[PageStatement]:

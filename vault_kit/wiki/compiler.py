@@ -62,6 +62,11 @@ def _change(page: WikiPage, patches: Sequence[Patch]) -> str:
     return "new page" if page.is_new and not page.statements() else ", ".join(dict.fromkeys(headings))
 
 
+def _beside_claims(patches: Sequence[Patch]) -> str:
+    fields = ("summary", "related", "aliases", "tags", "properties")
+    return ", ".join(field for field in fields if any(getattr(patch, field) for patch in patches))
+
+
 class _Compilation:
     """Applies the decision about one source, or one part of it, to the pages."""
 
@@ -89,7 +94,7 @@ class _Compilation:
         citations.retire(
             self.wiki, page, self.source, lambda old: has_more and is_judged and self._is_redone(old)
         )
-        self._drop_lost_lead(page)
+        self._drop_lost(page)
         if had and not citations.cited_from(self.wiki, page, self.source):
             self.wiki.unlist(page, "sources", self.source)
             if self.summary_page:
@@ -111,7 +116,7 @@ class _Compilation:
             for patch, claim in claims
             if claim.text or not claim.contradicts
         ]
-        self._drop_lost_lead(page)
+        self._drop_lost(page)
         for patch in patches:
             if patch.summary.strip():
                 basis = self._basis(patch.supports)
@@ -145,13 +150,15 @@ class _Compilation:
                 self._confirm(page)
         for patch in patches:
             self._describe(page, patch)
+        if wiki.style.is_theirs(page) and (offered := _beside_claims(patches)):
+            wiki.run.note(f"{page.path} is yours, so it gains only claims, and not the answer's {offered}")
         grade(wiki, page)
         self._sign(page)
 
     def summarise(self, page: WikiPage, decision: Compiled, touched: Mapping[str, str]) -> None:
         wiki, basis = self.wiki, self._basis(True)
         if decision.summary.strip() and self.data["part"] == 1:
-            self._drop_lost_lead(page)
+            self._drop_lost(page)
             citations.set_lead(wiki, page, citations.lead(wiki, page, basis, self.source, decision.summary))
         points = [
             (
@@ -250,12 +257,14 @@ class _Compilation:
         may_replace = old.basis.by_rules or (is_restated and not self._by_rules)
         return may_replace and old.basis is not Basis.CONFLICT and holds(self._part, old.quoted)
 
-    def _drop_lost_lead(self, page: WikiPage) -> None:
-        """A lead that `rules` took from the source goes when the source no longer says it."""
+    def _drop_lost(self, page: WikiPage) -> None:
+        """Take out what the source no longer says, so that a new lead does not fall with it."""
+        citations.retire(self.wiki, page, self.source, lambda _: False)
         old = page.lead()
-        if old is None or old.is_edited or not old.basis.by_rules or self._holds(old.words.removesuffix("…")):
+        if old is None or old.is_edited or not old.basis.by_rules:
             return
-        if self.wiki.source_of(page, old) == self.source:
+        words = old.words.removeprefix(self.wiki.style.lead_label()).removesuffix("…")
+        if self.wiki.source_of(page, old) == self.source and not self._holds(words):
             self.wiki.take_back(page, [old])
 
     def _holds(self, quote: str) -> bool:

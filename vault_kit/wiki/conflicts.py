@@ -15,32 +15,32 @@ from vault_kit.review import Candidate, Quotable, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.evidence import sentences_of
 from vault_kit.wiki.page import CONFLICTS, WikiPage, is_superseded, type_of
-from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement, read_statements, unlinked
+from vault_kit.wiki.statements import (
+    BETWEEN_QUOTES,
+    FLAG_CLOSING,
+    FLAG_OPENING,
+    Basis,
+    PageStatement,
+    read_statements,
+    unlinked,
+)
 from vault_kit.wiki.workspace import Wiki, is_linkable
 
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
 
-_OPENING, _CLOSING = "This page says “", "”, but the source disagrees:"
 FLAGGED = "flag-"  # opens the id of a candidate that stands for a flag on a page
 _MOST_RAISED = 20  # in one dream
 
 
 def flag(wiki: Wiki, page: WikiPage, source: str, quote: str, disputed: str) -> None:
     """Note on the page that `quote` from the source disagrees with its words `disputed`."""
-    text = f"{_OPENING}{one_line(disputed)}{_CLOSING}"
+    text = f"{FLAG_OPENING}{one_line(disputed)}{FLAG_CLOSING}"
     statement = citations.claim(wiki, page, Basis.CONFLICT, source, quote, text)
     if citations.add(wiki, page, [(CONFLICTS, statement)]):
         wiki.list_under(page, "sources", source)
         wiki.run.count("conflicts")
         wiki.run.note(f"conflict in {page.path}: “{one_line(disputed, 80)}” against “{one_line(quote, 80)}”")
-
-
-def disputed_words(flagged: PageStatement) -> str:
-    """What the page said; "" if a person has reworded the flag."""
-    words = flagged.words
-    is_whole = words.startswith(_OPENING) and words.endswith(_CLOSING)
-    return words[len(_OPENING) : -len(_CLOSING)] if is_whole else ""
 
 
 def flag_conflicts(wiki: Wiki, source: str, text: str) -> None:
@@ -101,7 +101,7 @@ def open_conflicts(wiki: Wiki) -> list[Candidate]:
     on_disk = [path for path in pages if path in wiki.infos]
     pairs = sure_pairs if wiki.run.reviewer.name == "rules" else ranked_pairs
     for dispute in pairs(context_of(wiki.vault, on_disk, _MOST_RAISED)) if on_disk else ():
-        if not any(side.quote.startswith(_OPENING) for side in dispute.sides):
+        if not any(side.quote.startswith(FLAG_OPENING) for side in dispute.sides):
             candidates += _candidate(wiki, dispute)
     fresh = []
     for candidate in candidates:
@@ -134,7 +134,7 @@ def dispute_of(candidate: Candidate) -> Dispute:
 def _flagged(wiki: Wiki, page: WikiPage) -> Iterator[Candidate]:
     for statement in page.statements():
         source = wiki.source_of(page, statement)
-        if statement.basis is Basis.CONFLICT and source and (said := disputed_words(statement)):
+        if statement.basis is Basis.CONFLICT and source and (said := statement.disputed):
             difference = compare_statements(said, statement.quoted).difference or page.title
             sides = (Side(page.path, 1, said, "old", ""), Side(source, 1, statement.quoted, "new", ""))
             yield from _candidate(wiki, Dispute(f"{FLAGGED}{statement.hash}", difference, sides, True, 1.0))
@@ -196,7 +196,7 @@ def recorded_conflicts(vault: Snapshot, paths: set[str]) -> Iterator[tuple[Side,
         if type_of(page.properties) == "contradiction":
             yield tuple(_at_source(vault, page, statement) for statement in cited)
         for flag in (statement for statement in cited if statement.basis is Basis.CONFLICT):
-            if standing := _sentence_saying(page, disputed_words(flag)):
+            if standing := _sentence_saying(page, flag.disputed):
                 yield standing, _at_source(vault, page, flag)
 
 

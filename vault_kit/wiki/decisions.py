@@ -66,7 +66,7 @@ class Compiled(Decision, kw_only=True, forbid_unknown_fields=True):
 
 _ONE = r"\{\{(.+?)\}\}(?!\})|\[\^(\w+)\]"
 _EVIDENCE = re.compile(rf"(?P<all>(?:(?:{_ONE}) ?)+)(?P<stop>[.,;:!?。]*)")
-_MARKS = re.compile(rf"\s*(?:against \[?\^?(\w+)\]?: ?)?(?:({ATTRIBUTIONS}): ?)?(.*)")
+_MARKS = re.compile(rf"\s*(?:against (?:\[?\^?(\w+)\]?|[\"“'](.+?)[\"”']): ?)?(?:({ATTRIBUTIONS}): ?)?(.*)")
 _RULE = re.compile(r"\|[-:| ]+$")
 _LONGEST_CLAIM, _LONGEST_QUOTE = 700, 1000
 
@@ -75,7 +75,8 @@ class Support(NamedTuple):
     quote: str = ""  # from the source
     held: str = ""  # or the id of a claim on the page, whose quote it takes over
     attribution: str = ""
-    against: str = ""  # the id of the claim that it disagrees with
+    against: str = ""  # the id of the claim that it disagrees with,
+    disputed: str = ""  # or the words on the page, if they have none
 
 
 class DraftClaim(NamedTuple):
@@ -120,7 +121,9 @@ def read_draft(text: str) -> ParsedSection:
     claims = draft.claims
     for claim, following in reversed(list(pairwise([*claims, DraftClaim("", [])]))):
         if claim.introduces:
-            claim.supports.extend(support._replace(against="") for support in following.supports[:1])
+            claim.supports.extend(
+                support._replace(against="", disputed="") for support in following.supports[:1]
+            )
             if not claim.supports:
                 draft.faults.append(f'"{claim.text[:60]}" introduces nothing that has a {{{{quote}}}}')
         if len(claim.text) > _LONGEST_CLAIM or any(len(s.quote) > _LONGEST_QUOTE for s in claim.supports):
@@ -158,6 +161,7 @@ def _row(line: str, header: str, faults: list[str]) -> DraftLine:
 def _supports(text: str) -> list[Support]:
     supports = []
     for quote, held in re.findall(_ONE, text):
-        against, attribution, words = marks.groups("") if (marks := _MARKS.match(quote)) else ("", "", quote)
-        supports.append(Support(words.strip(), held, attribution, against))
+        marks = _MARKS.match(quote)
+        against, disputed, attribution, words = marks.groups("") if marks else ("", "", "", quote)
+        supports.append(Support(words.strip(), held, attribution, against, disputed))
     return supports

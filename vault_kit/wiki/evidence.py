@@ -122,6 +122,11 @@ def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterato
             yield Sentence(" ".join(codes[block].split()), block.line, heading, "code", 0, "\n".join(own))
 
 
+def is_paged(note: Note) -> bool:
+    """Whether it is the text of a PDF, whose only headings are those of its pages."""
+    return bool(note.headings) and all(re.fullmatch(r"Page \d+", heading.text) for heading in note.headings)
+
+
 def _kind(block: Block, first_line: str) -> SentenceKind:
     if _STEP.match(first_line):
         return "step"

@@ -13,7 +13,7 @@ from vault_kit.changes import one_line
 from vault_kit.review import Candidate, Quotable, estimate
 from vault_kit.wiki.citations import CODE_WITH_MARKUP
 from vault_kit.wiki.decisions import Compiled, Patch, PatchClaim, Takeaway
-from vault_kit.wiki.evidence import Sentence, sentences_of
+from vault_kit.wiki.evidence import Sentence, is_paged, sentences_of
 from vault_kit.wiki.page import KEY_POINTS
 
 _any = partial(word_pattern, beside=__file__)
@@ -42,6 +42,7 @@ class RankedSource:
     def __init__(self, title: str, text: str, analyzer: Analyzer, emphasis: str = "") -> None:
         self.title = title
         self.note = parse_note("source.md", f"\n{text}")
+        self._is_paged = is_paged(self.note)
         self._analyzer = analyzer
         self._evidence = Quotable(text)
         self._emphasis = self.terms(emphasis)
@@ -64,8 +65,11 @@ class RankedSource:
 
     @cached_property
     def usable(self) -> list[Sentence]:
-        """The sound sentences or, in a source of jottings, whatever lines it has."""
-        if len(self.sound) >= 3:
+        """The sound sentences or, in a source of jottings, whatever lines it has.
+
+        A PDF's short lines are no jottings, but the labels of its figures.
+        """
+        if len(self.sound) >= 3 or self._is_paged:
             return self.sound
         kinds = ("item",) if self.sound else tuple(_WEIGHTS)
         chosen = [s for s in self.all if s in self.sound or (s.kind in kinds and _is_jotting(s))]
@@ -74,7 +78,7 @@ class RankedSource:
     @cached_property
     def opening(self) -> Sentence | None:
         """The sentence that best says what the source is about."""
-        early = self.usable[:3]
+        early = [s for s in self.usable[:3] if not self._is_paged or s.heading == self.note.headings[0].text]
         ranked = sorted(early, key=lambda s: -(defines(s) + bool(self._title_terms & self._terms[s.text])))
         return next(filter(self.is_quotable, ranked), None)
 

@@ -9,7 +9,7 @@ from graph import rank
 from indexer.edit import read_block
 from indexer.errors import VaultError
 from indexer.language import fold
-from indexer.markdown import NoteInfo, parse_note
+from indexer.markdown import NoteInfo, line_parts, page_names, parse_note
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import Changeset, inline, previewed
 from vault_kit.settings import require_publisher
@@ -183,6 +183,7 @@ def is_hand_kept(vault: "Snapshot", changeset: Changeset) -> bool:
 
 
 _OTHERS_HEADING = "## Other pages"
+_SEVERAL = 10
 
 
 class IndexLine(NamedTuple):
@@ -211,7 +212,10 @@ def entries_of(path: str, text: str) -> list[IndexLine]:
 
 
 def add_missing(vault: "Snapshot", changeset: Changeset, path: str, pages: Iterable[str]) -> int:
-    """List those of the pages that the index does not link to, each beside its like. Returns how many."""
+    """List those of the pages that the index does not link to, each beside its like. Returns how many.
+
+    A person's folder of several pages, of which their index has none, is taken to be left out on purpose.
+    """
     text = changeset.read(path) or ""
     note = parse_note(path, text)
     with previewed(vault, changeset) as after:
@@ -222,7 +226,11 @@ def add_missing(vault: "Snapshot", changeset: Changeset, path: str, pages: Itera
         entries = {graph.resolve(e.link, path) or "": e for e in entries_of(path, text) if not e.is_row}
         ends = {entry.section: entry.end for entry in sorted(entries.values(), key=lambda entry: entry.end)}
         added: dict[int, list[str]] = {}
+        sizes, covered = Counter(map(folder_of, missing)), {folder_of(page) for page in listed if page}
+        apart = {folder for folder, size in sizes.items() if covered and size >= _SEVERAL} - covered
         for page, info in after.catalog.infos(page for page in missing if page not in withheld).items():
+            if folder_of(page) in apart and "reviewer" not in info.properties:
+                continue
             # The section with most pages of its folder or, in a flat wiki, most that it links to.
             linked = {edge.target for edge in graph.outgoing(page)}
             alike = [p for p in entries if folder_of(p) == folder_of(page) and (folder_of(p) or p in linked)]
@@ -240,6 +248,26 @@ def add_missing(vault: "Snapshot", changeset: Changeset, path: str, pages: Itera
     if count:
         changeset.rewrite(path, "\n".join(lines) + "\n")
     return count
+
+
+def mark_superseded_lines(vault: "Snapshot", changeset: Changeset, path: str) -> None:
+    """Name its successor under the item of each superseded page, unless the item links to that already."""
+    text = changeset.read(path) or ""
+    lines, links = text.split("\n"), parse_note(path, text).links
+    with previewed(vault, changeset) as after:
+        resolve = after.graph.resolve
+        entries = {e: resolve(e.link, path) or "" for e in entries_of(path, text) if not e.is_row}
+        infos = after.catalog.infos(entries.values())
+        for entry, page in reversed(entries.items()):
+            names = page_names(infos[page].properties.get("superseded_by")) if page in infos else []
+            later = {found for name in names if (found := resolve(name, page))}
+            if later:
+                later -= {resolve(link.path, path) for link in links if entry.line <= link.line <= entry.end}
+            if shown := sorted(later - after.privacy.withheld(later, path).keys() if later else ()):
+                indent = " " * len(line_parts(lines[entry.line - 1]).bullet.expandtabs(4))
+                lines.insert(entry.end, f"{indent}- superseded by {', '.join(map(after.wikilink, shown))}")
+    if "\n".join(lines) != text:
+        changeset.rewrite(path, "\n".join(lines))
 
 
 def rank_lines(vault: "Snapshot", changeset: Changeset, path: str) -> None:
@@ -268,4 +296,6 @@ def mend_index(vault: "Snapshot", changeset: Changeset, *, rank: bool = False) -
         rank_lines(vault, changeset, path)
         return 0
     pages = (page for page in vault.catalog.note_paths() if config.is_wiki_page(page))
-    return add_missing(vault, changeset, path, (page for page in pages if not vault.is_hidden(page)))
+    added = add_missing(vault, changeset, path, (page for page in pages if not vault.is_hidden(page)))
+    mark_superseded_lines(vault, changeset, path)
+    return added

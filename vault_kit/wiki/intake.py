@@ -12,14 +12,14 @@ from indexer.edit import (
     with_properties,
 )
 from indexer.files import digest_of
-from indexer.markdown import GENERATED_PROPERTY, parse_note, split_note
+from indexer.markdown import GENERATED_PROPERTY, Note, first_sentence, is_address, parse_note, split_note
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import legal_name, one_line, redact
 from vault_kit.review import Candidate, Run, Skipped, parts
 from vault_kit.snapshot import Snapshot, wiki_targets
 from vault_kit.wiki import citations
 from vault_kit.wiki.directory import SOURCE_PAGE
-from vault_kit.wiki.evidence import description_of
+from vault_kit.wiki.evidence import description_of, is_paged, sentences_of
 from vault_kit.wiki.loader import load_tolerantly
 from vault_kit.wiki.material import MEMORY, Material, content_hash
 from vault_kit.wiki.packs.image import image_of, request_descriptions, undescribed_image
@@ -81,13 +81,23 @@ def source_page(wiki: Wiki, path: str, material: Material) -> WikiPage:
     wiki.source_pages[path] = page.path
     wiki.list_under(page, "sources", path)
     is_digest = material.type == MEMORY and wiki.resolve(material.origin)
-    details = {"url": material.url, "author": material.author, "published": material.published}
+    stated = (wiki.evidence(path).note.properties.get(key) for key in ("url", "source"))
+    url = material.url or next(
+        (value for value in stated if isinstance(value, str) and is_address(value)), ""
+    )
+    details = {"url": url, "author": material.author, "published": material.published}
     details["origin"] = wiki.link(is_digest) if is_digest else ""
     for key, value in details.items():
         page.set(key, value or None)
-    opening = "" if material.type == MEMORY else wiki.evidence(path).note.summary
+    opening = "" if material.type == MEMORY else _opening(wiki.evidence(path).note)
     citations.set_lead(wiki, page, citations.lead(wiki, page, Basis.PASSING, path, opening or name_of(path)))
     return page
+
+
+def _opening(note: Note) -> str:
+    """A PDF's first whole sentence may be far inside, while its first words say what it is."""
+    first = next(sentences_of(note), None) if is_paged(note) else None
+    return first_sentence(first.text) if first else note.summary
 
 
 def _attributed(text: str, attribution: dict[str, Any]) -> str:

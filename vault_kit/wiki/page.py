@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 from graph import fold_heading
 from indexer.edit import AddToList, Edit, RemoveProperty, SetProperty, apply_edits
 from indexer.markdown import Note, page_names, parse_note, split_note, table_cells
 from indexer.paths import name_of
+from vault_kit.review import Quotable
 from vault_kit.wiki.statements import LINE_START, MARKER, MARKERS, PageStatement, read_statements, unlinked
 
 Properties = Mapping[str, Any]
@@ -94,6 +95,20 @@ class WikiPage:
     def lead(self) -> PageStatement | None:
         return next((statement for statement in self.statements() if statement.is_lead), None)
 
+    def is_ours(self, statement: PageStatement) -> bool:
+        """Whether the tool may take it away: no person has edited it, or written lines under it."""
+        lines = self.text.split("\n")
+        depth = _depth(lines[statement.line - 1])
+        under = takewhile(lambda n: _depth(lines[n - 1]) > depth, range(statement.end + 1, len(lines) + 1))
+        if numbers := set(under):
+            numbers -= {n for s in self.statements() if not s.is_edited for n in (s.line, s.end)}
+        return not (statement.is_edited or numbers)
+
+    def flags_on(self, claims: Iterable[PageStatement]) -> list[PageStatement]:
+        """The tool's flags that dispute one of these claims."""
+        said = Quotable("\n\n".join(claim.words for claim in claims))
+        return [flag for flag in self.statements() if flag.disputed in said and self.is_ours(flag)]
+
     def named(self, key: str) -> list[str]:
         return page_names(self.properties.get(key))
 
@@ -143,8 +158,11 @@ class WikiPage:
         is_written = statement.is_lead and statement.citation and not statement.basis.by_rules
         return [statement.text + self.cite(statement)] if is_written else statement.lines()
 
-    def add_lead(self, lead: PageStatement, section: str = "") -> bool:
-        """Open the page, or its first `section`, with it, unless that opens with text already."""
+    def add_lead(self, lead: PageStatement, section: str = "", label: str = "") -> bool:
+        """Open the page, or its first `section`, with it, unless that opens with text already.
+
+        In a wiki whose leads have a `label`, the other fields of a page of the tool's are no such text.
+        """
         note = self.note()
         blocks = [block for block in note.blocks if block.line <= self._end()]
         if blocks and note.headings and note.headings[0].level == 1 and blocks[0].kind == "heading":
@@ -154,7 +172,8 @@ class WikiPage:
             return True
         if section and blocks[0].kind == "heading" and note.headings[0].text == section:
             blocks = blocks[1:]
-        if blocks and blocks[0].kind != "heading" and not (self.is_new and self.settable is not None):
+        lacks_field = self.settable and (self.is_new or (label and label.strip() not in self.text))
+        if blocks and blocks[0].kind != "heading" and not lacks_field:
             return False
         at = blocks[0].line - 1 if blocks else self._end()
         self._insert(at, self._lines_of(lead))
@@ -262,6 +281,10 @@ class WikiPage:
     def _splice(self, start: int, stop: int, new: Sequence[str]) -> None:
         lines = self.text.split("\n")
         self.text = "\n".join([*lines[:start], *new, *lines[stop:]])
+
+
+def _depth(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip()) if line.strip() else 0
 
 
 def _without(line: str, statement: PageStatement) -> str:

@@ -10,6 +10,7 @@ from vault_kit.review import Grounding, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.conflicts import flag
 from vault_kit.wiki.decisions import DraftClaim, DraftLine, DraftSection, Support, read_draft
+from vault_kit.wiki.evidence import SourceText
 from vault_kit.wiki.page import WikiPage
 from vault_kit.wiki.statements import (
     BETWEEN_QUOTES,
@@ -27,7 +28,7 @@ Held = Mapping[str, PageStatement]
 
 def claims_of(page: WikiPage) -> dict[str, PageStatement]:
     """The claims that a reviewer may reword or retract, by id: the tool's, as it wrote them."""
-    own = (s for s in page.statements() if s.quoted and not s.is_edited and s.basis is not Basis.CONFLICT)
+    own = (s for s in page.statements() if s.quoted and page.is_ours(s) and s.basis is not Basis.CONFLICT)
     return {statement.id: statement for statement in own}
 
 
@@ -49,7 +50,12 @@ def shown_to_reviewer(page: WikiPage) -> str:
 
 
 def check_sections(
-    ground: Grounding, field: str, sections: Sequence[DraftSection], held: Held, also: str
+    ground: Grounding,
+    field: str,
+    sections: Sequence[DraftSection],
+    held: Held,
+    also: str,
+    page: SourceText | None = None,
 ) -> None:
     for number, section in enumerate(sections):
         where = f"{field}[{number}]"
@@ -59,6 +65,9 @@ def check_sections(
             ground.reject(f"{where}.heading", "is empty")
         for fault in draft.faults:
             ground.reject(f"{where}.text", fault)
+        for words in (support.disputed for claim in draft.claims for support in claim.supports):
+            if words and words not in (page or ()):
+                ground.reject(f"{where}.text", f'"{words[:60]}" is not on the page; copy it word for word')
         under = section.heading
         for line in draft.lines:
             ground.prose(f"{where}.text", line.start if line.header else "", also=also)
@@ -102,8 +111,8 @@ def write_section(
             page.add_lines(heading, lines, after=near[0].line if near else 0)
     labels = {(statement.label, statement.hash) for statement in replaced}
     page.remove([statement for statement in page.statements() if (statement.label, statement.hash) in labels])
-    for support in (support for support in supports if support.against):
-        flag(wiki, page, source, support.quote, held[support.against].words)
+    for support in (support for support in supports if support.against or support.disputed):
+        flag(wiki, page, source, support.quote, support.disputed or held[support.against].words)
 
 
 def _places(
@@ -139,7 +148,7 @@ def _form(line: str) -> tuple[list[str], bool]:
 
 def retract(wiki: Wiki, page: WikiPage, claims: Iterable[PageStatement]) -> None:
     gone = _standing(page, claims)
-    wiki.take_back(page, gone)
+    wiki.take_back(page, [*gone, *page.flags_on(gone)])
     wiki.run.count("claims retracted", len(gone))
 
 

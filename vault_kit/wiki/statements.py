@@ -28,6 +28,7 @@ Attribution = Literal["verified", "self-reported", "contextual", "direct", "indi
 ATTRIBUTIONS = "|".join(get_args(Attribution))
 
 BETWEEN_QUOTES = "” “"  # in a footnote that has several from one source
+FLAG_OPENING, FLAG_CLOSING = "This page says “", "”, but the source disagrees:"
 
 
 class Basis(StrEnum):
@@ -99,6 +100,12 @@ class PageStatement(NamedTuple):
     def quoted(self) -> str:
         """The source's words, as plain text; "" when it keeps none."""
         return unescape(self.quote) if self.quote else self.words if self._is_verbatim else ""
+
+    @property
+    def disputed(self) -> str:
+        """Of a flag, what the page said; "" if a person has reworded it."""
+        is_whole = self.words.startswith(FLAG_OPENING) and self.words.endswith(FLAG_CLOSING)
+        return self.words[len(FLAG_OPENING) : -len(FLAG_CLOSING)] if is_whole else ""
 
     @property
     def source(self) -> str:

@@ -8,7 +8,6 @@ from indexer.paths import without_md
 from vault_kit.review import Run, comparable
 from vault_kit.wiki import citations
 from vault_kit.wiki.compiler import grade
-from vault_kit.wiki.conflicts import disputed_words
 from vault_kit.wiki.material import MEMORY
 from vault_kit.wiki.page import KEY_POINTS, WikiPage, is_numbered, is_superseded, status_of
 from vault_kit.wiki.statements import MARKER, Basis, PageStatement
@@ -121,7 +120,7 @@ def withdraw_memories(run: Run, is_outdated: Callable[[str], bool]) -> None:
     fed = {path for path, row in wiki.register.items() if row.type == MEMORY}
 
     def is_gone(statement: PageStatement) -> bool:
-        said = (statement.quoted or statement.words, disputed_words(statement))
+        said = (statement.quoted or statement.words, statement.disputed)
         return not statement.is_edited and any(is_outdated(words) for words in said if words)
 
     for path, properties in list(wiki.directory.properties.items()) if fed else ():

@@ -19,7 +19,7 @@ from vault_kit.snapshot import wiki_targets
 from vault_kit.wiki.confidence import confidence_of
 from vault_kit.wiki.directory import SOURCE_PAGE, Directory, PageNames
 from vault_kit.wiki.evidence import SourceText
-from vault_kit.wiki.index import add_missing, is_hand_kept, rebuild_index
+from vault_kit.wiki.index import add_missing, is_hand_kept, mark_superseded_lines, rebuild_index
 from vault_kit.wiki.log import LogEntry, log_in_passing
 from vault_kit.wiki.page import WikiPage, is_superseded, status_of, title_of
 from vault_kit.wiki.page_style import PageStyle
@@ -274,6 +274,9 @@ def write_back(run: Run) -> None:
             run.count("lines added", add_missing(run.vault, run.changeset, path, written))
         elif written:
             run.note(f"{path} is kept by hand, and is left alone; `vk wiki index` adds what it lacks")
+        is_news = any(is_superseded(pages.get(page, {})) for page in run.changeset.changed_paths())
+        if is_news and wiki.config.zone(path) == "machine":
+            mark_superseded_lines(run.vault, run.changeset, path)
         return
     before = run.changeset.read(path) if path else None
     rebuild_index(run.vault, run.changeset)

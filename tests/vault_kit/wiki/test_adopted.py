@@ -140,3 +140,48 @@ def test_an_apostrophe_leaves_no_gap_in_a_name_and_a_page_with_the_gap_is_still_
     page = made.rename(made.with_stem(old_name))
     wiki.judged(wiki.source("two.md", second), patch(second, title="Maker’s schedule"))
     assert list(wiki.root.rglob("maker*")) == [page] and "few meetings" in page.read_text(encoding="utf-8")
+
+
+def test_a_superseded_page_is_marked_under_its_line_once(tmp_path):
+    wiki = kept_by_an_agent(tmp_path)
+    for args in (["init", wiki.root], ["init", "--yes"], ["wiki", "supersede", "heron", "ibis"]):
+        vk_in_process(wiki.root, *args)
+    marked = wiki.read("index.md")
+    assert "- [[heron]] — ours\n  - superseded by [[ibis]]\n- [[ibis]] — theirs\n" in marked
+    vk_in_process(wiki.root, "wiki", "index")
+    assert wiki.read("index.md") == marked
+
+
+def test_what_a_persons_page_does_not_take_is_named(tmp_path):
+    wiki = kept_by_an_agent(tmp_path)
+    vk_in_process(wiki.root, "init", wiki.root)
+    vk_in_process(wiki.root, "init", "--yes")
+    said = "Heron is a store of readings."
+    report = wiki.judged(wiki.source("talk.md", said), patch(said, summary="A store.", tags=["store"]))
+    assert "kit/heron.md is yours, so it gains only claims, and not the answer's summary, tags" in notes_of(
+        report
+    )
+
+
+def test_a_sources_summary_keeps_its_field_in_a_wiki_whose_pages_have_fields(tmp_path):
+    wiki = Bench(tmp_path)
+    (wiki.root / "vault-kit.toml").unlink()
+    page = "# {0}\n\n**Summary**: On {0}.\n\n**Sources**: a talk\n\n**Last updated**: 2026-01-01\n\n[[p0]]"
+    wiki.write({f"p{n}.md": page.format(f"P{n}") for n in range(6)})
+    wiki.write({"index.md": "# Index\n\n- [[p0]] — first\n", "log.md": "# Log\n"})
+    vk_in_process(wiki.root, "init", wiki.root, "--layout", "agent-wiki")
+    vk_in_process(wiki.root, "init", "--yes")
+    wiki.judged(wiki.source("talk.md", QUOTA), summary="How quotas are shared.")
+    assert "]] — How quotas are shared." in wiki.read("index.md")
+    assert any(b"**Summary**: How quotas are shared." in data for data in wiki.files().values())
+
+
+def test_a_folder_that_the_index_leaves_out_stays_out(tmp_path):
+    wiki = kept_by_an_agent(tmp_path)
+    wiki.write(
+        {f"meta/report-{n}.md": "---\ntype: meta\n---\nAll is well with [[ibis]].\n" for n in range(10)}
+    )
+    for args in (["init", wiki.root], ["init", "--yes"], ["wiki", "index"]):
+        vk_in_process(wiki.root, *args)
+    assert wiki.vault.config.is_wiki_page("meta/report-1.md")
+    assert "[[egret]]" in wiki.read("index.md") and "report" not in wiki.read("index.md")

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.documents import pdf
 from tests.support import json_in_process, vk_in_process
 from tests.vault_kit.wiki.bench import FIELD_REPORT, HERON, Bench, notes_of, patch
 from vault_kit.changes.undo_history import undo
@@ -285,3 +286,17 @@ def test_marks_are_escaped_once_on_the_page_and_in_the_index(wiki):
     assert sentence in wiki.read(SUMMARY)
     assert sentence in wiki.read("wiki/index.md")
     assert wiki.findings() == []
+
+
+def test_a_markdown_source_gives_its_page_the_address_that_it_states(wiki):
+    wiki.ingest(wiki.source("clip.md", f"---\nsource: https://example.org/heron\n---\n{HERON}"))
+    assert wiki.properties("wiki/sources/Heron (summary).md")["url"] == "https://example.org/heron"
+
+
+def test_rules_quotes_no_labels_from_slides(wiki):
+    slides = pdf(
+        "Pumps and valves", "Inlet 2 gauge7\nValve 3 flow5 outlet", "The pump is cleaned each spring."
+    )
+    wiki.ingest(wiki.source("Talk 4.pdf", slides))
+    page = wiki.read("wiki/sources/Talk 4 (summary).md")
+    assert "\nPumps and valves (" in page and "“The pump is cleaned" in page and "gauge7" not in page

@@ -276,3 +276,79 @@ def test_a_formula_stays_one_in_the_index(wiki):
     wiki.write({"wiki/concepts/Order.md": "The order of $g$ divides $n$, for $5 or $6.\n"})
     wiki.sync()
     assert "The order of $g$ divides $n$, for \\$5 or \\$6." in wiki.read("wiki/index.md")
+
+
+def from_a_note(wiki, said, text, summary=""):
+    wiki.write({"Notes/On Heron.md": said})
+    wiki.judged(str(wiki.root / "Notes/On Heron.md"), written(text, summary=summary))
+
+
+def test_a_lead_falls_with_the_last_claim_of_its_source(wiki):
+    from_a_note(wiki, "Heron stores readings on disk.", "It keeps readings. {{stores readings}}", "A store.")
+    wiki.write({"Notes/On Heron.md": "Heron passes messages on, and keeps nothing."})
+    wiki.dream()
+    assert "A store." not in wiki.read(PAGE) + wiki.read("wiki/index.md")
+
+
+@pytest.mark.parametrize(("lead", "stays"), [("It keeps 30 days.", False), ("It keeps readings.", True)])
+def test_a_lead_falls_with_a_figure_that_its_source_has_lost(wiki, lead, stays):
+    text = "Readings last 30 days. {{for 30 days}} It is small. {{a small program}}"
+    from_a_note(wiki, "Heron is a small program. It keeps readings for 30 days.", text, lead)
+    wiki.edit("Notes/On Heron.md", "30 days", "90 days")
+    wiki.dream()
+    assert (lead in wiki.read(PAGE)) == stays and "It is small." in wiki.read(PAGE)
+
+
+def test_the_new_lead_of_a_changed_source_does_not_fall_with_the_old_claims(wiki):
+    from_a_note(wiki, "Heron stores readings on disk.", "It keeps readings. {{stores readings}}", "A store.")
+    from_a_note(wiki, "Heron passes messages on.", "It relays messages. {{passes messages on}}", "A queue.")
+    assert "A queue." in wiki.read(PAGE) and "A store." not in wiki.read(PAGE)
+
+
+def test_a_flag_goes_with_the_claim_that_it_disputes(wiki):
+    from_a_note(wiki, "Heron keeps readings for 30 days.", "Readings last 30 days. {{for 30 days}}")
+    other = wiki.source("other.md", "Readings are now kept for 90 days.")
+    wiki.judged(other, written("Readings last 90 days. {{against 1: kept for 90 days}}"))
+    assert "the source disagrees" in wiki.read(PAGE)
+    wiki.edit("Notes/On Heron.md", "30 days", "90 days")
+    wiki.dream()
+    assert "30 days" not in wiki.read(PAGE) and wiki.properties(PAGE)["confidence"] != "low"
+
+
+def test_a_claim_may_dispute_a_persons_words(heron):
+    heron.edit(PAGE, "averaged.[^3]", "averaged.[^3] It dies in a power cut.")
+    heron.ingest(heron.source("field.md", FIELD_REPORT), reviewer="agent")
+    draft = 'It outlasts power cuts. {{against "%s": survived two power cuts}}'
+    with pytest.raises(Rejected, match="is not on the page"):
+        heron.answer(pages=[written(draft % "It is frail")])
+    heron.answer(pages=[written(draft % "It dies in a power cut.")])
+    assert "This page says “It dies in a power cut.”, but" in heron.read(PAGE)
+
+
+def test_a_claim_with_a_persons_line_under_it_stays_and_lint_tells_of_it(wiki):
+    said = "Mara wrote Heron alone. It runs on one board."
+    from_a_note(wiki, said, "- Mara wrote it. {{Mara wrote Heron}}\n- One board runs it. {{on one board}}")
+    wiki.edit(PAGE, "wrote it.[^1]", "wrote it.[^1]\n\t- I met her once")
+    wiki.write({"Notes/On Heron.md": "Heron is a program."})
+    wiki.dream()
+    assert "- Mara wrote it.[^1]\n\t- I met her once" in wiki.read(PAGE) and "board" not in wiki.read(PAGE)
+    assert ("ungrounded-claim", PAGE) in wiki.findings("wiki")
+
+
+def test_a_long_page_is_shown_by_the_section_that_the_source_is_about(heron):
+    filler = "".join(f"## Part {n}\n\n{'Nothing here matters much today. ' * 20}\n\n" for n in range(9))
+    heron.edit(PAGE, "[^1]: ", f"{filler}## Power\n\nA power cut stops the solar panel.\n\n[^1]: ")
+    heron.ingest(heron.source("field.md", FIELD_REPORT), reviewer="agent")
+    shown = heron.pack().related[0].text
+    assert "A power cut stops the solar panel." in shown and "[cut here" in shown
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote"),
+    [
+        ("Frost kills young queens and ruins their combs.", "The ledger is written in ink"),
+        ("Screens cut mites by 5%.", "In spring, screens cut mites by 40% while honey rose by 5%"),
+    ],
+)
+def test_a_claim_that_its_quote_does_not_speak_for_is_refused(claim, quote):
+    assert unfair(claim, [quote], Quotable(f"{quote}."))

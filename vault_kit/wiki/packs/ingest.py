@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from indexer.language import name_key
 from indexer.paths import name_of
 from vault_kit.changes import one_line, redact
-from vault_kit.review import Candidate, Grounding, Kind, Pack, Run, cut
+from vault_kit.review import Candidate, Grounding, Kind, Pack, Run, abridged, cut
 from vault_kit.search import search
-from vault_kit.wiki.abridgement import abridged
 from vault_kit.wiki.compiler import compile_source, page_for
 from vault_kit.wiki.decisions import Compiled, Patch, Takeaway
 from vault_kit.wiki.directory import SOURCE_PAGE
@@ -43,7 +42,7 @@ A lead-in that ends with a colon needs none. A figure's quote may open with `ver
 `contextual:`, `direct:` or `indirect:`; if that matters, say it in the text too.
 - Text is added to the section. To reword, merge or move a page's claim, write it anew with its marker: `New
 words.[^3]` or, if this source agrees, `[^3]{{quote}}`. `retract` lists claims to drop. Where this source
-disagrees, write `{{against 3: quote}}` and pick no winner.
+disagrees, write `{{against 3: quote}}`, or `{{against "the page's words": quote}}`, and pick no winner.
 """
 _FOR_A_CLUSTER = "a candidate with data.pages goes only to those titles, and has no page of its own"
 _FOR_PROPERTIES = 'use these headings where they fit, and give a new page `properties` as "key: value"'
@@ -202,7 +201,8 @@ def _check_patch(ground: Grounding, field: str, patch: Patch) -> None:
     described = f"{patch.title}\n{known}\n{_known(ground.candidate)}"
     on_page = shown_to_reviewer(wiki.open(path)) if path and patch.summary else ""
     _check_summary(ground, f"{field}.summary", patch.summary, f"{described}\n{on_page}")
-    check_sections(ground, f"{field}.sections", patch.sections, held, described)
+    page = wiki.evidence(path) if path else None
+    check_sections(ground, f"{field}.sections", patch.sections, held, described, page)
     for number, id in enumerate(patch.retract):
         if id.strip("[^]") not in held:
             ground.reject(
@@ -222,7 +222,7 @@ def _check_patch(ground: Grounding, field: str, patch: Patch) -> None:
     for number, claim in enumerate(patch.claims):
         _check_bullet(ground, f"{field}.claims[{number}]", claim, described)
         ground.prose(f"{field}.claims[{number}].section", claim.section, also=patch.title)
-        if claim.contradicts and not (path and claim.contradicts in wiki.evidence(path)):
+        if claim.contradicts and claim.contradicts not in (page or ()):
             ground.reject(f"{field}.claims[{number}].contradicts", "those words are not on the page")
 
 

@@ -1,8 +1,8 @@
-"""A schema that is too long for a pack, cut to the sections that bear most on writing pages."""
+"""A note that is too long for a pack, cut to the sections that bear most on the task."""
 
 from indexer.language import STOP_WORDS, singular, split_words
 from indexer.markdown import parse_note
-from vault_kit.review import cut, estimate
+from vault_kit.review.tokens import cut, estimate
 
 _SHORT = 150  # tokens; so that a bare heading is not worth more than a section
 
@@ -20,14 +20,15 @@ def abridged(path: str, text: str, tokens: int, task: str) -> str:
 
     room, kept = tokens * 9 // 10, {}
     filled = [at for at, (heading, body) in enumerate(sections) if len(_words(body)) > len(_words(heading))]
-    opening = [at for at in filled[:1] if estimate(sections[at][1]) < room // 5]  # what the wiki is for
+    opening = [at for at in filled[:1] if estimate(sections[at][1]) < room // 5]  # what it is about
     for at in dict.fromkeys([*opening, *sorted(filled, key=worth, reverse=True)]):
         body = sections[at][1]
         if estimate(body) <= room:
             kept[at], room = body, room - estimate(body)
     long = [at for at in range(len(sections)) if at not in kept]
-    if room > _SHORT and (rest_of := [at for at in long if at in filled]):
-        kept[rest_of[0]] = cut(sections[rest_of[0]][1], room).strip() + " …"
+    if room > tokens // 4 and (rest_of := [at for at in long if at in filled]):
+        best = max(rest_of, key=worth)
+        kept[best] = cut(sections[best][1], room).strip() + " …"
     shown = "\n\n".join(kept[at] for at in sorted(kept))
     headings = cut("; ".join(filter(None, (sections[at][0] for at in long))), tokens // 10)
     rest = estimate(text) - estimate(shown)
