@@ -71,14 +71,10 @@ def unfair(
 
 
 def _unrelated(text: str, paragraphs: str) -> Iterator[str]:
-    """A short claim may be all paraphrase, but a long one shares something with where it comes from."""
-    stems = set(stems_of(text))
-    if (
-        paragraphs.strip()
-        and len(stems) >= _SAYS_MUCH
-        and stems.isdisjoint(stems_of(paragraphs))
-        and not values_in(text)
-    ):
+    """A long claim shares something with where it comes from, unless it is a translation."""
+    stems, is_english = set(stems_of(text)), any(word[2:] and word in STOP_WORDS for word in words_of(text))
+    is_apart = paragraphs.strip() and stems.isdisjoint(stems_of(paragraphs)) and not values_in(text)
+    if is_english and len(stems) >= _SAYS_MUCH and is_apart:
         yield "no word is that of its quote's paragraph; quote the words that show it"
 
 

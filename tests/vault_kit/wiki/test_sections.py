@@ -352,3 +352,8 @@ def test_a_long_page_is_shown_by_the_section_that_the_source_is_about(heron):
 )
 def test_a_claim_that_its_quote_does_not_speak_for_is_refused(claim, quote):
     assert unfair(claim, [quote], Quotable(f"{quote}."))
+
+
+def test_a_claim_in_another_language_need_share_no_word_with_its_quote():
+    quote = "The ledger is always written in black ink"
+    assert not unfair("Le registre est toujours tenu avec une encre noire.", [quote], Quotable(quote))
