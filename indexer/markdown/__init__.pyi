@@ -58,6 +58,7 @@ from .plain import plain_heading as plain_heading
 from .plain import plain_text as plain_text
 from .plain import stated_summary as stated_summary
 from .plain import without_escapes as without_escapes
+from .plain import without_struck as without_struck
 from .properties import SplitNote as SplitNote
 from .properties import read_properties as read_properties
 from .properties import split_frontmatter as split_frontmatter

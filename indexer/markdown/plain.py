@@ -11,6 +11,11 @@ if TYPE_CHECKING:
 
 COMMENT = r"%%(?:[^%]++|%(?!%))*+%%|<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->"
 _OPENS_OR_CLOSES = r"(?:(?<!\w.)[*_]?(?=[^\s_])(?!\w+__)|(?<=[^\s_].)(?!\w))"  # after a mark of emphasis
+_SMALL = {  # or 10 to the 9 would read 109
+    "sup": str.maketrans("-−+0123456789", "⁻⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹"),
+    "sub": str.maketrans("-−+0123456789", "₋₋₊₀₁₂₃₄₅₆₇₈₉"),
+}
+_STRUCK = r"(\\.|`[^`\n]++`|~{3,})|~~(?=\S)(?:[^~\n]|~(?!~))++(?<=\S)~~|<(del|s)>[^<\n]*+</\2>"
 # Each pass runs, and is compiled, only if the text holds one of its signs: every search shows previews.
 # Each branch starts with a plain character, so that the search skips other text at C speed.
 _PASSES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]], ...] = (
@@ -26,6 +31,7 @@ _PASSES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]]
     (("](",), r"\[([^\[\]]*+)\]\((?:[^()]++|\([^()]*+\))*+\)", lambda link: link[1]),
     (("*_",), r"\*(_{1,2})([^*_\n]++)\1\*", lambda nested: nested[2]),
     (("*", "_", "~~", "=="), rf"\*\*|~~|==|\*{_OPENS_OR_CLOSES}|_{_OPENS_OR_CLOSES}", ""),
+    (("<su",), r"<(su[pb])>([-−+0-9]{1,9})</\1>", lambda small: small[2].translate(_SMALL[small[1]])),
     (("`", "<"), r"`([^`]++)`|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>", lambda code: code[1] or ""),
 )
 # While the passes run, a noncharacter stands in for each escaped mark. In a table, `\|` still splits a link.
@@ -56,6 +62,12 @@ def plain_text(markdown: str) -> str:
 def plain_heading(text: str) -> str:
     """`plain_text` for a heading's words, where a leading "1." is no list's marker."""
     return plain_text(f"# {text}")
+
+
+def without_struck(markdown: str) -> str:
+    """Without the words that are struck out, which their writer no longer says. Every line stays."""
+    is_struck = "~~" in markdown or "</del>" in markdown or "</s>" in markdown
+    return re.sub(_STRUCK, lambda found: found[1] or "", markdown) if is_struck else markdown
 
 
 def without_escapes(markdown: str) -> str:

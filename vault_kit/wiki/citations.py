@@ -12,6 +12,7 @@ from vault_kit.wiki.statements import BETWEEN_QUOTES, Basis, PageStatement
 from vault_kit.wiki.workspace import Wiki
 
 STUB_LEAD = "A stub: the sources below only mention it."
+EMPTY_LEAD = "A stub: its sources no longer say what stood here."
 # Showing such code without its backticks would turn an example of a link into the link's text.
 CODE_WITH_MARKUP = re.compile(r"`[^`]*(?:[\[\]*<>]|==|~~|%%|(?<!\w)_)[^`]*`")
 _HARMLESS_CODE = re.compile(r"(?<!\\)\\`(?!\s*=|dice)([^`\\]+)\\`")

@@ -316,11 +316,14 @@ def grade(wiki: Wiki, page: WikiPage) -> None:
     if page.changed and wiki.directory.has_subject(page.path):
         if any(statement.basis.supports for statement in page.statements()):
             wiki.mark_stub(page, False)
-            page.remove(s for s in page.statements() if s.text == citations.STUB_LEAD)
+            page.remove(s for s in page.statements() if s.text in (citations.STUB_LEAD, citations.EMPTY_LEAD))
             _promote(page)
         elif citations.is_all_ours(page):
             wiki.mark_stub(page, True)
-            citations.set_lead(wiki, page, PageStatement(Basis.PASSING, citations.STUB_LEAD, is_lead=True))
+            words = (
+                citations.STUB_LEAD if any(s.citation for s in page.statements()) else citations.EMPTY_LEAD
+            )
+            citations.set_lead(wiki, page, PageStatement(Basis.PASSING, words, is_lead=True))
 
 
 def _promote(page: WikiPage) -> None:

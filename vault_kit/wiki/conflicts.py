@@ -13,6 +13,7 @@ from vault_kit.changes import one_line, redact
 from vault_kit.checks import check_text, context_of, ranked_pairs, sure_pairs
 from vault_kit.review import Candidate, Quotable, comparable
 from vault_kit.wiki import citations
+from vault_kit.wiki.confidence import is_settled
 from vault_kit.wiki.evidence import sentences_of
 from vault_kit.wiki.page import CONFLICTS, WikiPage, is_superseded, type_of
 from vault_kit.wiki.statements import (
@@ -29,6 +30,7 @@ from vault_kit.wiki.workspace import Wiki, is_linkable
 if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
 
+POINTER = "Sources have disagreed: see "
 FLAGGED = "flag-"  # opens the id of a candidate that stands for a flag on a page
 _MOST_RAISED = 20  # in one dream
 
@@ -98,20 +100,26 @@ def open_conflicts(wiki: Wiki) -> list[Candidate]:
     candidates = [candidate for path in pages for candidate in _flagged(wiki, wiki.open(path))]
     if wiki.run.reviewer.name == "rules":
         candidates = [candidate for candidate in candidates if _is_certain(wiki, candidate)]
+    schema = wiki.config.paths.wiki_schema
     on_disk = [path for path in pages if path in wiki.infos]
     pairs = sure_pairs if wiki.run.reviewer.name == "rules" else ranked_pairs
     for dispute in pairs(context_of(wiki.vault, on_disk, _MOST_RAISED)) if on_disk else ():
-        if not any(side.quote.startswith(FLAG_OPENING) for side in dispute.sides):
+        if not any(s.quote.startswith((FLAG_OPENING, POINTER)) or s.path == schema for s in dispute.sides):
             candidates += _candidate(wiki, dispute)
     fresh = []
     for candidate in candidates:
         quotes = {comparable(quote) for _, quote in sides_of(candidate)}
-        if candidate.id not in ids and len(quotes) > 1 and not any(quotes <= others for others in known):
+        if candidate.id not in ids and len(quotes) > 1 and not any(_are_among(quotes, old) for old in known):
             if wiki.run.reviewer.name == "rules":  # which may also be asked to answer another's pack
                 candidate.data["certain"] = True
             fresh.append(candidate)
             known.append(quotes)
     return fresh
+
+
+def _are_among(quotes: set[str], others: set[str]) -> bool:
+    """One page may quote a whole sentence, and another only some words of it."""
+    return all(any(old and (old in quote or quote in old) for old in others) for quote in quotes)
 
 
 def _is_certain(wiki: Wiki, flagged: Candidate) -> bool:
@@ -190,7 +198,9 @@ def recorded_conflicts(vault: Snapshot, paths: set[str]) -> Iterator[tuple[Side,
     linked = {edge.target for path in paths for edge in vault.graph.outgoing(path) if edge.target}
     pages = (p for p in linking | linked | paths if vault.config.is_wiki_page(p) and not vault.is_hidden(p))
     for page in vault.catalog.notes(sorted(pages)):
-        if is_superseded(page.properties):
+        if is_superseded(page.properties) or (
+            type_of(page.properties) == "contradiction" and is_settled(page.properties)
+        ):
             continue
         cited = [statement for statement in read_statements(page.text) if statement.citation]
         if type_of(page.properties) == "contradiction":

@@ -10,13 +10,15 @@ from vault_kit.review import Phase, Run
 from vault_kit.wiki import citations
 from vault_kit.wiki.clusters import CLUSTER, compile_clusters, compile_projects, compile_supporting
 from vault_kit.wiki.compiler import grade
-from vault_kit.wiki.confidence import confidence_of
+from vault_kit.wiki.confidence import confidence_of, is_settled
 from vault_kit.wiki.intake import ORIGINAL, ingest, is_changed
 from vault_kit.wiki.loader import load_tolerantly
 from vault_kit.wiki.packs.conflict import settle
-from vault_kit.wiki.supersession import merge
-from vault_kit.wiki.workspace import wiki_of, write_back
+from vault_kit.wiki.page import WikiPage
+from vault_kit.wiki.supersession import close_contradiction, merge
+from vault_kit.wiki.workspace import Wiki, wiki_of, write_back
 
+_DEEPEST = 4  # a saved answer may quote a page that quotes a source
 _NAMED = 5  # errors that the report spells out
 
 
@@ -53,17 +55,26 @@ def _recompile(run: Run) -> None:
     if any(rows[path].type == CLUSTER for path in changed):
         for compile_notes in (compile_clusters, compile_projects, compile_supporting):
             compile_notes(run, full=False)
-    # Whatever is or is not judged again, no page goes on quoting words that its source has lost.
-    for path in list(wiki.directory.properties):
-        page = wiki.open(path)
-        sources = {wiki.resolve(statement.source, path) for statement in page.statements()}
-        for source in sorted(filter(None, sources)) if page.type != "contradiction" else ():
-            if _is_readable(run, source) and not wiki.evidence(source).is_blank:
-                citations.retire(wiki, page, source, lambda statement: False)
-                if not citations.cited_from(wiki, page, source) and wiki.directory.has_subject(path):
-                    wiki.unlist(page, "sources", source)
+    for _ in range(_DEEPEST):
+        for path in list(wiki.directory.properties):
+            _drop_lost_quotes(wiki, wiki.open(path))
+        if not wiki.flush():
+            break
+
+
+def _drop_lost_quotes(wiki: Wiki, page: WikiPage) -> None:
+    """Whatever is or is not judged again, no page goes on quoting words that its source has lost."""
+    before = sum(bool(statement.quoted) for statement in page.statements())
+    for source in sorted(filter(None, {wiki.source_of(page, s) for s in page.statements()})):
+        if _is_readable(wiki.run, source) and not wiki.evidence(source).is_blank:
+            citations.retire(wiki, page, source, lambda statement: False)
+            if not citations.cited_from(wiki, page, source) and wiki.directory.has_subject(page.path):
+                wiki.unlist(page, "sources", source)
+    sides = sum(bool(statement.quoted) for statement in page.statements())
+    if page.type != "contradiction":
         grade(wiki, page)
-    wiki.flush()
+    elif sides < min(before, 2) and not is_settled(page.properties):
+        close_contradiction(wiki, page, "changed in its source")
 
 
 def _is_readable(run: Run, path: str) -> bool:

@@ -6,6 +6,7 @@ from indexer.markdown import Note, plain_text, table_cells
 from vault_kit.wiki.evidence import Sentence, sentences_of
 
 _OBSIDIANS_OWN = ("title", "tags", "cssclasses")
+_THE_WIKIS_OWN = ("related", "sources", "question")
 _LONGEST_VALUE = 600  # characters
 
 
@@ -32,11 +33,12 @@ def as_written(note: Note, sentences: Sequence[Sentence]) -> str:
 def _properties(note: Note) -> Iterator[Sentence]:
     lines, starts = note.lines(), sorted(note.property_lines.values())
     ends = dict(zip(starts, [*starts[1:], note.body_line - 1], strict=False))
+    unsaid = (*_OBSIDIANS_OWN, *(_THE_WIKIS_OWN if "reviewer" in note.properties else ()))
     for key, line in note.property_lines.items():
         value = note.properties.get(key)
         items = (item for item in (value if isinstance(value, list) else [value]) if item is not None)
         said = plain_text(", ".join(map(str, items))[:_LONGEST_VALUE])
-        if said and key.lower() not in _OBSIDIANS_OWN:
+        if said and key.lower() not in unsaid:
             written = "\n".join(lines[line - 1 : max(line, ends[line] - 1)])
             yield Sentence(f"{key.replace('_', ' ')}: {said}", line, "", "row", 0, written, is_claim=True)
 

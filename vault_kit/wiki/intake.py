@@ -12,7 +12,15 @@ from indexer.edit import (
     with_properties,
 )
 from indexer.files import digest_of
-from indexer.markdown import GENERATED_PROPERTY, Note, first_sentence, is_address, parse_note, split_note
+from indexer.markdown import (
+    GENERATED_PROPERTY,
+    Note,
+    first_sentence,
+    is_address,
+    parse_note,
+    split_note,
+    without_struck,
+)
 from indexer.paths import folder_of, is_inside, is_markdown, name_of
 from vault_kit.changes import legal_name, one_line, redact
 from vault_kit.review import Candidate, Run, Skipped, parts
@@ -177,7 +185,7 @@ def compiled_by_rules(run: Run) -> list[Material]:
 def candidates_of(wiki: Wiki, path: str, material: Material, **data: Any) -> list[Candidate]:
     """A source's text in parts that fit the reviewer. Parts that were judged before a break are left out."""
     note = parse_note(path, material.text)
-    body = redact(note.body())[0]
+    body = redact(without_struck(note.body()))[0]
     pieces = parts(body, wiki.run.reviewer.part_tokens)
     split = digest_of(f"{len(pieces)} {body}".encode())[:10]
     done = wiki.records.judged(split) if len(pieces) > 1 else set()

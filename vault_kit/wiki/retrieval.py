@@ -307,7 +307,10 @@ class _Reader:
         """The sentence that fits best, with what follows it while there is room."""
         fits = []
         for sentence, terms, coverage in zip(sentences, held, covered, strict=True):
-            fit = self._share(terms - around) + 0.4 * self._share(terms & around)
+            is_property = (
+                sentence.is_claim and sentence.kind == "row"
+            )  # in which the note's name says nothing
+            fit = self._share(terms - around) + (0 if is_property else 0.4) * self._share(terms & around)
             fits.append((fit + 0.01) * coverage * (0.8 if sentence.kind == "code" else 1))
         start = fits.index(max(fits))
         end = start + 1

@@ -135,17 +135,17 @@ def withdraw_memories(run: Run, is_outdated: Callable[[str], bool]) -> None:
         wiki.take_back(page, gone)
         run.count("superseded lines taken off the wiki", len(gone))
         if page.type == "contradiction":
-            _close(wiki, page)
+            close_contradiction(wiki, page, "superseded")
         else:
             grade(wiki, page)
     wiki.flush()
 
 
-def _close(wiki: Wiki, page: WikiPage) -> None:
+def close_contradiction(wiki: Wiki, page: WikiPage, how: str) -> None:
     """Mark a contradiction's page as settled, since one side has gone, and remove the pointers to it."""
     page.set("status", "superseded")
     if (lead := page.lead()) and not lead.is_edited:
-        settled = PageStatement(Basis.PASSING, "Settled: one side has been superseded.", is_lead=True)
+        settled = PageStatement(Basis.PASSING, f"Settled: one side has been {how}.", is_lead=True)
         page.replace(lead, settled)
     for path in wiki.targets(page.path, page.properties, "related"):
         if path in wiki.directory.properties:

@@ -228,10 +228,12 @@ class Wiki:
         # In a register kept by hand, a raw source wins over the page that was named after it.
         raw = Resolver(file for file in files if is_inside(file, self.config.paths.raw)).resolve
         anywhere = Resolver(files).resolve
-        named = (row for row in rows if not is_address(row.source))
-        return {
-            source: row for row in named if (source := raw(row.source, path) or anywhere(row.source, path))
-        }
+        named = [row for row in rows if not is_address(row.source)]
+        found = [(raw(row.source, path) or anywhere(row.source, path), row) for row in named]
+        # A note that was moved outside Obsidian is still reached by its page's link, which has no folder.
+        moved = ((anywhere(name_of(row.source), path), row) for source, row in found if not source)
+        followed = {source: row for source, row in moved if source and source in self.source_pages}
+        return followed | {source: row for source, row in found if source}
 
     def enter(self, path: str, row: RegisterRow) -> None:
         old = self.register.get(path)

@@ -23,6 +23,7 @@ _LINE_NUMBERS = re.compile(r"(?i)^(?:lnt?|gutter|.*line-?(?:nos?|nums?|numbers?)
 _RAW_TEX = re.compile(
     r"(\$\$[^$]+\$\$|\\\((?:(?!\\\().)+?\\\)|\\\[(?:(?!\\\[).)+?\\\]|\$[^\s$\d][^$]*(?<! )\$(?!\d))"
 )
+_LONGEST_LABEL = 60  # characters
 _DEEPEST = 120  # unclosed tags nest without end, and the converter recurses
 # How each element of MathML is written in TeX, by its children.
 _TEX = {
@@ -53,6 +54,7 @@ def parsed(html: str) -> BeautifulSoup:
     _write_maths(page)
     for fallback in page.select("noscript:has(img)"):
         fallback.unwrap()
+    _name_signs(page)
     for drawing in page.select("svg:has(text)"):
         drawing.replace_with(f" {' '.join(label.get_text() for label in drawing('text'))} ")
     for unseen in page(_UNSEEN):
@@ -78,6 +80,22 @@ def markdown_of(article: Tag, address: str = "") -> str:
         heading_style="atx", bullets="-", table_infer_header=True, wrap=True, wrap_width=None, autolinks=False
     )
     return tidied(readable(converter.convert_soup(article))).strip()
+
+
+def _name_signs(page: BeautifulSoup) -> None:
+    """A list's ticks and unusual numbers, and the icon that is all of a table's cell, become words."""
+    for box in page.select("li input[type=checkbox]:not(nav *)"):
+        box.replace_with("☑ " if box.has_attr("checked") else "☐ ")
+    for icon in page.select("td :is(svg, i, span):is([aria-label], [title], :has(> title))"):
+        own, cell = icon.get_text().strip(), icon.find_parent("td")
+        if cell and cell.get_text().strip() == own and (icon.name == "svg" or not own):
+            icon.replace_with(str(icon.get("aria-label") or icon.get("title") or own))
+    for countdown in page.select("ol[reversed]"):
+        items = countdown("li", recursive=False)
+        first = int(start) if (start := str(countdown.get("start"))[:6]).isdecimal() else len(items)
+        for before, item in enumerate(items):
+            item.insert(0, f"({first - before}) ")
+        countdown.name = "ul"
 
 
 def _whole(address: str, target: object) -> str:
@@ -186,13 +204,16 @@ def _plain_tables(article: Tag) -> None:
                 part.name = "div"
             continue
         spans: dict[int, int] = {}  # for a column, the last row that a cell from above covers
+        labels: dict[int, str] = {}  # and that cell's words, without which a row cannot be read alone
         for number, row in enumerate(cells):
             column = 0
             for cell in row:
                 while spans.get(column, -1) >= number:
-                    cell.insert_before(Tag(name="td"))
+                    cell.insert_before(covered := Tag(name="td"))
+                    covered.string = labels[column] if len(labels[column]) <= _LONGEST_LABEL else ""
                     column += 1
-                for _ in range(_span(cell, "colspan")):
+                for part_number in range(_span(cell, "colspan")):
+                    labels[column] = "" if part_number else cell.get_text(" ", strip=True)
                     spans[column] = number + _span(cell, "rowspan") - 1
                     column += 1
         width = max(spans) + 1  # a cell beyond the header's width would not be shown

@@ -35,24 +35,33 @@ def extract(source: RawFile) -> Extracted:
     return Extracted(said, suffix, doubt=source.doubt(decoded))
 
 
-def _lines(text: str) -> Iterator[tuple[float, str, str]]:
-    """(start, speaker, words). Automatic captions roll: a cue opens with the line that closed the last."""
+def _lines(text: str) -> list[tuple[float, str, str]]:
+    """(start, speaker, words). Automatic captions roll: most cues open with the line that closed the last."""
+    lines, follow_on, repeats = list[tuple[float, str, str]](), 0, set[int]()
+    ended = -1.0
+    for start, end, said in _cues(text):
+        if lines and said and start <= ended:
+            follow_on += 1
+            repeats.update([len(lines)] if said[0] == ("", lines[-1][2]) else ())
+        lines += [(start, voice, words) for voice, words in said]
+        ended = end
+    is_rolling = len(repeats) > max(follow_on / 2, 1)
+    return [line for number, line in enumerate(lines) if not (is_rolling and number in repeats)]
+
+
+def _cues(text: str) -> Iterator[tuple[float, float, list[tuple[str, str]]]]:
+    """The start and end of each, and its lines with their speakers."""
     timings = list(_TIMING.finditer(text))
-    last, ended = "", 0.0
     for timing, following in zip(timings, [*timings[1:], None], strict=False):
-        start = _seconds(*timing.groups()[:4])
         cue = text[timing.end() : following.start() if following else None]
         if following:  # its number, or its name
             cue = re.sub(r"\n(?:[ \t]*\d+[ \t]*|[ \t]*\n.+)\n\Z", "", cue)
-        cue = re.split(r"\n\n(?:NOTE|STYLE|REGION)\s", cue)[0]
-        for number, line in enumerate(filter(str.strip, cue.split("\n"))):
-            voice = re.search(r"<v(?:\.[^\s<>]*)? ([^<>]+)>", line)
-            words = " ".join(html.unescape(re.sub(_STYLING, "", line)).split())
-            is_rolled = number == 0 and words == last and start <= ended and not voice
-            if words and not is_rolled:
-                yield start, html.unescape(voice[1]) if voice else "", words
-            last = words or last
-        ended = _seconds(*timing.groups()[4:])
+        said = []
+        for line in re.split(r"\n|(?=<v[. ])", re.split(r"\n\n(?:NOTE|STYLE|REGION)\s", cue)[0]):
+            voice = re.match(r"<v(?:\.[^\s<>]*)? ([^<>]+)>", line)
+            if words := " ".join(html.unescape(re.sub(_STYLING, "", line)).split()):
+                said.append((html.unescape(voice[1]) if voice else "", words))
+        yield _seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:]), said
 
 
 def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:

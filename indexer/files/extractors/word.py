@@ -11,6 +11,7 @@ from indexer.files.extractors.source import Extracted, RawFile, unzipped
 from indexer.messages import counted
 
 _PROPERTIES = "docProps/core.xml"
+_LIST = rb'<w:numId w:val="(\d+)"'
 _STYLES = "p[style-name='Title'] => h1:fresh\ncomment-reference => sup"
 
 
@@ -27,4 +28,7 @@ def extract(source: RawFile) -> Extracted:
     gaps = " and ".join(counted(number, what) for what, number in lost.items() if number)
     title, author, created = (about.findtext(f"{{*}}{key}") or "" for key in ("title", "creator", "created"))
     gaps = gaps and f"the text lacks its {gaps}"
+    # mammoth joins lists that touch, and starts each from 1.
+    if page.ol and (len(page("ol")) > 1 or len(set(re.findall(_LIST, body))) > len(page(["ol", "ul"]))):
+        gaps = "; ".join(filter(None, [gaps, "its lists may have other numbers in the original"]))
     return Extracted(markdown_of(page), ".docx", title, author, created[:10], gaps=gaps)

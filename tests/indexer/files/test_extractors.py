@@ -59,7 +59,13 @@ def article(html, **options):
             "<table><tr><th>A<th>B<tr><td>a|b<td><ul><li>bosc<li>comice</ul></table>",
             r"| a\|b | - bosc<br>- comice |",
         ),
-        ("<table><tr><th>A<th>B<tr><td rowspan=2>a<td>b<tr><td>c</table>", "| a | b |\n|  | c |"),
+        ("<table><tr><th>A<th>B<tr><td rowspan=2>a<td>b<tr><td>c</table>", "| a | b |\n| a | c |"),
+        (
+            "<table><tr><th>A<th>B<tr><td><svg><title>No</title></svg><td><i aria-label='Yes'></i></table>",
+            "| No | Yes |",
+        ),
+        ("<ul><li><input type=checkbox checked>Prune<li><input type=checkbox>Pick</ul>", "☑ Prune\n- ☐ Pick"),
+        ("<ol reversed><li>Bosc<li>Comice</ol>", "- (2) Bosc\n- (1) Comice"),
         (
             "<p>Is <math><mfrac><mi>y</mi><mn>7</mn></mfrac></math>, <script type='math/tex'>l_1</script>.",
             r"Is $\frac{y}{7}$, $l_1$.",
@@ -186,3 +192,10 @@ def test_replies_are_kept_in_a_thread_and_named_as_missing_under_an_article():
     page = f"<div><p>By <b>Ann Lee</b></div><main><article>{PROSE * 9}</article>{replies}</div></main>"
     post = extract_text(page.encode(), "page.html")
     assert "Quince" not in post.text and "comments" in post.gaps and post.author == "Ann Lee"
+
+
+def test_subtitles_that_do_not_roll_keep_their_repeats_and_each_voice():
+    cues = ["The code is", "7", "7", "3", "<v Ann>Now?</v> <v Bob>Not yet.</v>"]
+    file = "".join(f"\n\n00:0{n}.000 --> 00:0{n + 1}.000\n{cue}" for n, cue in enumerate(cues))
+    text = extract_text(f"WEBVTT{file}\n".encode(), "a.vtt").text
+    assert "The code is 7 7 3" in text and "Ann: Now?" in text and "Bob: Not yet." in text

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.markdown.plain import first_sentence, plain_text
+from indexer.markdown.plain import first_sentence, plain_text, without_struck
 from vault_kit.changes.prose import inline
 
 
@@ -40,3 +40,19 @@ def test_bold_inside_italics_is_markup_and_a_dunder_name_is_not():
 )
 def test_the_first_sentence_ends_where_a_reader_would_end_it(sentence):
     assert first_sentence(f"{sentence} More follows.") == sentence
+
+
+def test_a_raised_or_lowered_figure_does_not_join_the_one_before_it():
+    assert plain_text("10<sup>-9</sup> of CO<sub>2</sub> on the 4<sup>th</sup>") == "10⁻⁹ of CO₂ on the 4th"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "said"),
+    [
+        ("It is ~~not ~90~~ 60, <del>or 70</del>.", "It is  60, ."),
+        ("`~~a~~` and ~~ b ~~", "`~~a~~` and ~~ b ~~"),
+        ("~~~\na\n~~~\n~~b\nc~~", "~~~\na\n~~~\n~~b\nc~~"),
+    ],
+)
+def test_only_what_is_struck_out_is_left_out(markdown, said):
+    assert without_struck(markdown) == said

@@ -293,3 +293,56 @@ def test_a_dream_gives_a_confirmed_pair_its_page_without_asking_again(wiki):
     decisions = [{"candidate_id": pack.candidates[0].id, "conflicts": conflicts}]
     agent_reviewer.answer(wiki.vault, pack.id, {"decisions": decisions}).finish()
     assert "wrote wiki/" in notes_of(wiki.dream("agent")) and not wiki.waiting()
+
+
+def in_conflict(wiki):
+    """Two notes disagree, and two pages quote each of them in other lengths."""
+    wiki.write({"Notes/Design.md": f"{PORT} It is small.", "Notes/Audit.md": MOVED})
+    short, whole = {"quote": "listens on port 5432", "text": PORT}, {"quote": PORT}
+    wiki.judged(str(wiki.root / "Notes/Design.md"), patch(short), takeaways=[whole])
+    disputing = {"quote": "listens on port 3306", "text": "Heron listens on port 3306.", "contradicts": PORT}
+    wiki.judged(str(wiki.root / "Notes/Audit.md"), patch(disputing), takeaways=[{"quote": MOVED[9:36]}])
+    wiki.dream("agent")
+    wiki.answer(conflict=True, subject="the port")
+    return [file.relative_to(wiki.root).as_posix() for file in wiki.root.glob("wiki/*/Contradiction*")]
+
+
+def test_one_conflict_gets_one_page_which_is_settled_when_a_source_is_corrected(wiki):
+    (page,) = in_conflict(wiki)
+    wiki.edit("Notes/Audit.md", "3306", "5432")
+    wiki.dream()
+    assert wiki.properties(page)["status"] == "superseded" and "3306" not in wiki.read(page)
+    assert "disagree" not in wiki.read(PAGE) and wiki.findings("ungrounded-claim") == []
+
+
+def test_a_source_that_was_moved_by_hand_is_still_followed(wiki):
+    wiki.write({"Notes/Design.md": HERON})
+    wiki.ingest(str(wiki.root / "Notes/Design.md"))
+    (wiki.root / "Notes/Design.md").unlink()
+    wiki.write({"Old/Design.md": HERON.replace("30 days", "60 days")})
+    wiki.dream()
+    assert "60 days" in wiki.read("wiki/sources/Heron (summary).md")
+    assert wiki.read("wiki/sources.md").count("Design]]") == 1 and "[[Old/Design]]" in wiki.read(
+        "wiki/sources.md"
+    )
+
+
+def test_a_saved_answer_loses_only_the_sentence_that_its_source_lost(wiki):
+    said = "Crane copies snapshots to tape every Sunday. A restore takes 4 hours."
+    wiki.write(
+        {"Notes/Crane.md": said, "Notes/Rota.md": "Ann changes the tape for Crane snapshots on Monday."}
+    )
+    vk_in_process(wiki.root, "ask", "When do Crane snapshots go to tape?", "--save", "--reviewer", "rules")
+    (page,) = wiki.root.glob("wiki/*/When*")
+    assert "4 hours" in wiki.read(page)
+    wiki.edit("Notes/Crane.md", "4 hours", "9 hours")
+    wiki.dream()
+    assert "every Sunday" in wiki.read(page) and "4 hours" not in wiki.read(page)
+
+
+def test_what_is_struck_out_is_never_quoted(wiki):
+    wiki.write({"Notes/Fees.md": "The beekeeping course costs ~~90~~ 60 euros for a member."})
+    wiki.ingest(str(wiki.root / "Notes/Fees.md"))
+    answer = json_in_process(wiki.root, "ask", "How much does the beekeeping course cost?")["answer"]
+    assert "costs 60 euros" in answer and "90 " not in answer + wiki.read("wiki/sources/Fees (summary).md")
+    assert wiki.findings("wiki") == []

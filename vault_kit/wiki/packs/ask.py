@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from indexer.files import digest_of
+from indexer.language import split_sentences
 from vault_kit.changes import inline, one_line, redact
 from vault_kit.review import (
     Candidate,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from vault_kit.snapshot import Snapshot
 
 _PASSAGES = 8
+_MOST_POINTS = 12
 _PASSAGE_TOKENS = 400
 
 INSTRUCTIONS = """
@@ -48,7 +50,7 @@ class Point(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class Answered(Decision, kw_only=True, forbid_unknown_fields=True):
     found: bool
-    points: Annotated[list[Point], Meta(max_length=12)] = field(default_factory=list)
+    points: Annotated[list[Point], Meta(max_length=_MOST_POINTS)] = field(default_factory=list)
     title: Annotated[Title, Meta(description="For the page, if it is filed; empty uses the question.")] = ""
     type: Literal["synthesis", "comparison", ""] = ""
 
@@ -90,7 +92,9 @@ class AskKind(Kind[Answered]):
                 for line in _gist(about.get("best", ""))
                 if line in Quotable(text)
             ]
-            decisions.append(Answered(candidate_id=candidate.id, found=bool(points), points=points))
+            decisions.append(
+                Answered(candidate_id=candidate.id, found=bool(points), points=points[:_MOST_POINTS])
+            )
         return decisions
 
     def apply(self, run: Run, pack: Pack, judged: list[tuple[Candidate, Answered]]) -> None:
@@ -104,10 +108,14 @@ KIND = AskKind()
 
 
 def _gist(quote: str) -> list[str]:
-    """Its first block, and those after it where that only leads up to them."""
+    """The sentences of its first block, or of a few where that only leads up to them.
+
+    Each is a claim of its own, so that one which leaves its source takes no other with it.
+    """
     lines = quote.split("\n")
     is_label = len(lines[0]) < 40 and not lines[0].endswith((".", "。"))
-    return lines[:4] if is_label or lines[0].endswith(":") else lines[:1]
+    blocks = lines[:4] if is_label or lines[0].endswith(":") else lines[:1]
+    return [sentence for block in blocks for sentence in split_sentences(block)]
 
 
 def shown_to_reviewer(run: Run, matches: list[PassageMatch]) -> list[PassageMatch]:

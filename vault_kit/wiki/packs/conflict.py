@@ -8,7 +8,7 @@ from vault_kit.changes import inline, one_line
 from vault_kit.checks import context_of, record_dismissal
 from vault_kit.review import Candidate, Decision, Grounding, Kind, Pack, Run
 from vault_kit.wiki import citations
-from vault_kit.wiki.conflicts import FLAGGED, dispute_of, open_conflicts, sides_of
+from vault_kit.wiki.conflicts import FLAGGED, POINTER, dispute_of, open_conflicts, sides_of
 from vault_kit.wiki.decisions import Title, Words
 from vault_kit.wiki.page import CONFLICTS, MENTIONS
 from vault_kit.wiki.statements import Basis, PageStatement
@@ -89,7 +89,7 @@ def _write_page(wiki: Wiki, candidate: Candidate, decision: Settled) -> None:
         if path in wiki.directory.properties:
             wiki.relate(page, wiki.open(path))
     _take_flag_back(wiki, candidate, keep_claim=False)
-    pointer = PageStatement(Basis.PASSING, f"Sources have disagreed: see {wiki.link(page.path)}.")
+    pointer = PageStatement(Basis.PASSING, f"{POINTER}{wiki.link(page.path)}.")
     for path in filter(wiki.directory.has_subject, candidate.related):
         citations.add(wiki, wiki.open(path), [(CONFLICTS, pointer)])
     wiki.log("update", wiki.link(page.path), "contradiction recorded")

@@ -14,7 +14,7 @@ from vault_kit.wiki.rules.raw_sources import changed_files, register_rows
 if TYPE_CHECKING:
     from vault_kit.wiki.evidence import SourceText
 
-_CACHED = "wiki-grounding-1"
+_CACHED = "wiki-grounding-2"
 _COPIED = 0.8  # of the page's wording, found in the source
 _COVERED = 0.6  # of the source's wording, found in the page
 _LEAST_WORDS = 200  # a shorter source is fairly summarised by most of itself
