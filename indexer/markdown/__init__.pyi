@@ -26,6 +26,7 @@ from .line_syntax import without_citations as without_citations
 from .lines import VisibleLine as VisibleLine
 from .lines import closed_fences as closed_fences
 from .lines import line_parts as line_parts
+from .lines import said_lines as said_lines
 from .lines import visible_lines as visible_lines
 from .lines import without_comments as without_comments
 from .markers import GENERATED_PROPERTY as GENERATED_PROPERTY

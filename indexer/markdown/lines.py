@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexer.errors import UnreadableError
+from indexer.markdown.code import code_blocks
 from indexer.markdown.line_syntax import BULLET
-from indexer.markdown.model import BlockKind
+from indexer.markdown.model import BlockKind, Note
 from indexer.markdown.plain import COMMENT
 from indexer.markdown.properties import read_properties
 from indexer.markdown.simple_blocks import leaves
@@ -58,6 +59,15 @@ def without_comments(text: str) -> str:
     """The body with its comments cut, and every line in its place. Properties leave blank lines."""
     shown = {line.number: line.text for line in visible_lines(text)}
     return "\n".join(shown.get(number, "") for number in range(1, text.count("\n") + 2))
+
+
+def said_lines(note: Note) -> list[str]:
+    """Each line in its place, without what its writer does not say: properties, comments and fenced code."""
+    rows = [row if number >= note.body_line else "" for number, row in enumerate(note.lines(), 1)]
+    for block in (code.block for code in code_blocks(note) if code.column):
+        rows[block.line - 1 : block.end] = [""] * len(rows[block.line - 1 : block.end])
+    is_commented = "%%" in note.text or "<!--" in note.text
+    return _without_comments(rows, ["paragraph"] * len(rows)) if is_commented else rows
 
 
 class LineParts(NamedTuple):

@@ -30,6 +30,7 @@ _PASSES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]]
     (("[[",), r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]", lambda link: link[1].lstrip("#").replace("#", " > ")),
     (("](",), r"\[([^\[\]]*+)\]\((?:[^()]++|\([^()]*+\))*+\)", lambda link: link[1]),
     (("*_",), r"\*(_{1,2})([^*_\n]++)\1\*", lambda nested: nested[2]),
+    (("__",), r"__(?<!\w__)([^\s_]++ [^_\n]++)__(?!\w)", lambda bold: bold[1]),  # one word may be `__init__`
     (("*", "_", "~~", "=="), rf"\*\*|~~|==|\*{_OPENS_OR_CLOSES}|_{_OPENS_OR_CLOSES}", ""),
     (("<su",), r"<(su[pb])>([-−+0-9]{1,9})</\1>", lambda small: small[2].translate(_SMALL[small[1]])),
     (("`", "<"), r"`([^`]++)`|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>", lambda code: code[1] or ""),

@@ -1,5 +1,7 @@
 """What a word that is in no note may have meant: a part of a longer one, or a typo."""
 
+from string import ascii_lowercase
+
 from indexer.search.index import TextIndex
 
 _MOST_COMPLETIONS = 12
@@ -37,8 +39,9 @@ def _corrections(index: TextIndex, word: str, vocabulary: list[str], slips: int)
 
 
 def _first_letter_slips(word: str) -> list[str]:
-    letters = "abcdefghijklmnopqrstuvwxyz"
-    return [word[1:], word[1] + word[0] + word[2:], *(c + rest for c in letters for rest in (word, word[1:]))]
+    """A short word with another first letter is as a rule another word, and no slip."""
+    rests = (word, word[1:]) if len(word) >= _TWO_TYPOS_FROM else (word,)
+    return [word[1:], word[1] + word[0] + word[2:], *(c + rest for c in ascii_lowercase for rest in rests)]
 
 
 def _vocabulary(index: TextIndex, prefix: str) -> list[str]:

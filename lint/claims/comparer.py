@@ -43,7 +43,7 @@ def compare_statements(
     wording = Wording(first, second)
     if wording.is_same:
         return Comparison("same")
-    if wording.is_of_another_period:
+    if wording.is_of_another_period or wording.narrows_subject:
         return _UNRELATED
     found = _by_wording(wording, is_name)
     is_open = wording.gone and wording.come and not (wording.number_roles or wording.both_can_hold)
@@ -93,7 +93,7 @@ def _by_wording(wording: Wording, is_name: Callable[[str], bool]) -> Comparison:
     if (roles := wording.number_roles) == {"counter"}:
         return Comparison("counter", wording.difference)
     if roles:
-        return _UNRELATED if "label" in roles else changed
+        return _UNRELATED if "label" in roles or wording.both_can_hold else changed
     if wording.has_opposites:
         return Comparison("conflict", wording.difference) if differing == 2 else _UNRELATED
     if wording.both_can_hold or wording.has_another_subject:

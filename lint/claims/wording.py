@@ -40,15 +40,33 @@ class Wording:
     @property
     def is_same(self) -> bool:
         """But for case, punctuation and the spelling of values."""
-        return self._old == self._new
+        bits = [re.findall(r"\d ?[kKMGT]([bB])", text) for text in self._written]  # 100 Mb is not 100 MB
+        return _unspaced(self._old) == _unspaced(self._new) and (bits[0] == bits[1] or not all(bits))
 
     @property
     def is_close(self) -> bool:
-        """In a short statement, one other word makes another statement."""
+        """Whether one only says a little more. One word in place of another may make another statement."""
         if not (self.gone or self.come):
-            return True
-        is_alike = fuzz.ratio(*map(wording_of, self._written)) >= _CLOSE
-        return is_alike and (not (self.gone and self.come) or len(self._after) >= 5)
+            return not self._has_turned_parties
+        return not (self.gone and self.come) and fuzz.ratio(*map(wording_of, self._written)) >= _CLOSE
+
+    @property
+    def _has_turned_parties(self) -> bool:
+        """As "Anna owes Ben" and "Ben owes Anna": two words have changed places around others."""
+        pairs = enumerate(zip(self._before, self._after, strict=True))
+        moved = [at for at, (was, now) in pairs if was != now]
+        return len(moved) == 2 and moved[1] - moved[0] > 1
+
+    @property
+    def narrows_subject(self) -> bool:
+        """As "Ben's phone is 1" and "Ben's work phone is 2": one subject has a word more inside it."""
+        subjects = [text.partition(" is ")[0].split() for text in (self._old, self._new) if " is " in text]
+        if len(subjects) < 2:
+            return False
+        short, long = sorted(subjects, key=len)
+        inner = (at for at in range(1, len(long) - 1) if long[at] in self.gone + self.come)
+        is_other_value = self.gone and self.come
+        return bool(is_other_value) and any(long[:at] + long[at + 1 :] == short for at in inner)
 
     @cached_property
     def one_denies(self) -> bool:
@@ -96,7 +114,8 @@ class Wording:
     def both_can_hold(self) -> bool:
         """Who speaks French may speak German too."""
         texts, differing = (self._old, self._new), {*self.gone, *self.come}
-        if any(map(_has_digit, differing)) or re.search(r"\b(?:now|instead)\b", self._new):
+        is_named = all(re.search(r"\b[A-Z]\w+ v?\d[\d.]*$", text) for text in self._written)  # "Python 3.11"
+        if (any(map(_has_digit, differing)) and not is_named) or re.search(r"\b(?:now|instead)\b", self._new):
             return False
         if all(re.fullmatch(_BARE_USE, text) for text in texts):
             return not any(map(differing.issubset, _rows("rivals")))
@@ -140,6 +159,12 @@ def wording_of(text: str) -> str:
     return " ".join(sorted(_terms(text)))
 
 
+def _unspaced(text: str) -> str:
+    """One spelling for "python 3.12" and "python3.12", "v20" and "20", and a phone number's groups."""
+    text = re.sub(r"\d+(?:[ -]\d+){2,}", lambda groups: groups[0].replace("-", " "), text)
+    return re.sub(r"(?<=[a-z]) v?(?=\d)", "", text)
+
+
 def _terms(text: str) -> list[str]:
     """A script without spaces is compared character by character."""
     found = []
@@ -178,8 +203,8 @@ def _is_equal(a: "Value", b: "Value") -> bool:
     if (a.kind, a.unit, a.per, a.bound) != (b.kind, b.unit, b.per, b.bound):
         return False
     if a.kind == "amount":
-        may_be_version = "." in "".join(a.forms + b.forms)  # 3.10 is not 3.1
-        return not may_be_version and math.isclose(a.low, b.low) and math.isclose(a.high, b.high)
+        is_exact = re.search(r"\.|(?:^| )0\d", " ".join(a.forms + b.forms))  # 3.10 is not 3.1, nor 0451 451
+        return not is_exact and math.isclose(a.low, b.low) and math.isclose(a.high, b.high)
     has_more = re.search(r"\dT\d|:\d\d:", f"{a.text} {b.text}")  # than its forms keep
     return a.kind in ("date", "time", "weekday") and a.forms == b.forms and not has_more
 

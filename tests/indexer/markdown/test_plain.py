@@ -56,3 +56,7 @@ def test_a_raised_or_lowered_figure_does_not_join_the_one_before_it():
 )
 def test_only_what_is_struck_out_is_left_out(markdown, said):
     assert without_struck(markdown) == said
+
+
+def test_bold_words_lose_both_their_marks_and_a_name_in_code_keeps_its_own():
+    assert plain_text("by __Ann Lee__, in __init__") == "by Ann Lee, in __init__"

@@ -279,3 +279,8 @@ def test_a_snippet_shows_no_underline_and_no_brackets_of_an_embed(vault_of):
     vault = vault_of({"a.md": "Smoker\n---\nLight it.", "b.md": "![[frame.png | centre]]"})
     assert vault.search("smoker").results[0].snippet == "Smoker — Light it."
     assert vault.search("centre").results[0].snippet == "frame.png centre"
+
+
+def test_a_short_word_is_not_taken_for_another_with_a_different_first_letter(vault_of):
+    vault = vault_of({"a.md": "A wounded queen, and a zettelkasten."})
+    assert paths(vault, "founded") == [] and paths(vault, "xettelkasten") == ["a.md"]

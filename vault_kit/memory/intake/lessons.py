@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.edit import render_properties
 from indexer.errors import VaultError
-from indexer.markdown import parse_note
+from indexer.markdown import parse_note, said_lines
 from vault_kit.changes import inline, one_line, redact, slug
 from vault_kit.memory.captures import journal
 from vault_kit.memory.captures.inbox import read_inbox
@@ -154,15 +154,23 @@ def _left_off(store: Store, work: FinishedWork, summary: list[str]) -> int:
     rows = (before or "# Seed\n").rstrip("\n").split("\n")
     if found := notes.section(rows, LEFT_OFF):
         start, end = found
-        dated = [row for row in rows[start:end] if re.match(_DATED, row)]
+        shown = said_lines(parse_note(path, "\n".join(rows)))
+        unsaid = [n for n in range(start, end) if shown[n] != rows[n]]  # comments and code stay as they are
+        kept = rows[unsaid[0] : unsaid[-1] + 1] if unsaid else []
+        free = rows[start : unsaid[0]] + rows[unsaid[-1] + 1 : end] if unsaid else rows[start:end]
+        dated = [row for row in free if re.match(_DATED, row)]
         others = [row for row in dated if _owner(row) != owner]
         if not (work.title or summary or steps):  # nothing was said that could replace these
             lines[:0] = [r for r in dated if _owner(r) == owner and re.match(f"{_DATED}(?:Last|Next): ", r)]
-        by_hand = [
-            row.strip().removeprefix("- ") for row in rows[start:end] if row.strip() and row not in dated
-        ]
+        by_hand = [row.strip().removeprefix("- ") for row in free if row.strip() and row not in dated]
         journal.write(store.vault, store.changes, [("Context", "", row) for row in by_hand])
-        rows[start:end] = ["", *lines, *others, *([""] if end < len(rows) else [])]
+        rows[start:end] = [
+            "",
+            *lines,
+            *others,
+            *(["", *kept] if kept else []),
+            *([""] if end < len(rows) else []),
+        ]
     else:
         rows += ["", f"## {LEFT_OFF}", "", *lines]
     text = "\n".join(rows) + "\n"

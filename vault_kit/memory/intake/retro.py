@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from indexer.errors import VaultError
 from indexer.language import parse_date
-from indexer.markdown import Note, page_names, parse_note, plain_text
+from indexer.markdown import Note, page_names, parse_note, plain_text, said_lines
 from indexer.paths import name_of
 from vault_kit.changes import blanked, legal_name, redact, text_block
 from vault_kit.memory.captures.capture import capture
@@ -53,7 +53,7 @@ def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
             f"{name} holds over {BRAINDUMP_CHARS:,} characters. Use `vk wiki ingest` for a document."
         )
     vault, note = run.vault, parse_note("text.md", redact(text)[0])
-    lines = list(enumerate(note.lines(), 1))[note.body_line - 1 :]
+    lines = list(enumerate(said_lines(note), 1))[note.body_line - 1 :]
     found = list(pieces(lines, vault.config.get(MemorySettings)))
     if not found:
         raise VaultError(f"there is nothing to capture in {name}.")
@@ -61,6 +61,8 @@ def route_text(run: "Run", text: str, name: str, path: str = "") -> None:
         for piece in found:
             capture(vault, run.changeset, piece.text)
         run.count("queued for the publisher", len(found))
+        if "\n".join(row for _, row in lines) != note.body():
+            run.note(f"the comments and code in {name} are not queued")
         return
     if not path:
         folder, id = places.lane(vault.config, "evidence"), identity(note.text)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from indexer.language import MONTHS, fold, parse_date, split_words
-from indexer.markdown import is_address
+from indexer.markdown import is_address, said_lines
 from indexer.paths import folder_of, name_of
 from vault_kit.changes import inline, one_line, unescape
 from vault_kit.memory.captures import journal
@@ -180,12 +180,13 @@ class Lookup:
         vault, query, seen = self._vault, self.query, set[str]()
         found = query.passages(_record_paths(vault.config, query.notes), RECORDS, 6, self._unseen_records)
         paths, forgotten = {passage.path for passage in found}, Forgotten(vault)
-        hidden = {
-            path: withheld_lines(text, self.store.settings) for path, text in vault.catalog.texts(paths)
-        }
+        notes = {note.path: note for note in vault.catalog.notes(paths, links=False)}
+        hidden = {path: withheld_lines(note.text, self.store.settings) for path, note in notes.items()}
+        said = {path: said_lines(note) for path, note in notes.items()}
         owners, outdated = self._owners(paths), Outdated(self.store)
         for passage in found:
-            rows = [(n, _bare(row)) for n, row in enumerate(passage.text.split("\n"), passage.line)]
+            lines = said[passage.path][passage.line - 1 : passage.end]
+            rows = [(number, _bare(row)) for number, row in enumerate(lines, passage.line)]
             rows = [(number, row) for number, row in rows if row and not row.startswith("#")]
             rows = [(number, row) for number, row in rows if number not in hidden.get(passage.path, ())]
             padded = [0, *(query.score(row) for _, row in rows), 0]
