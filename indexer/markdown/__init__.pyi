@@ -29,6 +29,7 @@ from .lines import line_parts as line_parts
 from .lines import said_lines as said_lines
 from .lines import visible_lines as visible_lines
 from .lines import without_comments as without_comments
+from .lines import without_struck as without_struck
 from .markers import GENERATED_PROPERTY as GENERATED_PROPERTY
 from .markers import Marker as Marker
 from .markers import marked_stretches as marked_stretches
@@ -59,7 +60,6 @@ from .plain import plain_heading as plain_heading
 from .plain import plain_text as plain_text
 from .plain import stated_summary as stated_summary
 from .plain import without_escapes as without_escapes
-from .plain import without_struck as without_struck
 from .properties import SplitNote as SplitNote
 from .properties import read_properties as read_properties
 from .properties import split_frontmatter as split_frontmatter

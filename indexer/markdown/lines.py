@@ -15,6 +15,7 @@ from indexer.markdown.simple_blocks import leaves
 # An escape or inline code is matched first, so that a mark inside one opens no comment.
 _COMMENT = rf"(\\.|(`++)[^\n]*?(?<!`)\2(?!`))|{COMMENT}|(?m:^<!--)(?s:.*)"
 
+_STRUCK = r"(\\.|`[^`\n]++`|~{3,})|~~(?=\S)(?:[^~\n]|~(?!~))++(?<=\S)~~|<(del|s)>[^<\n]*+</\2>"
 _PARTS = re.compile(rf"(?s)([\s>]*+)({BULLET}(?:\s++|$))?(\[.\]\s++)?(.*)")
 _FENCE = r"(?m)^( *)(`{3,})([\w+#-]*)[ \t]*$"
 
@@ -68,6 +69,17 @@ def said_lines(note: Note) -> list[str]:
         rows[block.line - 1 : block.end] = [""] * len(rows[block.line - 1 : block.end])
     is_commented = "%%" in note.text or "<!--" in note.text
     return _without_comments(rows, ["paragraph"] * len(rows)) if is_commented else rows
+
+
+def without_struck(note: Note) -> Note:
+    """Without the words that are struck out, which their writer no longer says. Code and every line stay."""
+    if not any(mark in note.text for mark in ("~~", "</del>", "</s>")):
+        return note
+    rows = note.lines()
+    for block in (block for block in note.blocks if block.kind not in ("code", "math")):
+        own = rows[block.line - 1 : block.end]
+        rows[block.line - 1 : block.end] = [re.sub(_STRUCK, lambda found: found[1] or "", row) for row in own]
+    return note._replace(text="\n".join(rows))
 
 
 class LineParts(NamedTuple):

@@ -15,7 +15,6 @@ _SMALL = {  # or 10 to the 9 would read 109
     "sup": str.maketrans("-−+0123456789", "⁻⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹"),
     "sub": str.maketrans("-−+0123456789", "₋₋₊₀₁₂₃₄₅₆₇₈₉"),
 }
-_STRUCK = r"(\\.|`[^`\n]++`|~{3,})|~~(?=\S)(?:[^~\n]|~(?!~))++(?<=\S)~~|<(del|s)>[^<\n]*+</\2>"
 # Each pass runs, and is compiled, only if the text holds one of its signs: every search shows previews.
 # Each branch starts with a plain character, so that the search skips other text at C speed.
 _PASSES: tuple[tuple[tuple[str, ...], str, str | Callable[[re.Match[str]], str]], ...] = (
@@ -63,12 +62,6 @@ def plain_text(markdown: str) -> str:
 def plain_heading(text: str) -> str:
     """`plain_text` for a heading's words, where a leading "1." is no list's marker."""
     return plain_text(f"# {text}")
-
-
-def without_struck(markdown: str) -> str:
-    """Without the words that are struck out, which their writer no longer says. Every line stays."""
-    is_struck = "~~" in markdown or "</del>" in markdown or "</s>" in markdown
-    return re.sub(_STRUCK, lambda found: found[1] or "", markdown) if is_struck else markdown
 
 
 def without_escapes(markdown: str) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from indexer.markdown import plain_text
 
 _MARKS = str.maketrans(
-    dict.fromkeys("‘’‚‛`´", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑–—−", "-")
+    dict.fromkeys("‘’‚‛`´", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑–—−⁻₋", "-")
 )
 _IGNORED = re.compile(r"[*_\\'\"\u00ad\u200b]")
 

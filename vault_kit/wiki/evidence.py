@@ -18,7 +18,7 @@ _SHINGLE = 5  # words
 
 class SourceText:
     def __init__(self, note: Note) -> None:
-        self.note = _as_said(note)
+        self.note = without_struck(note)
 
     def __contains__(self, quote: str) -> bool:
         return holds(self._whole, quote) or ("REDACTED" in quote and holds(self._redacted, quote))
@@ -61,10 +61,6 @@ class SourceText:
         ]
 
 
-def _as_said(note: Note) -> Note:
-    return note._replace(text=without_struck(note.text))
-
-
 def holds(text: Quotable, quoted: str) -> bool:
     """Whether it has a footnote's quote, or each of them."""
     return all(quote in text for quote in quoted.split(BETWEEN_QUOTES)) or quoted in text
@@ -98,7 +94,7 @@ class Sentence(NamedTuple):
 
 def sentences_of(note: Note, first: int = 1, last: int | None = None) -> Iterator[Sentence]:
     """The sentences of the blocks that touch these lines. A wiki statement comes without its citation."""
-    lines = _as_said(note).lines()
+    lines = without_struck(note).lines()
     claims = read_statements(note.text)
     statements = {n: s for s in claims if not s.label for n in range(s.line, s.end + 1)}
     footnotes = {s.footnote_line for s in claims}

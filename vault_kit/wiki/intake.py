@@ -185,7 +185,7 @@ def compiled_by_rules(run: Run) -> list[Material]:
 def candidates_of(wiki: Wiki, path: str, material: Material, **data: Any) -> list[Candidate]:
     """A source's text in parts that fit the reviewer. Parts that were judged before a break are left out."""
     note = parse_note(path, material.text)
-    body = redact(without_struck(note.body()))[0]
+    body = redact(without_struck(note).body())[0]
     pieces = parts(body, wiki.run.reviewer.part_tokens)
     split = digest_of(f"{len(pieces)} {body}".encode())[:10]
     done = wiki.records.judged(split) if len(pieces) > 1 else set()

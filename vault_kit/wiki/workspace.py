@@ -232,8 +232,13 @@ class Wiki:
         found = [(raw(row.source, path) or anywhere(row.source, path), row) for row in named]
         # A note that was moved outside Obsidian is still reached by its page's link, which has no folder.
         moved = ((anywhere(name_of(row.source), path), row) for source, row in found if not source)
-        followed = {source: row for source, row in moved if source and source in self.source_pages}
+        followed = {source: row for source, row in moved if source and self._is_quoted(source)}
         return followed | {source: row for source, row in found if source}
+
+    def _is_quoted(self, source: str) -> bool:
+        """Whether its page quotes it, which another note of the same name would not bear out."""
+        statements = self.open(page).statements() if (page := self.source_pages.get(source)) else []
+        return any(statement.quoted in self.evidence(source) for statement in statements)
 
     def enter(self, path: str, row: RegisterRow) -> None:
         old = self.register.get(path)

@@ -86,10 +86,12 @@ def _name_signs(page: BeautifulSoup) -> None:
     """A list's ticks and unusual numbers, and the icon that is all of a table's cell, become words."""
     for box in page.select("li input[type=checkbox]:not(nav *)"):
         box.replace_with("☑ " if box.has_attr("checked") else "☐ ")
-    for icon in page.select("td :is(svg, i, span):is([aria-label], [title], :has(> title))"):
-        own, cell = icon.get_text().strip(), icon.find_parent("td")
-        if cell and cell.get_text().strip() == own and (icon.name == "svg" or not own):
-            icon.replace_with(str(icon.get("aria-label") or icon.get("title") or own))
+    for cell in page.select("td:not(:has(td, img, text, [hidden]))"):
+        is_wordless = not any(
+            text.strip() for text in cell.strings if text.parent and text.parent.name != "title"
+        )
+        if is_wordless and (icon := cell.select_one("[aria-label], [title], svg:has(> title)")):
+            cell.string = str(icon.get("aria-label") or icon.get("title") or icon.get_text())
     for countdown in page.select("ol[reversed]"):
         items = countdown("li", recursive=False)
         first = int(start) if (start := str(countdown.get("start"))[:6]).isdecimal() else len(items)

@@ -65,6 +65,10 @@ def article(html, **options):
             "| No | Yes |",
         ),
         ("<ul><li><input type=checkbox checked>Prune<li><input type=checkbox>Pick</ul>", "☑ Prune\n- ☐ Pick"),
+        (
+            "<table><tr><th>A<th>B<tr><td><u title=Z><img alt=Rotor></u><td><svg title=C><text>4 kg</table>",
+            "| Rotor | 4 kg |",
+        ),
         ("<ol reversed><li>Bosc<li>Comice</ol>", "- (2) Bosc\n- (1) Comice"),
         (
             "<p>Is <math><mfrac><mi>y</mi><mn>7</mn></mfrac></math>, <script type='math/tex'>l_1</script>.",

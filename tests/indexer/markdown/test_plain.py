@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from indexer.markdown.plain import first_sentence, plain_text, without_struck
+from indexer.markdown import first_sentence, parse_note, plain_text, without_struck
 from vault_kit.changes.prose import inline
 
 
@@ -50,12 +50,13 @@ def test_a_raised_or_lowered_figure_does_not_join_the_one_before_it():
     ("markdown", "said"),
     [
         ("It is ~~not ~90~~ 60, <del>or 70</del>.", "It is  60, ."),
+        ("```\nx = ~~a+~~b\n<del>c</del>\n```", "```\nx = ~~a+~~b\n<del>c</del>\n```"),
         ("`~~a~~` and ~~ b ~~", "`~~a~~` and ~~ b ~~"),
         ("~~~\na\n~~~\n~~b\nc~~", "~~~\na\n~~~\n~~b\nc~~"),
     ],
 )
 def test_only_what_is_struck_out_is_left_out(markdown, said):
-    assert without_struck(markdown) == said
+    assert without_struck(parse_note("a.md", markdown)).text == said
 
 
 def test_bold_words_lose_both_their_marks_and_a_name_in_code_keeps_its_own():

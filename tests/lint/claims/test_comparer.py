@@ -137,6 +137,7 @@ def test_word_salad_never_fails_and_is_symmetric():
         ),
         ("Ann lent Bo the smoker", "Bo lent Ann the smoker", "unrelated"),
         ("The API port is 8080", "The staging API port is 9090", "unrelated"),
+        ("My office phone is 4410", "My new office phone is 5520", "changed"),
         ("The API port is 8080", "Update: the API port is 9090", "changed"),
         ("The library supports Python 3.11", "The library supports Python 3.12", "unrelated"),
         ("The shed code is 0451", "The shed code is 451", "changed"),

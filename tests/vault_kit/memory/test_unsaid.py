@@ -19,10 +19,12 @@ def test_recall_gives_none_from_a_journal(root):
 
 
 def test_learn_leaves_them_in_the_seed(root):
-    write_files(root, {"memory/SEED.md": f"# Seed\n\n## Where you left off\n\nAt the gate.\n\n{UNSAID}"})
+    write_files(
+        root, {"memory/SEED.md": f"# Seed\n\n## Where you left off\n\n<!-- top -->\nAt the gate.\n{UNSAID}"}
+    )
     for summary in ("Mended the gate.", "Painted the gate."):
         vk_in_process(root, "memory", "learn", summary, "--next", "Oil it", "--reviewer", "rules")
-    assert (root / "memory/SEED.md").read_text().endswith(f"Next: Oil it\n\n{UNSAID}")
+    assert (root / "memory/SEED.md").read_text().endswith(f"Next: Oil it\n\n<!-- top -->\n{UNSAID}")
     (journal,) = root.glob("memory/* journal.md")
     assert "At the gate." in journal.read_text() and "zebra" not in journal.read_text()
 

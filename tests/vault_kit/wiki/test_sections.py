@@ -357,3 +357,8 @@ def test_a_claim_that_its_quote_does_not_speak_for_is_refused(claim, quote):
 def test_a_claim_in_another_language_need_share_no_word_with_its_quote():
     quote = "The ledger is always written in black ink"
     assert not unfair("Le registre est toujours tenu avec une encre noire.", [quote], Quotable(quote))
+
+
+@pytest.mark.parametrize("quote", ["down to 10-9 grams", "down to 10⁻⁹ grams"])
+def test_a_raised_figure_is_found_as_any_release_quoted_it(quote):
+    assert quote in Quotable("It finds lead down to 10<sup>-9</sup> grams.")

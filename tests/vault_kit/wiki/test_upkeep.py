@@ -346,3 +346,12 @@ def test_what_is_struck_out_is_never_quoted(wiki):
     answer = json_in_process(wiki.root, "ask", "How much does the beekeeping course cost?")["answer"]
     assert "costs 60 euros" in answer and "90 " not in answer + wiki.read("wiki/sources/Fees (summary).md")
     assert wiki.findings("wiki") == []
+
+
+def test_another_note_with_a_deleted_sources_name_is_not_taken_for_it(wiki):
+    wiki.write({"Work/Notes.md": HERON})
+    wiki.ingest(str(wiki.root / "Work/Notes.md"))
+    (wiki.root / "Work/Notes.md").unlink()
+    wiki.write({"Diary/Notes.md": "My neighbour is a kind person who thinks that I should keep goats."})
+    wiki.dream()
+    assert not any("goats" in wiki.read(page) for page in wiki.root.glob("wiki/**/*.md"))

@@ -156,8 +156,9 @@ def _left_off(store: Store, work: FinishedWork, summary: list[str]) -> int:
         start, end = found
         shown = said_lines(parse_note(path, "\n".join(rows)))
         unsaid = [n for n in range(start, end) if shown[n] != rows[n]]  # comments and code stay as they are
-        kept = rows[unsaid[0] : unsaid[-1] + 1] if unsaid else []
-        free = rows[start : unsaid[0]] + rows[unsaid[-1] + 1 : end] if unsaid else rows[start:end]
+        among = range(unsaid[0], unsaid[-1] + 1) if unsaid else ()
+        kept = [rows[n] for n in among if shown[n] != rows[n] or not rows[n].strip()]
+        free = [rows[n] for n in range(start, end) if shown[n] == rows[n]]
         dated = [row for row in free if re.match(_DATED, row)]
         others = [row for row in dated if _owner(row) != owner]
         if not (work.title or summary or steps):  # nothing was said that could replace these
