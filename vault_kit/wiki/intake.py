@@ -103,9 +103,12 @@ def source_page(wiki: Wiki, path: str, material: Material) -> WikiPage:
 
 
 def _opening(note: Note) -> str:
-    """A PDF's first whole sentence may be far inside, while its first words say what it is."""
+    """A PDF's first whole sentence may be far inside, while its first words say what it is.
+
+    Any other summary is made anew, since the note's own may hold words that are struck out.
+    """
     first = next(sentences_of(note), None) if is_paged(note) else None
-    return first_sentence(first.text) if first else note.summary
+    return first_sentence(first.text) if first else parse_note(note.path, note.text).summary
 
 
 def _attributed(text: str, attribution: dict[str, Any]) -> str:

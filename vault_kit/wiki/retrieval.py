@@ -307,9 +307,8 @@ class _Reader:
         """The sentence that fits best, with what follows it while there is room."""
         fits = []
         for sentence, terms, coverage in zip(sentences, held, covered, strict=True):
-            is_property = (
-                sentence.is_claim and sentence.kind == "row"
-            )  # in which the note's name says nothing
+            # A property that repeats the note's name, as its cover's does, says nothing by that.
+            is_property = sentence.is_claim and sentence.kind == "row"
             fit = self._share(terms - around) + (0 if is_property else 0.4) * self._share(terms & around)
             fits.append((fit + 0.01) * coverage * (0.8 if sentence.kind == "code" else 1))
         start = fits.index(max(fits))

@@ -342,6 +342,8 @@ def test_a_saved_answer_loses_only_the_sentence_that_its_source_lost(wiki):
 
 def test_what_is_struck_out_is_never_quoted(wiki):
     wiki.write({"Notes/Fees.md": "The beekeeping course costs ~~90~~ 60 euros for a member."})
+    wiki.ingest(str(wiki.root / "Notes/Fees.md"), reviewer="agent")
+    assert "costs 60 euros" in wiki.read("wiki/sources/Fees (summary).md")
     wiki.ingest(str(wiki.root / "Notes/Fees.md"))
     answer = json_in_process(wiki.root, "ask", "How much does the beekeeping course cost?")["answer"]
     assert "costs 60 euros" in answer and "90 " not in answer + wiki.read("wiki/sources/Fees (summary).md")
