@@ -94,7 +94,7 @@ class _Compilation:
         citations.retire(
             self.wiki, page, self.source, lambda old: has_more and is_judged and self._is_redone(old)
         )
-        self._drop_lost(page)
+        self._drop_lost_extract(page)
         if had and not citations.cited_from(self.wiki, page, self.source):
             self.wiki.unlist(page, "sources", self.source)
             if self.summary_page:
@@ -260,6 +260,10 @@ class _Compilation:
     def _drop_lost(self, page: WikiPage) -> None:
         """Take out what the source no longer says, so that a new lead does not fall with it."""
         citations.retire(self.wiki, page, self.source, lambda _: False)
+        self._drop_lost_extract(page)
+
+    def _drop_lost_extract(self, page: WikiPage) -> None:
+        """A lead that `rules` took from the source goes when the source no longer says it."""
         old = page.lead()
         if old is None or old.is_edited or not old.basis.by_rules:
             return
