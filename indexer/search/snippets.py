@@ -78,12 +78,12 @@ class Highlighter:
     def opening(self, note: Note) -> Snippet:
         """The start of a note, for one that was found by its name or by no word at all.
 
-        One that shows no text is told by its properties.
+        One that shows no text is told by its properties, unless it is a drawing, whose plugin wrote them.
         """
         lines = note.lines()
         line = min(_first_prose(note, lines, 1, len(lines)), len(lines))
         start = self._from(note, lines, line, _plain(note, lines, line))
-        if start.text or not (text := _properties(note)):
+        if start.text or note.is_drawing or not (text := _properties(note)):
             return start
         return Snippet("", 1, *_window(text, []))
 

@@ -73,6 +73,11 @@ def test_a_note_with_no_text_shows_its_properties(vault_of):
     assert vault.search("Film").results[0].snippet == "by: Ann, Bo · year: 1982"
 
 
+def test_a_drawing_with_no_text_does_not_show_its_plugins_properties(vault_of):
+    vault = vault_of({"Sketch.md": "---\nexcalidraw-plugin: parsed\n---\n"})
+    assert vault.search("Sketch").results[0].snippet == ""
+
+
 def test_a_notice_leads_to_an_attachment_with_the_name(vault_of):
     vault = vault_of({"logo-small.png": "", "a.md": "A small png."})
     assert vault.search("logo").notices[-1].endswith('file:"logo"')
